@@ -16,7 +16,10 @@ class Cursor {
   using Pack = Lanes<T, Count>;
 
   __device__ Cursor(const Region& region, int column, int row, int layer)
-      : i(column), j(row), k(layer), region_(region), offset_(region.layout.offset(column, row)) {}
+      : i(column), j(row), k(layer), region_(region), offset_(region.layout.offset(column, row)) {
+    // Left to see the sum's terms, the compiler keeps partial addresses, and the defect spills.
+    asm("" : "+l"(offset_));
+  }
 
   template <class To, class From>
   __device__ static Pack<To> convert(From pack) {

@@ -13,7 +13,7 @@ template <class Real, class ColumnModes>
 struct Correct : NodeKernel<Real, Reduction::max, 2> {
   static constexpr const char* name = "correct";
   static constexpr int gpu_lanes = 8 / sizeof(Real);
-  static constexpr int gpu_blocks = ColumnModes::is_exact && gpu_lanes == 2 ? 5 : 0;
+  static constexpr int gpu_blocks = ColumnModes::is_exact && gpu_lanes == 2 ? 6 : 0;
   template <int Columns>
   using Table = typename ColumnModes::template Table<Real, Columns>;
 
@@ -23,6 +23,8 @@ struct Correct : NodeKernel<Real, Reduction::max, 2> {
   Real* psi;
   Real* w;
   const Real* inverse_d;
+  const Real* ghost_of_bed;  ///< As the defect left it, or null.
+  Real ghost_at_surface;     ///< Its weight.
   Table<1> stiffness;
   Table<1> at_surface;  ///< Weights of dPhi/dsigma there.
   Table<ColumnModes::capacity> from_modes;
@@ -41,20 +43,20 @@ struct Correct : NodeKernel<Real, Reduction::max, 2> {
       at.prefetch(level.u, modes.plane(k) * stride);
     }
     at.prefetch(inverse_d);
+    // The column is read last, so that it takes no registers from the sweep.
+    const auto corrections = modal_corrections(at);
     std::array<P, ColumnModes::capacity> column;
     UNDULA_UNROLL
     for (int k = 0; k < modes.padded(); ++k) column[k] = at.load(psi, modes.plane(k) * stride);
-    return add_to(at, column);
+    return add_to(at, column, corrections);
   }
 
   /// `column` is psi as it was.
   template <class At, class P>
-  UNDULA_INLINE std::array<P, 2> add_to(const At& at,
-                                        std::array<P, ColumnModes::capacity>& column) const {
-    const Ascent<Real, At> ascent(at, level, coarser);
+  UNDULA_INLINE std::array<P, 2> add_to(
+      const At& at, std::array<P, ColumnModes::capacity>& column,
+      const std::array<P, ColumnModes::capacity>& corrections) const {
     const P per_sigma = at.load(inverse_d);
-    const auto corrections = modal_corrections<P>(ascent);
-
     P slope_change{};
     P slope{};
     UNDULA_UNROLL
@@ -68,15 +70,19 @@ struct Correct : NodeKernel<Real, Reduction::max, 2> {
       slope_change += at_surface[k] * change;
       slope += at_surface[k] * column[k];
     }
+    if constexpr (!ColumnModes::is_exact) {
+      if (ghost_of_bed != nullptr) slope += ghost_at_surface * at.load(ghost_of_bed);
+    }
     at.store(w, slope * per_sigma);
     at.store_column_with_halo(psi, column, modes.count());
     return {magnitude<Real>(slope_change * per_sigma), magnitude<Real>(slope * per_sigma)};
   }
 
-  template <class P, class Sweep>
+  template <class At, class P = Pack<At, Real>>
   [[nodiscard]] UNDULA_INLINE std::array<P, ColumnModes::capacity> modal_corrections(
-      const Sweep& ascent) const {
-    std::array<typename Sweep::Halfway, ColumnModes::capacity> halfway;
+      const At& at) const {
+    const Ascent<Real, At> ascent(at, level, coarser);
+    std::array<typename Ascent<Real, At>::Halfway, ColumnModes::capacity> halfway;
     UNDULA_UNROLL
     for (int m = 0; m < modes.padded(); ++m) {
       halfway[m] = ascent.after_first_sweep(modes.plane(m));

@@ -43,8 +43,7 @@ template <class Real, int Radius, class ColumnModes>
 struct Defect : NodeKernel<Real> {
   static constexpr const char* name = "defect";
   static constexpr int gpu_lanes = 8 / sizeof(Real);
-  static constexpr int gpu_blocks =
-      ColumnModes::is_exact ? (Radius < 4 && gpu_lanes == 2 ? 4 : 3) : 0;
+  static constexpr int gpu_blocks = ColumnModes::is_exact ? 4 : 0;
   static constexpr int width = 2 * Radius + 1;
   template <int Columns>
   using Table = typename ColumnModes::template Table<Real, Columns>;
@@ -56,6 +55,9 @@ struct Defect : NodeKernel<Real> {
   Geometry<Real> geometry;
   const Real* bed_rise;  ///< The bed's upward velocity, or null.
   const Real* psi;
+  /// The part of the ghost that the bed's slope and motion give. It is kept only if the levels are
+  /// so few that the difference at the surface reaches the ghost.
+  Real* ghost_of_bed;
   Level<Real> level;
   Real couplings;  ///< Their sum, which is the same all over the finest level.
   Table<1> sigma;
@@ -159,6 +161,7 @@ struct Defect : NodeKernel<Real> {
     if (bed_rise != nullptr) across -= at.load(bed_rise);
     const P metric = transform.inverse_d + transform.slope_x * transform.x_at_bed +
                      transform.slope_y * transform.y_at_bed;
+    if (modes.count() == width - 2) at.store(ghost_of_bed, -across / (metric * first[0]));
     P from_above{};
     UNDULA_UNROLL
     for (int w = 1; w < width; ++w) from_above += first[w] * window[w].value;

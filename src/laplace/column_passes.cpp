@@ -56,6 +56,10 @@ class CompiledPasses final : public ColumnPasses<Real> {
     correct_.stiffness = defect_.stiffness;
     fill(correct_.at_surface, {vertical.at_surface}, padded);
     fill(correct_.from_modes, vertical.from_modes, padded);
+    if (grid.nz > grid.order) return;
+    ghost_of_bed_ = Field<Real>(executor, layout_);
+    correct_.ghost_of_bed = defect_.ghost_of_bed = ghost_of_bed_.data();
+    correct_.ghost_at_surface = static_cast<Real>(vertical.ghost_at_surface);
   }
 
   void find_defect(const Real* psi, const Real* bed_rise) override {
@@ -98,6 +102,7 @@ class CompiledPasses final : public ColumnPasses<Real> {
   WallStencils<Real> stencils_;
   AscentLists<Real> ascent_;
   Buffer<Real> set_aside_;
+  Field<Real> ghost_of_bed_;
 };
 
 template <class Real, class ColumnModes, class... Arguments>

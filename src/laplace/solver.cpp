@@ -103,7 +103,8 @@ void LaplaceSolver<Real>::measure(const WallStencils<double>& stencils, int halo
 template <class Real>
 std::size_t LaplaceSolver<Real>::bytes(const Grid& grid) {
   const Layout layout = layout_of(grid);
-  return Field<double>::bytes(layout, 1) + Field<Real>::bytes(layout, Geometry<Real>::planes + 2) +
+  const int planes = Geometry<Real>::planes + (grid.nz > grid.order ? 2 : 3);
+  return Field<double>::bytes(layout, 1) + Field<Real>::bytes(layout, planes) +
          Multigrid<Real>::bytes(grid);
 }
 

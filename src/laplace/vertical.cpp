@@ -69,9 +69,10 @@ VerticalOperator::VerticalOperator(int nz, int order, double stretch)
     first_without_ghost.push_back(stencil_weights(std::span(sigma).first(order), sigma[level], 1));
   }
   sigma.pop_back();
-  at_surface = listed(d1.row(nz).segment(1, n).transpose());
 
   const Eigen::RowVectorXd ghost = -d1.row(1).segment(1, n) / d1(1, 0);
+  ghost_at_surface = d1(nz, 0);
+  at_surface = listed((d1.row(nz).segment(1, n) + ghost_at_surface * ghost).transpose());
   const Eigenmodes modes =
       rising_eigenmodes(-(d2.block(1, 1, n, n) + d2.col(0).segment(1, n) * ghost));
   const Eigen::MatrixXd inverse = modes.vectors.partialPivLu().inverse();

@@ -20,8 +20,9 @@ struct VerticalOperator {
   /// derivatives would make the equation on the bed singular for short waves over slopes of 1:1 and
   /// more.
   Table first_without_ghost;
-  /// Weights of the first derivative at the surface.
+  /// Weights of the first derivative at the surface, with the ghost of a flat bed at rest.
   std::vector<double> at_surface;
+  double ghost_at_surface = 0;  ///< The ghost's own weight in it. Zero if nz is over the order.
 
   /// Over a flat bed the second derivative multiplies mode m by -stiffness[m]. They rise from
   /// about (pi / 2)^2.

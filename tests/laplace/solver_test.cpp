@@ -126,6 +126,18 @@ TEST_P(Laplace, ConvergesAtItsOrderToAManufacturedSolution) {
   }
 }
 
+// With as many levels as the order, the difference at the surface reaches the ghost.
+TEST_P(Laplace, WaterThatRisesAsOneIsExactOnTheFewestLevels) {
+  const Column column{Manufactured::depth, Manufactured::eta, Manufactured::eta,
+                      [](double, double) { return 1; }};
+  for (int order = 2; order <= 8; order += 2) {
+    const Grid grid = Manufactured::grid(24, order, order);
+    const std::vector<double> one(grid.columns(), 1);
+    EXPECT_LT(largest_difference(solve<double>(device(), grid, column, 1e-11).w, one), 1e-9);
+    EXPECT_LT(largest_difference(solve<float>(device(), grid, column, 1e-5).w, one), 1e-4);
+  }
+}
+
 /// Waves of 64 m, 4 m high, over a mound.
 Column swell(const Grid& grid, double depth) {
   const double kx = 2 * pi * std::ceil(grid.x.length() / 80) / grid.x.length();
