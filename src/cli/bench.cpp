@@ -165,12 +165,12 @@ void print_profile(const Profile& profile) {
 
 void print_heading(const Device& device, double bandwidth) {
   fmt::print("{}: a copy moves {:.1f} GB/s\n", device.name, bandwidth / 1e9);
-  fmt::print("{:<7}{:<18}{:>10}{:>13}{:>12}{:>11}{:>13}{:>12}\n", "case", "grid", "ms/step",
+  fmt::print("{:<9}{:<18}{:>10}{:>13}{:>12}{:>11}{:>13}{:>12}\n", "case", "grid", "ms/step",
              "copies/step", "iterations", "error/H", "bytes/point", "start-up/s");
 }
 
 void print_row(const Result& r) {
-  fmt::print("{:<7}{:<18}{:>10.3f}{:>13.1f}{:>12.2f}{:>11}{:>13.1f}{:>12.2f}\n", r.name,
+  fmt::print("{:<9}{:<18}{:>10.3f}{:>13.1f}{:>12.2f}{:>11}{:>13.1f}{:>12.2f}\n", r.name,
              fmt::format("{} x {} x {}", r.grid.x.n, r.grid.y.n, r.grid.nz), 1e3 * r.step, r.copies,
              r.iterations, r.error ? fmt::format("{:.2e}", *r.error) : "-", r.bytes_per_point,
              r.start_up);

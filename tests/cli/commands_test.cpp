@@ -118,5 +118,12 @@ TEST_F(Commands, BenchRunsTheCaseAskedFor) {
   EXPECT_THAT(outcome.out, Not(HasSubstr("coast")));
 }
 
+TEST_F(Commands, BenchKeepsTheLongestNameApartFromItsGrid) {
+  const Outcome outcome =
+      undula({"bench", "--case", "harbour", "--size", "32", "--steps", "2", "--device", "cpu"});
+  EXPECT_EQ(outcome.status, 0) << outcome.err;
+  EXPECT_THAT(outcome.out, HasSubstr("harbour  32 x 32 x 9 "));
+}
+
 }  // namespace
 }  // namespace undula::testing
