@@ -2,6 +2,7 @@
 // A kernel that is in no catalogue fails to link.
 #pragma once
 
+#include "kernels/flow/bed_rate.hpp"
 #include "kernels/flow/kinematics.hpp"
 #include "kernels/flow/statistics.hpp"
 
@@ -9,6 +10,12 @@
 // NOLINTBEGIN(bugprone-macro-parentheses): the arguments are types.
 #define UNDULA_NODE_KERNELS(X) \
   X(CountBreakers) \
+  X(PotentialOnBed<float>) \
+  X(PotentialOnBed<double>) \
+  X(LiftOnBed<float>) \
+  X(LiftOnBed<double>) \
+  X(RateThroughBed<float>) \
+  X(RateThroughBed<double>) \
   X(GatherStatistics<float>) \
   X(GatherStatistics<double>) \
   X(RateOnSurface<float>) \

@@ -23,7 +23,7 @@ struct RateOnSurface : NodeKernel<double> {
 
   template <class At>
   UNDULA_INLINE void operator()(const At& at) const {
-    const auto rates = flow.rates(at);
+    const auto rates = flow.local_rates(at);
     const auto w = At::template convert<double>(at.load(flow.w));
     at.store_with_halo(rate, rates.phi - gravity * at.load(eta) - w * rates.eta);
   }
@@ -37,11 +37,17 @@ struct Water {
   Potential<Real> rate;
   double gravity;
   double density;
+  Vector3 current;
+
+  [[nodiscard]] UNDULA_INLINE Vector3 velocity(const Vector3& gradient) const {
+    return {gradient.x + current.x, gradient.y + current.y, gradient.z};
+  }
 
   /// Above the atmosphere's, by Bernoulli's equation.
-  [[nodiscard]] UNDULA_INLINE double pressure(double potential_rate, const Vector3& velocity,
+  [[nodiscard]] UNDULA_INLINE double pressure(double potential_rate, const Vector3& gradient,
                                               double z) const {
-    return -density * (potential_rate + velocity.dot(velocity) / 2 + gravity * z);
+    return -density *
+           (potential_rate + gradient.dot(current) + gradient.dot(gradient) / 2 + gravity * z);
   }
 };
 
@@ -65,8 +71,10 @@ struct ReadKinematics {
     const Jet eta = site.jet(water.eta);
     const double sigma = z == nullptr ? water.potential.levels.sigma[index / site_count]
                                       : (z[index] + depth.value) / (depth.value + eta.value);
-    const bool is_dry = sigma > 1;
-    const SigmaMap map(depth, eta, sigma < 0 ? 0 : sigma);
+    // A point on a bed that stands may seem to lie under it. One that a bed has buried does.
+    const bool bed_moves = water.potential.through_bed != nullptr;
+    const bool is_dry = sigma > 1 || (bed_moves && sigma < -1e-3);
+    const SigmaMap map(depth, eta, sigma < 0 && !bed_moves ? 0 : sigma);
     const Values found = is_dry ? Values{} : flow_at(site, map, eta.value);
     for (int q = 0; q < quantities; ++q) {
       values[q * count + index] = is_dry ? std::numeric_limits<double>::quiet_NaN() : found[q];
@@ -77,11 +85,12 @@ struct ReadKinematics {
                                              double eta) const {
     const LocalPotential potential = water.potential.at(site, map);
     const LocalPotential rate = water.rate.at(site, map);
-    const Vector3 u = potential.gradient(map);
+    const Vector3 gradient = potential.gradient(map);
+    const Vector3 u = water.velocity(gradient);
     const Vector3 local = rate.gradient(map);
     const Vector3 carried = potential.change_along(u, map);
     const Vector3 a{local.x + carried.x, local.y + carried.y, local.z + carried.z};
-    const double pressure = water.pressure(rate.f.value, u, map.z());
+    const double pressure = water.pressure(rate.f.value, gradient, map.z());
     return {u.x, u.y, u.z, local.x, local.y, local.z, a.x, a.y, a.z, pressure, map.z(), eta};
   }
 };
@@ -111,13 +120,14 @@ struct ReadLevel {
     const Jet eta = site.jet(water.eta);
     const SigmaMap map(site.jet(water.depth), eta, water.potential.levels.sigma[level]);
     const LocalPotential potential = water.potential.at(site, map);
-    const Vector3 u = potential.gradient(map);
+    const Vector3 gradient = potential.gradient(map);
+    const Vector3 u = water.velocity(gradient);
     double rate = water.rate.surface[site.offset];
     if (level < water.rate.levels.count - 1) {
       rate += water.rate.psi[level * water.rate.plane + site.offset];
     }
     const std::array<double, quantities> found{
-        potential.f.value, u.x, u.y, u.z, water.pressure(rate, u, map.z()), eta.value};
+        potential.f.value, u.x, u.y, u.z, water.pressure(rate, gradient, map.z()), eta.value};
     for (int q = 0; q < quantities; ++q) values[q * count + index] = found[q];
   }
 };

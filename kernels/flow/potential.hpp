@@ -64,13 +64,14 @@ struct LocalPotential {
   }
 };
 
-/// As the Laplace solver holds it. Nothing of its gradient passes through the bed.
+/// As the Laplace solver holds it.
 template <class Real>
 struct Potential {
   const double* surface;
   const Real* psi;  ///< Its excess over that, on each level below the surface.
   std::ptrdiff_t plane;
   Levels levels;
+  const Real* through_bed = nullptr;  ///< The solver's `bed_rise`.
 
   template <class Position>
   [[nodiscard]] UNDULA_INLINE LocalPotential at(const Position& site, const SigmaMap& map) const {
@@ -91,8 +92,9 @@ struct Potential {
 
     // The bed condition stands in for the ghost level, as one more term of the polynomial.
     const Jet& h = map.h;
+    const double rise = through_bed == nullptr ? 0 : site.jet(through_bed).value;
     const double wanted =
-        -map.d.value * (h.x * on_bed.x + h.y * on_bed.y) / (1 + h.x * h.x + h.y * h.y);
+        map.d.value * (rise - (h.x * on_bed.x + h.y * on_bed.y)) / (1 + h.x * h.x + h.y * h.y);
     const double factor = (wanted - slope_at_bed) / window.product(0).slope;
     const Tangent term = window.product(map.sigma);
     local.f.value += factor * term.value;

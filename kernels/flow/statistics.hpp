@@ -29,7 +29,7 @@ struct GatherStatistics : NodeKernel<double> {
   template <class At>
   UNDULA_INLINE void operator()(const At& at) const {
     const auto value = at.load(eta);
-    auto rate = flow.rates(at).eta;
+    auto rate = flow.local_rates(at).eta;
     UNDULA_UNROLL
     for (int axis = 0; axis < 2; ++axis) {
       if (relaxation[axis].eta != nullptr) rate += at.load(relaxation[axis].eta);

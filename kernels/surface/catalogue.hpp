@@ -3,7 +3,9 @@
 #pragma once
 
 #include "kernels/surface/breaking.hpp"
+#include "kernels/surface/formula.hpp"
 #include "kernels/surface/free_surface.hpp"
+#include "kernels/surface/moving_bed.hpp"
 #include "kernels/surface/observe.hpp"
 #include "kernels/surface/paddle.hpp"
 #include "kernels/surface/samples.hpp"
@@ -17,6 +19,11 @@
   X(SurfaceIntegrals<float>) \
   X(SurfaceIntegrals<double>) \
   X(Filter) \
+  X(EvaluateFormula) \
+  X(PlaceBed<float>) \
+  X(PlaceBed<double>) \
+  X(BedIntegrals<float>) \
+  X(BedIntegrals<double>) \
   X(GrowBreakers<float>) \
   X(GrowBreakers<double>) \
   X(SpreadBreakers) \

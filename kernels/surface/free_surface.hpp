@@ -20,13 +20,21 @@ struct SurfaceRates {
   P phi;
 };
 
+/// The potential leaves out a uniform current, which only carries the surface along.
+struct Forcing {
+  std::array<double, 2> current;
+  const double* head;  ///< The pressure on the surface over the density, or null.
+};
+
 /// What the last Laplace solve knows of the surface.
 template <class Real>
 struct SurfaceFlow {
   Geometry<Real> geometry;
   const Real* w;
+  Forcing forcing{};
 
-  /// The kinematic and dynamic conditions, the latter without gravity.
+  /// The kinematic and dynamic conditions as they are seen from the current, the latter without
+  /// gravity or pressure.
   template <class At>
   [[nodiscard]] UNDULA_INLINE SurfaceRates<Pack<At, double>> rates(const At& at) const {
     const auto read = [&](const Real* field) {
@@ -40,6 +48,22 @@ struct SurfaceFlow {
     const auto rise = vertical * (1.0 + eta_x * eta_x + eta_y * eta_y);
     return {rise - (eta_x * phi_x + eta_y * phi_y),
             0.5 * (vertical * rise - (phi_x * phi_x + phi_y * phi_y))};
+  }
+
+  /// The same at a fixed place, with the pressure.
+  template <class At>
+  [[nodiscard]] UNDULA_INLINE SurfaceRates<Pack<At, double>> local_rates(const At& at) const {
+    auto local = rates(at);
+    const auto along_current = [&](const DerivativeFields<Real>& of) {
+      return forcing.current[0] * At::template convert<double>(at.load(of.x)) +
+             forcing.current[1] * At::template convert<double>(at.load(of.y));
+    };
+    if (forcing.current[0] != 0 || forcing.current[1] != 0) {
+      local.eta -= along_current(geometry.eta);
+      local.phi -= along_current(geometry.phi);
+    }
+    if (forcing.head != nullptr) local.phi -= at.load(forcing.head);
+    return local;
   }
 };
 
@@ -66,7 +90,7 @@ struct Advance : NodeKernel<double> {
 
   template <class At>
   UNDULA_INLINE void operator()(const At& at) const {
-    auto rates = flow.rates(at);
+    auto rates = flow.local_rates(at);
     rates.phi -= gravity * at.load(eta);
     const std::array is_between{at.i >= between_zones.i0 && at.i + max_lanes <= between_zones.i1,
                                 at.j >= between_zones.j0 && at.j < between_zones.j1};

@@ -7,6 +7,7 @@
 #include "kernels/laplace/convergence.hpp"
 #include "kernels/surface/breaking.hpp"
 #include "kernels/surface/free_surface.hpp"
+#include "kernels/surface/moving_bed.hpp"
 
 namespace undula {
 
@@ -83,6 +84,7 @@ struct ReadProbes {
 /// All that the host learns of a step.
 struct StepReport {
   std::array<double, integral_count> integrals;
+  std::array<double, bed_integral_count> of_bed;  ///< Only if it moves.
   SolverStatus solver;
 };
 

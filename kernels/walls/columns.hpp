@@ -156,8 +156,8 @@ struct CorrectBesideWalls {
     for (int k = 0; k < modes.padded(); ++k) {
       column[k] = columns[modes.plane(k) * std::ptrdiff_t{lists.list.count} + index];
     }
-    const auto sizes =
-        correct.add_to(ModesCursor<Real, ColumnModes>(lists, index, halo, correct), column);
+    const ModesCursor<Real, ColumnModes> beside(lists, index, halo, correct);
+    const auto sizes = correct.add_to(beside, column, correct.modal_corrections(beside));
     raise_to(largest[0], sizes[0]);
     raise_to(largest[1], sizes[1]);
   }

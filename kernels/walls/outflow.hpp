@@ -35,8 +35,9 @@ struct FindOutflow {
     if (eta == nullptr) follow_previous_kernel();
     double height = eta != nullptr ? -outlets.level[index] : 0;
     outlets.at_wall.for_each(index, [&](Weight<double> term) {
-      height += term.value * (eta != nullptr ? eta[term.offset]
-                                             : flow.rates(NodeCursor(layout, {term.offset})).eta);
+      height +=
+          term.value * (eta != nullptr ? eta[term.offset]
+                                       : flow.local_rates(NodeCursor(layout, {term.offset})).eta);
     });
     // In shallow water this holds the incoming Riemann invariant, so bores leave too.
     const NodeCursor at(layout, outlets.list.nodes[index]);

@@ -71,6 +71,28 @@ std::string describe_depth(const std::vector<double>& depth) {
                        : fmt::format("{:.4g} to {:.4g} m", least, most);
 }
 
+std::string describe_forcing(const Case& setup) {
+  const Problem& problem = setup.problem;
+  std::string text;
+  const auto range = [](const Extremes& of, std::string_view unit) {
+    // Tails of next to nothing read as zero.
+    const auto tidy = [&](double value) {
+      return std::abs(value) < 1e-4 * (of.greatest - of.least) ? 0 : value;
+    };
+    return fmt::format("about {:.4g} to {:.4g} {}", tidy(of.least), tidy(of.greatest), unit);
+  };
+  if (problem.uplift) text += row("uplift", range(setup.uplift, "m"));
+  if (problem.pressure) text += row("pressure", range(setup.pressure, "Pa"));
+  const double speed = problem.current.length();
+  if (speed == 0) return text;
+  const double way =
+      problem.grid.frame.direction_to_map(std::atan2(problem.current.y, problem.current.x));
+  return text +
+         row("current",
+             fmt::format("{:.4g} m/s towards {:.1f} degrees; periods are those at a fixed point",
+                         speed, std::remainder(way * 180 / std::numbers::pi, 360) + 0.0));
+}
+
 std::string describe_regular_wave(const TrainResolution& train) {
   return fmt::format(
       "H = {:.4g} m, T = {:.4g} s, L = {:.4g} m, kh = {:.3g}\n"
@@ -238,6 +260,7 @@ std::string describe_case(const Case& setup, const Device& device, const MemoryB
                                      {"structures", describe_structures(setup.problem)}}) {
     if (!words.empty()) text += row(label, words);
   }
+  text += describe_forcing(setup);
   for (std::size_t i = 0; i < resolution.trains.size(); ++i) {
     text += row(resolution.trains.size() == 1 ? "waves" : fmt::format("waves {}", i + 1),
                 describe_train(setup.problem.sources[i], setup.problem, resolution.trains[i]));

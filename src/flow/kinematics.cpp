@@ -3,7 +3,9 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <optional>
 
+#include "flow/bed_rate.hpp"
 #include "flow/sites.hpp"
 #include "grid/discretisation.hpp"
 #include "grid/saved_field.hpp"
@@ -11,6 +13,7 @@
 #include "kernels/flow/kinematics.hpp"
 #include "laplace/solver.hpp"
 #include "surface/absorbing_walls.hpp"
+#include "surface/moving_bed.hpp"
 #include "surface/paddles.hpp"
 #include "surface/stepper.hpp"
 
@@ -54,7 +57,8 @@ class KinematicsIn final : public Kinematics {
         grid_(problem.grid),
         layout_(layout_of(grid_)),
         volume_(region_of(grid_, sites.volume)),
-        solver_(executor, grid_, problem.depth, problem.walls.get(), patient(problem.solver)),
+        solver_(executor, grid_, problem.depth, problem.walls.get(), patient(problem.solver),
+                Kernels::fastest, problem.uplift ? Bed::moves : Bed::stands),
         rate_on_surface_(executor, layout_),
         rate_below_(executor, layout_, grid_.nz - 1),
         sigma_(executor, water_levels(grid_)),
@@ -69,14 +73,20 @@ class KinematicsIn final : public Kinematics {
                         layout_.plane,
                         {sigma_.data(), grid_.nz, std::min(grid_.order + 1, grid_.nz)}},
                .gravity = problem.gravity,
-               .density = problem.density} {}
+               .density = problem.density,
+               .current = {problem.current.x, problem.current.y, 0}} {
+    if (!problem.uplift) return;
+    water_.rate.through_bed = bed_rate_.emplace(executor, grid_, problem.time_step).through_bed();
+  }
 
-  static MemoryNeed memory(const Grid& grid, const FlowSites& sites) {
+  static MemoryNeed memory(const Problem& problem, const FlowSites& sites) {
+    const Grid& grid = problem.grid;
     const Layout layout = layout_of(grid);
     const std::size_t values = most_site_values(grid, sites) + level_values(grid, sites.volume);
     return {LaplaceSolver<Real>::bytes(grid) + Field<double>::bytes(layout, 1) +
                 Field<Real>::bytes(layout, grid.nz - 1) + sizeof(double) * values +
-                sizeof(Site) * (sites.points.size() + sites.columns.size()),
+                sizeof(Site) * (sites.points.size() + sites.columns.size()) +
+                (problem.uplift ? BedRate<Real>::bytes(layout) : 0),
             Anderson<Real>::bytes(layout, grid.nz - 1)};
   }
 
@@ -90,6 +100,7 @@ class KinematicsIn final : public Kinematics {
                                                        .eta = water_.eta,
                                                        .rate = rate_on_surface_.data()});
     executor_.exchange<double>(nodes, {rate_on_surface_.data()});
+    if (bed_rate_) follow_the_bed(solved, *bed_rate_);
     solver_.reset();
     solver_.set_sources({solved.paddles->accelerations(solved.steps_done, solver_),
                          solved.absorbing_walls->accelerations(solver_)});
@@ -131,6 +142,8 @@ class KinematicsIn final : public Kinematics {
       gather(executor_, volume_, {level_values_.data() + q * count, width, sizeof(double)},
              row[q].data());
     }
+    if (level == 0 && uplift_ != nullptr)
+      gather_field(executor_, volume_, uplift_, row[node_quantities]);
   }
 
   void save(StateWriter& writer) const override {
@@ -145,6 +158,15 @@ class KinematicsIn final : public Kinematics {
   }
 
  private:
+  void follow_the_bed(const SolvedFlow<Real>& solved, BedRate<Real>& bed_rate) {
+    bed_rate.apply(solved, solver_);
+    water_.potential.through_bed = solved.bed->rounded_rise();
+    uplift_ = solved.bed->uplift(solved.steps_done);
+    const Region nodes{layout_, problem_.walls ? max_reach : halo_of(grid_)};
+    executor_.exchange<Real>(nodes, {solved.bed->rounded_rise()}, {bed_rate.through_bed()});
+    if (problem_.walls) executor_.exchange<double>(nodes, {solver_.depth().data()});
+  }
+
   /// Fits beside walls reach further than the solver's stencils.
   void widen_halos(const SolvedFlow<Real>& solved) {
     const Region nodes{layout_, max_reach};
@@ -189,6 +211,8 @@ class KinematicsIn final : public Kinematics {
   Buffer<double> site_values_;
   Buffer<double> level_values_;
   Water<Real> water_;
+  std::optional<BedRate<Real>> bed_rate_;
+  const double* uplift_ = nullptr;
 };
 
 }  // namespace
@@ -206,8 +230,8 @@ std::size_t Kinematics::saved_bytes_per_column(const Problem& problem) {
 }
 
 MemoryNeed Kinematics::memory(const Problem& problem, const FlowSites& sites) {
-  return is_single_precision(problem) ? KinematicsIn<float>::memory(problem.grid, sites)
-                                      : KinematicsIn<double>::memory(problem.grid, sites);
+  return is_single_precision(problem) ? KinematicsIn<float>::memory(problem, sites)
+                                      : KinematicsIn<double>::memory(problem, sites);
 }
 
 void turn_to_map(const MapFrame& frame, Kinematics::Row row, const std::vector<int>& x_parts) {

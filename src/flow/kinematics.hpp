@@ -58,8 +58,8 @@ class Kinematics {
   virtual void read_at(const std::vector<Position>& points, Row row) = 0;
   /// The same and z, level by level from the bed, and then eta.
   virtual void read_columns(Row row) = 0;
-  /// The potential, u, v, w, pressure and eta on one level, counted from the bed. Eta is the same
-  /// on all, and is read only with the first.
+  /// The potential, u, v, w, pressure, eta and any uplift on one level, counted from the bed. The
+  /// last two are the same on all, and are read only with the first.
   virtual void read_volume(int level, Row row) = 0;
 
   /// All that lasts from one solve to the next is its guess.

@@ -44,10 +44,9 @@ struct Grid {
   int ranks = 1;        ///< So many share its columns, as `layout_of` deals them out,
   int rank = 0;         ///< and this process is that one of them.
 
-  /// Whether a wave has at least three nodes to a length along each axis. Others are left out of a
-  /// sea, as they would pass for longer ones.
-  [[nodiscard]] bool carries(double kx, double ky) const {
-    constexpr double limit = 2 * std::numbers::pi / 3;
+  /// Whether a wave has at least so many nodes to a length along each axis.
+  [[nodiscard]] bool carries(double kx, double ky, int nodes) const {
+    const double limit = 2 * std::numbers::pi / nodes;
     return std::abs(kx) * x.spacing() <= limit && std::abs(ky) * y.spacing() <= limit;
   }
   [[nodiscard]] bool is_flume() const { return y.n == 1; }

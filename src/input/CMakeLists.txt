@@ -6,6 +6,9 @@ add_library(undula_input STATIC
   grid_choice.cpp regular_waves.cpp sea_advice.cpp seas.cpp solitary.cpp
   time_step.cpp trains.cpp zone_advice.cpp)
 target_sources(undula_input PRIVATE arrays.cpp named_files.cpp resumed_case.cpp schema.cpp)
+# Currents, pressures and beds that move.
+target_sources(undula_input PRIVATE
+  current.cpp doppler.cpp forcing.cpp forcing_survey.cpp formula_compiler.cpp)
 # The bed, and its place on the map.
 target_sources(undula_input PRIVATE
   flatten.cpp gis/map.cpp gis/place_columns.cpp netcdf_file.cpp
@@ -32,6 +35,7 @@ target_sources(undula_input PRIVATE
 target_sources(undula_input PRIVATE
   cells.cpp decimal_marks.cpp funwave_file.cpp input_file.cpp line_reader.cpp measured_seas.cpp
   ndbc_file.cpp netcdf_spectrum.cpp paddles.cpp records.cpp second_order.cpp spectrum_file.cpp
+  initial_file.cpp listed_seas.cpp named_columns.cpp
   spectrum_table.cpp swan_file.cpp table.cpp table_doubts.cpp time_series.cpp units.cpp)
 target_link_libraries(undula_input
   PUBLIC undula_options undula_grid undula_walls undula_waves

@@ -1,6 +1,7 @@
 // Warnings of a grid or a time step that is too coarse for the waves.
 #include <algorithm>
 #include <cmath>
+#include <limits>
 #include <numbers>
 
 #include "grid/level_accuracy.hpp"
@@ -84,7 +85,7 @@ void advise_on_harmonics(const Entry& step, const Problem& problem) {
     const double steepness =
         steepness_at_depth(source, shallowest_for(source.wave, problem), problem.gravity);
     const int needed = steepness > 0.3 ? 30 : 20;
-    const double period = source.wave.period();
+    const double period = source.local_period();
     if (steepness < 0.1 || problem.time_step <= period / needed * (1 + 1e-6)) continue;
     return step.warn(
         "{} s gives only {:.2g} steps to the period of {:.3g} s. Waves this steep need {}, or "
@@ -103,8 +104,10 @@ void advise_on_step(const Entry& step, const Problem& problem, const Resolution&
     return;
   }
   if (problem.sources.empty()) return;
-  const double period =
-      two_pi / std::ranges::max(problem.sources, {}, &WaveSource::short_omega).short_omega;
+  double period = std::numeric_limits<double>::infinity();
+  for (const WaveSource& source : problem.sources) {
+    period = std::min(period, source.local_period(shortest_wave(source, problem.gravity)));
+  }
   if (problem.time_step <= period / 10 * (1 + 1e-6)) return advise_on_harmonics(step, problem);
   step.warn(
       "{} s gives only {:.2g} steps to the period of {:.3g} s of the shortest waves that matter, "
@@ -123,7 +126,7 @@ void advise_on_initial_fields(const Entry& initial, const Problem& problem) {
   const bool phi_is_finer = wavenumber(phi) > 1.001 * wavenumber(eta);
   const std::optional<FieldScale> scale = phi_is_finer ? phi : eta;
   if (!scale) return;
-  const Entry entry = initial[phi_is_finer ? "phi" : "eta"];
+  const Entry entry = initial[initial["file"].given() ? "file" : phi_is_finer ? "phi" : "eta"];
   const Grid& grid = problem.grid;
   const SteadyWave wave = linear_wave(
       {.length = two_pi / wavenumber(scale), .depth = scale->depth, .gravity = problem.gravity});

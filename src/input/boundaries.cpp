@@ -18,18 +18,28 @@ std::string_view type_of(const Entry& side) {
   return side.is_map() ? side["type"].word() : side.word();
 }
 
+double read_strength(const Entry& entry) {
+  if (!entry.given()) return 1;
+  const double strength = entry.number();
+  if (strength >= 1 && strength <= 1e4) return strength;
+  entry.refuse("cannot be {}. Give a value from 1 to 10000.", strength);
+}
+
 Zone read_side(const Entry& side, std::string_view default_type) {
   const std::string_view type = type_of(side.or_default(default_type));
   if (!side.is_map()) side.wrap(Value::Shape::map, "type");
   if (type != "generation" && side["flatten"].given()) {
     side["flatten"].refuse("belongs to a generation zone. Remove it.");
   }
-  if (type == "generation") return {.type = Zone::Type::generation};
-  if (type == "absorption") return {.type = Zone::Type::absorption};
-  if (side["width"].given()) {
-    side["width"].refuse(
-        "a {} side has no width. Remove it, or make the side a generation or absorption zone.",
-        type);
+  if (type == "generation" || type == "absorption") {
+    return {.type = type == "generation" ? Zone::Type::generation : Zone::Type::absorption,
+            .strength = read_strength(side["strength"])};
+  }
+  for (const char* key : {"width", "strength"}) {
+    if (!side[key].given()) continue;
+    side[key].refuse(
+        "a {} side has no {}. Remove it, or make the side a generation or absorption zone.", type,
+        key);
   }
   return {};
 }
@@ -56,9 +66,12 @@ double read_width(const Entry& entry, const Problem& problem, Side side) {
         "is missing, and there are no waves to choose it from. Give it in metres: about twice the "
         "length of the waves to absorb.");
   }
-  const double width = width_entry.or_default(2 * longest_wave_along(problem, side)).positive();
-  const char* origin = given ? "" : " (two wavelengths, the default)";
   const Axis& axis = axis_across(problem.grid, side);
+  const double for_current = std::min(width_against_current(problem), 0.3 * axis.length());
+  const double width =
+      width_entry.or_default(std::max(2 * longest_wave_along(problem, side), for_current))
+          .positive();
+  const char* origin = given ? "" : " (two wavelengths, the default)";
   if (width < 2 * axis.spacing() * (1 - rounding)) {
     width_entry.refuse(
         "{:g} m{} is narrower than two cells. Give at least {:g} m, or refine the grid.", width,

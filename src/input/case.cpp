@@ -50,7 +50,7 @@ void admit_before_survey(const Entry& case_root, const ReadOptions& options) {
 }
 
 void read_problem(const Entry& root, const ReadOptions& options, const Arrays& arrays,
-                  Case& result) {
+                  Value& resumed, Case& result) {
   Problem& problem = result.problem;
   problem.gravity = root["gravity"].or_default(problem.gravity).positive();
   problem.density = root["density"].or_default(problem.density).positive();
@@ -59,7 +59,8 @@ void read_problem(const Entry& root, const ReadOptions& options, const Arrays& a
   problem.grid = read_domain(root);
   read_map(root, result);
   problem.zones = read_sides(root, problem.grid);
-  result.grid_was_chosen = choose_grid(root, problem, bed_file.get());
+  read_current(root, problem);
+  result.grid_was_chosen = choose_grid(root, problem, bed_file.get(), resumed);
   read_nodes(root, problem.grid);
   problem.solver = read_solver(root["solver"]);
   problem.filter_strength =
@@ -80,6 +81,8 @@ void read_problem(const Entry& root, const ReadOptions& options, const Arrays& a
     result.bed_note += smooth_survey(root["bathymetry"]["smoothing"], problem.grid,
                                      result.coast.min_depth, problem.depth);
   }
+  read_forcing(root, problem);
+  check_current(root, problem);
   const std::vector<WaveSource> measured_motions = read_paddles(root, problem);
   read_trains(root, problem);
   check_paddles_can_make_waves(root, problem);
@@ -99,9 +102,10 @@ Case read_tree(Value& tree, const std::filesystem::path& folder, const ReadOptio
   check_counts(root);
   check_arrays(root, arrays);
   result.title = root["title"].text();
-  read_problem(root, options, arrays, result);
-  read_time(root, result);
   Value resumed = options.resumed ? parse_stored_case(*options.resumed) : Value{};
+  read_problem(root, options, arrays, resumed, result);
+  read_time(root, result, resumed);
+  advise_on_forcing(root, result);
   result.output = read_output(root, result, resumed);
   advise_on_resolution(root, result.problem);
   advise_on_seas(root, result.problem);

@@ -62,6 +62,11 @@ struct Coast {
   Deepening deepening;
 };
 
+struct Extremes {
+  double least = 0;
+  double greatest = 0;
+};
+
 struct Case {
   std::string title;
   Problem problem;
@@ -69,6 +74,8 @@ struct Case {
   bool step_was_chosen = false;  ///< The case left out `time.step`.
   bool grid_was_chosen = false;  ///< It left out the sizes of the grid.
   Coast coast;
+  Extremes pressure;  ///< Over a sample of the nodes and steps.
+  Extremes uplift;
   OutputPlan output;
   std::string crs_name;  ///< Of the map. Empty if it has no coordinate system.
   std::string crs_wkt;

@@ -205,6 +205,18 @@ Expression Entry::expression() const {
   return compile(expected);
 }
 
+Formula Entry::formula() const {
+  constexpr std::string_view expected = "an expression in x, y and t";
+  if (plain_number(scalar(expected)) || is_yaml_non_finite(node_->text))
+    return expression().formula();
+  node_->quoted = true;
+  try {
+    return Expression(node_->text, Expression::Of::place_and_time).formula();
+  } catch (const ExpressionError& error) {
+    refuse("{} is not {}. {}", in_quotes(node_->text), expected, error.what());
+  }
+}
+
 void Entry::set(double value) const {
   node_->shape = Shape::scalar;
   node_->quoted = false;

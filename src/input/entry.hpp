@@ -69,6 +69,8 @@ class Entry {
   /// The full path of the file that it names.
   [[nodiscard]] std::filesystem::path file() const;
   [[nodiscard]] Expression expression() const;
+  /// An expression that may use t too.
+  [[nodiscard]] Formula formula() const;
 
   // These put what was read into the form that the resolved case shows.
   void set(double value) const;

@@ -9,6 +9,7 @@
 #include <string>
 #include <vector>
 
+#include "input/formula_compiler.hpp"
 #include "input/limits.hpp"
 #include "input/spelling.hpp"
 
@@ -93,10 +94,12 @@ Words tokens_of(std::string_view text) {
   return tokens;
 }
 
-void check_name(std::string_view name, std::string_view before, std::string_view after) {
+void check_name(std::string_view name, std::string_view before, std::string_view after,
+                Expression::Of of) {
   Words callable = {"if", "min", "max", "atan2"};
   for (const Function& function : functions) callable.emplace_back(function.name);
   Words names = {"x", "y", "pi"};
+  if (of == Expression::Of::place_and_time) names.insert(names.begin() + 2, "t");
   names.insert(names.end(), callable.begin(), callable.end());
 
   const bool follows_number = !before.empty() && is_digit(before.back());
@@ -110,6 +113,8 @@ void check_name(std::string_view name, std::string_view before, std::string_view
     throw ExpressionError(unknown +
                           "Write numbers like 2.5 or 1e-3, in SI units and with no unit.");
   }
+  if (name == "t")
+    throw ExpressionError(unknown + "Only pressure and bathymetry.uplift vary in time.");
   const std::string_view guess = name == "ln" ? "log" : closest(name, names);
   if (!guess.empty()) throw ExpressionError(unknown + "Did you mean " + in_quotes(guess) + "?");
   throw ExpressionError(unknown + "Expressions can use " + listed(names, "and") + ".");
@@ -189,7 +194,7 @@ void check_commas(const Words& tokens) {
 }
 
 /// muParser's language is wider than ours, so this lets only ours through to it.
-std::string checked(std::string_view text) {
+std::string checked(std::string_view text, Expression::Of of) {
   if (text.size() > limits::expression_characters) {
     throw ExpressionError("It is too long: the limit is " +
                           std::to_string(limits::expression_characters) +
@@ -201,7 +206,7 @@ std::string checked(std::string_view text) {
   for (std::size_t i = 0; i < tokens.size(); ++i) {
     const std::string_view token = tokens[i];
     if (is_letter(token.front())) {
-      check_name(token, i > 0 ? tokens[i - 1] : "", i + 1 < tokens.size() ? tokens[i + 1] : "");
+      check_name(token, i > 0 ? tokens[i - 1] : "", i + 1 < tokens.size() ? tokens[i + 1] : "", of);
     } else if (std::ranges::none_of(token, is_digit)) {
       check_symbol(token);
     }
@@ -235,11 +240,12 @@ struct Expression::Compiled {
   mu::Parser parser;
   double x = 0;
   double y = 0;
+  double t = 0;
   std::string text;
 };
 
-Expression::Expression(std::string_view text) : compiled_(std::make_shared<Compiled>()) {
-  compiled_->text = checked(text);
+Expression::Expression(std::string_view text, Of of) : compiled_(std::make_shared<Compiled>()) {
+  compiled_->text = checked(text, of);
   mu::Parser& parser = compiled_->parser;
   try {
     // The optimiser multiplies out 2*(x - 5e6), which loses the digits of map coordinates.
@@ -254,6 +260,7 @@ Expression::Expression(std::string_view text) : compiled_(std::make_shared<Compi
     parser.DefineConst("pi", std::numbers::pi);
     parser.DefineVar("x", &compiled_->x);
     parser.DefineVar("y", &compiled_->y);
+    parser.DefineVar("t", &compiled_->t);
     parser.SetExpr(compiled_->text);
     parser.Eval();  // compiles it
   } catch (const mu::ParserError& error) {
@@ -261,10 +268,15 @@ Expression::Expression(std::string_view text) : compiled_(std::make_shared<Compi
   }
 }
 
-double Expression::operator()(double x, double y) const {
+double Expression::operator()(double x, double y, double t) const {
   compiled_->x = x;
   compiled_->y = y;
+  compiled_->t = t;
   return compiled_->parser.Eval();
+}
+
+Formula Expression::formula() const {
+  return compile_formula(tokens_of(compiled_->text));
 }
 
 bool Expression::uses(std::string_view variable) const {

@@ -5,6 +5,8 @@
 #include <stdexcept>
 #include <string_view>
 
+#include "grid/formula.hpp"
+
 namespace undula::input {
 
 /// Says what is wrong with an expression and what to do, but not where it was written.
@@ -12,13 +14,17 @@ struct ExpressionError : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
-/// A function of x and y. Copies share their state, so keep them on one thread.
+/// A function of x and y, and maybe of t. Copies share their state, so keep them on one thread.
 class Expression {
  public:
-  /// Throws ExpressionError.
-  explicit Expression(std::string_view text);
+  enum class Of { place, place_and_time };
 
-  double operator()(double x, double y) const;
+  /// Throws ExpressionError.
+  explicit Expression(std::string_view text, Of of = Of::place);
+
+  double operator()(double x, double y, double t = 0) const;
+  /// The same function, for kernels. Throws ExpressionError.
+  [[nodiscard]] Formula formula() const;
   [[nodiscard]] bool uses(std::string_view variable) const;
 
  private:

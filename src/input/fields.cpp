@@ -62,10 +62,13 @@ bool has_water(const Problem& problem, std::size_t column) {
 
 Field read_field(const Entry& entry, const Grid& grid) {
   const Expression expression = entry.expression();
-  if (grid.is_flume() && grid.frame.is_identity() && expression.uses("y")) {
-    entry.warn("uses y, which is 0 in a flume. Give domain.y to make a basin.");
-  }
+  if (expression.uses("y")) warn_of_y_in_flume(entry, grid);
   return along_grid(expression, grid);
+}
+
+void warn_of_y_in_flume(const Entry& entry, const Grid& grid) {
+  if (!grid.is_flume() || !grid.frame.is_identity()) return;
+  entry.warn("uses y, which is 0 in a flume. Give domain.y to make a basin.");
 }
 
 Field along_grid(Field on_map, const Grid& grid) {

@@ -15,6 +15,9 @@ using Field = std::function<double(double x, double y)>;
 /// The entry's expression, which is in the map's x and y, as a field of the grid's.
 Field read_field(const Entry& entry, const Grid& grid);
 
+/// For an expression that uses y.
+void warn_of_y_in_flume(const Entry& entry, const Grid& grid);
+
 Field along_grid(Field on_map, const Grid& grid);
 
 /// Refuses `entry` if the field is not finite at some column.

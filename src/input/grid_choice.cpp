@@ -26,6 +26,7 @@ Problem survey(const Entry& root, Problem problem, const Survey* bed_file) {
   const Entry quiet = root.warning_into(unheard);
   problem.depth = read_bathymetry(quiet, grid, bed_file);
   survey_land(quiet, problem, bed_file);
+  read_forcing(quiet, problem);
   const std::vector<WaveSource> measured_motions = read_paddles(quiet, problem);
   read_trains(quiet, problem);
   problem.sources.insert(problem.sources.end(), measured_motions.begin(), measured_motions.end());
@@ -162,9 +163,21 @@ void set_levels(const Entry& section, const Problem& problem) {
   stretch.set(levels->stretch);
 }
 
+/// The choice depends on how far the bed rises within the run, so one that is extended keeps its
+/// own.
+void keep_sizes(const Entry& section, Value& before) {
+  for (const char* key : {"nx", "ny"}) {
+    const Value& size = before.child(key);
+    if (size.shape != Value::Shape::scalar || !section[key].given()) continue;
+    section[key].erase();
+    static_cast<void>(section[key].or_default(size.text));
+  }
+}
+
 }  // namespace
 
-bool choose_grid(const Entry& root, const Problem& problem, const Survey* bed_file) {
+bool choose_grid(const Entry& root, const Problem& problem, const Survey* bed_file,
+                 Value& resumed) {
   const Entry section = root["grid"];
   const bool has_size = std::ranges::any_of(std::array{"nx", "ny", "dx", "dy"},
                                             [&](const char* key) { return section[key].given(); });
@@ -174,6 +187,7 @@ bool choose_grid(const Entry& root, const Problem& problem, const Survey* bed_fi
   const double spacing = spacing_for(surveyed);
   set_count(section["nx"], problem.grid.x, spacing);
   if (!problem.grid.is_flume()) set_count(section["ny"], problem.grid.y, spacing);
+  if (surveyed.uplift) keep_sizes(section, resumed.child("grid"));
   set_levels(section, surveyed);
   return true;
 }

@@ -3,6 +3,7 @@
 
 #include "input/arrays.hpp"
 #include "input/fields.hpp"
+#include "input/input_file.hpp"
 #include "input/sections.hpp"
 
 namespace undula::input {
@@ -53,7 +54,12 @@ bool starts_with_waves(const Entry& root) {
 
 void read_initial_state(const Entry& root, Problem& problem) {
   const Entry initial = root["initial"];
-  if (initial.is_map()) {
+  if (initial.is_map() && initial["file"].given()) {
+    refuse_keys(initial, "eta phi", "cannot stand beside a `file`");
+    read_initial_file(initial, problem);
+    check_above_bed(initial["file"], problem);
+  } else if (initial.is_map()) {
+    refuse_keys(initial, "sha256", "belongs to a `file`");
     read_initial_field(initial["eta"], problem, problem.initial_eta);
     read_initial_field(initial["phi"], problem, problem.initial_phi);
     check_above_bed(initial["eta"], problem);

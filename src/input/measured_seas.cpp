@@ -24,16 +24,6 @@ std::string describe_directions(const MeasuredSpectrum& file, double turn, bool 
   return keeps_spread ? text : text + "\nthe file's spread is not used";
 }
 
-}  // namespace
-
-MeasuredSpectrum open_spectrum(const Entry& train, const Grid& grid) {
-  MeasuredSpectrum file = read_spectrum_file(train);
-  if (!file.edges.empty() && !grid.is_flume()) {
-    static_cast<void>(train.either("direction", "from").or_default(file.mean_direction() / degree));
-  }
-  return file;
-}
-
 WaveSource read_measured_sea(const Entry& train, const MeasuredSpectrum& file,
                              const Placement& place, Problem& problem) {
   const double turn = std::remainder(place.direction - file.mean_direction(), 360 * degree);
@@ -65,6 +55,7 @@ WaveSource read_measured_sea(const Entry& train, const MeasuredSpectrum& file,
     train["frequencies"].refuse("holds none of the file's energy, whose peak is at {:.4g} Hz.",
                                 1 / period);
   }
+  put_on_current(train, place, problem, Weight::energy, sea);
   fit_to_periodic_axes(train, problem.grid, Merge::energy, sea);
   WaveSource source = add_sea(train, place, std::move(sea), period, problem);
   source.repeat = options.repeat;
@@ -74,6 +65,18 @@ WaveSource read_measured_sea(const Entry& train, const MeasuredSpectrum& file,
                       file, std::remainder(problem.grid.frame.direction_to_map(turn), 360 * degree),
                       keeps_spread));
   return source;
+}
+
+}  // namespace
+
+TrainReader open_spectrum(const Entry& train, const Grid& grid) {
+  MeasuredSpectrum file = read_spectrum_file(train);
+  if (!file.edges.empty() && !grid.is_flume()) {
+    static_cast<void>(train.either("direction", "from").or_default(file.mean_direction() / degree));
+  }
+  return [train, file = std::move(file)](const Placement& place, Problem& problem) {
+    return read_measured_sea(train, file, place, problem);
+  };
 }
 
 }  // namespace undula::input

@@ -45,11 +45,19 @@ double height_of_waves(const Entry& root, const Problem& problem) {
   return height;
 }
 
+std::vector<double> initial_elevation(const Entry& initial, const Problem& problem) {
+  const Entry entry = initial["eta"];
+  if (is_array(entry)) return problem.initial_eta;
+  if (entry.given()) return sample(entry, read_field(entry, problem.grid), problem.grid);
+  Problem surface;
+  surface.grid = problem.grid;
+  if (initial["file"].given()) read_initial_file(initial, surface);
+  return surface.initial_eta;
+}
+
 /// On a beach, land also takes in what the initial surface would leave nearly dry.
-double depth_for_surface(const Entry& entry, const Problem& problem, bool has_beach) {
-  const std::vector<double> eta =
-      is_array(entry) ? problem.initial_eta
-                      : sample(entry, read_field(entry, problem.grid), problem.grid);
+double depth_for_surface(const Entry& initial, const Problem& problem, bool has_beach) {
+  const std::vector<double> eta = initial_elevation(initial, problem);
   double lowest = 0;
   double highest = 0;
   double drained = 0;
@@ -73,8 +81,8 @@ double default_min_depth(const Entry& root, const Problem& problem) {
   std::vector<std::string> unheard;
   const Entry trial = root.copied_into(copy).warning_into(unheard);
   double depth = share_of_height * height_of_waves(trial, problem);
-  if (const Entry initial = trial["initial"]; initial.is_map() && initial["eta"].given()) {
-    depth = std::max(depth, depth_for_surface(initial["eta"], problem, shallowest <= 0));
+  if (const Entry initial = trial["initial"]; initial.is_map()) {
+    depth = std::max(depth, depth_for_surface(initial, problem, shallowest <= 0));
   }
   if (depth > 0) return rounded_down(depth);
   return shallowest > 0 ? shallowest : rounded_down(deepest / 100);

@@ -58,7 +58,7 @@ Schedule read_schedule(const Entry& section, const Clock& clock, double samples,
 Schedule read_snapshots(const Entry& section, const Clock& clock, const Problem& problem) {
   double stride = clock.steps;
   for (const WaveSource& train : problem.sources) {
-    const double steps = train.wave.period() / snapshots_per_period / clock.step;
+    const double steps = train.local_period() / snapshots_per_period / clock.step;
     stride = std::clamp(std::floor(steps + slack), 1.0, stride);
   }
   if (!section["start"].given() && !section["every"].given()) {
@@ -103,9 +103,33 @@ void keep_schedule(const Entry& section, Value& resumed) {
   }
 }
 
+/// Only the export reads them. It says what the volume lacks, as a run may be refined or cut short.
+void check_exported_ranges(const Entry& ranges, const OutputPlan& plan) {
+  constexpr std::string_view form = "[i1, i2, di, j1, j2, dj, m1, m2, dm]";
+  if (!ranges.is_list()) ranges.refuse("must be a list. Write it as [{}, ...].", form);
+  if (plan.volume_times.count() == 0) {
+    ranges.refuse("are cut from the volume. Add an output.volume that covers them.");
+  }
+  for (const Entry& range : ranges.items()) {
+    const std::vector<double> values = range.numbers(9, 9, form);
+    for (const Entry& item : range.items()) std::ignore = item.integer(1, 2'000'000'000);
+    if (values[0] <= values[1] && values[3] <= values[4] && values[6] <= values[7]) continue;
+    range.refuse("has a range that ends before it begins. Write it as {}.", form);
+  }
+}
+
+/// The run makes no use of these keys, but a mistake should not wait for the export.
+void check_export(const Entry& section, const OutputPlan& plan) {
+  if (section["snapshots"].given()) std::ignore = section["snapshots"].word();
+  if (section["t0"].given()) section["t0"].set(section["t0"].number());
+  if (section["kinematics"].given()) check_exported_ranges(section["kinematics"], plan);
+}
+
 bool asks_for_nothing(const Entry& output) {
-  const auto is_checkpoint = [](const Entry& item) { return item.name() == "checkpoint"; };
-  return !output.given() || (output.is_map() && std::ranges::all_of(output.items(), is_checkpoint));
+  const auto stores_none = [](const Entry& item) {
+    return item.name() == "checkpoint" || item.name() == "oceanwave3d";
+  };
+  return !output.given() || (output.is_map() && std::ranges::all_of(output.items(), stores_none));
 }
 
 }  // namespace
@@ -140,6 +164,7 @@ OutputPlan read_output(const Entry& root, const Case& result, Value& resumed) {
   if (const Entry statistics = output["statistics"]; statistics.given()) {
     plan.statistics = read_schedule(statistics, clock, clock.steps, 1);
   }
+  check_export(output["oceanwave3d"], plan);
   plan.checkpoints = read_checkpoints(output["checkpoint"], clock);
   advise_on_dry_places(output, result.problem, plan);
   advise_on_paddles(output, result.problem, plan);

@@ -100,7 +100,7 @@ void warn_of_missed_start(const Entry& train, const Placement& place, const Time
   if (!place.side || place.at_start) return;
   const Side side = *place.side;
   const double from_wall = distance_from_wall(place, problem.grid);
-  const double speed = group_speed(wave.wavenumber, wave.depth, problem.gravity);
+  const double speed = group_speed(wave.wavenumber, wave.depth, problem.gravity) + place.drift;
   // A zone's waves are whole from about its middle.
   const double made_at = problem.paddles[side] ? 0 : wave.length();
   const double travel = (from_wall - made_at) / speed + train["ramp"].number();
@@ -122,16 +122,27 @@ bool has_zone(const Placement& place, const Problem& problem) {
   return place.side && !problem.paddles[*place.side];
 }
 
-/// The second, unless a paddle makes the waves. `harmonic` is that of Stokes's wave of its crest.
+/// The second, unless a paddle or a current rules it out. `harmonic` is that of Stokes's wave of
+/// its crest.
 bool read_order(const Entry& train, const Placement& place, double harmonic,
                 const Problem& problem) {
   const bool by_paddle = place.side && !has_zone(place, problem);
-  const Entry order = train["order"].or_default(by_paddle ? 1 : 2);
-  if (order.integer(1, 2) == 2) return true;
+  const bool on_current = std::abs(place.drift) > 1e-9;
+  const Entry order = train["order"].or_default(by_paddle || on_current ? 1 : 2);
+  if (order.integer(1, 2) == 2) {
+    if (on_current)
+      order.refuse("a record is carried along a current by linear theory alone. Use 1.");
+    return true;
+  }
   // The record's bound waves go in as free ones, and the flow adds them once more.
   constexpr double tolerable = 0.0175;  // which costs about 5% of the rms
   if (harmonic <= tolerable) return false;
-  if (by_paddle) {
+  if (on_current) {
+    train.warn(
+        "on a current this record is made by linear theory, and may be missed by over 5% rms. "
+        "Check "
+        "it with a gauge at `position`.");
+  } else if (by_paddle) {
     train.warn(
         "a paddle makes this record by linear theory, and may miss it by over 5% rms. Use a "
         "generation zone.");
@@ -151,9 +162,10 @@ Journey journey_of(const Placement& place, OmegaRange range, double median,
   const double width = problem.zones[*place.side].width;
   const double from_wall = distance_from_wall(place, problem.grid);
   const double speed = std::sqrt(problem.gravity * place.depth);
+  const double rate = Zone::rate_at_wall * problem.zones[*place.side].strength;
   const auto damping_to = [=](double upstream) {
     const double s = std::clamp(1 - (from_wall - upstream * inward) / width, 0.0, 1.0);
-    return Zone::rate_at_wall / 4 * speed * std::pow(s, 4) / inward;
+    return rate / 4 * speed * std::pow(s, 4) / inward;
   };
   // Further than this, the time that it takes buys nothing: the phases are lost.
   const double farthest = 30 * two_pi / wavenumber_of(median, place.depth, problem.gravity);
@@ -234,7 +246,7 @@ WaveSource read_record(const Entry& train, const Placement& place, Problem& prob
                               .gravity = problem.gravity,
                               .direction = place.direction,
                               .range = read_range(train["frequencies"], whole, least_top),
-                              .reach = reach_of(place, problem.grid)};
+                              .reach = place.hindrance() * reach_of(place, problem.grid)};
   if (!(silence_for(record, request) / record.step < limits::padded_samples)) {
     train.refuse(
         "the waves are needed too far from the record. Bring `position` and `start` nearer, or "
@@ -242,11 +254,14 @@ WaveSource read_record(const Entry& train, const Placement& place, Problem& prob
   }
   Sea sea = record_sea(record, request);
   const double median = omega_below(sea, 0.5);
+  put_on_current(train, place, problem, Weight::energy, sea);
+  const double own_median = omega_below(sea, 0.5);
   const double short_omega =
-      std::min(omega_below(sea, 1 - notable), (theory.is_too_long ? 8 : 2.5) * median);
+      std::min(omega_below(sea, 1 - notable), (theory.is_too_long ? 8 : 2.5) * own_median);
   // A zone has no width until every train is read. Then they are read again.
   if (is_second && (!has_zone(place, problem) || problem.zones[*place.side].width > 0)) {
     sea = free_waves(record, request, theory, median, place, problem);
+    sea.current = problem.current;  // It crosses their way, so their frequencies stand.
   }
 
   const double period = two_pi / median;
@@ -254,7 +269,7 @@ WaveSource read_record(const Entry& train, const Placement& place, Problem& prob
   static_cast<void>(train["ramp"].or_default(place.at_start ? 0 : rounded_down(period / 4)));
   WaveSource source = add_sea(train, place, std::move(sea), period, problem, theory);
   source.kind = WaveSource::Kind::group;
-  source.wave = wave_of(median);
+  source.wave = wave_of(own_median);
   source.short_omega = short_omega;
   source.note = fmt::format("{} samples from t = {:g} to {:g} s; Tp is their median period",
                             series.times.size(), series.times.front(), series.times.back());

@@ -1,33 +1,17 @@
 // Linear and stream-function waves.
+#include <algorithm>
 #include <cmath>
 #include <stdexcept>
 
 #include "input/sections.hpp"
 #include "input/trains.hpp"
+#include "waves/dispersion.hpp"
 #include "waves/highest_wave.hpp"
 
 namespace undula::input {
 namespace {
 
-WaveRequest read_request(const Entry& train, double depth, double gravity) {
-  WaveRequest request{.height = train["height"].positive(), .depth = depth, .gravity = gravity};
-  const Entry size = train.either("period", "length");
-  if (!size.given()) size.refuse("is missing. Give the period in seconds, or `length` in metres.");
-  (size.name() == "period" ? request.period : request.length) = size.positive();
-  if (train["mean_flow"].or_default("eulerian").word() == "mass") {
-    request.mean_flow = WaveRequest::MeanFlow::mass;
-  }
-  const double highest = highest_height(request);
-  if (!std::isnormal(highest))
-    size.refuse("{} is out of all proportion to the depth. Check its units.", size.number());
-  if (request.height >= highest) {
-    train["height"].refuse(
-        "a wave of {} m cannot exist: the highest of this {} in {:g} m of water is {:.4g} m. Lower "
-        "the height.",
-        request.height, size.name(), depth, highest);
-  }
-  return request;
-}
+constexpr double two_pi = 2 * std::numbers::pi;
 
 SteadyWave compute_wave(const Entry& train, const WaveRequest& request) {
   if (train["type"].word() == "linear") return linear_wave(request);
@@ -43,6 +27,57 @@ SteadyWave compute_wave(const Entry& train, const WaveRequest& request) {
         is_low ? "It is too long for that theory, but low: use `type: linear`."
                : "Make it lower or shorter.");
   }
+}
+
+/// The period through the water of the wave that has the request's at a fixed point.
+double period_on_current(const Entry& train, WaveRequest request, const Placement& place) {
+  const double wanted = two_pi / request.period;
+  const double height = request.height;
+  double omega = omega_on_current(train["period"], wanted, place, request.gravity);
+  const double k = wavenumber_of(omega, request.depth, request.gravity);
+  double slope = 1 + place.drift / group_speed(k, request.depth, request.gravity);
+  // Height makes a wave faster, so linear theory only starts the secants.
+  double change = 0;
+  double before = 0;
+  for (int pass = 0; pass < 30; ++pass) {
+    request.period = two_pi / omega;
+    request.height = std::min(height, 0.97 * highest_height(request));
+    if (!std::isnormal(request.height)) return request.period;
+    const double miss = omega + compute_wave(train, request).wavenumber * place.drift - wanted;
+    if (std::abs(miss) < 1e-10 * wanted) return request.period;
+    if (change != 0) slope = (miss - before) / change;
+    change = std::clamp(-miss / slope, -0.1 * omega, 0.1 * omega);
+    omega += change;
+    before = miss;
+  }
+  train["period"].refuse(
+      "the current all but blocks this wave, so that none of its height has this period. Lengthen "
+      "it, or slow the current.");
+}
+
+WaveRequest read_request(const Entry& train, const Placement& place, double gravity) {
+  const double depth = place.depth;
+  WaveRequest request{.height = train["height"].positive(), .depth = depth, .gravity = gravity};
+  const Entry size = train.either("period", "length");
+  if (!size.given()) size.refuse("is missing. Give the period in seconds, or `length` in metres.");
+  (size.name() == "period" ? request.period : request.length) = size.positive();
+  if (train["mean_flow"].or_default("eulerian").word() == "mass") {
+    request.mean_flow = WaveRequest::MeanFlow::mass;
+  }
+  if (place.drift != 0 && request.period > 0 && std::isnormal(highest_height(request))) {
+    request.period = period_on_current(train, request, place);
+  }
+  const double highest = highest_height(request);
+  if (!std::isnormal(highest))
+    size.refuse("{} is out of all proportion to the depth. Check its units.", size.number());
+  if (request.height >= highest) {
+    train["height"].refuse(
+        "a wave of {} m cannot exist: the highest of this {} in {:g} m of water{} is {:.4g} m. "
+        "Lower "
+        "the height.",
+        request.height, size.name(), depth, place.drift == 0 ? "" : " on this current", highest);
+  }
+  return request;
 }
 
 bool has_stream_function(const WaveRequest& request, double length) {
@@ -78,34 +113,45 @@ void warn_if_too_steep_for_linear(const Entry& train, const WaveRequest& request
       trouble);
 }
 
+/// As a fixed point sees it.
+SteadyWave in_place(SteadyWave wave, double drift) {
+  wave.omega += wave.wavenumber * drift;
+  return wave;
+}
+
 void check_train(const Entry& entry, const WaveRequest& request, const WaveTrain& train,
-                 const Problem& problem) {
+                 double drift, const Problem& problem) {
   warn_if_too_steep_for_linear(entry, request, train.wave, problem.grid);
   check_periodic_fit(entry, train, problem.grid, [&](double length) {
     WaveRequest other = request;
     other.period = 0;
     other.length = length;
     if (other.height >= highest_height(other)) throw std::domain_error("too high");
-    return entry["type"].word() == "linear" ? linear_wave(other) : stream_function_wave(other);
+    return in_place(
+        entry["type"].word() == "linear" ? linear_wave(other) : stream_function_wave(other), drift);
   });
 }
 
 }  // namespace
 
 WaveSource read_regular_wave(const Entry& train, const Placement& place, Problem& problem) {
-  const WaveRequest request = read_request(train, place.depth, problem.gravity);
+  const WaveRequest request = read_request(train, place, problem.gravity);
   WaveSource source;
   source.wave = compute_wave(train, request);
   source.direction = place.direction;
+  source.drift = place.drift;
   source.short_omega = source.wave.omega;
+  check_gets_in(train, place, problem,
+                group_speed(source.wave.wavenumber, place.depth, problem.gravity));
   problem.waves.push_back(
-      {.wave = source.wave,
+      {.wave = in_place(source.wave, place.drift),
        .direction = place.direction,
        .phase = std::remainder(train["phase"].or_default(0).number(), 360) * degree,
        .x0 = place.x0,
        .y0 = place.y0,
-       .ramp = read_ramp(train, place, source.wave.period())});
-  if (place.is_used()) check_train(train, request, problem.waves.back(), problem);
+       .ramp =
+           read_ramp(train, place, std::min(source.local_period(), 10 * source.wave.period()))});
+  if (place.is_used()) check_train(train, request, problem.waves.back(), place.drift, problem);
   return source;
 }
 

@@ -22,7 +22,7 @@ TrainResolution train_resolution(const WaveSource& train, const Problem& problem
                                          : std::hypot(std::cos(train.direction) * grid.x.spacing(),
                                                       std::sin(train.direction) * grid.y.spacing());
   const double shortest = length_at_depth(wave, shallowest_for(wave, problem), problem.gravity);
-  return {.period = wave.period(),
+  return {.period = train.local_period(),
           .length = wave.length(),
           .height = wave.height,
           .depth = wave.depth,
@@ -51,8 +51,9 @@ double breaking_depth(const SteadyWave& wave, double gravity) {
 }  // namespace
 
 double highest_frequency(const Problem& problem) {
-  return angular_frequency(highest_wavenumber(problem.grid), std::ranges::max(problem.depth),
-                           problem.gravity);
+  const double k = highest_wavenumber(problem.grid);
+  return angular_frequency(k, std::ranges::max(problem.depth), problem.gravity) +
+         k * problem.current.length();
 }
 
 SteadyWave shortest_wave(const WaveSource& source, double gravity) {
@@ -70,7 +71,7 @@ double steepness_at_depth(const WaveSource& source, double depth, double gravity
 }
 
 double shallowest_for(const SteadyWave& wave, const Problem& problem) {
-  const double shallowest = std::ranges::min(problem.depth);
+  const double shallowest = std::min(std::ranges::min(problem.depth), problem.least_lifted_depth);
   if (!problem.has_land()) return shallowest;
   const double quartered = std::min(wave.depth, 1 / wave.wavenumber) / 16;
   return std::max({shallowest, quartered, breaking_depth(wave, problem.gravity)});
@@ -92,7 +93,7 @@ Resolution resolution_of(const Problem& problem) {
   const Grid& grid = problem.grid;
   const double spacing =
       grid.is_flume() ? grid.x.spacing() : std::min(grid.x.spacing(), grid.y.spacing());
-  resolution.courant = speed * problem.time_step / spacing;
+  resolution.courant = (speed + problem.current.length()) * problem.time_step / spacing;
   resolution.stable_step = rk4_limit / highest_frequency(problem);
   resolution.stability_share = problem.time_step / resolution.stable_step;
   return resolution;

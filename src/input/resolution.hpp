@@ -29,7 +29,8 @@ struct Resolution {
 
 Resolution resolution_of(const Problem& problem);
 
-/// The angular frequency of the shortest wave on the grid, in the deepest water.
+/// The angular frequency of the shortest wave on the grid, in the deepest water and with any
+/// current.
 double highest_frequency(const Problem& problem);
 
 /// The shortest wave that matters in a source. A regular wave is its own.

@@ -21,8 +21,15 @@ const char* what_is_shared(const WaveSource& source) {
   return weight_for(source) == Weight::energy ? "this sea's energy" : "this group's crest";
 }
 
-double direction_of(const Component& wave) {
-  return std::atan2(wave.ky, wave.kx);
+/// Of a component's energy, over the bed.
+Point velocity_of(const Component& wave, const Sea& sea) {
+  const double k = std::hypot(wave.kx, wave.ky);
+  return group_speed(k, sea.depth, sea.gravity) / k * Point{wave.kx, wave.ky} + sea.current;
+}
+
+double direction_of(const Component& wave, const Sea& sea) {
+  const Point velocity = velocity_of(wave, sea);
+  return std::atan2(velocity.y, velocity.x);
 }
 
 /// At order 6 the filter takes 0.4% a period from a wave of five points, and 4% from one of four.
@@ -39,10 +46,10 @@ void warn_of_short_waves(const Entry& train, const WaveSource& source, const Pro
     return shoaled * per_cell * needed > 2 * std::numbers::pi;
   };
   const double share = share_of(sea, weight_for(source), is_short);
-  // A record's every wave must be right, and not only its height.
+  // Of a record or a list every wave must be right, and not only the height of them all.
+  const bool is_given = source.type == "record" || source.type == "components";
   const auto is_spared = [&](const Component& wave) { return wave.omega > source.short_omega; };
-  if (share <= (source.type == "record" ? share_of(sea, Weight::energy, is_spared) : notable))
-    return;
+  if (share <= (is_given ? share_of(sea, Weight::energy, is_spared) : notable)) return;
   const double length =
       2 * std::numbers::pi / wavenumber_of(source.short_omega, shallowest, sea.gravity);
   train.warn(
@@ -54,12 +61,12 @@ void warn_of_short_waves(const Entry& train, const WaveSource& source, const Pro
 
 void warn_of_waves_that_leave(const Entry& train, const WaveSource& source,
                               const Problem& problem) {
-  const double share =
-      share_of(problem.seas[*source.sea], weight_for(source), [&](const Component& wave) {
-        return std::ranges::none_of(sides, [&](Side side) {
-          return makes_waves(problem, side) && inward_part(direction_of(wave), side) > 1e-9;
-        });
-      });
+  const Sea& sea = problem.seas[*source.sea];
+  const double share = share_of(sea, weight_for(source), [&](const Component& wave) {
+    return std::ranges::none_of(sides, [&](Side side) {
+      return makes_waves(problem, side) && inward_part(direction_of(wave, sea), side) > 1e-9;
+    });
+  });
   if (share <= notable) return;
   train.warn(
       "{:.0f}% of {} heads into the domain from no generation zone, and will be missing. Turn the "
@@ -79,7 +86,7 @@ void warn_of_repeats(const Entry& train, const WaveSource& source, double durati
 double travel_time(const Component& wave, const Sea& sea, const Problem& problem) {
   std::optional<double> shortest;
   for (const Side side : sides) {
-    const double inward = inward_part(direction_of(wave), side);
+    const double inward = inward_part(direction_of(wave, sea), side);
     if (!makes_waves(problem, side) || inward < 1e-9) continue;
     const Axis& axis = axis_across(problem.grid, side);
     const double at = side == west || side == east ? sea.x0 : sea.y0;
@@ -87,7 +94,7 @@ double travel_time(const Component& wave, const Sea& sea, const Problem& problem
     const double path = std::max(0.0, from_wall - problem.zones[side].width) / inward;
     shortest = std::min(path, shortest.value_or(path));
   }
-  return shortest.value_or(0) / group_speed(std::hypot(wave.kx, wave.ky), sea.depth, sea.gravity);
+  return shortest.value_or(0) / velocity_of(wave, sea).length();
 }
 
 void warn_of_early_focus(const Entry& train, const WaveSource& source, const Problem& problem) {
@@ -111,7 +118,7 @@ void warn_of_steepness(const Entry& train, const WaveSource& source, bool can_br
       "these waves are too steep or high to exist without breaking: the largest will be about "
       "{:.3g} m high, and the highest possible of {:.3g} s in {:.3g} m of water is {:.3g} m. {} "
       "{} to under {:g} m.",
-      source.largest_height(), source.wave.period(), source.wave.depth, highest,
+      source.largest_height(), source.local_period(), source.wave.depth, highest,
       can_break ? "They will break as they are made, and arrive lower. If that is not meant, lower"
                 : "Set `breaking: true`, or lower",
       is_random ? "Hm0" : "the crest", rounded_down(highest / 2));

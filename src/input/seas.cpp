@@ -16,16 +16,6 @@ constexpr double two_pi = 2 * std::numbers::pi;
 /// The share of a sea that is slower than the shortest wave that matters.
 constexpr double bulk = 0.95;
 
-/// What the trains so far have left of the limit. A record has its own.
-double components_left(const Problem& problem) {
-  double left = limits::components;
-  for (const WaveSource& source : problem.sources) {
-    if (!source.sea || source.type == "record") continue;
-    left -= static_cast<double>(problem.seas.at(*source.sea).components.size());
-  }
-  return left;
-}
-
 double read_gamma(const Entry& train) {
   const bool is_fixed = train["type"].word() == "pierson_moskowitz";
   const Entry entry = train["gamma"].or_default(is_fixed ? 1 : 3.3);
@@ -81,10 +71,20 @@ double time_in_domain(const Placement& place, const Problem& problem, double hig
   const double distance =
       std::hypot(reach(problem.grid.x, place.x0), reach(problem.grid.y, place.y0));
   const double k = wavenumber_of(two_pi * highest_frequency, place.depth, problem.gravity);
-  return distance / group_speed(k, place.depth, problem.gravity) + 30 * peak_period;
+  return place.hindrance() * distance / group_speed(k, place.depth, problem.gravity) +
+         30 * peak_period;
 }
 
 }  // namespace
+
+double components_left(const Problem& problem) {
+  double left = limits::components;
+  for (const WaveSource& source : problem.sources) {
+    if (!source.sea || source.type == "record") continue;
+    left -= static_cast<double>(problem.seas.at(*source.sea).components.size());
+  }
+  return left;
+}
 
 double read_spread(const Entry& entry, const Grid& grid) {
   const double degrees = entry.or_default(0).non_negative();
@@ -169,15 +169,19 @@ WaveSource add_sea(const Entry& train, const Placement& place, Sea sea, double p
     if (!theory) theory = {state.hm0, second_order_range(sea, state.hm0)};
     if (!theory->is_too_long) add_bound_waves(train, sea, *theory, problem);
   }
-  const auto [slowest, fastest] = std::ranges::minmax(sea.components, {}, &Component::omega);
+  const auto omega_of = [&](const Component& wave) { return std::abs(sea.local_omega(wave)); };
+  const auto [slowest, fastest] = std::ranges::minmax(sea.components, {}, omega_of);
+  const double period =
+      place.drift == 0 ? peak_period
+                       : two_pi / omega_on_current(train, two_pi / peak_period, place, sea.gravity);
   WaveSource source;
   source.kind = WaveSource::Kind::random;
   source.wave = linear_wave(
-      {.height = state.hm0, .period = peak_period, .depth = sea.depth, .gravity = sea.gravity});
+      {.height = state.hm0, .period = period, .depth = sea.depth, .gravity = sea.gravity});
   source.direction = state.direction;
   source.spread = state.spread;
-  source.low = slowest.omega / two_pi;
-  source.high = fastest.omega / two_pi;
+  source.low = omega_of(slowest) / two_pi;
+  source.high = omega_of(fastest) / two_pi;
   source.short_omega = short_omega(sea, Weight::energy);
   if (is_second_order(train)) source.bound_omega = source.short_omega;
   source.sea = problem.seas.size();
@@ -193,6 +197,7 @@ WaveSource read_random_sea(const Entry& train, const Placement& place, Problem& 
       read_sea_options(train, place, problem, read_band(train["frequencies"], tp), tp);
   options.random_amplitudes = train["amplitudes"].or_default("fixed").word() == "random";
   Sea sea = random_sea(spectrum, options);
+  put_on_current(train, place, problem, Weight::energy, sea);
   const double scale = hs / sea_state(sea).hm0;
   for (Component& wave : sea.components) wave.amplitude *= scale;
   fit_to_periodic_axes(train, problem.grid, Merge::energy, sea);
@@ -226,14 +231,18 @@ WaveSource read_focused_group(const Entry& train, const Placement& place, Proble
                       .depth = place.depth,
                       .gravity = problem.gravity},
                      crest);
+  put_on_current(train, place, problem, Weight::amplitude, sea);
   fit_to_periodic_axes(train, problem.grid, Merge::amplitude, sea);
-  for (Component& wave : sea.components) wave.phase = std::remainder(wave.omega * time, two_pi);
+  for (Component& wave : sea.components)
+    wave.phase = std::remainder(sea.local_omega(wave) * time, two_pi);
   sea.end = time + span;
   const SecondOrder theory{crest, second_order_range(sea, crest)};
   WaveSource source = add_sea(train, place, std::move(sea), tp, problem, theory);
   source.kind = WaveSource::Kind::group;
-  source.wave = linear_wave(
-      {.height = 2 * crest, .period = tp, .depth = place.depth, .gravity = problem.gravity});
+  source.wave = linear_wave({.height = 2 * crest,
+                             .period = place.drift == 0 ? tp : source.wave.period(),
+                             .depth = place.depth,
+                             .gravity = problem.gravity});
   source.short_omega = short_omega(problem.seas.back(), Weight::amplitude);
   source.focus_time = time;
   return source;

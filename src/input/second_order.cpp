@@ -2,6 +2,7 @@
 #include <cmath>
 
 #include "input/trains.hpp"
+#include "waves/current.hpp"
 #include "waves/dispersion.hpp"
 
 namespace undula::input {
@@ -38,9 +39,11 @@ void add_bound_waves(const Entry& train, const Sea& sea, const SecondOrder& theo
         sea.depth, 100 * second_harmonic);
   }
   const bool is_periodic = runs_along_periodic_axis(state.direction, problem.grid);
-  problem.plane_waves.push_back(std::make_shared<BoundWaves>(
+  const auto bound = std::make_shared<BoundWaves>(
       sea, state.direction, theory.range,
-      is_periodic ? BoundWaves::Mean::none : BoundWaves::Mean::of_a_long_group));
+      is_periodic ? BoundWaves::Mean::none : BoundWaves::Mean::of_a_long_group);
+  problem.plane_waves.push_back(
+      carried(bound, sea.current.dot({std::cos(state.direction), std::sin(state.direction)})));
 }
 
 }  // namespace undula::input

@@ -23,8 +23,12 @@ Grid read_domain(const Entry& root);
 /// Marks the periodic axes of `grid`, and gives the types of the zones but not their widths.
 std::array<Zone, 4> read_sides(const Entry& root, Grid& grid);
 
+/// Refuses one that a side contradicts.
+void read_current(const Entry& root, Problem& problem);
+
 /// If the case has waves but no grid sizes, writes sizes and levels into it and returns true.
-bool choose_grid(const Entry& root, const Problem& problem, const Survey* bed_file);
+/// `resumed` is the case of the run that this one continues, or empty.
+bool choose_grid(const Entry& root, const Problem& problem, const Survey* bed_file, Value& resumed);
 
 /// The levels, and the numbers of nodes, which depend on whether an axis is periodic.
 void read_nodes(const Entry& root, Grid& grid);
@@ -70,10 +74,20 @@ Deepening fit_bed(const Entry& root, Problem& problem);
 
 void read_initial_state(const Entry& root, Problem& problem);
 
-/// Sets the time step and the number of steps.
-void read_time(const Entry& root, Case& result);
+void read_initial_file(const Entry& initial, Problem& problem);
 
-/// `resumed` is the case of the run that this one continues, or empty.
+/// `pressure` and `bathymetry.uplift`.
+void read_forcing(const Entry& root, Problem& problem);
+
+/// Refuses a current that the bed, land or a structure contradicts.
+void check_current(const Entry& root, const Problem& problem);
+
+/// Sets the time step and the number of steps.
+void read_time(const Entry& root, Case& result, Value& resumed);
+
+/// Refuses a pressure or an uplift that cannot be, and warns of one that the run cannot follow.
+void advise_on_forcing(const Entry& root, Case& result);
+
 OutputPlan read_output(const Entry& root, const Case& result, Value& resumed);
 
 /// Warns of a grid or a time step that is too coarse.
@@ -93,6 +107,9 @@ void advise_on_seas(const Entry& root, const Problem& problem);
 
 // What several of them share.
 
+/// `step`, or a part of it that follows the pressure and the uplift.
+double step_for_forcing(const Problem& problem, double step, double end);
+
 /// `depth`, `profile` or `file`, whichever gives the bed.
 Entry bed_entry(const Entry& root);
 
@@ -100,6 +117,9 @@ Entry side_entry(const Entry& root, Side side);
 
 /// The length of the longest train at the mean depth along a side; 0 with no trains.
 double longest_wave_along(const Problem& problem, Side side);
+
+/// That which a zone needs for the trains that go against a current; 0 if none does.
+double width_against_current(const Problem& problem);
 
 /// The part of a direction that points into the domain from a side.
 double inward_part(double direction, Side side);

@@ -7,6 +7,7 @@
 #include "input/rounding.hpp"
 #include "input/sections.hpp"
 #include "input/trains.hpp"
+#include "waves/current.hpp"
 #include "waves/dispersion.hpp"
 #include "waves/solitary_wave.hpp"
 
@@ -85,7 +86,8 @@ WaveSource read_solitary_wave(const Entry& train, const Placement& place, Proble
   wave->x0 = place.x0;
   wave->y0 = place.y0;
   wave->ramp = read_ramp(train, place, 0);
-  problem.plane_waves.push_back(wave);
+  check_gets_in(train, place, problem, wave->speed());
+  problem.plane_waves.push_back(carried(wave, place.drift));
   warn_if_cut(train, place, problem.grid, wave->length());
 
   WaveSource source;

@@ -87,18 +87,34 @@ double choose_step(const Problem& problem, bool fields_given) {
   // With no period to go by, the step must be accurate for whatever the grid can carry.
   double step = (problem.sources.empty() ? 1 : 2) / fastest;
   for (const WaveSource& train : problem.sources) {
-    const double shortest = shortest_wave(train, problem.gravity).period();
-    step = std::min(step, std::min(train.wave.period(), 2 * shortest) / steps_per_period);
+    const double shortest = train.local_period(shortest_wave(train, problem.gravity));
+    step = std::min(step, std::min(train.local_period(), 2 * shortest) / steps_per_period);
   }
   return round_down(step);
 }
 
+/// It depends on the part of the forcing that the run takes in, so one that is extended keeps its
+/// own.
+void suit_to_forcing(const Entry& time, const Problem& problem, Value& resumed) {
+  const Entry step = time["step"];
+  const Value& before = resumed.child("time").child("step");
+  if (before.shape != Value::Shape::scalar) {
+    return step.set(round_down(step_for_forcing(problem, step.number(), time["end"].positive())));
+  }
+  step.erase();
+  static_cast<void>(step.or_default(before.text));
+}
+
 }  // namespace
 
-void read_time(const Entry& root, Case& result) {
+void read_time(const Entry& root, Case& result, Value& resumed) {
   const Entry step = root["time"]["step"];
   result.step_was_chosen = !step.given();
-  if (result.step_was_chosen) step.set(choose_step(result.problem, root["initial"].is_map()));
+  if (result.step_was_chosen) {
+    const Problem& problem = result.problem;
+    step.set(choose_step(problem, root["initial"].is_map()));
+    if (problem.pressure || problem.uplift) suit_to_forcing(root["time"], problem, resumed);
+  }
   result.steps = static_cast<std::int64_t>(count_steps(root));
   result.problem.time_step = step.positive();
 }

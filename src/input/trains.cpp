@@ -5,7 +5,6 @@
 
 #include "input/fields.hpp"
 #include "input/sections.hpp"
-#include "input/spectrum_file.hpp"
 #include "input/trains.hpp"
 
 namespace undula::input {
@@ -15,8 +14,10 @@ constexpr double rounding = 1e-9;
 
 struct WaveType {
   std::string_view name;
-  std::string_view keys;                                         ///< Besides `common_keys`.
-  WaveSource (*read)(const Entry&, const Placement&, Problem&);  ///< Null for a spectrum.
+  std::string_view keys;  ///< Besides `common_keys`.
+  WaveSource (*read)(const Entry&, const Placement&, Problem&);
+  /// In place of that, if the placement depends on a file, which gives the default direction.
+  TrainReader (*open)(const Entry&, const Grid&) = nullptr;
 };
 
 constexpr std::string_view common_keys = "type direction from position depth ramp";
@@ -33,7 +34,8 @@ constexpr WaveType wave_types[] = {
     {"focused", "amplitude tp gamma spread frequencies time order", read_focused_group},
     {"record", "file sha256 column time_column units start offset frequencies order", read_record},
     {"spectrum", "file sha256 site record column spread frequencies seed order amplitudes repeat",
-     nullptr},
+     nullptr, open_spectrum},
+    {"components", "file sha256 order", nullptr, open_listed_sea},
 };
 
 void check_keys_of_type(const Entry& train, const WaveType& type) {
@@ -107,13 +109,11 @@ void warn_if_idle(const Entry& train, const Placement& place, const WaveSource& 
 WaveSource read_train(const Entry& train, Problem& problem, bool at_start) {
   const WaveType& type = *std::ranges::find(wave_types, train["type"].word(), &WaveType::name);
   check_keys_of_type(train, type);
-  // A spectrum's placement depends on its file, which gives the default direction.
-  const std::optional<MeasuredSpectrum> file =
-      type.read ? std::nullopt : std::optional(open_spectrum(train, problem.grid));
+  const TrainReader of_file = type.open ? type.open(train, problem.grid) : nullptr;
   const Placement place = read_placement(train, problem, at_start);
-  WaveSource source =
-      file ? read_measured_sea(train, *file, place, problem) : type.read(train, place, problem);
+  WaveSource source = of_file ? of_file(place, problem) : type.read(train, place, problem);
   source.type = type.name;
+  source.drift = place.drift;
   warn_if_idle(train, place, source);
   return source;
 }
@@ -128,6 +128,7 @@ Placement read_placement(const Entry& train, const Problem& problem, bool at_sta
           .x0 = x0,
           .y0 = y0,
           .depth = read_depth(train["depth"], problem, side),
+          .drift = problem.current.dot({std::cos(direction), std::sin(direction)}),
           .side = side,
           .at_start = at_start};
 }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <array>
+#include <functional>
 #include <numbers>
 #include <optional>
 
@@ -22,10 +23,13 @@ struct Placement {
   double x0 = 0;
   double y0 = 0;
   double depth = 0;
+  double drift = 0;          ///< The part of the current that goes along `direction`.
   std::optional<Side> side;  ///< The generating side that it enters most squarely.
   bool at_start = false;     ///< The case has `initial: waves`.
 
   [[nodiscard]] bool is_used() const { return side || at_start; }
+  /// How much longer to allow waves to cross the domain. Some barely get up a current.
+  [[nodiscard]] double hindrance() const { return drift < 0 ? 4 : 1; }
 };
 
 Placement read_placement(const Entry& train, const Problem& problem, bool at_start);
@@ -46,13 +50,26 @@ WaveSource read_focused_group(const Entry& train, const Placement& place, Proble
 
 WaveSource read_record(const Entry& train, const Placement& place, Problem& problem);
 
-struct MeasuredSpectrum;
+using TrainReader = std::function<WaveSource(const Placement&, Problem&)>;
 
-/// Reads the file, and makes its mean direction the train's default.
-MeasuredSpectrum open_spectrum(const Entry& train, const Grid& grid);
+/// Each reads its file, and makes that file's mean direction the train's default.
+TrainReader open_spectrum(const Entry& train, const Grid& grid);
+TrainReader open_listed_sea(const Entry& train, const Grid& grid);
 
-WaveSource read_measured_sea(const Entry& train, const MeasuredSpectrum& file,
-                             const Placement& place, Problem& problem);
+/// What the trains so far have left of the limit. A record has its own.
+double components_left(const Problem& problem);
+
+/// The frequency, as the current sees it, of a wave that has `omega` at a fixed point. Refuses
+/// `entry` if the wave is blocked.
+double omega_on_current(const Entry& entry, double omega, const Placement& place, double gravity);
+
+/// The same for each component of a sea. Those that are blocked are left out, if they are few.
+void put_on_current(const Entry& train, const Placement& place, const Problem& problem,
+                    Weight weight, Sea& sea);
+
+/// Refuses waves whose energy, at `speed` through the water, is swept back out of their side.
+void check_gets_in(const Entry& train, const Placement& place, const Problem& problem,
+                   double speed);
 
 /// In radians.
 double read_spread(const Entry& entry, const Grid& grid);
@@ -88,7 +105,7 @@ SeaOptions read_sea_options(const Entry& train, const Placement& place, const Pr
 void fit_to_periodic_axes(const Entry& train, const Grid& grid, Merge merge, Sea& sea);
 
 /// Reads `ramp` and `order`, puts a finished sea at `position`, and adds it to the problem. It is
-/// described as a random sea.
+/// described as a random sea. `peak_period` is that at a fixed point.
 WaveSource add_sea(const Entry& train, const Placement& place, Sea sea, double peak_period,
                    Problem& problem, std::optional<SecondOrder> theory = {});
 

@@ -48,14 +48,31 @@ std::optional<Shortfall> shortfall_in_length(const Problem& problem, Side side) 
       rounded_up(2 * length)};
 }
 
-bool runs_along(const WaveSource& train, Side side) {
-  return std::abs(inward_part(train.direction, side)) < std::sin(grazing);
+std::optional<Shortfall> shortfall_on_current(const Problem& problem, Side side) {
+  const double needed = width_against_current(problem);
+  if (problem.zones[side].width >= 0.7 * needed) return std::nullopt;
+  return Shortfall{
+      "the current all but blocks the waves, so a zone this narrow will turn part of them into "
+      "shorter ones, and their height will be wrong",
+      rounded_up(needed)};
+}
+
+/// That of its energy, which a current turns.
+double course_of(const WaveSource& train, const Problem& problem) {
+  if (problem.current.length() == 0) return train.direction;
+  const double speed = group_speed(train.wave.wavenumber, train.wave.depth, problem.gravity);
+  return std::atan2(speed * std::sin(train.direction) + problem.current.y,
+                    speed * std::cos(train.direction) + problem.current.x);
+}
+
+bool runs_along(const WaveSource& train, const Problem& problem, Side side) {
+  return std::abs(inward_part(course_of(train, problem), side)) < std::sin(grazing);
 }
 
 std::optional<Shortfall> shortfall_in_angle(const Problem& problem, Side side,
                                             const WaveSource& train) {
-  const double outward = -inward_part(train.direction, side);
-  if (outward < 0 || runs_along(train, side)) return std::nullopt;
+  const double outward = -inward_part(course_of(train, problem), side);
+  if (outward < 0 || runs_along(train, problem, side)) return std::nullopt;
   const DepthSummary bed = depth_along(problem, side);
   const double length = length_at_depth(train.wave, bed.mean, problem.gravity);
   // Snell's law holds where the contours follow the side.
@@ -70,7 +87,7 @@ std::optional<Shortfall> shortfall_in_angle(const Problem& problem, Side side,
   return Shortfall{
       fmt::format("waves of {:.3g} s meet this zone at {:.0f} degrees from its normal, so over "
                   "about 5% of their height will come back",
-                  train.wave.period(), angle / degree),
+                  train.local_period(), angle / degree),
       rounded_up(std::max(1.1 * needed, 2 * length))};
 }
 
@@ -78,11 +95,12 @@ std::optional<Shortfall> shortfall_in_angle(const Problem& problem, Side side,
 std::optional<Shortfall> shortfall_of(const Problem& problem, Side side) {
   if (problem.zones[side].type == Zone::Type::none) return std::nullopt;
   std::optional<Shortfall> worst = shortfall_in_length(problem, side);
+  const auto weigh = [&](const std::optional<Shortfall>& other) {
+    if (other && (!worst || other->width > worst->width)) worst = other;
+  };
+  weigh(shortfall_on_current(problem, side));
   if (problem.zones[side].type != Zone::Type::absorption) return worst;
-  for (const WaveSource& train : problem.sources) {
-    const std::optional<Shortfall> oblique = shortfall_in_angle(problem, side, train);
-    if (oblique && (!worst || oblique->width > worst->width)) worst = oblique;
-  }
+  for (const WaveSource& train : problem.sources) weigh(shortfall_in_angle(problem, side, train));
   return worst;
 }
 
@@ -103,12 +121,12 @@ std::string room_for_zones(const Problem& problem, Side lower, Side upper) {
 void warn_of_waves_along(const Entry& entry, const Problem& problem, Side side) {
   if (problem.zones[side].type != Zone::Type::absorption) return;
   const auto train = std::ranges::find_if(
-      problem.sources, [&](const WaveSource& one) { return runs_along(one, side); });
+      problem.sources, [&](const WaveSource& one) { return runs_along(one, problem, side); });
   if (train == problem.sources.end()) return;
   entry.warn(
       "waves of {:.3g} s run along this absorption zone, which will drain and bend them. Make the "
       "side `generation`, which absorbs all but the waves themselves, or a `wall`.",
-      train->wave.period());
+      train->local_period());
 }
 
 }  // namespace

@@ -61,15 +61,16 @@ bool single_precision_suffices(const Grid& grid, double greatest_depth,
 template <class Real>
 LaplaceSolver<Real>::LaplaceSolver(Executor& executor, const Grid& grid,
                                    std::span<const double> depth, const Walls* walls,
-                                   const SolverOptions& options, Kernels kernels)
+                                   const SolverOptions& options, Kernels kernels, Bed bed)
     : executor_(executor),
       grid_(grid),
       layout_(layout_of(grid)),
       differences_(differences_of<double>(grid)),
       depth_(executor, layout_),
       lists_(executor),
-      geometry_planes_(executor, layout_,
-                       Geometry<Real>::planes + (is_gentle(grid, depth, walls) ? 0 : 1)),
+      geometry_planes_(
+          executor, layout_,
+          Geometry<Real>::planes + (bed == Bed::stands && is_gentle(grid, depth, walls) ? 0 : 1)),
       geometry_(geometry_in(geometry_planes_)),
       w_(executor, layout_),
       vertical_(grid.nz, grid.order, grid.stretch),
@@ -84,12 +85,29 @@ LaplaceSolver<Real>::LaplaceSolver(Executor& executor, const Grid& grid,
   passes_ =
       ColumnPasses<Real>::make(executor, grid, vertical_, geometry_, multigrid_, for_psi, kernels);
   depth_.upload(depth);
-  Lists of_bed(executor);
-  measure(stencils_of<double>(of_bed, grid, walls, listed, bed_derivatives_at), 0,
+  Lists for_once(executor);
+  bed_stencils_ = stencils_of<double>(bed == Bed::moves ? lists_ : for_once, grid, walls, listed,
+                                      bed_derivatives_at);
+  measure_bed();
+  if (bed == Bed::stands) bed_stencils_ = {};
+}
+
+template <class Real>
+void LaplaceSolver<Real>::measure_bed() {
+  measure(bed_stencils_, 0,
           MeasureBed<Real>{.differences = differences_,
-                           .radius = grid.order / 2,
+                           .radius = grid_.order / 2,
                            .depth = depth_.data(),
                            .geometry = geometry_});
+}
+
+template <class Real>
+void LaplaceSolver<Real>::differentiate(const double* field, DerivativeFields<Real> derivatives) {
+  measure(stencils_, 0,
+          MeasureBed<Real>{.differences = differences_,
+                           .radius = grid_.order / 2,
+                           .depth = field,
+                           .geometry = {.depth = derivatives}});
 }
 
 template <class Real>

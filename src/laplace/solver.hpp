@@ -21,6 +21,8 @@ namespace undula {
 bool single_precision_suffices(const Grid& grid, double greatest_depth,
                                const SolverOptions& options);
 
+enum class Bed { stands, moves };
+
 /// The unknown psi is the potential less its surface value, on the nz - 1 levels from the bed to
 /// the one below the surface. `Real` is its precision.
 template <class Real>
@@ -29,7 +31,7 @@ class LaplaceSolver {
   /// `walls` may be null. On their dry nodes the surface must be zero, and psi stays so.
   LaplaceSolver(Executor& executor, const Grid& grid, std::span<const double> depth,
                 const Walls* walls, const SolverOptions& options,
-                Kernels kernels = Kernels::fastest);
+                Kernels kernels = Kernels::fastest, Bed bed = Bed::stands);
 
   static std::size_t bytes(const Grid& grid);
 
@@ -37,6 +39,10 @@ class LaplaceSolver {
   void set_surface(double* eta, const double* phi);
   /// The top of the columns under that surface. With land it is held off the bed.
   [[nodiscard]] double* top() const { return top_; }
+  /// Takes up a `depth` that was rewritten, with its halo. Only for a bed that moves.
+  void measure_bed();
+  /// Of a field whose halo is filled, and whose gradient runs along any wall.
+  void differentiate(const double* field, DerivativeFields<Real> derivatives);
   /// The bed's upward velocity, which is zero unless this is called.
   void set_bed_rise(const Real* rise) { bed_rise_ = rise; }
 
@@ -79,6 +85,7 @@ class LaplaceSolver {
   double* top_ = nullptr;
   Lists lists_;
   WallStencils<double> stencils_{};
+  WallStencils<double> bed_stencils_{};
   Field<Real> geometry_planes_;
   Geometry<Real> geometry_;
   Field<Real> w_;

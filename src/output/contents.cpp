@@ -59,7 +59,11 @@ std::vector<std::size_t> row_widths(const Case& setup, FlowGroup group) {
     widths.push_back(columns);
     return widths;
   };
-  if (group == FlowGroup::volume) return in_columns(5, plan.volume.columns());
+  if (group == FlowGroup::volume) {
+    std::vector<std::size_t> widths = in_columns(volume_quantities, plan.volume.columns());
+    if (setup.problem.uplift && !widths.empty()) widths.push_back(widths.back());
+    return widths;
+  }
   if (group == FlowGroup::columns) return in_columns(kinematic_quantities + 1, plan.columns.size());
   std::vector<std::size_t> widths(plan.points.empty() ? 0 : kinematic_quantities,
                                   plan.points.size());
@@ -85,7 +89,7 @@ double expected_output_size(const Case& setup) {
       placement_bytes(setup, whole_grid(setup)) * (setup.output.statistics.count() > 0 ? 2 : 1);
   return structure + static_cast<double>(setup.resolved_yaml.size() + places) +
          coordinate * grid.x.n + coordinate * grid.y.n + field +
-         static_cast<double>(snapshot_count(setup)) * (coordinate + 2 * field) +
+         static_cast<double>(snapshot_count(setup)) * (coordinate + surface_maps(setup) * field) +
          static_cast<double>(gauge_sample_count(setup)) * (coordinate + gauge_row) +
          static_cast<double>(setup.steps + 1) * diagnostics_row + flow_output_size(setup, value);
 }

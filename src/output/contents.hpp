@@ -24,6 +24,11 @@ std::string_view name_of(Status status);
 /// Whether the surface is stored after this step of a run that reaches its end.
 bool snapshot_is_due(const Case& setup, std::int64_t step);
 
+/// In a snapshot: eta, phi and any uplift.
+inline int surface_maps(const Case& setup) {
+  return setup.problem.uplift ? 3 : 2;
+}
+
 std::size_t snapshot_count(const Case& setup);
 
 /// Zero without gauges.
@@ -35,6 +40,8 @@ inline constexpr std::array flow_groups{FlowGroup::points, FlowGroup::columns, F
 
 /// Velocity, the local and the material acceleration, and pressure.
 inline constexpr std::size_t kinematic_quantities = 10;
+/// Those on every level of the volume.
+inline constexpr int volume_quantities = 5;
 
 /// The values that each of a group's variables has at one time, in the order in which `Kinematics`
 /// reads them. Empty if the case does not ask for the group.

@@ -110,6 +110,7 @@ netcdf::Table add_volume(hid_t file, const Case& setup) {
     table.add(group, placed(quantity, setup), storage, {&level, &y, &x});
   }
   table.add(group, placed(eta, setup), storage, {&y, &x});
+  if (setup.problem.uplift) table.add(group, placed(uplift, setup), storage, {&y, &x});
   return table;
 }
 

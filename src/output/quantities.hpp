@@ -16,6 +16,7 @@ inline constexpr Quantity depth{"depth", "still-water depth", "m",
                                 "sea_floor_depth_below_mean_sea_level"};
 inline constexpr Quantity eta{"eta", "surface elevation", "m",
                               "sea_surface_height_above_mean_sea_level"};
+inline constexpr Quantity uplift{"uplift", "rise of the bed above the still-water depth", "m"};
 
 inline netcdf::Storage field_storage(const Case& setup) {
   return setup.output.double_precision ? netcdf::Storage::float64 : netcdf::Storage::float32;

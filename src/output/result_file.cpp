@@ -81,7 +81,7 @@ std::size_t fixed_bytes(const Case& setup) {
 
 std::map<ResultFile::Table, std::vector<std::size_t>> ResultFile::tables_of(const Case& setup) {
   std::map<Table, std::vector<std::size_t>> tables;
-  tables[surface].assign(2, setup.problem.grid.columns());
+  tables[surface].assign(surface_maps(setup), setup.problem.grid.columns());
   tables[diagnostics].assign(4, 1);
   if (!setup.output.gauges.empty()) tables[gauges] = {setup.output.gauges.size()};
   for (const FlowGroup group : flow_groups) {
@@ -233,6 +233,7 @@ void ResultFile::add_surface(const Case& setup) {
                        DryNodes(setup.problem).blanked(setup.problem.depth));
   table.add(file_, placed(eta, setup), storage, {&y, &x});
   table.add(file_, placed(phi, setup), storage, {&y, &x});
+  if (setup.problem.uplift) table.add(file_, placed(uplift, setup), storage, {&y, &x});
 }
 
 void ResultFile::add_diagnostics(const Case& setup) {

@@ -20,10 +20,12 @@ class ResultSink {
  public:
   using Clock = std::chrono::steady_clock;
   using Row = std::span<const std::span<double>>;
-  using SurfaceSource = std::function<void(std::span<double> eta, std::span<double> phi)>;
+  /// The uplift's span is empty if the bed stands.
+  using SurfaceSource =
+      std::function<void(std::span<double> eta, std::span<double> phi, std::span<double> uplift)>;
   /// Fills a span for each of `row_widths`.
   using RowSource = std::function<void(Row)>;
-  /// The same for one level of the volume. Eta's span is empty on all but the first.
+  /// The same for one level of the volume. The spans of maps are empty on all but the first.
   using LevelSource = std::function<void(int level, Row)>;
 
   ResultSink() = default;
@@ -32,7 +34,7 @@ class ResultSink {
   virtual ~ResultSink() = default;
 
   /// `source` fills the sink's own buffers, which saves a copy.
-  virtual void write_surface(double /*time*/, const SurfaceSource& source) { source({}, {}); }
+  virtual void write_surface(double /*time*/, const SurfaceSource& source) { source({}, {}, {}); }
   virtual void write_gauges(double /*time*/, std::span<const double> /*eta*/) {}
   virtual void write_diagnostics(double /*time*/, const Diagnostics& /*diagnostics*/) {}
   /// For points or columns.

@@ -99,6 +99,9 @@ double ResultWriter::flow_buffer_bytes(const Case& setup) {
           static_cast<double>(width) * blocks_of(ResultFile::table_of(group), setup.problem.grid);
     }
   }
+  if (const Grid& grid = setup.problem.grid; setup.problem.uplift) {
+    values += static_cast<double>(grid.columns()) * blocks_of(ResultFile::surface, grid);
+  }
   if (setup.output.statistics.count() > 0) {
     values += StatisticsMaps::count * static_cast<double>(setup.problem.grid.columns());
   }
@@ -106,10 +109,9 @@ double ResultWriter::flow_buffer_bytes(const Case& setup) {
 }
 
 void ResultWriter::write_surface(double time, const SurfaceSource& source) {
-  Block& block = begin_row(ResultFile::surface, time);
-  const std::size_t width = block.values[1].size() / block.values[0].size();
-  source(std::span(block.values[1]).subspan(block.rows * width, width),
-         std::span(block.values[2]).subspan(block.rows * width, width));
+  std::vector<std::span<double>> row = next_row(begin_row(ResultFile::surface, time));
+  row.resize(3);
+  source(row[0], row[1], row[2]);
   end_row(ResultFile::surface);
 }
 
@@ -154,7 +156,7 @@ void ResultWriter::write_by_level(double time, int levels, const LevelSource& so
   for (int level = 0; level < levels; ++level) {
     Block& block = begin_row(ResultFile::volume, time);
     std::vector<std::span<double>> row = next_row(block);
-    if (level > 0) row.back() = {};
+    if (level > 0) std::fill(row.begin() + volume_quantities, row.end(), std::span<double>());
     source(level, row);
     is_mid_row_ = level + 1 < levels;
     block.stored = post([this, &block, level] { store_level(block, level); });

@@ -50,7 +50,10 @@ void add_components(hid_t group, const Problem& problem) {
     std::vector<double> values;
     values.reserve(axis.length);
     for (const Sea& sea : problem.seas) {
-      for (const Component& wave : sea.components) values.push_back(value_of(wave));
+      for (Component wave : sea.components) {
+        wave.omega = sea.local_omega(wave);
+        values.push_back(value_of(wave));
+      }
     }
     netcdf::add_variable(group, quantity, Storage::float64, {&axis}, values);
   };

@@ -92,6 +92,11 @@ void Coupling::prepare(const char* name, std::vector<double>& values) const {
   }
 }
 
+double Coupling::uplift_at(Point point) const {
+  if (!problem_.uplift) return 0;
+  return problem_.uplift(problem_.grid.frame.to_map({point.x, point.y}), simulation_.time());
+}
+
 void Coupling::set_surface(std::vector<double> eta, std::vector<double> phi) {
   if (eta.empty() && phi.empty()) return;
   const std::vector<double> present = this->eta();
@@ -101,7 +106,10 @@ void Coupling::set_surface(std::vector<double> eta, std::vector<double> phi) {
   prepare("phi", phi);
   for (std::size_t column = 0; column < eta.size(); ++column) {
     // Beside a shore, swash itself takes the surface below the bed.
-    const double depth = problem_.depth[column];
+    const Grid& grid = problem_.grid;
+    const Point node{grid.x.node(static_cast<int>(column % grid.x.n)),
+                     grid.y.node(static_cast<int>(column / grid.x.n))};
+    const double depth = problem_.depth[column] - (problem_.is_wet(column) ? uplift_at(node) : 0);
     if (eta[column] + depth > 0 || present[column] + depth <= 0) continue;
     throw InputError(fmt::format(
         "eta is {:.4g} m at {}, which is not above the bed at {:.4g} m. Raise the surface there.",
@@ -135,7 +143,8 @@ void Coupling::read_batch(std::span<const Position> points, std::size_t first, F
   for (std::size_t n = 0; n < points.size(); ++n) {
     Position& site = sites.emplace_back(on_grid(problem_.grid, points[n], first + n));
     const double depth =
-        value_at(problem_.grid, problem_.walls.get(), problem_.depth, {site.x, site.y});
+        value_at(problem_.grid, problem_.walls.get(), problem_.depth, {site.x, site.y}) -
+        uplift_at({site.x, site.y});
     if (std::isnan(depth) || site.z < -depth * (1 + bed_slack)) {
       buried.push_back(n);
     } else {

@@ -38,6 +38,7 @@ class Coupling {
  private:
   [[nodiscard]] std::vector<double> with_dry_columns(std::vector<double> values) const;
   void prepare(const char* name, std::vector<double>& values) const;
+  [[nodiscard]] double uplift_at(Point point) const;
   void solve();
   void read_batch(std::span<const Position> points, std::size_t first, Flow& flow);
 

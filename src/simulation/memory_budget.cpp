@@ -45,7 +45,8 @@ MemoryBudget::MemoryBudget(const Case& setup, const Device& device)
                    std::ranges::max(setup.problem.depth)) {
   const MemoryNeed need = FlowOutputs::memory(setup);
   add_on_device(static_cast<double>(need.always + memory_for_seas(setup.problem)));
-  add_on_device(static_cast<double>(memory_for_walls(setup.problem)));
+  add_on_device(
+      static_cast<double>(memory_for_walls(setup.problem) + memory_for_forcing(setup.problem)));
   fall_back_ += sharers_ * static_cast<double>(need.fall_back);
   if (device.ranks->is_first()) host_ += ResultWriter::flow_buffer_bytes(setup);
   // A checkpoint passes through main memory a plane at a time.

@@ -50,7 +50,12 @@ std::unique_ptr<Simulation> start(const Case& setup, const Device& device,
     record_failure(failure, *device.ranks, [&] {
       ResultWriter writer(setup, destination, device_label(device));
       remove_checkpoint(destination);
-      writer.write_surface(0, [&](std::span<double> eta, std::span<double> phi) {
+      writer.write_surface(0, [&](auto eta, auto phi, std::span<double> uplift) {
+        const Grid& grid = setup.problem.grid;
+        for (int j = 0; j < grid.y.n && !uplift.empty(); ++j) {
+          for (int i = 0; i < grid.x.n; ++i)
+            uplift[grid.index(i, j)] = setup.problem.uplift(grid.on_map(i, j), 0);
+        }
         copy_or_zero(setup.problem.initial_eta, eta);
         copy_or_zero(setup.problem.initial_phi, phi);
       });
@@ -173,8 +178,9 @@ class Run {
   }
 
   void write_surface() {
-    writer_->write_surface(simulation_->time(), [&](std::span<double> eta, std::span<double> phi) {
+    writer_->write_surface(simulation_->time(), [&](auto eta, auto phi, auto uplift) {
       simulation_->read_surface(eta, phi);
+      simulation_->read_uplift(uplift);
     });
   }
 

@@ -2,7 +2,8 @@
 
 #include <stdexcept>
 
-#include "kernels/executor.hpp"
+#include "grid/split.hpp"
+#include "kernels/gather.hpp"
 #include "surface/stepper.hpp"
 
 namespace undula {
@@ -31,6 +32,7 @@ Simulation::Simulation(const Problem& problem, const Device& device,
                        const std::vector<Gauge>& gauges)
     : executor_(std::make_unique<Executor>(matching(device, problem.grid))),
       stepper_(Stepper::make(*executor_, problem, positions_of(gauges))),
+      grid_(problem.grid),
       time_step_(problem.time_step) {}
 
 Simulation::~Simulation() = default;
@@ -66,6 +68,11 @@ std::span<const double> Simulation::gauges() const {
 void Simulation::read_surface(std::span<double> eta, std::span<double> phi) const {
   stepper_->state().eta.download(eta);
   stepper_->state().phi.download(phi);
+}
+
+void Simulation::read_uplift(std::span<double> uplift) const {
+  if (stepper_->uplift() == nullptr) return;
+  gather_field(*executor_, Region::whole(layout_of(grid_)), stepper_->uplift(), uplift);
 }
 
 bool Simulation::is_accelerated() const {

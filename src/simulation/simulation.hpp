@@ -46,6 +46,8 @@ class Simulation {
   [[nodiscard]] std::span<const double> gauges() const;
   /// On the first rank, each span takes a value for every column.
   void read_surface(std::span<double> eta, std::span<double> phi) const;
+  /// The same for a bed that moves. It does nothing if the bed stands.
+  void read_uplift(std::span<double> uplift) const;
   /// Whether the solver has turned to Anderson acceleration.
   [[nodiscard]] bool is_accelerated() const;
   /// Bytes held on the device now.
@@ -57,6 +59,7 @@ class Simulation {
  private:
   std::unique_ptr<Executor> executor_;
   std::unique_ptr<Stepper> stepper_;
+  Grid grid_;
   double time_step_;
 };
 

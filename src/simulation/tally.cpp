@@ -54,7 +54,9 @@ RunSummary Tally::summary(const Problem& problem) const {
   if (problem.is_closed() && initial_.energy > 0) {
     summary.energy_drift = largest_energy_change_ / initial_.energy;
   }
-  summary.level_drift = (simulation_.diagnostics().volume - initial_.volume) / problem.water_area();
+  const Diagnostics& now = simulation_.diagnostics();
+  summary.level_drift =
+      ((now.volume - now.lifted) - (initial_.volume - initial_.lifted)) / problem.water_area();
   summary.steps = simulation_.steps_done();
   summary.time = simulation_.time();
   summary.accelerated = simulation_.is_accelerated();

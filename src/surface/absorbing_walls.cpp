@@ -102,7 +102,7 @@ AbsorbingWalls<Real>::AbsorbingWalls(Executor& executor, const Problem& problem,
   const std::vector<double>& stiffness = solver.vertical().stiffness;
   find_ = {.outlets = outlets,
            .depth = solver.depth().data(),
-           .flow = {solver.geometry(), solver.w().data()},
+           .flow = {solver.geometry(), solver.w().data(), {{problem.current.x, problem.current.y}}},
            .outflow = lists_.store(std::vector<Real>(gains.size()))};
   add_ = {.list = outlets.list,
           .outflow = find_.outflow,

@@ -8,6 +8,7 @@ struct Diagnostics {
   double residual = 0;  ///< The largest of their last changes in w, relative to the largest w.
   double energy = 0;    ///< Kinetic and potential, above that of still water, in J.
   double volume = 0;    ///< Above still water, in m3.
+  double lifted = 0;    ///< The volume by which the bed has risen, in m3.
   bool breaking = false;  ///< Whether a breaker took energy in the step.
 };
 

@@ -67,13 +67,17 @@ struct Symptom {
   std::string cause;  ///< With its remedy.
 };
 
-constexpr const char* lower_the_waves = "lower the waves (waves.height, waves.hs or initial)";
+std::string lower_the_waves(const Failure& failure) {
+  return fmt::format("lower the waves ({}{}waves.height, waves.hs or initial)",
+                     failure.uplift ? "bathymetry.uplift, " : "",
+                     failure.pressure ? "pressure, " : "");
+}
 
 /// The limit of RK4 for the shortest wave on the grid, when water of this speed carries it along.
 double longest_step(const Failure& failure, double speed) {
   const double k = highest_wavenumber(failure.grid);
-  return std::sqrt(8.0) /
-         (angular_frequency(k, std::ranges::max(failure.depth), failure.gravity) + speed * k);
+  return std::sqrt(8.0) / (angular_frequency(k, std::ranges::max(failure.depth), failure.gravity) +
+                           (speed + failure.current.length()) * k);
 }
 
 /// With breaking off, fast water is more likely a wave that overturns.
@@ -94,13 +98,13 @@ std::string blame_the_waves(const Failure& failure) {
     return fmt::format(
         "the waves are too steep, and may be breaking there. Set `breaking: true`, or {}. If they "
         "are not steep, shorten time.step or refine the grid (grid.dx).",
-        lower_the_waves);
+        lower_the_waves(failure));
   }
   if (const auto cause = blame_the_step(failure)) return *cause;
   return fmt::format(
       "the waves are too steep, and break there more violently than the model can follow. Shorten "
       "time.step, or {}.",
-      lower_the_waves);
+      lower_the_waves(failure));
 }
 
 std::string blame_the_depth(const Failure& failure, const Peak& peak) {
@@ -108,7 +112,7 @@ std::string blame_the_depth(const Failure& failure, const Peak& peak) {
   return fmt::format(
       "water {:.3g} m deep is too shallow for these waves. {} land of it with a coast.min_depth "
       "above that, raise bathymetry.water_level, or {}.",
-      depth, failure.can_break ? "Make" : "Set `breaking: true`, make", lower_the_waves);
+      depth, failure.can_break ? "Make" : "Set `breaking: true`, make", lower_the_waves(failure));
 }
 
 std::string blame_the_bed(const Failure& failure, const BedRoughness& rough) {
@@ -124,7 +128,7 @@ std::string blame_the_bed(const Failure& failure, const BedRoughness& rough) {
 
 BedRoughness roughness_of(const Failure& failure, const NodeFilter& counts) {
   return bed_roughness(failure.grid, failure.depth, [&](int i, int j) {
-    return counts(i, j) && is_in_open_water(failure.walls, i, j);
+    return counts(i, j) && is_in_open_water(failure.walls.get(), i, j);
   });
 }
 
@@ -187,9 +191,43 @@ Symptom symptom_of(const Failure& failure) {
           steepest(failure, failure.eta), blame_the_waves(failure)};
 }
 
+/// A solve uses the values from half a step before its time to a step after.
+std::optional<Symptom> fault_of(const Failure& failure, const Formula& formula, const char* key) {
+  const Grid& grid = failure.grid;
+  for (int half_steps = -1; formula && half_steps <= 2; ++half_steps) {
+    const double t = std::max(0.0, failure.time + 0.5 * half_steps * failure.time_step);
+    const Peak invalid = highest(grid, [&](int i, int j) {
+      const bool is_wet = !failure.walls || failure.walls->is_wet(grid.index(i, j));
+      return is_wet && !std::isfinite(formula(grid.on_map(i, j), t)) ? 1 : 0;
+    });
+    if (invalid.value == 0) continue;
+    return Symptom{fmt::format("{} is not finite for t = {:.9g} s", key, t), invalid,
+                   "a division by zero, or a root or logarithm of a negative number. Guard it with "
+                   "`max` or `if`."};
+  }
+  return {};
+}
+
+std::optional<Symptom> fault_of_forcing(const Failure& failure) {
+  if (auto fault = fault_of(failure, failure.pressure, "pressure")) return fault;
+  if (auto fault = fault_of(failure, failure.uplift, "bathymetry.uplift")) return fault;
+  const Grid& grid = failure.grid;
+  const Peak top = highest(grid, [&](int i, int j) { return -failure.depth[grid.index(i, j)]; });
+  if (top.value < 0) return {};
+  return Symptom{"the bed has risen above still water", top,
+                 "the shore cannot move. Lower bathymetry.uplift there, or make land of that water "
+                 "with a greater coast.min_depth."};
+}
+
+std::string message_of(const Failure& failure, const Symptom& symptom) {
+  return fmt::format("The run failed at t = {:.9g} s: {} at {}. Likely cause: {}", failure.time,
+                     symptom.what, place(failure.grid, symptom.where), symptom.cause);
+}
+
 }  // namespace
 
 std::string explain(const Failure& failure) {
+  if (const auto fault = fault_of_forcing(failure)) return message_of(failure, *fault);
   Symptom symptom = symptom_of(failure);
   if (const double most = longest_step(failure, 0); failure.time > 0 && failure.time_step > most) {
     symptom.cause = fmt::format(
@@ -202,8 +240,7 @@ std::string explain(const Failure& failure) {
              far.too_rough()) {
     symptom.cause = fmt::format("{} Besides, {}", symptom.cause, blame_the_bed(failure, far));
   }
-  return fmt::format("The run failed at t = {:.9g} s: {} at {}. Likely cause: {}", failure.time,
-                     symptom.what, place(failure.grid, symptom.where), symptom.cause);
+  return message_of(failure, symptom);
 }
 
 }  // namespace undula

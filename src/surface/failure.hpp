@@ -1,28 +1,44 @@
 // Says where a solve failed, and why it probably did.
 #pragma once
 
+#include <memory>
 #include <string>
 #include <vector>
 
-#include "grid/grid.hpp"
 #include "kernels/laplace/convergence.hpp"
+#include "surface/problem.hpp"
 
 namespace undula {
 
-class Walls;
+/// What is kept of a problem to explain its failures.
+struct Setting {
+  explicit Setting(const Problem& problem)
+      : grid(problem.grid),
+        gravity(problem.gravity),
+        time_step(problem.time_step),
+        can_break(problem.breaking),
+        walls(problem.walls),
+        current(problem.current),
+        pressure(problem.pressure),
+        uplift(problem.uplift) {}
 
-/// A state under which Laplace's equation could not be solved or, if it was, whose energy is wrong.
-struct Failure {
   Grid grid;
   double gravity;
   double time_step;
+  bool can_break;
+  std::shared_ptr<const Walls> walls;
+  Point current;
+  Formula pressure;
+  Formula uplift;
+};
+
+/// A state under which Laplace's equation could not be solved or, if it was, whose energy is wrong.
+struct Failure : Setting {
   double time;
   SolverStatus solver;
-  std::vector<double> depth;
+  std::vector<double> depth;  ///< At that time.
   std::vector<double> eta;
   std::vector<double> phi;
-  bool can_break;
-  const Walls* walls;
 };
 
 /// Time, place, the likely cause and the key to change.

@@ -2,6 +2,7 @@
 
 #include "grid/discretisation.hpp"
 #include "kernels/field.hpp"
+#include "surface/moving_bed.hpp"
 #include "surface/problem.hpp"
 #include "surface/sampled_sea.hpp"
 
@@ -9,6 +10,12 @@ namespace undula {
 
 std::size_t memory_for_walls(const Problem& problem) {
   return problem.walls ? Field<double>::bytes(layout_of(problem.grid), 5) : 0;
+}
+
+std::size_t memory_for_forcing(const Problem& problem) {
+  const Layout layout = layout_of(problem.grid);
+  return (problem.pressure ? Field<double>::bytes(layout, 1) : 0) +
+         (problem.uplift ? MovingBed<double>::bytes(layout) : 0);
 }
 
 std::size_t memory_for_seas(const Problem& problem) {

@@ -23,6 +23,9 @@ struct Problem;
 /// On top of that: the fields that tell where there is water. Lists along the walls are left out.
 std::size_t memory_for_walls(const Problem& problem);
 
+/// On top of that: the fields of a pressure and of a bed that moves.
+std::size_t memory_for_forcing(const Problem& problem);
+
 /// On top of that: the samples and tables of irregular waves in generation zones and at paddles.
 std::size_t memory_for_seas(const Problem& problem);
 

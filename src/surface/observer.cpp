@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "grid/discretisation.hpp"
+#include "grid/saved_state.hpp"
 
 namespace undula {
 namespace {
@@ -17,6 +18,24 @@ std::vector<double> cell_widths(const Axis& axis) {
 
 }  // namespace
 
+void Observation::save(StateWriter& writer) const {
+  writer.write_number("state/starts_to_break", starts_to_break);
+  writer.write_number("state/iterations", diagnostics.iterations);
+  writer.write_number("state/residual", diagnostics.residual);
+  writer.write_number("state/energy", diagnostics.energy);
+  writer.write_number("state/volume", diagnostics.volume);
+  if (diagnostics.lifted != 0) writer.write_number("state/lifted", diagnostics.lifted);
+}
+
+void Observation::restore(const StateReader& reader) {
+  starts_to_break = reader.number<bool>("state/starts_to_break");
+  diagnostics = {.iterations = reader.number<int>("state/iterations"),
+                 .residual = reader.number("state/residual"),
+                 .energy = reader.number("state/energy"),
+                 .volume = reader.number("state/volume"),
+                 .lifted = reader.has("state/lifted") ? reader.number("state/lifted") : 0};
+}
+
 Observer::Observer(Executor& executor, const Problem& problem, Openings openings,
                    const BreakerOnset& onset, const std::vector<Point>& gauges)
     : executor_(executor),
@@ -27,6 +46,7 @@ Observer::Observer(Executor& executor, const Problem& problem, Openings openings
       least_energy_(density_ * gravity_ * area_ * std::pow(1e-6 * problem.depth.front(), 2)),
       is_closed_(problem.is_closed()),
       has_open_walls_(problem.has_open_walls()),
+      bed_moves_(problem.uplift),
       share_(openings.share),
       onset_(onset),
       cell_x_(axis_table(executor, cell_widths(problem.grid.x))),
@@ -45,9 +65,14 @@ bool Observer::is_possible(double kinetic, double potential) {
 
 bool Observer::collect(Observation& observation) {
   executor_.queue().wait();
-  auto [integrals, solver] = *report_.data();
+  auto [integrals, of_bed, solver] = *report_.data();
   if (solver.verdict != Verdict::converged) return false;
   executor_.ranks().add_up(integrals);
+  if (bed_moves_) {
+    executor_.ranks().add_up(of_bed);
+    integrals[of_rise] -= of_bed[of_bed_rise];
+    integrals[of_phi_rise] -= of_bed[of_potential_bed_rise];
+  }
   // The potential's mean is arbitrary, and must not multiply what little volume the scheme loses.
   const double mean_phi = integrals[of_phi] / area_;
   const double kinetic = density_ / 2 * (integrals[of_phi_rise] - mean_phi * integrals[of_rise]);
@@ -56,7 +81,8 @@ bool Observer::collect(Observation& observation) {
   observation.diagnostics = {.iterations = solver.iterations,
                              .residual = solver.residual,
                              .energy = kinetic + potential,
-                             .volume = integrals[of_eta]};
+                             .volume = integrals[of_eta],
+                             .lifted = bed_moves_ ? of_bed[of_uplift] : 0};
   observation.starts_to_break = integrals[of_onset] > 0;
   gauges_.collect(observation.gauges);
   return true;

@@ -14,10 +14,17 @@
 
 namespace undula {
 
+class StateReader;
+class StateWriter;
+
 struct Observation {
   Diagnostics diagnostics;
   std::vector<double> gauges;
   bool starts_to_break = false;
+
+  /// All but the gauges, which the surface gives again.
+  void save(StateWriter& writer) const;
+  void restore(const StateReader& reader);
 };
 
 class Observer {
@@ -41,6 +48,18 @@ class Observer {
     executor_.for_each_index(1, FinishStep{solver, steps_done, steps, report_.data()});
   }
 
+  /// For a bed that moves, before `measure`.
+  template <class Real>
+  void measure_bed(const double* phi, const BedMotion<Real>& bed) {
+    const BedIntegrals<Real> integrals{.bed = bed,
+                                       .phi = phi,
+                                       .cell_x = cell_x_.data(),
+                                       .cell_y = cell_y_.data(),
+                                       .share = share_};
+    executor_.for_each_node({layout_}, integrals,
+                            reinterpret_cast<double*>(&report_.data()->of_bed));
+  }
+
   /// Waits for the measurements. Returns false, leaving `observation` alone, if a solve failed or
   /// the energy is one that no flow could have.
   bool collect(Observation& observation);
@@ -60,6 +79,7 @@ class Observer {
   double least_energy_;  ///< Below it, the energy is rounding in still water.
   bool is_closed_;
   bool has_open_walls_;
+  bool bed_moves_;
   const double* share_;
   BreakerOnset onset_;
   std::optional<double> first_energy_;

@@ -29,12 +29,14 @@ class MeasuredMotion final : public PlaneWave {
 };
 
 /// Linear theory knows only the first harmonic.
-Sea as_sea(const WaveTrain& train, double gravity) {
+Sea as_sea(const WaveTrain& train, const Problem& problem) {
   const SteadyWave& wave = train.wave;
-  const Component first{wave.eta_harmonics.at(0), wave.omega,
-                        wave.wavenumber * std::cos(train.direction),
-                        wave.wavenumber * std::sin(train.direction), train.phase};
-  return {{first}, train.x0, train.y0, wave.depth, gravity, train.ramp};
+  const Point k = wave.wavenumber * Point{std::cos(train.direction), std::sin(train.direction)};
+  const Component first{wave.eta_harmonics.at(0), wave.omega - k.dot(problem.current), k.x, k.y,
+                        train.phase};
+  Sea sea{{first}, train.x0, train.y0, wave.depth, problem.gravity, train.ramp};
+  sea.current = problem.current;
+  return sea;
 }
 
 /// The paddle's velocity, which is in phase with the wave that it sends out.
@@ -42,8 +44,7 @@ IrregularWaves motion_of(const Problem& problem, const Paddle& paddle, int side)
   if (paddle.measured_velocity)
     return {{}, {std::make_shared<MeasuredMotion>(paddle.measured_velocity)}};
   IrregularWaves motion{problem.seas};
-  for (const WaveTrain& train : problem.waves)
-    motion.seas.push_back(as_sea(train, problem.gravity));
+  for (const WaveTrain& train : problem.waves) motion.seas.push_back(as_sea(train, problem));
   for (Sea& sea : motion.seas) {
     for (Component& c : sea.components) {
       const double k = std::hypot(c.kx, c.ky);

@@ -4,10 +4,12 @@
 #include <algorithm>
 #include <array>
 #include <functional>
+#include <limits>
 #include <memory>
 #include <optional>
 #include <vector>
 
+#include "grid/formula.hpp"
 #include "grid/grid.hpp"
 #include "laplace/options.hpp"
 #include "walls/walls.hpp"
@@ -27,6 +29,7 @@ struct Zone {
 
   Type type = Type::none;
   double width = 0;
+  double strength = 1;  ///< Scales the rate.
 
   /// Those nearer to the wall than its width.
   [[nodiscard]] int nodes(const Axis& across) const {
@@ -63,6 +66,12 @@ struct Problem {
   std::vector<double> initial_eta;  ///< At every column, or empty for zero.
   std::vector<double> initial_phi;  ///< At every column, or empty for zero.
   bool starts_with_seas = false;    ///< The solver adds `seas` and `plane_waves` to those two.
+  /// Uniform, along the grid's axes. The bed and every wall run along it, but those behind zones.
+  Point current;
+  Formula pressure;  ///< On the surface, in Pa.
+  Formula uplift;    ///< Of the bed above `depth`.
+  /// The least depth that it leaves, by a sample. Only defaults and advice go by it.
+  double least_lifted_depth = std::numeric_limits<double>::infinity();
   double time_step = 0;
   SolverOptions solver;
   double filter_strength = 1;  ///< Scales the filter's damping; 0 turns it off.
@@ -81,7 +90,7 @@ struct Problem {
   /// Whether nothing adds energy or takes it away.
   [[nodiscard]] bool is_closed() const {
     const auto is_wall = [](const Zone& zone) { return zone.type == Zone::Type::none; };
-    return std::ranges::all_of(zones, is_wall) && !has_open_walls();
+    return std::ranges::all_of(zones, is_wall) && !has_open_walls() && !pressure && !uplift;
   }
 };
 

@@ -98,8 +98,10 @@ Relaxation::AxisZones Relaxation::zones_across(int axis, const Problem& problem)
     const Region region = strip_along(problem.grid, 2 * axis + end, nodes);
     if (region.own().is_empty()) continue;
     // A long wave crosses the zone and back with exp(-12) of its height.
-    const double at_wall = Zone::rate_at_wall * strengthening(problem, zone) *
-                           std::sqrt(problem.gravity * mean_depth(problem, region)) / zone.width;
+    const double speed = std::sqrt(problem.gravity * mean_depth(problem, region)) +
+                         std::abs(axis == 0 ? problem.current.x : problem.current.y);
+    const double at_wall =
+        Zone::rate_at_wall * zone.strength * strengthening(problem, zone) * speed / zone.width;
     for (int from_wall = 0; from_wall < nodes; ++from_wall) {
       const double s = 1 - from_wall * across.spacing() / zone.width;
       rate[end == 0 ? from_wall : across.n - 1 - from_wall] =

@@ -15,9 +15,10 @@ double longest_interval(const IrregularWaves& waves) {
     double variance = 0;
     double of_rate = 0;
     for (const Component& component : sea.components) {
-      interval = std::min(interval, 1.25 / component.omega);
+      const double omega = std::abs(sea.local_omega(component));
+      interval = std::min(interval, 1.25 / omega);
       variance += component.amplitude * component.amplitude;
-      of_rate += std::pow(component.amplitude * component.omega, 2);
+      of_rate += std::pow(component.amplitude * omega, 2);
     }
     if (variance > 0) interval = std::min(interval, 0.7 * std::sqrt(variance / of_rate));
     if (sea.ramp > 0) interval = std::min(interval, sea.ramp / 8);

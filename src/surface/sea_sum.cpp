@@ -114,7 +114,7 @@ std::vector<Phasor> table_along_y(PhasesAlong phases, int nodes) {
 
 std::vector<PairFactors> pair_factors(const std::vector<Sea>& seas, double interval) {
   return for_components(seas, [&](const Sea& sea, const Component& component) {
-    Rotor eta(component.omega * interval / 2, component.omega * interval);
+    Rotor eta(sea.local_omega(component) * interval / 2, sea.local_omega(component) * interval);
     Rotor phi = eta;
     PairFactors factors{};
     for (Phasor& factor : factors.of_eta) factor = eta.next();
@@ -124,8 +124,8 @@ std::vector<PairFactors> pair_factors(const std::vector<Sea>& seas, double inter
 }
 
 std::vector<Phasor> phasors_at(const std::vector<Sea>& seas, double time) {
-  return for_components(seas, [&](const Sea& /*sea*/, const Component& component) {
-    return Rotor(component.phase - component.omega * time, 0).next(component.amplitude);
+  return for_components(seas, [&](const Sea& sea, const Component& component) {
+    return Rotor(component.phase - sea.local_omega(component) * time, 0).next(component.amplitude);
   });
 }
 
@@ -145,7 +145,7 @@ IrregularWaves IrregularWaves::carried_by(const Grid& grid) const {
   IrregularWaves carried = *this;
   for (Sea& sea : carried.seas) {
     std::erase_if(sea.components, [&](const Component& c) {
-      return c.amplitude == 0 || !grid.carries(c.kx, grid.is_flume() ? 0 : c.ky);
+      return c.amplitude == 0 || !grid.carries(c.kx, grid.is_flume() ? 0 : c.ky, sea.fewest_nodes);
     });
   }
   return carried;

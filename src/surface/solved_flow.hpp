@@ -13,6 +13,8 @@ template <class Real>
 class Paddles;
 template <class Real>
 class AbsorbingWalls;
+template <class Real>
+class MovingBed;
 
 /// On the device, and valid until the next step. Halos are filled to half the order.
 template <class Real>
@@ -25,6 +27,7 @@ struct SolvedFlow {
   AbsorbingWalls<Real>* absorbing_walls;
   std::int64_t steps_done;
   const double* mixing_length;  ///< Positive in a breaker; null if there is none.
+  MovingBed<Real>* bed;         ///< Null if it stands.
 };
 
 /// In the precision in which Laplace's equation is solved.

@@ -8,6 +8,7 @@
 #include <array>
 #include <cmath>
 #include <numeric>
+#include <optional>
 #include <stdexcept>
 
 #include "grid/discretisation.hpp"
@@ -19,56 +20,17 @@
 #include "surface/breaking.hpp"
 #include "surface/failure.hpp"
 #include "surface/filter.hpp"
+#include "surface/initial_surface.hpp"
+#include "surface/moving_bed.hpp"
 #include "surface/paddles.hpp"
 #include "surface/relaxation.hpp"
+#include "surface/surface_forcing.hpp"
 #include "surface/wall_fields.hpp"
 
 namespace undula {
 namespace {
 
 constexpr int stages = History<float>::stages;
-
-/// Those of a value for every column, if there are any, that are this rank's.
-std::vector<double> own_values(const Grid& grid, const std::vector<double>& all) {
-  const Region part{layout_of(grid)};
-  std::vector<double> own(static_cast<std::size_t>(part.count()));
-  auto next = own.begin();
-  for (int j = part.j0; j < part.j1 && !all.empty(); ++j) {
-    next = std::copy_n(all.data() + grid.index(part.i0, j), part.i1 - part.i0, next);
-  }
-  return own;
-}
-
-void set_initial_state(Executor& executor, const Problem& problem, State& state) {
-  std::vector<double> eta = own_values(problem.grid, problem.initial_eta);
-  std::vector<double> phi = own_values(problem.grid, problem.initial_phi);
-  const IrregularWaves waves{problem.seas, problem.plane_waves};
-  if (problem.starts_with_seas && !waves.empty()) {
-    add_initial_waves(executor, problem.grid, waves.carried_by(problem.grid), eta, phi);
-  }
-  const std::vector<double> reach = reach_of_waves(problem);
-  for (auto [values, field] : {std::pair(&eta, &state.eta), {&phi, &state.phi}}) {
-    for (std::size_t column = 0; column < reach.size(); ++column) {
-      (*values)[column] *= problem.starts_with_seas ? reach[column] : std::ceil(reach[column]);
-    }
-    field->upload_own(*values);
-  }
-}
-
-void save_observation(StateWriter& writer, const Observation& observation) {
-  writer.write_number("state/starts_to_break", observation.starts_to_break);
-  writer.write_number("state/iterations", observation.diagnostics.iterations);
-  writer.write_number("state/residual", observation.diagnostics.residual);
-  writer.write_number("state/energy", observation.diagnostics.energy);
-  writer.write_number("state/volume", observation.diagnostics.volume);
-}
-
-Diagnostics saved_diagnostics(const StateReader& reader) {
-  return {.iterations = reader.number<int>("state/iterations"),
-          .residual = reader.number("state/residual"),
-          .energy = reader.number("state/energy"),
-          .volume = reader.number("state/volume")};
-}
 
 /// Whether the host follows every solve, or the device is left to take a whole step alone.
 enum class Host { watches, is_away };
@@ -78,24 +40,27 @@ class RungeKutta final : public Stepper {
  public:
   RungeKutta(Executor& executor, const Problem& problem, const std::vector<Point>& gauges)
       : executor_(executor),
+        setting_(problem),
         grid_(problem.grid),
         layout_(layout_of(grid_)),
         gravity_(problem.gravity),
         time_step_(problem.time_step),
-        walls_(problem.walls),
         filter_(executor, problem),
         openings_(executor, problem),
         states_{State(executor, layout_), State(executor, layout_)},
         stage_(executor, layout_),
         counter_(executor, 1),
-        solver_(executor, grid_, problem.depth, problem.walls.get(), problem.solver),
+        solver_(executor, grid_, problem.depth, problem.walls.get(), problem.solver,
+                Kernels::fastest, problem.uplift ? Bed::moves : Bed::stands),
         history_(executor, grid_, problem.depth, problem.walls.get(), problem.solver),
+        forcing_(executor, problem, openings_.view().share, counter_.data()),
         relaxation_(executor, problem, openings_.view(), counter_.data()),
         paddles_(executor, problem, solver_, counter_.data()),
         absorbing_walls_(executor, problem, solver_),
         breakers_(executor, problem, openings_.view()),
         observer_(executor, problem, openings_.view(), breakers_.onset(), gauges),
         can_break_(problem.breaking) {
+    if (problem.uplift) bed_.emplace(executor, problem, openings_.view().share, counter_.data());
     set_initial_state(executor, problem, states_[0]);
     begin_here();
     // Steps differ only in which fields they use, and those come round again.
@@ -147,7 +112,7 @@ class RungeKutta final : public Stepper {
     writer.write_number("state/time", static_cast<double>(steps_done_) * time_step_);
     save_field(writer, "state/eta", state().eta, layout_);
     save_field(writer, "state/phi", state().phi, layout_);
-    save_observation(writer, observation_);
+    observation_.save(writer);
     breakers_.save(writer, steps_done_);
     absorbing_walls_.save(writer);
     writer.write_number("guesses/accelerated", is_primed_ ? is_accelerated() : was_accelerated_);
@@ -164,30 +129,42 @@ class RungeKutta final : public Stepper {
     restore_field(reader, "state/phi", present.phi, layout_);
     breakers_.restore(reader, steps_done_);
     absorbing_walls_.restore(reader);
-    observation_ = {saved_diagnostics(reader), observer_.read_gauges(present.eta.data()),
-                    reader.number<bool>("state/starts_to_break")};
+    observation_.restore(reader);
+    observation_.gauges = observer_.read_gauges(present.eta.data());
     observation_.diagnostics.breaking = breakers_.any();
     if (reader.flag("guesses/accelerated")) solver_.accelerate();
     was_accelerated_ = solver_.is_accelerated();
     is_primed_ = history_.restore(reader, steps_done_);
+    set_clocks();
     if (is_primed_) restore_flow(reader);
+    executor_.queue().rejoin();
   }
 
   [[nodiscard]] std::int64_t steps_done() const override { return steps_done_; }
   [[nodiscard]] const State& state() const override { return states_.at(steps_done_ % 2); }
   [[nodiscard]] const Observation& observation() const override { return observation_; }
   [[nodiscard]] bool is_accelerated() const override { return solver_.is_accelerated(); }
+  [[nodiscard]] const double* uplift() const override {
+    return bed_ ? bed_->uplift(steps_done_) : nullptr;
+  }
 
   AnySolvedFlow solved_flow() override {
     if (!is_primed_) start_afresh();
-    return SolvedFlow<Real>{state().fields(),    flow(),
-                            relaxation_.rates(), history_.field_of(stages * steps_done_),
-                            &paddles_,           &absorbing_walls_,
-                            steps_done_,         breakers_.mixing_length()};
+    return SolvedFlow<Real>{state().fields(),
+                            flow(),
+                            relaxation_.rates(),
+                            history_.field_of(stages * steps_done_),
+                            &paddles_,
+                            &absorbing_walls_,
+                            steps_done_,
+                            breakers_.mixing_length(),
+                            bed_ ? &*bed_ : nullptr};
   }
 
  private:
-  [[nodiscard]] SurfaceFlow<Real> flow() const { return {solver_.geometry(), solver_.w().data()}; }
+  [[nodiscard]] SurfaceFlow<Real> flow() const {
+    return {solver_.geometry(), solver_.w().data(), forcing_.view()};
+  }
 
   [[nodiscard]] bool is_routine() const {
     return !solver_.is_accelerated() && !executor_.is_profiling();
@@ -245,6 +222,7 @@ class RungeKutta final : public Stepper {
     prepare_waves(steps_done_);
     relaxation_.begin_step();
     paddles_.begin_step();
+    if (bed_) bed_->start_at(steps_done_);
   }
 
   /// Solves for the present state from nothing, as if the run began here.
@@ -266,17 +244,16 @@ class RungeKutta final : public Stepper {
   /// For a state that no step has led to.
   void begin_here() {
     start_afresh();
-    observer_.measure(state().fields(), flow(), solver_.status(), counter_.data(), 0);
+    measure(steps_done_, 0);
     if (!observer_.collect_first(observation_)) fail(state(), static_cast<double>(steps_done_), {});
     observation_.diagnostics.breaking = breakers_.any();
   }
 
   /// Leaves all as the last solve did. Solving again would move w by the tolerance.
   void restore_flow(const StateReader& reader) {
-    set_clocks();
     relaxation_.update(state().fields(), 0);
+    force(steps_done_, 0);
     solver_.set_surface(state().eta.data(), state().phi.data());
-    executor_.queue().rejoin();
     restore_field(reader, "guesses/w", solver_.w(), layout_);
   }
 
@@ -294,6 +271,7 @@ class RungeKutta final : public Stepper {
     const State& next = states_.at((n + 1) % 2);
     relaxation_.begin_step();
     paddles_.begin_step();
+    if (bed_) bed_->begin_step(n);
     for (int stage = 1; stage < stages; ++stage) {
       advance(n, stage - 1);
       evaluate(stage_, n, stage, host);
@@ -303,15 +281,30 @@ class RungeKutta final : public Stepper {
   }
 
   void conclude(std::int64_t n, Host host) {
-    const State& next = states_.at((n + 1) % 2);
-    evaluate(next, n, stages, host);
-    observer_.measure(next.fields(), flow(), solver_.status(), counter_.data(), 1);
+    evaluate(states_.at((n + 1) % 2), n, stages, host);
+    measure(n + 1, 1);
+  }
+
+  /// Of the state that step n starts from, to which the counter has `steps` to go.
+  void measure(std::int64_t n, int steps) {
+    const SurfaceFields state = states_.at(n % 2).fields();
+    if (bed_) {
+      observer_.measure_bed<Real>(state.phi,
+                                  {bed_->uplift(n), bed_->rise(), history_.field_of(stages * n)});
+    }
+    observer_.measure(state, flow(), solver_.status(), counter_.data(), steps);
+  }
+
+  void force(std::int64_t n, int half_steps) {
+    forcing_.update(half_steps);
+    if (bed_) bed_->place(solver_, n, half_steps);
   }
 
   /// Finds the flow under `state`, which is stage 0 to 3 of step n, or with 4 its result.
   void evaluate(const State& state, std::int64_t n, int stage, Host host) {
     const int half_steps = (stage + 1) / 2;
     relaxation_.update(state.fields(), half_steps);
+    if (stage == 0 || stage % 2 == 1) force(n, half_steps);  // The others share their times.
     solver_.set_surface(state.eta.data(), state.phi.data());
     solver_.set_sources({paddles_.sources(half_steps), absorbing_walls_.sources(state.eta.data())});
     Field<Real>& psi = history_.guess(stages * n + stage);
@@ -327,16 +320,12 @@ class RungeKutta final : public Stepper {
   }
 
   [[noreturn]] void fail(const State& state, double steps, const SolverStatus& status) const {
-    const Failure failure{grid_,
-                          gravity_,
-                          time_step_,
+    const Failure failure{setting_,
                           steps * time_step_,
                           status,
                           solver_.depth().download(),
                           state.eta.download(),
-                          state.phi.download(),
-                          can_break_,
-                          walls_.get()};
+                          state.phi.download()};
     throw NumericalError(executor_.ranks().is_first() ? explain(failure) : "");
   }
 
@@ -363,11 +352,11 @@ class RungeKutta final : public Stepper {
   }
 
   Executor& executor_;
+  Setting setting_;
   Grid grid_;
   Layout layout_;
   double gravity_;
   double time_step_;
-  std::shared_ptr<const Walls> walls_;
   SurfaceFilter filter_;
   OpeningFields openings_;
   std::array<State, 2> states_;  ///< Step n goes from number n % 2 to the other.
@@ -375,6 +364,8 @@ class RungeKutta final : public Stepper {
   Buffer<std::int64_t> counter_;  ///< `steps_done_`, for kernels.
   LaplaceSolver<Real> solver_;
   History<Real> history_;
+  SurfaceForcing forcing_;
+  std::optional<MovingBed<Real>> bed_;
   Relaxation relaxation_;
   Paddles<Real> paddles_;
   AbsorbingWalls<Real> absorbing_walls_;

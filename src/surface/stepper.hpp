@@ -51,6 +51,8 @@ class Stepper {
   [[nodiscard]] virtual const State& state() const = 0;
   [[nodiscard]] virtual const Observation& observation() const = 0;
   [[nodiscard]] virtual bool is_accelerated() const = 0;
+  /// Of the bed under that state, on the device. Null if it stands.
+  [[nodiscard]] virtual const double* uplift() const = 0;
   /// Costs nothing, unless a step has failed.
   virtual AnySolvedFlow solved_flow() = 0;
 };

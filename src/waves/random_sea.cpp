@@ -1,6 +1,7 @@
 #include "waves/random_sea.hpp"
 
 #include <cmath>
+#include <complex>
 #include <map>
 #include <numbers>
 #include <utility>
@@ -92,6 +93,17 @@ Component fitted(Component wave, Box box, const Sea& sea) {
   return wave;
 }
 
+void add_to(Component& sum, const Component& wave, Merge merge) {
+  if (merge == Merge::amplitude_and_phase) {
+    const auto both = std::polar(sum.amplitude, sum.phase) + std::polar(wave.amplitude, wave.phase);
+    sum.amplitude = std::abs(both);
+    sum.phase = std::arg(both);
+    return;
+  }
+  sum.amplitude = merge == Merge::energy ? std::hypot(sum.amplitude, wave.amplitude)
+                                         : sum.amplitude + wave.amplitude;
+}
+
 }  // namespace
 
 Sea random_sea(const Spectrum& spectrum, const SeaOptions& options) {
@@ -122,8 +134,7 @@ void fit_to_box(Sea& sea, Box box, Merge merge) {
       kept.push_back(wave);
       continue;
     }
-    double& sum = kept[place->second].amplitude;
-    sum = merge == Merge::energy ? std::hypot(sum, wave.amplitude) : sum + wave.amplitude;
+    add_to(kept[place->second], wave, merge);
   }
   sea.components = std::move(kept);
 }

@@ -32,7 +32,7 @@ struct Box {
 };
 
 /// What the components that come to coincide keep between them.
-enum class Merge { energy, amplitude };
+enum class Merge { energy, amplitude, amplitude_and_phase };
 
 /// Moves each component to the nearest free wave that repeats over the box.
 void fit_to_box(Sea& sea, Box box, Merge merge);

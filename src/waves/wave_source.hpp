@@ -1,8 +1,10 @@
 // What defaults, advice and summaries need to know of waves of any kind.
 #pragma once
 
+#include <cmath>
 #include <cstddef>
 #include <limits>
+#include <numbers>
 #include <optional>
 #include <string>
 
@@ -18,7 +20,9 @@ struct WaveSource {
   Kind kind = Kind::regular;
   std::string type;  ///< As a case names it.
   /// The regular wave that stands for it, of its peak or characteristic period, at its depth.
+  /// Like every frequency here but the band's, it is seen from the current.
   SteadyWave wave;
+  double drift = 0;      ///< The part of the current that goes along `direction`.
   double direction = 0;  ///< The mean, in radians anticlockwise from +x.
   double spread = 0;     ///< Radians.
   double low = 0;        ///< A sea's band, in hertz.
@@ -31,6 +35,12 @@ struct WaveSource {
   std::optional<double> focus_time;
   std::optional<std::size_t> sea;  ///< Its place among the problem's seas.
   std::string note;                ///< A further line for the summary.
+
+  /// Of `wave`, or of another that goes its way, at a fixed point. Infinite if it stands there.
+  [[nodiscard]] double local_period(const SteadyWave& one) const {
+    return 2 * std::numbers::pi / std::abs(one.omega + one.wavenumber * drift);
+  }
+  [[nodiscard]] double local_period() const { return local_period(wave); }
 
   /// One wave in 3000 of a random sea is over twice Hm0.
   [[nodiscard]] double largest_height() const {

@@ -11,6 +11,7 @@ struct SurfaceValue {
 };
 
 /// Its phase is k s - omega t + phase, with s the distance from (x0, y0) along `direction`.
+/// On a current, omega is that at a fixed point.
 struct WaveTrain {
   SteadyWave wave;
   double direction = 0;  ///< Radians anticlockwise from +x.

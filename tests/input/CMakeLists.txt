@@ -4,5 +4,6 @@ undula_test(input
           saved_file_test.cpp sea_test.cpp output_places_test.cpp
           guidance_test.cpp record_test.cpp spectrum_file_test.cpp table_test.cpp
           map_frame_test.cpp resampling_test.cpp survey_format_test.cpp survey_sample_test.cpp
-          structure_file_test.cpp limits_test.cpp saved_table_test.cpp
+          structure_file_test.cpp limits_test.cpp saved_table_test.cpp named_columns_test.cpp
+          forcing_test.cpp
   LIBRARIES undula_input fmt::fmt netcdf::netcdf polyclipping::polyclipping)

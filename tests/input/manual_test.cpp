@@ -10,10 +10,7 @@ namespace undula::input {
 namespace {
 
 constexpr const char* reference_pages[] = {
-    "case-file.md",
-    "waves.md",
-    "bathymetry.md",
-    "coasts.md",
+    "case-file.md", "waves.md", "bathymetry.md", "coasts.md", "forcing.md",
 };
 
 std::string manual() {

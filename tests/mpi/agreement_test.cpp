@@ -93,6 +93,27 @@ time: {end: 1.6, step: 0.04}
                    {2, 3, 4});
 }
 
+TEST_P(Agreement, AMovingBedAndAPressure) {
+  expect_agreement(slide_case, {4});
+}
+
+TEST_P(Agreement, ASeaOnACurrentAlongAWallThatAbsorbs) {
+  expect_agreement(R"(
+domain: {x: [0, 12], y: [0, 6]}
+grid: {nx: 49, ny: 25}
+bathymetry: {depth: 0.8}
+current: [0.4, 0]
+waves: {type: jonswap, hs: 0.03, tp: 1.5, spread: 20, repeat: 60}
+initial: waves
+boundaries:
+  west: {type: generation, width: 4}
+  east: {type: absorption, width: 4}
+  north: {type: wall, reflection: 0.4}
+time: {end: 1.6, step: 0.04}
+)" + outputs_at("[[6, 6], [5.9, 3.1]]"),
+                   {4});
+}
+
 TEST_P(Agreement, MoreRanksThanTheGridHasWorkFor) {
   expect_agreement(R"(
 domain: {x: [0, 2]}

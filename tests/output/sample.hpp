@@ -57,7 +57,7 @@ inline void write_sample_step(ResultWriter& writer, const Case& setup, int step)
   if (!setup.output.gauges.empty())
     writer.write_gauges(time, std::vector{0.5 * step, -0.25 * step});
   if (!snapshot_is_due(setup, step)) return;
-  writer.write_surface(time, [&](std::span<double> eta, std::span<double> phi) {
+  writer.write_surface(time, [&](std::span<double> eta, std::span<double> phi, auto /*uplift*/) {
     for (std::size_t column = 0; column < eta.size(); ++column) {
       eta[column] = sample_eta(step, column);
       phi[column] = 0.1 * eta[column];

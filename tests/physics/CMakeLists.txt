@@ -18,6 +18,10 @@ undula_test(breaking
   SOURCES breaking_test.cpp breakers_test.cpp
   LIBRARIES undula_simulation result_reader fmt::fmt)
 
+undula_test(forcing
+  SOURCES current_test.cpp forced_cases_test.cpp moving_bed_test.cpp pressure_test.cpp
+  LIBRARIES undula_simulation result_reader fmt::fmt GTest::gmock)
+
 undula_test(properties
   SOURCES properties_test.cpp scenes.cpp
   LIBRARIES undula_simulation fmt::fmt)

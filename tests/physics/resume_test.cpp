@@ -132,6 +132,16 @@ output: {precision: double, kinematics: {points: [[0, -1]], every: 0.2}}
   EXPECT_TRUE(summary.accelerated);
 }
 
+TEST_P(Resume, AMovingBedAndAPressureHaveTheSameBits) {
+  expect_same_bits(device(), slide_case, {});
+}
+
+TEST_P(Resume, ASeaOnACurrentHasTheSameBits) {
+  expect_same_bits(device(), tank,
+                   {"boundaries.west={type: generation, width: 4}", "current=0.3", "waves.order=2",
+                    "pressure=50*exp(-(x - 6)^2)", "time.end=2.5"});
+}
+
 TEST_P(Resume, CheckpointsNeverChangeTheSolution) {
   Relay without(surf_case, {"time.end=3", "output.checkpoint=false"});
   Relay with(surf_case, {"time.end=3", "output.checkpoint.every=0.15"});

@@ -35,6 +35,25 @@ output:
   statistics: {start: 1}
 )";
 
+/// A bed that moves and a pressure, beside a shore and a structure, with every output.
+inline const std::string slide_case = R"(
+domain: {x: [0, 12], y: [0, 6]}
+grid: {nx: 41, ny: 21, nz: 7}
+bathymetry:
+  depth: min(1, (11.2 - x)/3)
+  uplift: 0.15*exp(-((x - 8 + 0.8*t^2)^2 + (y - 3)^2)/2)
+pressure: 200*exp(-(x - 1 - 3*t)^2 - (y - 2)^2)
+coast: {min_depth: 0.3}
+structures: [{circle: {center: [5.2, 4.1], radius: 0.7}}]
+time: {end: 2, step: 0.04}
+output:
+  precision: double
+  surface: {every: 0.28}
+  kinematics: {points: [[6.1, 2.9, -0.7]], columns: [[6, 4.1]], every: 0.12}
+  volume: {region: {x: [4, 8]}, every: 0.8}
+  statistics: {}
+)";
+
 using Variables = std::map<std::string, std::vector<double>>;
 
 /// By their paths. Names are left out.

@@ -1,0 +1,78 @@
+// A bed that moves: where it is, how fast it rises, and what it does to the water.
+#pragma once
+
+#include <array>
+
+#include "kernels/kernel.hpp"
+
+namespace undula {
+
+/// The change of the uplift between two times, and its weight in the bed's velocity.
+struct UpliftChange {
+  const double* earlier;
+  const double* later;
+  double weight;
+};
+
+template <class Real>
+struct PlaceBed : NodeKernel<double> {
+  static constexpr const char* name = "place the bed";
+  const double* still_depth;
+  const double* uplift;
+  std::array<UpliftChange, 2> changes;
+  /// The velocity at the last whole step: a term in the middle of a step, and else a result.
+  double* rise_at_step;
+  bool is_mid_step;
+  double* depth;
+  Real* rise;
+
+  [[nodiscard]] static int bytes_per_node() { return 7 * sizeof(double) + sizeof(Real); }
+
+  template <class At>
+  UNDULA_INLINE void operator()(const At& at) const {
+    const auto term = [&](const UpliftChange& change) {
+      return change.weight * (at.load(change.later) - at.load(change.earlier));
+    };
+    const auto present = at.load(still_depth) - at.load(uplift);
+    auto velocity = term(changes[0]);
+    if (is_mid_step) {
+      velocity += term(changes[1]) - 0.25 * at.load(rise_at_step);
+    } else {
+      at.store_with_halo(rise_at_step, velocity);
+    }
+    at.store_with_halo(depth, present);
+    at.store_with_halo(rise, At::template convert<Real>(velocity));
+  }
+};
+
+enum BedIntegral { of_uplift, of_bed_rise, of_potential_bed_rise, bed_integral_count };
+
+template <class Real>
+struct BedMotion {
+  const double* uplift;
+  const double* rise;
+  const Real* psi;  ///< On the bed.
+};
+
+template <class Real>
+struct BedIntegrals : NodeKernel<double, Reduction::sum, bed_integral_count> {
+  static constexpr const char* name = "volume lifted";
+  BedMotion<Real> bed;
+  const double* phi;
+  const double* cell_x;
+  const double* cell_y;
+  const double* share;  ///< Of that area which is water, or null for all.
+
+  [[nodiscard]] static int bytes_per_node() { return 3 * sizeof(double) + sizeof(Real); }
+
+  template <class At>
+  UNDULA_INLINE std::array<Pack<At, double>, bed_integral_count> operator()(const At& at) const {
+    auto area = at.along_x(cell_x) * cell_y[at.j];
+    if (share != nullptr) area = area * at.load(share);
+    const auto flow = area * at.load(bed.rise);
+    const auto potential = at.load(phi) + At::template convert<double>(at.load(bed.psi));
+    return {area * at.load(bed.uplift), flow, potential * flow};
+  }
+};
+
+}  // namespace undula

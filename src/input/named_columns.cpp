@@ -1,0 +1,99 @@
+#include "input/named_columns.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "input/input_file.hpp"
+#include "input/table_doubts.hpp"
+#include "input/units.hpp"
+
+namespace undula::input {
+namespace {
+
+bool is_one_of(std::string_view word, std::string_view words) {
+  return std::ranges::count(split(words, ' '), word) > 0;
+}
+
+/// Also with a unit of ours after an underscore, as in "phase_deg".
+bool is_headed(const Table::Column& column, const NamedColumn& wanted) {
+  if (is_one_of(parse_heading(column.heading).name, wanted.names)) return true;
+  const std::string whole = lower_case(column.heading);
+  const std::size_t gap = whole.find_first_of("_ ");
+  return gap != std::string::npos && is_one_of(whole.substr(0, gap), wanted.names) &&
+         is_one_of(whole.substr(gap + 1), wanted.units);
+}
+
+/// The row numbers that pandas and spreadsheets add.
+bool is_index(const Table::Column& column) {
+  const std::string name = lower_case(column.heading);
+  return name.empty() || name.starts_with("unnamed") || is_one_of(name, "index n no component");
+}
+
+std::string headings_of(std::span<const NamedColumn> wanted) {
+  Words names;
+  for (const NamedColumn& column : wanted) names.push_back(split(column.names, ' ').front());
+  return listed(names, "and");
+}
+
+double scale_of(const Entry& file, const Table& table, const Table::Column& column,
+                const NamedColumn& wanted) {
+  const Heading heading = parse_heading(column.heading);
+  if (!is_one_of(heading.name, wanted.names)) return 1;
+  if (heading.unit.empty()) {
+    const auto mention = wanted.units.empty() ? find_mention(table, is_other_length) : std::nullopt;
+    if (!mention) return 1;
+    file.refuse("{} mentions {}, but the column {} names no unit. Head it as in '{} (m)'.",
+                mention->place, in_quotes(mention->word), in_quotes(column.heading), heading.name);
+  }
+  if (is_one_of(heading.unit, wanted.units)) return 1;
+  const Unit* unit = wanted.units.empty() ? find_unit(heading.unit) : nullptr;
+  if (unit != nullptr && unit->of == Unit::Of::length) return unit->in_si;
+  file.refuse("the column {} of {} is in a unit that is not read. Convert it to {}.",
+              in_quotes(column.heading), table.name,
+              wanted.units.empty() ? "m" : split(wanted.units, ' ').front());
+}
+
+std::vector<double> values_of(const Entry& file, const Table& table, std::size_t column,
+                              const NamedColumn& wanted) {
+  std::vector<double> values = table.numbers(column);
+  const double scale = scale_of(file, table, table.columns[column], wanted);
+  for (std::size_t row = 0; row < values.size(); ++row) {
+    values[row] *= scale;
+    if (std::abs(values[row]) <= limits::metres) continue;
+    if (wanted.may_have_gaps && std::isnan(values[row])) continue;
+    file.refuse("line {} of {} has no usable {}. Give it a number of at most {:g}.",
+                table.lines[row], table.name, in_quotes(table.columns[column].heading),
+                limits::metres);
+  }
+  return values;
+}
+
+}  // namespace
+
+NamedColumns read_named_columns(const Entry& section, std::span<const NamedColumn> wanted) {
+  const Entry file = section["file"];
+  const Table table = read_table(read_input_file(section));
+  warn_of_skipped_rows(file, table);
+  NamedColumns found{table.name, table.lines, std::vector<std::vector<double>>(wanted.size()),
+                     std::vector<bool>(wanted.size())};
+  for (std::size_t n = 0; n < table.columns.size(); ++n) {
+    const Table::Column& column = table.columns[n];
+    const auto match =
+        std::ranges::find_if(wanted, [&](const auto& one) { return is_headed(column, one); });
+    if (match == wanted.end() && is_index(column)) continue;
+    if (match == wanted.end() || !found.values[match - wanted.begin()].empty()) {
+      file.refuse("column {} of {}, {}, is unknown or repeated. The headings are {}.", n + 1,
+                  table.name, in_quotes(column.heading), headings_of(wanted));
+    }
+    found.values[match - wanted.begin()] = values_of(file, table, n, *match);
+    found.names_unit[match - wanted.begin()] = !is_one_of(lower_case(column.heading), match->names);
+  }
+  for (std::size_t n = 0; n < wanted.size(); ++n) {
+    if (!wanted[n].is_required || !found.values[n].empty()) continue;
+    file.refuse("{} has no column {}. Give it a line of headings from {}.", table.name,
+                in_quotes(split(wanted[n].names, ' ').front()), headings_of(wanted));
+  }
+  return found;
+}
+
+}  // namespace undula::input
