@@ -39,7 +39,7 @@ if(UNDULA_SANITIZE)
 endif()
 
 foreach(layer kernels src/grid src/walls src/waves src/laplace src/surface src/flow src/input
-              src/output src/simulation src/cli src/api)
+              src/import src/output src/simulation src/cli src/api)
   add_subdirectory(${layer})
 endforeach()
 if(UNDULA_WITH_PYTHON)

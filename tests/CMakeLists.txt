@@ -16,7 +16,7 @@ if(UNDULA_MPI)
   return()
 endif()
 
-foreach(suite kernels grid waves laplace physics input fuzz output cli)
+foreach(suite kernels grid waves laplace physics input fuzz output cli import)
   add_subdirectory(${suite})
 endforeach()
 

@@ -4,7 +4,8 @@ add_executable(undula
 target_compile_definitions(undula PRIVATE
   UNDULA_BUILD="$<CONFIG>, ${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION}"
   UNDULA_HDF5="${HDF5_VERSION}")
-target_link_libraries(undula PRIVATE undula_launcher undula_simulation undula_output CLI11::CLI11 fmt::fmt)
+target_link_libraries(undula PRIVATE
+  undula_launcher undula_import undula_simulation undula_output CLI11::CLI11 fmt::fmt)
 
 # The files that `undula init` writes, as string literals.
 set(literals "")

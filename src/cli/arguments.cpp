@@ -72,6 +72,24 @@ void add_init(CLI::App& app, Arguments& arguments) {
       ->option_text("CASE.yaml");
 }
 
+void add_import(CLI::App& app, Arguments& arguments) {
+  CLI::App& command = add_command(app, arguments, Command::import_case, "import",
+                                  "Write a case from another program's input");
+  command.add_option("FORMAT", "The program: oceanwave3d")
+      ->required()
+      ->check(CLI::IsMember({"oceanwave3d"}, CLI::ignore_case))
+      ->option_text(" ");
+  command
+      .add_option("INPUT", arguments.case_file,
+                  "Its input file, with those that it names beside it")
+      ->required()
+      ->option_text(" ");
+  command.add_option("-o,--output", arguments.output, "The new case file (default: case.yaml)")
+      ->option_text("CASE.yaml");
+  command.add_flag("--overwrite", arguments.overwrite,
+                   "Replace that file and its tables if they exist");
+}
+
 void add_check(CLI::App& app, Arguments& arguments) {
   CLI::App& check =
       add_command(app, arguments, Command::check, "check",
@@ -126,6 +144,7 @@ std::optional<Arguments> parse_arguments(int count, const char* const* words) {
   app.set_version_flag("--version", "undula " + std::string(program_version()));
   app.require_subcommand(0, 1);
   add_init(app, arguments);
+  add_import(app, arguments);
   add_run(app, arguments);
   add_check(app, arguments);
   add_bench(app, arguments);
@@ -145,11 +164,10 @@ std::optional<Arguments> parse_arguments(int count, const char* const* words) {
     mistake = error.what();
   }
   const auto commands = app.get_subcommands();
-  throw InputError(
-      mistake +
-      (commands.empty()
-           ? "\nThe commands are init, run, check, bench, info and schema; see undula --help"
-           : "\nSee undula " + commands.front()->get_name() + " --help"));
+  throw InputError(mistake + (commands.empty()
+                                  ? "\nThe commands are init, import, run, check, bench, info and "
+                                    "schema; see undula --help"
+                                  : "\nSee undula " + commands.front()->get_name() + " --help"));
 }
 
 }  // namespace undula

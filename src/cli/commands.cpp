@@ -11,7 +11,9 @@
 #include "cli/report.hpp"
 #include "cli/resume.hpp"
 #include "cli/signals.hpp"
+#include "import/oceanwave3d.hpp"
 #include "input/schema.hpp"
+#include "input/spelling.hpp"
 #include "kernels/errors.hpp"
 #include "output/checkpoint_file.hpp"
 #include "output/result_writer.hpp"
@@ -95,13 +97,16 @@ int run(const Arguments& arguments, Ranks& ranks) {
 
 /// A case is often prepared on a smaller machine than it is run on, so a grid that would not fit
 /// here is only a warning, as long as the case itself can be read.
-void check(const Arguments& arguments, const Device& device) {
-  if (!arguments.output.empty()) choose_destination(request_of(arguments)).require_writable();
-  const auto admit = [&](const Grid& grid, const SolverOptions& solver) {
+auto admit_if_readable(const Device& device) {
+  return [&device](const Grid& grid, const SolverOptions& solver) {
     const MemoryBudget memory(grid, solver, device);
     if (!memory.case_fits()) throw EnvironmentError(memory.shortfall().value());
   };
-  Case setup = read_case(arguments.case_file, {arguments.overrides, admit});
+}
+
+void check(const Arguments& arguments, const Device& device) {
+  if (!arguments.output.empty()) choose_destination(request_of(arguments)).require_writable();
+  Case setup = read_case(arguments.case_file, {arguments.overrides, admit_if_readable(device)});
   split_among_ranks(setup.problem.grid, device);
   const MemoryBudget memory(setup, device);
   if (const auto lack = memory.shortfall()) setup.warnings.push_back(*lack);
@@ -127,6 +132,22 @@ void init(const Arguments& arguments) {
   }
 }
 
+void import_case(const Arguments& arguments) {
+  const Device device = choose_device("cpu", 0, Ranks::alone());
+  const oceanwave3d::Imported imported =
+      oceanwave3d::import_case({.input = arguments.case_file,
+                                .output = arguments.output.empty() ? "case.yaml" : arguments.output,
+                                .overwrite = arguments.overwrite,
+                                .admit = admit_if_readable(device)});
+  for (const std::string& note : imported.approximations) std::cerr << "note: " << note << '\n';
+  warn(imported.warnings);
+  input::Words names;
+  for (const auto& file : imported.files) names.emplace_back(file.native());
+  std::cerr << fmt::format(
+      "Wrote {}. Read the case, then try `undula check` and `undula run` on it.\n",
+      input::listed(names, "and"));
+}
+
 }  // namespace
 
 int execute(const Arguments& arguments, Ranks& ranks) {
@@ -143,6 +164,9 @@ int execute(const Arguments& arguments, Ranks& ranks) {
       break;
     case Arguments::Command::init:
       ranks.on_first([&] { init(arguments); });
+      break;
+    case Arguments::Command::import_case:
+      ranks.on_first([&] { import_case(arguments); });
       break;
     case Arguments::Command::info:
       std::cout << describe_program();

@@ -1,4 +1,4 @@
-// The commands init, run, check, bench and info.
+// The commands init, import, run, check, bench and info.
 #pragma once
 
 #include "cli/arguments.hpp"

@@ -1,0 +1,65 @@
+#include "import/frame.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "import/draft.hpp"
+
+namespace undula::oceanwave3d {
+
+std::string coordinate(const Deck& deck, int axis) {
+  const Extent& extent = deck.mesh.axes.at(axis);
+  if (!extent.exists()) return fmt::format("({})", number(extent.length));
+  return axis == main_axis(deck) ? "x" : "y";
+}
+
+std::string place(const Deck& deck, std::array<double, 2> at) {
+  if (deck.is_flume()) return fmt::format("[{}]", number(at.at(main_axis(deck))));
+  return fmt::format("[{}, {}]", number(at[0]), number(at[1]));
+}
+
+double direction(const Deck& deck, int line, double degrees) {
+  const double turned = std::remainder(degrees - 90 * main_axis(deck), 360);
+  if (!deck.is_flume()) return turned;
+  if (std::abs(std::remainder(turned, 180)) > 1e-9) {
+    deck.refuse(line, "waves that head {:g} degrees from x cross this flume. Send them along {}.",
+                degrees, main_axis(deck) == 0 ? 'x' : 'y');
+  }
+  return std::abs(turned) < 90 ? 0 : 180;
+}
+
+double direction_of(const Deck& deck, int line, const Deck::Heading& heading) {
+  if (axis_named(deck, line, "wavedir", heading.axis) == 0) return heading.angle;
+  return heading.angle == 0 ? 90 : -heading.angle;
+}
+
+int axis_named(const Deck& deck, int line, std::string_view field, const std::string& letter) {
+  if (letter != "X" && letter != "Y") {
+    deck.refuse(line, "`{}` cannot be {}. Write X or Y, in upper case.", field,
+                input::in_quotes(letter));
+  }
+  return letter == "X" ? 0 : 1;
+}
+
+double node_from(const Deck& deck, int axis, double position) {
+  const Extent& extent = deck.mesh.axes.at(axis);
+  const double ghosts = deck.mesh.ghosts.at(axis);
+  double i = std::floor(position / extent.spacing());
+  if (i * extent.spacing() < position) ++i;
+  return std::clamp(i, -ghosts, extent.nodes - 1 + ghosts) * extent.spacing();
+}
+
+std::string node_table(const Deck& deck, std::string_view headings,
+                       std::initializer_list<std::span<const double>> columns) {
+  const Extent& along = deck.mesh.axes.at(main_axis(deck));
+  std::string table = fmt::format("x,{}{}\n", deck.is_flume() ? "" : "y,", headings);
+  for (std::size_t n = 0; n < columns.begin()->size(); ++n) {
+    table += number(along.node(n % along.nodes));
+    if (!deck.is_flume()) table += ',' + number(deck.y().node(n / along.nodes));
+    for (const std::span<const double> column : columns) table += fmt::format(",{}", column[n]);
+    table += '\n';
+  }
+  return table;
+}
+
+}  // namespace undula::oceanwave3d

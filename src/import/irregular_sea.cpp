@@ -1,0 +1,159 @@
+#include "import/irregular_sea.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+#include <complex>
+#include <cstdint>
+#include <numbers>
+#include <unsupported/Eigen/FFT>
+
+#include "import/companions.hpp"
+#include "input/trains.hpp"
+#include "waves/dispersion.hpp"
+
+namespace undula::oceanwave3d {
+namespace {
+
+using input::degree;
+using std::numbers::pi;
+
+/// Park and Miller's minimal standard generator, with Bays and Durham's shuffle.
+class ShuffledGenerator {
+ public:
+  explicit ShuffledGenerator(int seed) : state_(std::max(std::abs(seed), 1)) {
+    for (int discarded = 0; discarded < 8; ++discarded) advance();
+    std::generate(slots_.rbegin(), slots_.rend(), [&] { return advance(); });
+    last_ = slots_[0];
+  }
+
+  /// From 0 to 1, rounded to single precision as the old phases are.
+  double draw() {
+    last_ = std::exchange(slots_.at(last_ >> 26), advance());
+    return static_cast<float>(static_cast<double>(last_) / modulus);
+  }
+
+ private:
+  static constexpr std::int64_t modulus = 2'147'483'647;
+
+  std::int64_t advance() { return state_ = 16807 * state_ % modulus; }
+
+  std::int64_t state_;
+  std::array<std::int64_t, 32> slots_{};
+  std::int64_t last_ = 0;
+};
+
+/// In m2/Hz. JONSWAP's factor is that for a gamma of 3.3 and a gravity of 9.82, whatever they are.
+double density(const Deck::LinearWaves& waves, double f) {
+  const double variance = waves.height * waves.height;
+  if (waves.spectrum == 0 || waves.spectrum == 30) {
+    const double scale = pi * std::pow(0.71 * waves.period, 4);
+    return variance / (4 * scale * std::pow(f, 5)) * std::exp(-1 / (scale * std::pow(f, 4)));
+  }
+  const double ratio = f * waves.period;
+  const double width = ratio <= 1 ? 0.07 : 0.09;
+  return 3.32285 * variance * 9.82 * 9.82 / (std::pow(2 * pi * ratio, 4) * f) *
+         std::exp(-1.25 / std::pow(ratio, 4)) *
+         std::pow(waves.gamma, std::exp(-std::pow((ratio - 1) / width, 2) / 2));
+}
+
+/// Degrees off the mean, below which lies `share` of a normal spreading that is cut at 90 degrees.
+double normal_offset(double variance, double share) {
+  const auto below = [&](double angle) { return std::erf(angle / std::sqrt(2 * variance)); };
+  const double sought = (2 * share - 1) * below(pi / 2);
+  double low = -pi / 2;
+  double high = pi / 2;
+  for (int halving = 0; halving < 52; ++halving) {
+    const double middle = (low + high) / 2;
+    (below(middle) < sought ? low : high) = middle;
+  }
+  return low / degree;
+}
+
+/// One draw for each of the `bins` of a cos-2s spreading: the lower edge of a bin, in degrees off
+/// the mean.
+std::vector<double> cosine_offsets(double s, std::size_t bins, ShuffledGenerator& generator) {
+  const auto edge = [&](double bin) { return 180 * bin / bins - 90; };
+  std::vector<double> running(bins);
+  double sum = 0;
+  for (std::size_t bin = 0; bin < bins; ++bin) {
+    running[bin] = sum += std::pow(std::cos(edge(bin) * degree / 2), 2 * s);
+  }
+  std::vector<double> offsets(bins);
+  for (double& offset : offsets) {
+    offset = edge(std::ranges::lower_bound(running, generator.draw() * sum) - running.begin());
+  }
+  return offsets;
+}
+
+void draw_from_spectrum(const Deck& deck, std::size_t samples, std::vector<SeaComponent>& sea) {
+  const Deck::LinearWaves& waves = deck.linear;
+  std::ignore = deck.positive(waves.line, "Tp", waves.period);
+  std::ignore = deck.positive(waves.line, "Hs", waves.height);
+  if (waves.spectrum != 30) std::ignore = deck.positive(waves.line, "gamma", waves.gamma);
+  ShuffledGenerator generator(waves.seed);
+  std::vector<double> offsets;
+  if (waves.spectrum == 34) {
+    if (waves.spreading < 0) deck.refuse(waves.line, "`s` is negative. Give a value from 0 up.");
+    offsets = cosine_offsets(waves.spreading, samples / 2, generator);
+  }
+  for (std::size_t n = 0; n < sea.size(); ++n) {
+    SeaComponent& wave = sea[n];
+    const double share = generator.draw();
+    wave.amplitude = std::sqrt(2 * density(waves, wave.frequency) * sea[0].frequency);
+    wave.phase = 360 * share;
+    if (waves.spectrum == 33) {
+      wave.heading += normal_offset(0.2 * std::pow(wave.frequency * waves.period, 2.5), share);
+    }
+    if (waves.spectrum == 34) wave.heading += offsets[n + 1];
+  }
+}
+
+void transform_record(const Deck& deck, double step, std::size_t samples,
+                      std::vector<SeaComponent>& sea) {
+  std::vector<double> record = read_wave_file(deck, step, samples).values;
+  record.resize(samples);
+  std::vector<std::complex<double>> bins;
+  Eigen::FFT<double>().fwd(bins, record);
+  for (std::size_t n = 0; n < sea.size(); ++n) {
+    sea[n].amplitude = 2 * std::abs(bins[n + 1]) / samples;
+    sea[n].phase = -std::arg(bins[n + 1]) / degree;
+  }
+}
+
+/// Those under the cut-off, and under the highest frequency that the old steps could hold.
+std::size_t component_count(const Deck& deck, std::size_t samples, double step) {
+  const Deck::LinearWaves& waves = deck.linear;
+  const double depth = deck.positive(waves.line, "h0", waves.depth);
+  const double k = deck.positive(waves.line, "khmax", waves.greatest_kh) / depth;
+  const double cut_off = angular_frequency(k, depth, deck.constants.gravity) / (2 * pi);
+  const double count = std::min(std::round(cut_off * samples * step), samples / 2.0) - 1;
+  if (count < 1) {
+    deck.refuse(
+        waves.line,
+        "no component lies under the cut-off in so short a run. Raise `khmax` or `Nsteps`.");
+  }
+  if (count > input::limits::components || samples > input::limits::padded_samples) {
+    deck.refuse(deck.time.line,
+                "the sea of so many steps has too many components. Lower `Nsteps`.");
+  }
+  return static_cast<std::size_t>(count);
+}
+
+}  // namespace
+
+std::vector<SeaComponent> sea_components(const Deck& deck, double step) {
+  const std::size_t samples = std::bit_ceil(static_cast<std::size_t>(deck.time.levels));
+  std::vector<SeaComponent> sea(component_count(deck, samples, step));
+  for (std::size_t n = 0; n < sea.size(); ++n) {
+    sea[n] = {.frequency = (n + 1) / (samples * step), .heading = deck.linear.heading};
+  }
+  if (deck.linear.spectrum == 2) {
+    transform_record(deck, step, samples, sea);
+  } else {
+    draw_from_spectrum(deck, samples, sea);
+  }
+  return sea;
+}
+
+}  // namespace undula::oceanwave3d

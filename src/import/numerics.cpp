@@ -1,0 +1,201 @@
+// The grid, the step, and what takes energy from steep waves.
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+
+#include "import/companions.hpp"
+#include "import/frame.hpp"
+#include "import/sections.hpp"
+
+namespace undula::oceanwave3d {
+namespace {
+
+/// The speed in the old program's Courant number, which is not always the wave's.
+double courant_speed(const Deck& deck) {
+  if (!deck.relaxation.on) return 1;
+  if (deck.start.wave == Incident::linear) {
+    return deck.constants.gravity * deck.positive(deck.linear.line, "Tp", deck.linear.period) /
+           (2 * std::numbers::pi);
+  }
+  const Deck::SteadyWave& wave = deck.steady;
+  return deck.positive(wave.line, "L", wave.length) / deck.positive(wave.line, "T", wave.period);
+}
+
+double old_step(const Deck& deck) {
+  const Deck::Time& time = deck.time;
+  if (time.cfl == 0) return deck.positive(time.line, "dt", time.step);
+  double spacing = deck.mesh.axes.at(main_axis(deck)).spacing();
+  if (deck.relaxation.on && !deck.is_flume()) spacing = std::min(spacing, deck.y().spacing());
+  return deck.positive(time.line, "CFL", time.cfl) * spacing / courant_speed(deck);
+}
+
+int choose_order(const Deck& deck, Draft& draft) {
+  const auto& [line, half_widths] = deck.stencils;
+  std::vector<int> used{half_widths[2]};
+  for (const int axis : {0, 1}) {
+    if (deck.mesh.axes.at(axis).exists()) used.push_back(half_widths.at(axis));
+  }
+  const auto [least, greatest] = std::ranges::minmax(used);
+  if (least < 1) deck.refuse(line, "a stencil's half-width cannot be {}. Give 1 or more.", least);
+  const int order = 2 * std::min(greatest, 4);
+  if (least != greatest || greatest > 4) {
+    draft.note(line, "The order is {} along every axis, as there is only one and at most 8.",
+               order);
+  }
+  return order;
+}
+
+int choose_levels(const Deck& deck, int order, Draft& draft) {
+  const Deck::Mesh& mesh = deck.mesh;
+  const int levels = std::clamp(mesh.nz, order, Grid::max_levels);
+  if (levels != mesh.nz) {
+    draft.note(mesh.line, "There are {} levels for the old {}: order {} takes from {} to {}.",
+               levels, mesh.nz, order, order, Grid::max_levels);
+  }
+  if (mesh.clustering[2] == 0) {
+    draft.note(mesh.line,
+               "The levels crowd towards the surface, as with gridz 1, and are not even.");
+  }
+  const bool lacks_ghosts = mesh.ghosts[2] == 0 || (deck.x().exists() && mesh.ghosts[0] == 0) ||
+                            (deck.y().exists() && mesh.ghosts[1] == 0);
+  if (lacks_ghosts) draft.note(mesh.line, "Walls and bed are treated as with gx, gy and gz of 1.");
+  return levels;
+}
+
+void write_constants(const Deck& deck, Draft& draft) {
+  const auto [line, gravity, density] = deck.constants;
+  draft.put(line, "gravity: {}", number(gravity));
+  draft.put(line, "density: {}", number(density));
+  if (std::abs(gravity - 9.81) > 0.05) {
+    draft.note(line, "Gravity is {:g}, and not the Earth's in m/s2. A comma parts two values.",
+               gravity);
+  }
+}
+
+void write_domain(const Deck& deck, Draft& draft) {
+  const int line = deck.mesh.line;
+  const std::string x = number(deck.mesh.axes.at(main_axis(deck)).length);
+  const std::string y = number(deck.y().length);
+  if (!deck.y().exists()) {
+    draft.section(line,
+                  "The old grid's nodes. The origin puts the flume at its old y, for exports.");
+    return draft.put(line, "domain: {{x: [0, {}], origin: [0, {}]}}", x, y);
+  }
+  draft.section(line, "The old grid's nodes.");
+  draft.put(line, "domain: {{x: [0, {}]{}}}", x,
+            deck.is_flume() ? "" : fmt::format(", y: [0, {}]", y));
+}
+
+/// The filter is a safeguard that regular waves do not feel. A sea has components so short that it
+/// would change them, so there it stays off if the old run had nothing of the kind.
+void write_filter(const Deck& deck, bool breaks, Draft& draft) {
+  const auto [line, every] = deck.filter;
+  const bool has_sea = deck.linear.line != 0 && !deck.linear.is_regular();
+  if (every > 0) {
+    draft.note(line,
+               "Undula's filter, whose damping does not depend on the step, replaces the old one; "
+               "see `filter.strength`.");
+  } else if (breaks || !has_sea) {
+    draft.note(line,
+               "Undula's mild filter of the shortest waves is on, where the old run had none; see "
+               "`filter.strength`.");
+  } else {
+    draft.section(line,
+                  "The old run had no filter, and one would weaken the sea's shortest waves. "
+                  "Remove this if ripples grow on steep crests.");
+    draft.put(line, "filter: {{strength: 0}}");
+  }
+}
+
+}  // namespace
+
+void check_mesh(const Deck& deck) {
+  const Deck::Mesh& mesh = deck.mesh;
+  if (deck.curvilinear.value != 0 && !deck.is_flume()) {
+    deck.refuse(deck.curvilinear.line,
+                "a curvilinear grid has no equal. Write a case on a rectangular grid, with the "
+                "curved walls as `structures`.");
+  }
+  if (!deck.x().exists() && !deck.y().exists()) {
+    deck.refuse(mesh.line, "Nx and Ny are both 1. Give one of them more nodes.");
+  }
+  for (const int axis : {0, 1}) {
+    if (!mesh.axes.at(axis).exists()) continue;
+    std::ignore = deck.positive(mesh.line, axis == 0 ? "Lx" : "Ly", mesh.axes.at(axis).length);
+    if (mesh.clustering.at(axis) == 0) continue;
+    deck.refuse(mesh.line, "a grid that is stretched along {0} has no equal. Set `grid{0}` to 0.",
+                axis == 0 ? 'x' : 'y');
+  }
+  std::ignore = deck.positive(deck.constants.line, "g", deck.constants.gravity);
+}
+
+Clock clock_of(const Deck& deck, int substeps) {
+  if (deck.time.levels < 2) {
+    deck.refuse(deck.time.line, "`Nsteps` counts time levels, so {} takes no step. Give 2 or more.",
+                deck.time.levels);
+  }
+  const bool restarts = deck.start.setting == Setting::restart;
+  return {old_step(deck), restarts ? read_initial_file(deck).time : deck.time.start, substeps};
+}
+
+int write_grid(const Deck& deck, Draft& draft) {
+  const int line = deck.mesh.line;
+  const int order = choose_order(deck, draft);
+  const int levels = choose_levels(deck, order, draft);
+  const Extent& along = deck.mesh.axes.at(main_axis(deck));
+  write_constants(deck, draft);
+  write_domain(deck, draft);
+  draft.put(line, "grid: {{nx: {}, {}nz: {}, order: {}}}", along.nodes,
+            deck.is_flume() ? "" : fmt::format("ny: {}, ", deck.y().nodes), levels, order);
+  if (main_axis(deck) == 1) {
+    draft.note(line, "The flume lies along x: the old y, j and v are x, i and u, in exports too.");
+  }
+  if (deck.curvilinear.value != 0) {
+    draft.note(deck.curvilinear.line, "A flume is never curvilinear, and was not in the old run.");
+  }
+  return order;
+}
+
+void write_time(const Deck& deck, const Clock& clock, Draft& draft) {
+  const Deck::Time& time = deck.time;
+  const std::string origin =
+      time.cfl == 0 ? "" : fmt::format(" CFL {:g} sets the step, in place of dt.", time.cfl);
+  draft.section(time.line, fmt::format("{} time levels.{}", time.levels, origin));
+  draft.put(time.line, "time: {{end: {}, step: {}}}", number((time.levels - 1) * clock.step),
+            number(clock.step / clock.substeps));
+  if (clock.substeps > 1) {
+    draft.note(time.line,
+               "The old step of {:g} s is not stable here, and is taken in {} parts. "
+               "Exported files count the new steps.",
+               clock.step, clock.substeps);
+  }
+  if (time.scheme == 2) draft.note(time.line, "Classical RK4 replaces the low-storage scheme.");
+  if (clock.start != 0) {
+    draft.note(deck.start.setting == Setting::restart ? deck.start.line : time.line,
+               "Time starts at 0, which is the old t = {:.12g} s. The forcing is shifted to match.",
+               clock.start);
+  }
+}
+
+void write_dissipation(const Deck& deck, Draft& draft) {
+  draft.note(deck.solver_line, "The Laplace solver and its tolerance are Undula's; see `solver`.");
+  const bool smooths = deck.start.smoothing <= 100;
+  const bool rolls = deck.roller.value == 1 && !deck.y().exists();
+  write_filter(deck, smooths || rolls, draft);
+  if (smooths) {
+    draft.note(deck.start.line, "Undula's breaking replaces the smoothing of crests from {:g} g.",
+               deck.start.smoothing);
+  }
+  if (rolls) {
+    draft.note(deck.roller.line, "Undula's breaking replaces the roller, and has nothing to tune.");
+  } else if (deck.roller.value != 0) {
+    draft.note(deck.roller.line, "Rollers did not act on the old run, and are not reported.");
+  }
+  draft.section(deck.start.line,
+                smooths || rolls ? "Steep waves lose energy, as in the old run."
+                                 : "The old run had no breaking. With true, waves that grow too "
+                                   "steep lose energy instead of stopping the run.");
+  draft.put(deck.start.line, "breaking: {}", smooths || rolls);
+}
+
+}  // namespace undula::oceanwave3d

@@ -1,0 +1,32 @@
+// Turns OceanWave3D's input into a case. docs/oceanwave3d.md gives the mapping.
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "input/case.hpp"
+
+namespace undula::oceanwave3d {
+
+struct ImportRequest {
+  std::filesystem::path input;
+  std::filesystem::path output;
+  bool overwrite = false;
+  /// As in `ReadOptions`. It may throw EnvironmentError.
+  std::function<void(const Grid&, const SolverOptions&)> admit = {};
+};
+
+struct Imported {
+  std::vector<std::filesystem::path> files;  ///< The case, and then the tables that it names.
+  /// Each starts with the input's name and line.
+  std::vector<std::string> approximations;
+  std::vector<std::string> warnings;  ///< Those that the case gets, in the same form.
+};
+
+/// Writes a case that has been read back without error, or else nothing. Throws InputError or
+/// EnvironmentError.
+Imported import_case(const ImportRequest& request);
+
+}  // namespace undula::oceanwave3d
