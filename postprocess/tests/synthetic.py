@@ -32,18 +32,25 @@ def write_result(
     waves=WAVES,
     boundaries=ZONES,
     gauges=GAUGES,
+    keys=None,
+    uplift=None,
     **attrs,
 ):
     time = np.arange(241) * 0.125 if time is None else np.asarray(time, dtype=float)
     x, y = np.linspace(0, 20, 41), np.zeros(1) if flume else np.linspace(0, 4, 5)
     eta = surface(time[:, None, None], x, y[:, None]) + np.zeros((time.size, y.size, x.size))
     depth = DEPTH - 0.2 * np.exp(-((x - 12) ** 2 + (y[:, None] - 3) ** 2) / 9)
-    case = {"gravity": 9.81, "waves": waves, "boundaries": boundaries}
+    case = {"gravity": 9.81, "waves": waves, "boundaries": boundaries} | (keys or {})
+    bed = {}
+    if uplift:
+        case["bathymetry"] = {"uplift": "a formula"}
+        bed["uplift"] = (("time", "y", "x"), uplift(time[:, None, None], x, y[:, None]) + 0 * eta)
     header = {"format_version": 1, "status": "complete", "title": "Test", "device": "cpu"}
     xr.Dataset(
         {
             "depth": (("y", "x"), depth, {"units": "m"}),
             "eta": (("time", "y", "x"), eta.astype(np.float32), {"units": "m"}),
+            **bed,
         },
         coords={"time": ("time", time, SECONDS), "x": x, "y": y},
         attrs=header | {"undula_version": "0.1.0", "case": yaml.safe_dump(case)} | attrs,

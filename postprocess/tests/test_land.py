@@ -107,10 +107,11 @@ time: {end: 0.1}
 
 
 def test_every_picture_is_drawn(harbour, post):
-    kinds = [word for kind in KINDS if kind != "reflection" for word in ("--kind", kind)]
+    suited = [kind for kind in KINDS if kind not in ("reflection", "uplift")]
+    kinds = [word for kind in suited for word in ("--kind", kind)]
     outcome = post("plot", harbour, *kinds, "--start", 20, "--y", 30, "--period", 4, "-o", "all")
     assert outcome.status == 0, outcome.err
-    assert len(list(Path("all").iterdir())) == len(KINDS) - 1
+    assert len(list(Path("all").iterdir())) == len(suited)
     assert "gauge 'pile'" in outcome.err
     assert "column '1'" in outcome.err
     assert post("animate", harbour, "--frames", 3, "-o", "harbour.gif").status == 0

@@ -49,21 +49,23 @@ def zero_crossing(eta: xr.DataArray) -> xr.Dataset:
     )
 
 
-def crest_exceedance(eta: xr.DataArray, depth: float, *, gravity: float = 9.81) -> xr.Dataset:
+def crest_exceedance(
+    eta: xr.DataArray, depth: float, *, gravity: float = 9.81, current: float = 0
+) -> xr.Dataset:
     """The crests of `zero_crossing`, highest first, beside those that theory expects.
 
     Along a dimension `rank`, returns `crest` and the `probability` that a wave exceeds it, which is
     rank / (waves + 1). The crests with that probability in a random sea of the record's Hm0 and
     Tm01 are `rayleigh`, by linear theory, and `forristall_long` and `forristall_short`, by
     Forristall's (2000) fits to long- and short-crested seas of second order. `eta` is in metres.
+    With a `current`, in m/s and positive with the waves, Tm01 is that seen from the moving water.
     """
     eta, _ = _one_record(eta)
     crest = np.sort(zero_crossing(eta)["crest"].values)[::-1]
     rank = np.arange(1, crest.size + 1)
     probability = rank / (crest.size + 1)
     hm0 = 4 * float(np.sqrt(moments(eta)[1][0]))
-    density = spectrum(eta)
-    tm01 = float(density.sum() / (density * density["frequency"]).sum())
+    tm01 = _mean_period(spectrum(eta), depth, gravity, current)
     steepness = 2 * np.pi * hm0 / (gravity * tm01**2)
     ursell = hm0 / float(wavenumber(2 * np.pi / tm01, depth, gravity) ** 2 * depth**3)
     theories = {
@@ -79,6 +81,15 @@ def crest_exceedance(eta: xr.DataArray, depth: float, *, gravity: float = 9.81) 
     return table.assign_coords(rank=rank).assign_attrs(
         hm0=hm0, tm01=tm01, steepness=steepness, ursell=ursell
     )
+
+
+def _mean_period(density: xr.DataArray, depth: float, gravity: float, current: float) -> float:
+    omega = 2 * np.pi * density["frequency"].values
+    omega[1:] -= current * wavenumber(omega[1:], depth, gravity, current)
+    free = np.isfinite(omega)
+    if density.values[~free].sum() > 0.5 * density.values.sum():
+        raise UnsuitableError("the current blocks most of these waves: is its sign right?")
+    return float(2 * np.pi / np.average(omega[free], weights=density.values[free]))
 
 
 @dataclass(frozen=True)

@@ -29,18 +29,21 @@ def reflection(
     direction: float = 0,
     cutoff: float = math.inf,
     gravity: float = 9.81,
+    current: float = 0,
 ) -> xr.Dataset:
     """Separate the waves that head in `direction` (degrees from +x) from those that come back.
 
     `eta` has time and one more dimension: two or more gauges over a level bed, with coordinates
     `x` and perhaps `y`. At each frequency two free linear waves are fitted by least squares, with
     Zelt and Skjelbreia's weights. Frequencies above `cutoff` (Hz) are dropped first: bound
-    harmonics are no free waves, and pass in part for a reflection.
+    harmonics are no free waves, and pass in part for a reflection. `current` is in m/s, and
+    positive with the incident waves.
 
     Returns the series `incident` and `reflected` at the first gauge, without the record's ends: a
     fifth each, or about ten periods if that is less. `coefficient` is the ratio of their standard
     deviations. `unresolved` is the share of the variance that they leave out, at frequencies for
-    which the gauges are too near a whole number of half wavelengths apart.
+    which the gauges are too near a whole number of half wavelengths apart, or which the current
+    blocks in one direction.
 
     Raises ValueError if that is most of it, or the record has NaN or fewer than five periods.
     """
@@ -60,14 +63,14 @@ def reflection(
     if not cutoff > frequency[0]:
         raise InputError(f"the cutoff must be above {frequency[0]:.3g} Hz, not {cutoff}")
     measured[frequency > cutoff] = 0
-    k = wavenumber(2 * np.pi * frequency, depth, gravity)
+    ahead, back = (
+        wavenumber(2 * np.pi * frequency, depth, gravity, u) for u in (current, -current)
+    )
+    # Less the phase that they share, the two waves are as long as each other.
+    k, shared = np.nan_to_num([(ahead + back) / 2, (ahead - back) / 2])
+    measured *= np.exp(1j * np.outer(shared, distance))
     amplitudes, kept = _fit(measured, np.outer(k, distance))
-    unresolved = 1 - float(np.average(kept**2, weights=(abs(measured) ** 2).sum(axis=1)))
-    if unresolved > 0.5:
-        raise UnsuitableError(
-            "the gauges are too near a whole number of half wavelengths apart: add one a tenth to "
-            "a quarter of a wavelength from another"
-        )
+    unresolved = _unresolved((abs(measured) ** 2).sum(axis=1), kept, k)
     cut = math.ceil(min(_CUT_SHARE * count, _CUT_PERIODS * period))
     series = np.fft.irfft(np.pad(amplitudes, ((0, 0), (1, 0))), length)
     series = series[:, extra + cut : extra + count - cut]
@@ -81,6 +84,18 @@ def reflection(
         },
         coords={"time": ("time", times(eta)[cut : count - cut], {"units": "s"})},
     )
+
+
+def _unresolved(power: Floats, kept: Floats, k: Floats) -> float:
+    if np.average(k == 0, weights=power) > 0.5:
+        raise UnsuitableError("the current blocks these waves one way, so no two can be separated")
+    share = 1 - float(np.average(kept**2, weights=power))
+    if share > 0.5:
+        raise UnsuitableError(
+            "the gauges are too near a whole number of half wavelengths apart: add one a tenth to "
+            "a quarter of a wavelength from another"
+        )
+    return share
 
 
 def _distances(eta: xr.DataArray, direction: float) -> Floats:

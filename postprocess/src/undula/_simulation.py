@@ -105,7 +105,7 @@ class Simulation:
 
     @property
     def depth(self) -> Floats:
-        """The still-water depth that the solver uses, in metres."""
+        """The still-water depth that the solver uses, in metres, without any uplift."""
         with _solver.public_errors():
             return self._as_field(self._core.depth())
 
@@ -121,7 +121,7 @@ class Simulation:
 
     @property
     def phi(self) -> Floats:
-        """The velocity potential on the surface in m²/s. To change it, assign a whole array."""
+        """The surface potential in m²/s, less a current's. To change it, assign a whole array."""
         with _solver.public_errors():
             return self._as_field(self._core.phi())
 

@@ -8,6 +8,7 @@ from pathlib import Path
 from undula import __version__
 from undula._post.case import SIDES
 from undula._post.export.command import FORMATS
+from undula._post.export.oceanwave3d.kinematics import LAYOUTS
 from undula._post.plot import KINDS
 from undula._post.run import MAPS
 from undula._post.validation.catalogue import EXPERIMENTS
@@ -65,7 +66,12 @@ def _plot(parser: Parser) -> None:
     add = parser.add_argument
     add("-o", "--output", help="a .png, .pdf, .svg or .jpg file, or a folder (RESULT_plots)")
     add("--kind", action="append", choices=KINDS, help="may be repeated (all that suit the run)")
-    add("--time", type=_number(), metavar="S", help="of the surface, profile, columns or volume")
+    add(
+        "--time",
+        type=_number(),
+        metavar="S",
+        help="of the surface, profile, columns, volume or uplift",
+    )
     add("--program", help=f"to draw a CASE.yaml in place of a result: {_PROGRAM}")
     add("--map", choices=MAPS, help="which of the statistics to draw (hm0)")
     add(
@@ -103,7 +109,11 @@ def _export(parser: Parser) -> None:
     add("-o", "--output", help="a .csv, .tif or .xdmf file, or a folder (RESULT_export)")
     names = "; ".join(f"{name}: {', '.join(form.products)}" for name, form in FORMATS.items())
     add("--only", action="append", metavar="NAME", help=f"may be repeated (all). {names}")
-    add("--time", type=_number(), metavar="S", help="of the map eta (the last)")
+    add("--time", type=_number(), metavar="S", help="of the maps eta and uplift (the last)")
+    add(
+        "--records", type=int, choices=LAYOUTS, help="a time level in OceanWave3D's kinematics (16)"
+    )
+    add("--y", type=_number(), metavar="M", help="of a flume in OceanWave3D's files: its Ly")
 
 
 def _validate(parser: Parser) -> None:

@@ -1,12 +1,12 @@
-"""The picture of a case before it is run."""
+"""Pictures of the bed: that of a case before it is run, and its uplift."""
 
 import numpy as np
 
 from undula._post.maps import ColourScale, Map, Plan
 from undula._post.request import Request
 from undula._post.run import Line, Run
-from undula._post.sections import draw_bed, name_zones, value_range
-from undula._post.style import INK, Page, legend_above, shorten
+from undula._post.sections import curve_along, draw_bed, name_zones, span_line, value_range
+from undula._post.style import EARTH, INK, Page, legend_above, shorten
 
 _MOST_NAMED_GAUGES = 12
 
@@ -18,7 +18,29 @@ def plot_bed(request: Request) -> Page:
     plan = Plan(run, request.options.mirror)
     view = Map(plan, ColourScale("depth (m)", "GnBu", 0, 1.15 * value_range(run.depth)[1]))
     view.show(run.depth)
-    view.page.caption.set_text(f"Still-water depth{plan.remarks()}")
+    without = "" if run.uplift is None else ", without the uplift"
+    view.page.caption.set_text(f"Still-water depth{without}{plan.remarks()}")
+    return view.page
+
+
+def plot_uplift(request: Request) -> Page:
+    """On a scale of its own, since it may be far too small to see beside the depth."""
+    run, uplift = request.run, request.uplift()
+    time = float(uplift["time"])
+    caption = f"Uplift of the bed at t = {time:.6g} s"
+    if run.is_flume:
+        page, line = Page(run, (2.4, 1.0)), Line("x", 0, float(run.surface["y"][0]))
+        top, bottom = page.panels
+        top.plot(*curve_along(run, line, uplift), color=EARTH)
+        top.set_ylabel("uplift (m)")
+        span_line(top, run, line)
+        draw_bed(bottom, run, line, time)
+        page.caption.set_text(caption)
+        return page
+    plan, reach = Plan(run, request.options.mirror), value_range(abs(uplift))[1] or 1e-3
+    view = Map(plan, ColourScale("uplift (m)", "RdBu_r", -reach, reach))
+    view.show(uplift)
+    view.page.caption.set_text(caption + plan.remarks())
     return view.page
 
 

@@ -8,6 +8,7 @@ import numpy as np
 import yaml
 from numpy.typing import ArrayLike
 
+from undula._dispersion import on_current
 from undula._series import Floats
 
 SIDES = {"west": ("x", 0), "east": ("x", -1), "south": ("y", 0), "north": ("y", -1)}
@@ -48,6 +49,11 @@ class Boundary:
     width: float
     reflection: float = 1
 
+    @property
+    def is_mirror(self) -> bool:
+        """As the wall behind a zone is too."""
+        return self.type not in ("periodic", "paddle") and self.reflection == 1
+
 
 @dataclass(frozen=True)
 class Frame:
@@ -87,6 +93,27 @@ class Case:
     coast_reflections: tuple[float, ...] = ()  # with those of its regions
     structure_reflections: tuple[float, ...] = ()
     statistics_start: float = 0
+    order: int = 6
+    step: float | None = None
+    surface_every: float | None = None
+    kinematics_files: tuple[tuple[int, ...], ...] = ()  # OceanWave3D's nine numbers for each
+    binary_snapshots: bool = False  # in OceanWave3D's files, as is the next
+    t0: float = 0
+    current: tuple[float, float] = (0, 0)  # along the grid
+    uplift: str | None = None  # as the case writes it
+    pressure: str | None = None
+
+    def current_towards(self, direction: float) -> float:
+        return float(Frame(rotation=direction).turned(*self.current)[0])
+
+    def forcing(self, budget: str) -> list[str]:
+        """What changes the `energy` or the `volume` on purpose, besides zones and walls."""
+        causes = {
+            "a paddle": any(edge.type == "paddle" for edge in self.boundaries.values()),
+            "the moving bed": self.uplift,
+            "the surface pressure": self.pressure and budget == "energy",
+        }
+        return [cause for cause, is_there in causes.items() if is_there]
 
     @property
     def has_absorbing_walls(self) -> bool:
@@ -109,7 +136,9 @@ def parse_case(text: str) -> Case:
     frame = Frame((east, north), math.remainder(float(domain.get("rotation", 0)), 360))
     trains = waves if isinstance(waves, list) else [waves]
     coast = case.get("coast") or {}
-    statistics = (case.get("output") or {}).get("statistics") or {}
+    output = case.get("output") or {}
+    statistics = output.get("statistics") or {}
+    exported = output.get("oceanwave3d") or {}
     return Case(
         gravity=float(case.get("gravity", 9.81)),
         trains=tuple(_train(keys, frame) for keys in trains),
@@ -119,7 +148,29 @@ def parse_case(text: str) -> Case:
         coast_reflections=_reflections([coast, *coast.get("regions", [])]),
         structure_reflections=_reflections(case.get("structures", [])),
         statistics_start=float(statistics.get("start", 0)),
+        order=int((case.get("grid") or {}).get("order", 6)),
+        step=_optional(case.get("time"), "step"),
+        surface_every=_optional(output.get("surface"), "every"),
+        kinematics_files=tuple(tuple(map(int, line)) for line in exported.get("kinematics") or []),
+        binary_snapshots=exported.get("snapshots") == "binary",
+        t0=float(exported.get("t0", 0)),
+        current=_current(case.get("current") or [0], frame),
+        uplift=_expression((case.get("bathymetry") or {}).get("uplift")),
+        pressure=_expression(case.get("pressure")),
     )
+
+
+def _optional(section: dict[str, Any] | None, key: str) -> float | None:
+    return float(section[key]) if section and key in section else None
+
+
+def _expression(text: str | None) -> str | None:
+    return None if text in (None, "", "0") else str(text)
+
+
+def _current(parts: list[str], frame: Frame) -> tuple[float, float]:
+    """One number is along a flume, and two are along the map's axes."""
+    return (float(parts[0]), 0) if len(parts) == 1 else frame.turned(*map(float, parts))
 
 
 def _reflections(sections: list[dict[str, Any]]) -> tuple[float, ...]:
@@ -128,8 +179,7 @@ def _reflections(sections: list[dict[str, Any]]) -> tuple[float, ...]:
 
 def _train(keys: dict[str, Any], frame: Frame) -> Train:
     period, length, depth, height, focus = (
-        float(keys[name]) if name in keys else None
-        for name in ("period", "length", "depth", "height", "time")
+        _optional(keys, name) for name in ("period", "length", "depth", "height", "time")
     )
     direction = 270 - float(keys["from"]) if "from" in keys else float(keys.get("direction", 0))
     direction -= frame.rotation
@@ -146,14 +196,21 @@ def _boundary(keys: str | dict[str, Any]) -> Boundary:
     return Boundary(keys["type"], float(keys.get("width", 0)), float(keys.get("reflection", 1)))
 
 
-def linear_period(length: float, depth: float, gravity: float) -> float:
+def linear_period(length: float, depth: float, gravity: float, current: float = 0) -> float:
+    """At a fixed point; infinite for waves that the current holds still."""
     k = 2 * math.pi / length
-    return 2 * math.pi / math.sqrt(gravity * k * math.tanh(k * depth))
+    omega = abs(math.sqrt(gravity * k * math.tanh(k * depth)) + k * current)
+    return 2 * math.pi / omega if omega else math.inf
 
 
-def group_speed(period: float, depth: ArrayLike, gravity: float) -> Floats:
-    """By linear theory, to about 2%, from Fenton and McKee's explicit wavenumber."""
+def group_speed(period: float, depth: ArrayLike, gravity: float, current: float = 0) -> Floats:
+    """By linear theory, to about 2%, from Fenton and McKee's explicit wavenumber.
+
+    On a current it is the speed over the bed, and NaN where the waves are blocked.
+    """
     omega, h = 2 * math.pi / period, np.asarray(depth, dtype=np.float64)
+    if current:
+        return on_current(omega, h, gravity, current)[1]
     deep = omega**2 * h / gravity
     kh = deep / np.tanh(deep**0.75) ** (2 / 3)
     speed: Floats = omega * h / kh * (0.5 + kh / np.sinh(np.minimum(2 * kh, 700)))

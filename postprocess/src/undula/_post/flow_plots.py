@@ -70,7 +70,7 @@ def _statistics_along_flume(run: Run, maps: xr.Dataset, window: str) -> Page:
             legend_beside(axes, key)
     page.panels[0].set_ylim(0, 1.25 * value_range(maps["hm0"])[1] or 1e-3)
     name_zones(page.panels[0], run, line)
-    draw_bed(page.panels[-1], run, line)
+    draw_bed(page.panels[-1], run, line, maps.attrs["end"])
     page.caption.set_text(f"Statistics of the elevation, {window}")
     return page
 
@@ -172,7 +172,7 @@ def plot_volume(request: Request) -> Page:
     flow, along, where = _volume_section(request)
     dry = flow["depth"].isnull().values
     # The mesh needs a place for every node.
-    depth, eta = (_bridged(flow[name]) for name in ("depth", "eta"))
+    depth, eta = _bridged(flow["depth"] - flow.get("uplift", 0)), _bridged(flow["eta"])
     z = (flow["sigma"] * (depth + eta) - depth).transpose("sigma", along)
     position = flow[along].broadcast_like(z)
     forward, up = run.case.frame.turned(flow["u"], flow["v"])["xy".index(along)], flow["w"]

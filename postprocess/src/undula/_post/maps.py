@@ -193,7 +193,8 @@ class Map:
         x, y = self._plan.position["x"], self._plan.position["y"]
         contours = self._axes.contour(x, y, depth, levels, colors=INK, linewidths=0.6, alpha=0.55)
         self._label_contours(contours)
-        self._key.append((Line2D([], [], color=INK, linewidth=0.6), "depth (m)"))
+        label = "depth (m)" if self._plan.run.uplift is None else "depth without uplift (m)"
+        self._key.append((Line2D([], [], color=INK, linewidth=0.6), label))
 
     def _label_contours(self, contours: ContourSet) -> None:
         """Matplotlib's own labels seek straight stretches, which are often on the map's edge."""

@@ -38,6 +38,7 @@ KINDS = {
     "kinematics": Kind(flow_plots.plot_kinematics, (), "kinematics"),
     "columns": Kind(flow_plots.plot_columns, ("time",), "columns"),
     "volume": Kind(flow_plots.plot_volume, ("time", "x", "y"), "volume"),
+    "uplift": Kind(bed_plot.plot_uplift, ("time", "mirror"), "uplift"),
     "bed": Kind(bed_plot.plot_bed, ("mirror",), only_by_name=True),
 }
 

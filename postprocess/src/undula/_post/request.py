@@ -34,6 +34,7 @@ class Options:
     measurements: Path | None = None
     map: str | None = None
     reflection: bool | None = None
+    records: int | None = None
 
     def besides(self, *taken: tuple[str, ...]) -> list[str]:
         """Those given that are not among these. All take --start and --end."""
@@ -56,6 +57,11 @@ class Request:
         other = Request(self.run, options, announce=self._announce)
         other._said, other.cautions = self._said, self.cautions
         return other
+
+    def note_once(self, message: str) -> None:
+        if message not in self._said:
+            self._said.add(message)
+            note(message)
 
     @cached_property
     def surface_window(self) -> Window:
@@ -104,6 +110,12 @@ class Request:
         if time is None and self.options.end is not None:
             time = float(between(run.eta, None, self.options.end)["time"][-1])
         return run.eta[run.snapshot_index(time)].load()
+
+    def uplift(self) -> xr.DataArray:
+        """At the time of the `snapshot`."""
+        if self.run.uplift is None:
+            raise UnsuitableError("the case has no bathymetry.uplift")
+        return self.run.uplift.sel(time=self.snapshot()["time"]).load()
 
     @cached_property
     def line(self) -> Line:

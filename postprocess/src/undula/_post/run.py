@@ -68,6 +68,8 @@ class Run:
         self.diagnostics = self._groups.get("diagnostics")
         self.eta = self.surface["eta"]
         self.depth = self.surface["depth"].load()
+        self.uplift = self.surface.get("uplift")
+        self._depth_ranges: dict[tuple[float | None, ...], tuple[xr.DataArray, ...]] = {}
         self.status = str(self.surface.attrs["status"])
         self.title = str(self.surface.attrs.get("title") or self.path.name)
         self.is_flume = self.surface.sizes["y"] == 1
@@ -101,8 +103,31 @@ class Run:
         for dataset in (self.surface, *self._groups.values()):
             dataset.close()
 
-    def holds(self, group: str) -> bool:
-        return group in self._groups
+    def depth_at(self, time: float) -> xr.DataArray:
+        """Under still water at the nearest snapshot, with what the bed has been lifted by."""
+        if self.uplift is None or self.uplift.sizes["time"] == 0:
+            return self.depth
+        return self.depth - self.uplift.sel(time=time, method="nearest", drop=True)
+
+    def depth_range(self, start: float | None, end: float | None) -> tuple[xr.DataArray, ...]:
+        """The least and greatest `depth_at` the snapshots that span these times."""
+        if self.uplift is None or self.uplift.sizes["time"] == 0:
+            return self.depth, self.depth
+        if (start, end) not in self._depth_ranges:
+            time = times(self.uplift)
+            first = 0 if start is None else max(0, int(np.searchsorted(time, start + 1e-9)) - 1)
+            last = time.size if end is None else int(np.searchsorted(time, end - 1e-9))
+            uplift = self.uplift.isel(time=slice(first, max(first, last) + 1))
+            low = high = uplift[0].values
+            for block in time_blocks(uplift):
+                values = uplift.isel(time=block).values
+                low, high = np.minimum(low, values.min(0)), np.maximum(high, values.max(0))
+            self._depth_ranges[start, end] = self.depth - high, self.depth - low
+        return self._depth_ranges[start, end]
+
+    def holds(self, part: str) -> bool:
+        """A group, or a field that not every result has."""
+        return part in self._groups or part in self.surface.data_vars
 
     def group(self, name: str, key: str) -> xr.Dataset:
         """A group that the case's `output.<key>` asks for."""
@@ -181,7 +206,9 @@ class Run:
         if train.period or not train.length:
             return train.period
         depth = train.depth or float(self.depth.mean())
-        return linear_period(train.length, depth, self.case.gravity)
+        current = self.case.current_towards(train.direction)
+        period = linear_period(train.length, depth, self.case.gravity, current)
+        return period if np.isfinite(period) else None
 
     @property
     def nominal_periods(self) -> list[float]:

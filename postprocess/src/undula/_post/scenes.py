@@ -1,15 +1,18 @@
 """Views of the surface that can show any snapshot, for stills and animations alike."""
 
 import xarray as xr
+from matplotlib.axes import Axes
 
 from undula._post.maps import ColourScale, Map, Plan
 from undula._post.request import Request
-from undula._post.sections import SurfaceSection, draw_bed, draw_envelope, name_zones
+from undula._post.sections import BedSection, SurfaceSection, draw_envelope, name_zones
 from undula._post.style import Page, legend_above
+
+Part = Map | SurfaceSection | BedSection
 
 
 class Scene:
-    def __init__(self, page: Page, parts: tuple[Map | SurfaceSection, ...], remarks: str) -> None:
+    def __init__(self, page: Page, parts: tuple[Part, ...], remarks: str) -> None:
         self.page, self._parts = page, parts
         page.caption.set_text(f"Surface elevation{remarks}")
         self._clock = page.add_clock()
@@ -19,6 +22,12 @@ class Scene:
         for part in self._parts:
             part.show(eta)
         self._clock.set_text(f"t = {float(eta['time']):{time_format}} s")
+
+
+def _bed(axes: Axes, request: Request) -> BedSection:
+    run, options = request.run, request.options
+    span = (options.start, options.end) if options.time is None else (options.time, options.time)
+    return BedSection(axes, run, request.line, run.depth_range(*span)[1])
 
 
 def map_scene(request: Request, low: float, high: float) -> Scene:
@@ -36,9 +45,8 @@ def map_scene(request: Request, low: float, high: float) -> Scene:
     _, middle, bottom = view.page.panels
     view.mark_line(line)
     section = SurfaceSection(middle, run, line, low, high)
-    draw_bed(bottom, run, line)
     remarks = f" from above and{run.describe_line(line)}{plan.remarks()}"
-    return Scene(view.page, (view, section), remarks)
+    return Scene(view.page, (view, section, _bed(bottom, request)), remarks)
 
 
 def profile_scene(request: Request, low: float, high: float, *, envelope: bool) -> Scene:
@@ -48,9 +56,8 @@ def profile_scene(request: Request, low: float, high: float, *, envelope: bool) 
     top, bottom = page.panels
     section = SurfaceSection(top, run, line, low, high)
     name_zones(top, run, line)
-    draw_bed(bottom, run, line)
     if envelope and request.envelope:
         bounds = draw_envelope(top, run, line, request.envelope)
         label = f"highest crest and lowest trough, {request.surface_window}"
         legend_above(top, [(section.curve, "surface"), (bounds, label)])
-    return Scene(page, (section,), run.describe_line(line))
+    return Scene(page, (section, _bed(bottom, request)), run.describe_line(line))

@@ -15,16 +15,38 @@ _FEWEST_CRESTS = 20
 _LEVEL = 0.02
 """The share by which the depth may vary among the gauges of a reflection analysis."""
 
+_WAIT_FOR_THE_BED = "give a --start after the first snapshot that shows it at rest"
+
 
 def crests_at(run: Run, gauge: xr.DataArray) -> xr.Dataset:
     if run.case.trains and all(train.is_regular for train in run.case.trains):
         raise UnsuitableError("the waves are regular, and distributions of crests are for seas")
     place = {axis: float(gauge[axis]) for axis in ("x" if run.is_flume else "xy")}
-    depth = run.carried_ashore(run.depth).interp(place, kwargs={"fill_value": "extrapolate"}).item()
-    table = crest_exceedance(gauge.compute(), depth, gravity=run.case.gravity)
+    low, high = (
+        run.carried_ashore(depth).interp(place, kwargs={"fill_value": "extrapolate"}).item()
+        for depth in _depth_range(run, gauge)
+    )
+    if high - low > _LEVEL * high:
+        raise UnsuitableError(f"the bed moves under the gauge: {_WAIT_FOR_THE_BED}")
+    table = crest_exceedance(
+        gauge.compute(), (low + high) / 2, gravity=run.case.gravity, current=_sea_current(run)
+    )
     if table.sizes["rank"] < _FEWEST_CRESTS:
         raise UnsuitableError(f"a distribution of crests needs {_FEWEST_CRESTS} waves or more")
     return table
+
+
+def _depth_range(run: Run, series: xr.DataArray) -> tuple[xr.DataArray, ...]:
+    return run.depth_range(float(series["time"][0]), float(series["time"][-1]))
+
+
+def _sea_current(run: Run) -> float:
+    """Along the waves' main direction."""
+    case = run.case
+    along = {round(case.current_towards(train.direction), 9) for train in case.trains}
+    if any(case.current) and len(along) != 1:
+        raise UnsuitableError("on a current, distributions of crests need a sea of one direction")
+    return along.pop() if along else 0
 
 
 def separated(request: Request) -> xr.Dataset:
@@ -36,6 +58,22 @@ def separated(request: Request) -> xr.Dataset:
         if inside.any():
             name = eta["gauge"][inside].values[0]
             raise UnsuitableError(f"gauge '{name}' lies in a zone: choose others with --gauge")
+    depth = _level_depth(run, eta, axis)
+    # Of a regular wave, only the first harmonic is free.
+    cutoff = 1.5 / run.nominal_periods[0] if run.has_one_period else np.inf
+    water = {"gravity": run.case.gravity, "current": run.case.current_towards(direction)}
+    waves = reflection(eta, depth, direction=direction, cutoff=cutoff, **water)
+    if run.case.pressure:
+        warn("the waves are taken as free, which holds only if no pressure acts among the gauges")
+    if (share := float(waves["unresolved"])) > 0.05:
+        cause = "the gauges' spacing cannot separate it"
+        cause += ", or the current blocks it" if water["current"] else ""
+        warn(f"{share:.0%} of the variance is left out: {cause}")
+    return waves.assign_attrs(direction=direction, gauge=str(eta["gauge"].values[0]))
+
+
+def _level_depth(run: Run, eta: xr.DataArray, axis: str) -> float:
+    """Under gauges in a line, with nothing but water between them."""
     across = "y" if axis == "x" else "x"
     if np.ptp(eta[across].values) > 0.01 * np.ptp(eta[axis].values):
         raise UnsuitableError(
@@ -50,21 +88,17 @@ def separated(request: Request) -> xr.Dataset:
             "land or a structure lies between the gauges: choose some on one side with --gauge"
         )
     # The node nearest to a gauge on a wall may be dry.
-    bed = run.carried_ashore(run.depth).sel({across: bed[across]})
-    depth = bed.sel({axis: slice(*ends.values)}).values.astype(np.float64)
+    between = {across: bed[across], axis: slice(*ends.values)}
+    depth = np.array([run.carried_ashore(d).sel(between) for d in _depth_range(run, eta)], float)
+    # A bed that moves by a hundredth of the waves' height makes waves that pass for a reflection.
+    if np.ptp(depth, axis=0).max() > 0.01 * float(eta.std()):
+        raise UnsuitableError(f"the bed moves between the gauges: {_WAIT_FOR_THE_BED}")
     if not np.ptp(depth) <= _LEVEL * depth.mean():
         raise UnsuitableError(
             f"the depth runs from {depth.min():.4g} to {depth.max():.4g} m between the gauges: "
             "choose some over a level bed with --gauge"
         )
-    # Of a regular wave, only the first harmonic is free.
-    cutoff = 1.5 / run.nominal_periods[0] if run.has_one_period else np.inf
-    waves = reflection(
-        eta, float(depth.mean()), direction=direction, cutoff=cutoff, gravity=run.case.gravity
-    )
-    if (share := float(waves["unresolved"])) > 0.05:
-        warn(f"{share:.0%} of the variance is left out: the gauges' spacing cannot separate it")
-    return waves.assign_attrs(direction=direction, gauge=str(eta["gauge"].values[0]))
+    return float(depth.mean())
 
 
 def _incidence(run: Run) -> tuple[str, float]:

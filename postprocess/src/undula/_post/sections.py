@@ -7,7 +7,7 @@ from matplotlib.axes import Axes
 from matplotlib.patches import Polygon
 
 from undula._post.run import Line, Run
-from undula._post.style import EARTH, GREY, SAND, SEA, WATER
+from undula._post.style import EARTH, GREY, HALO, SAND, SEA, WATER
 
 
 def curve_along(run: Run, line: Line, field: xr.DataArray) -> tuple[np.ndarray, np.ndarray]:
@@ -37,9 +37,8 @@ class SurfaceSection:
     def show(self, eta: xr.DataArray) -> None:
         position, values = curve_along(self._run, self._line, eta)
         self.curve.set_data(position, values)
-        outline = np.column_stack([position, np.nan_to_num(values, nan=self._floor)])
-        floor = [(position[-1], self._floor), (position[0], self._floor)]
-        self._water.set_xy(np.vstack([outline, floor]))
+        wet = np.nan_to_num(values, nan=self._floor)
+        self._water.set_xy(_closed_at(self._floor, position, wet))
 
 
 def finite(values: np.ndarray) -> np.ndarray:
@@ -61,17 +60,55 @@ def draw_envelope(axes: Axes, run: Run, line: Line, envelope: tuple[xr.DataArray
     return curve
 
 
-def draw_bed(axes: Axes, run: Run, line: Line) -> None:
-    position, bed = curve_along(run, line, -run.depth.fillna(0))
-    floor = 1.2 * bed.min() or -1.0
-    axes.fill_between(position, bed, 0, color=WATER, linewidth=0)
-    axes.fill_between(position, floor, bed, color=SAND, linewidth=0)
-    axes.plot(position, bed, color=EARTH, linewidth=1.1)
-    axes.set(ylim=(floor, 0), ylabel="bed (m)")
-    axes.locator_params(axis="y", nbins=3)
-    axes.grid(False)
-    span_line(axes, run, line)
-    axes.set_xlabel(f"{line.along} (m)")
+class BedSection:
+    """The bed along a line. One that moves is drawn over its dashed place without the uplift."""
+
+    def __init__(self, axes: Axes, run: Run, line: Line, deepest: xr.DataArray) -> None:
+        self._run, self._line = run, line
+        position, unlifted = curve_along(run, line, -run.depth.fillna(0))
+        self._floor = 1.2 * min(unlifted.min(), -float(line.of(deepest).fillna(0).max())) or -1.0
+        self._water, self._sand = (
+            axes.fill_between(position, 0, color=colour, linewidth=0) for colour in (WATER, SAND)
+        )
+        (self._curve,) = axes.plot([], [], color=EARTH, linewidth=1.1)
+        self._draw(run.depth)
+        self.moving: tuple[Artist, ...] = ()
+        if run.uplift is not None:
+            self.moving = (self._water, self._sand, self._curve)
+            axes.plot(position, unlifted, color=EARTH, linewidth=0.7, dashes=(4, 2))
+        axes.set(ylim=(self._floor, 0), ylabel="bed (m)")
+        axes.locator_params(axis="y", nbins=3)
+        axes.grid(False)
+        span_line(axes, run, line)
+        axes.set_xlabel(f"{line.along} (m)")
+
+    def show(self, eta: xr.DataArray) -> None:
+        """As it lies under that surface."""
+        self._draw(self._run.depth_at(float(eta["time"])))
+
+    def _draw(self, depth: xr.DataArray) -> None:
+        position, bed = curve_along(self._run, self._line, -depth.fillna(0))
+        self._curve.set_data(position, bed)
+        for area, edge in ((self._water, 0), (self._sand, self._floor)):
+            area.set_verts([_closed_at(edge, position, bed)])
+
+
+def draw_bed(axes: Axes, run: Run, line: Line, time: float = 0) -> None:
+    """Under a picture of many times, so a bed that moves says which it shows."""
+    bed = BedSection(axes, run, line, run.depth_at(time))
+    if run.uplift is not None:
+        label = "without the uplift"
+        if run.eta.sizes["time"]:
+            eta = run.eta.sel(time=time, method="nearest")
+            bed.show(eta)
+            label = f"at t = {float(eta['time']):.6g} s; dashed, {label}"
+        axes.text(0.008, 0.03, label, size=8, transform=axes.transAxes, path_effects=HALO)
+
+
+def _closed_at(edge: float, position: np.ndarray, values: np.ndarray) -> np.ndarray:
+    """The outline of the area between a curve and a level."""
+    corners = [(position[-1], edge), (position[0], edge)]
+    return np.vstack([np.column_stack([position, values]), corners])
 
 
 def span_line(axes: Axes, run: Run, line: Line) -> None:

@@ -87,7 +87,11 @@ def plot_diagnostics(request: Request) -> Page:
         remark = "zones add and remove energy and water"
     elif not run.is_closed:
         remark = f"walls absorb, and {remark}"
-    page.caption.set_text(f"Conservation and the Laplace solver; {remark}")
+    subject = "Conservation"
+    if causes := run.case.forcing("energy"):
+        subject, remark = "Energy, volume", f"forced by {' and '.join(causes)}"
+        remark += ", and by zones" if run.zones else ""
+    page.caption.set_text(f"{subject} and the Laplace solver; {remark}")
     return page
 
 

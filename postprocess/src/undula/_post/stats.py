@@ -79,13 +79,22 @@ def run_figures(run: Run) -> Figures:
 def _budget(run: Run, series: xr.DataArray, scale: float) -> Figures:
     """Drift is the largest departure from the start; only a closed basin is meant to have none."""
     values = series.values.astype(np.float64)
-    conserved = run.is_closed and scale > 0
+    forcing = run.case.forcing(str(series.name))
+    conserved = run.is_closed and not forcing and scale > 0
     return {
         "units": series.attrs.get("units", ""),
         "initial": _number(values[0]),
         "final": _number(values[-1]),
         "drift": _number(np.abs(values - values[0]).max() / scale) if conserved else None,
+        "forced_by": forcing,
     }
+
+
+def budget_remark(budget: Figures, scale: str) -> str:
+    """Words to follow its first and last values."""
+    if budget["forced_by"]:
+        return f"; forced by {' and '.join(budget['forced_by'])}"
+    return "" if budget["drift"] is None else f"; drift {budget['drift']:.1e} of the {scale}"
 
 
 def _displaced_volume(run: Run) -> float:

@@ -130,7 +130,7 @@ def _page_over_bed(request: Request, label: str) -> tuple[Page, Axes]:
     span_line(top, request.run, request.line)
     name_zones(top, request.run, request.line)
     top.set_ylabel(label)
-    draw_bed(bottom, request.run, request.line)
+    draw_bed(bottom, request.run, request.line, request.surface_window.end)
     return page, top
 
 

@@ -1,7 +1,7 @@
 """The figures of `undula-post stats`, laid out for reading."""
 
 from undula._post.messages import printable
-from undula._post.stats import Figures
+from undula._post.stats import Figures, budget_remark
 
 _GAUGE_COLUMNS = {
     "x": ("x", "m"),
@@ -60,9 +60,9 @@ def _run_section(run: Figures) -> list[str]:
     for name, scale in (("energy", "initial energy"), ("volume", "displaced volume")):
         if budget := run[name]:
             initial, final = (_cell(budget[key], ".6g") for key in ("initial", "final"))
-            rows[name] = f"from {initial} to {final} {budget['units']}"
-            if budget["drift"] is not None:
-                rows[name] += f"; drift {budget['drift']:.1e} of the {scale}"
+            rows[name] = (
+                f"from {initial} to {final} {budget['units']}{budget_remark(budget, scale)}"
+            )
     return [run["title"], *(f"  {name:<12}{text}" for name, text in rows.items())]
 
 

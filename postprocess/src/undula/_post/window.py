@@ -117,18 +117,30 @@ def _crossing_time(run: Run, train: Train, sides: list[str]) -> float:
     if period is None:
         return 0.0
     wet = run.depth.where(run.depth > 0)
-    slowness = wet.copy(data=1 / group_speed(period, wet, run.case.gravity))
+    current = run.case.current_towards(train.direction)
     crossings = []
     for side in sides:
         axis, end = SIDES[side]
         inward = train.heading(axis) * (1 if end == 0 else -1)
         if inward > 1e-6:
-            spacing = float(wet[axis][1] - wet[axis][0])
-            one_way = spacing * float(slowness.where(run.outside_zones(axis)).sum(axis).max())
-            trips = 2 if _sends_waves_back(run, OPPOSITE[side]) else 1
-            crossings.append(trips * one_way / inward)
+            # Along the axis, with the waves or their reflection.
+            flow = run.case.current["xy".index(axis)] * (1 if end == 0 else -1)
+            trips = [(current, flow)]
+            if _sends_waves_back(run, OPPOSITE[side]):
+                trips.append((current - 2 * flow * inward, -flow))
+            speeds = (
+                (group_speed(period, wet, run.case.gravity, ahead) - ahead) * inward + drift
+                for ahead, drift in trips
+            )
+            crossings.append(sum(_travel_time(run, axis, wet.copy(data=s)) for s in speeds))
     # Oblique waves that enter by two sides have filled the domain once they have crossed either.
     return min(crossings, default=0.0)
+
+
+def _travel_time(run: Run, axis: str, speed: xr.DataArray) -> float:
+    """On the slowest line, without the places that the waves cannot pass."""
+    slowness = 1 / speed.where(speed > 0).where(run.outside_zones(axis))
+    return float(speed[axis][1] - speed[axis][0]) * float(slowness.sum(axis).max())
 
 
 def _sends_waves_back(run: Run, side: str) -> bool:

@@ -4,12 +4,18 @@ from pathlib import Path
 
 from undula._errors import InputError, UnsuitableError
 from undula._post.export import csv_tables, geotiff, xdmf
+from undula._post.export.oceanwave3d import products as oceanwave3d
 from undula._post.export.product import Format, Writer
 from undula._post.files import refuse_inputs, suffix_of_file
 from undula._post.messages import note, say
 from undula._post.request import Request
 
-FORMATS = {"csv": csv_tables.FORMAT, "geotiff": geotiff.FORMAT, "xdmf": xdmf.FORMAT}
+FORMATS = {
+    "csv": csv_tables.FORMAT,
+    "geotiff": geotiff.FORMAT,
+    "xdmf": xdmf.FORMAT,
+    "oceanwave3d": oceanwave3d.FORMAT,
+}
 
 
 def export(request: Request, name: str | None, only: list[str] | None, output: str | None) -> None:
@@ -27,18 +33,21 @@ def export(request: Request, name: str | None, only: list[str] | None, output: s
     if suffix and not only:
         only = [next((p for p in form.products if not _unused(request, form, [p])), "")]
     writers = _prepare(request, form, [product for product in only if product])
-    paths = {stem: target if suffix else target / f"{stem}{form.suffixes[0]}" for stem in writers}
+    is_whole = suffix or not form.suffixes
+    paths = {stem: target if is_whole else target / f"{stem}{form.suffixes[0]}" for stem in writers}
     for path in paths.values():
         refuse_inputs(path, [result])
     for stem, path in paths.items():
-        for written in (path, *(writers[stem](path) or [])):
+        beside = writers[stem](path) or []
+        for written in (path, *beside) if form.suffixes else beside:
             say(str(written))
 
 
 def _format(name: str | None, suffix: str | None) -> Format:
     implied = next((key for key, form in FORMATS.items() if suffix in form.suffixes), None)
     if name and implied and name != implied:
-        raise InputError(f"--format {name} needs a folder or a {FORMATS[name].suffixes[0]} file")
+        file = "".join(f" or a {own} file" for own in FORMATS[name].suffixes[:1])
+        raise InputError(f"--format {name} needs a folder{file}")
     if (chosen := name or implied) is None:
         raise InputError(f"name a --format ({', '.join(FORMATS)}), or a file of one with -o")
     return FORMATS[chosen]
@@ -49,7 +58,7 @@ def _unused(request: Request, form: Format, names: list[str]) -> list[str]:
 
 
 def _prepare(request: Request, form: Format, only: list[str]) -> dict[str, Writer]:
-    names = only or list(form.products)
+    names = only or [name for name, one in form.products.items() if one.is_default(request.run)]
     if unused := _unused(request, form, names):
         raise InputError(f"--{unused[0]} does not apply to {', '.join(names)}")
     writers, skipped = {}, {}

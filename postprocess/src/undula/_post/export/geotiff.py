@@ -73,9 +73,14 @@ def _hm0(request: Request) -> xr.DataArray:
         return _from_snapshots("hm0", request)
 
 
-def _eta(request: Request) -> xr.DataArray:
-    eta = request.snapshot()
-    return eta.assign_attrs(time=float(eta["time"]))
+def _dated(field: xr.DataArray) -> xr.DataArray:
+    return field.assign_attrs(time=float(field["time"]))
+
+
+def _depth(request: Request) -> xr.DataArray:
+    if request.run.uplift is None:
+        return request.run.depth
+    return request.run.depth.assign_attrs(long_name="still-water depth without the uplift")
 
 
 def _map(
@@ -95,7 +100,8 @@ FORMAT = Format(
         "hm0": _map(_hm0),
         **{n: _map(partial(_gathered, n), group="statistics") for n in MAPS if n != "hm0"},
         "mean_height": _map(partial(_from_snapshots, "mean_height")),
-        "eta": _map(_eta, "time"),
-        "depth": _map(lambda request: request.run.depth),
+        "eta": _map(lambda request: _dated(request.snapshot()), "time"),
+        "uplift": _map(lambda request: _dated(request.uplift()), "time", group="uplift"),
+        "depth": _map(_depth),
     },
 )

@@ -21,11 +21,12 @@ class Product:
     prepare: Callable[[Request], Writer]  # raises UnsuitableError, before anything is written
     options: tuple[str, ...] = ()  # besides --start and --end
     group: str | None = None  # of the result: without it the product is passed over in silence
+    is_default: Callable[[Run], bool] = lambda _: True  # else it is written only when named
 
 
 @dataclass(frozen=True)
 class Format:
-    suffixes: tuple[str, ...]
+    suffixes: tuple[str, ...]  # with none, writers get the folder and name their own files
     products: Mapping[str, Product]  # by the stems of their files; the first is the main one
 
 

@@ -37,7 +37,7 @@ class _Part:
 
     def __init__(self, run: Run, name: str, source: xr.Dataset, store: Any, link: str) -> None:
         self.name, self._source, self._link = name, source, link
-        self.times = times(source["eta"]) if "eta" in source else np.empty(0)
+        self.times = times(source["time"]) if "time" in source.sizes else np.empty(0)
         self._store = store.create_group(name)
         self._mesh = mesh = Mesh(np.isfinite(source["depth"].values), source.sizes.get("sigma", 1))
         self._plan = [along[mesh.wet] for along in places(run, source)]
@@ -95,9 +95,13 @@ class _Part:
         item.text = f"{self._link}:{values.name}"
 
 
+def _lifted_depth(state: xr.Dataset, wet: np.ndarray) -> Floats:
+    return np.asarray((state["depth"].astype(np.float64) - state.get("uplift", 0)).values[wet])
+
+
 def _bed(state: xr.Dataset, wet: np.ndarray) -> Iterator[Level]:
-    depth = state["depth"].values[wet]
-    yield {"z": -depth, "depth": depth}
+    fields = {name: state[name].values[wet] for name in ("depth", "uplift") if name in state}
+    yield {"z": -_lifted_depth(state, wet), **fields}
 
 
 def _surface(state: xr.Dataset, wet: np.ndarray) -> Iterator[Level]:
@@ -106,7 +110,7 @@ def _surface(state: xr.Dataset, wet: np.ndarray) -> Iterator[Level]:
 
 
 def _volume(state: xr.Dataset, wet: np.ndarray) -> Iterator[Level]:
-    depth, eta = (state[name].values[wet].astype(np.float64) for name in ("depth", "eta"))
+    depth, eta = _lifted_depth(state, wet), state["eta"].values[wet]
     # A few large reads are quicker than one for each level.
     count = max(1, 2**20 // wet.size)
     for first in range(0, state.sizes["sigma"], count):
@@ -171,7 +175,7 @@ def _prepare(request: Request) -> Writer:
             sources["volume"] = within(run.group("volume", "volume"), "eta", *span)
         if "volume" not in sources:
             note("left out the volume, which has no snapshot at those times")
-    sources["bed"] = run.surface[["depth"]]
+    sources["bed"] = sources["surface"][["depth", *["uplift"] * run.holds("uplift")]]
     for name, source in list(sources.items()):
         if Mesh(np.isfinite(source["depth"].values), 1).cells_a_layer == 0:
             if name != "volume":

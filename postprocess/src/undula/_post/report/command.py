@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 import jinja2
 
 from undula._errors import UnsuitableError
-from undula._post.bed_plot import plot_bed
+from undula._post.bed_plot import plot_bed, plot_uplift
 from undula._post.files import file_for, replacing
 from undula._post.flow_plots import plot_statistics
 from undula._post.messages import printable, say
@@ -57,6 +57,8 @@ def report(request: Request, output: str | None) -> None:
     sections = [Section("Set-up", set_up(run)).draw(request, plot_bed)]
     cautions = str(run.surface.attrs.get("warnings", "")).splitlines()
     if run.status != "checked":
+        if run.holds("uplift"):
+            sections[0].draw(request, plot_uplift)
         sections += [make(request) for make in (_surface, _heights, _gauges, _spectra, _health)]
         cautions += request.cautions
     page = _template().render(

@@ -11,7 +11,7 @@ from undula._errors import UnsuitableError
 from undula._post.case import Boundary
 from undula._post.request import Request
 from undula._post.run import Run
-from undula._post.stats import gauge_rows, run_figures
+from undula._post.stats import budget_remark, gauge_rows, run_figures
 from undula._post.style import pretty_units
 
 MOST_ROWS = 40
@@ -75,11 +75,26 @@ def set_up(run: Run) -> dict[str, str]:
         "Waves": some(trains, "\n") or _other_source(run),
         "Domain": _domain(run),
         "Depth": f"{low:.3g} to {high:.3g} m" if low < high else f"{low:.4g} m",
+        **_forcing(run),
         "Sides": "; ".join(f"{side}: {_side(boundary)}" for side, boundary in sides),
         "Grid": _grid(run, case.get("grid") or {}),
     }
     if {"end", "step"} <= set(time := case.get("time") or {}):
         facts["Time"] = f"{float(time['end']):.6g} s, in steps of {float(time['step']):.4g} s"
+    return facts
+
+
+def _forcing(run: Run) -> dict[str, str]:
+    case, facts = run.case, {}
+    if case.uplift:
+        facts["Moving bed"] = f"Lifted from that depth by {case.uplift}, in m"
+    if case.pressure:
+        facts["Surface pressure"] = f"{case.pressure}, in Pa"
+    if any(case.current):
+        east, north = case.frame.turned_back(*case.current)
+        heading = _DIRECTION_KEYS["direction"].format(math.degrees(math.atan2(north, east)))
+        speed = math.hypot(east, north)
+        facts["Current"] = f"{speed:.4g} m/s {heading}; periods are those at a fixed point"
     return facts
 
 
@@ -94,6 +109,8 @@ def _train(run: Run, keys: dict[str, Any]) -> str:
 def _other_source(run: Run) -> str:
     if run.case.generating_sides:
         return "From a paddle's measured motion"
+    if causes := run.case.forcing("energy"):
+        return f"From {' and '.join(causes)}"
     return "None are generated: the water moves from its initial state"
 
 
@@ -174,6 +191,6 @@ def health(run: Run) -> dict[str, str]:
     for name, scale in (("energy", "initial energy"), ("volume", "displaced volume")):
         budget = figures[name]
         first, last = (_cell(budget[key], ".4g") for key in ("initial", "final"))
-        drift = "" if budget["drift"] is None else f"; drift {budget['drift']:.1e} of the {scale}"
-        facts[name.title()] = f"From {first} to {last} {pretty_units(budget['units'])}{drift}"
+        remark = budget_remark(budget, scale)
+        facts[name.title()] = f"From {first} to {last} {pretty_units(budget['units'])}{remark}"
     return facts

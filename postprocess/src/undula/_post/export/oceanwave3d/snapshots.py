@@ -1,0 +1,158 @@
+"""The surface and the bed: fort.NNN, EP_NNNNN.bin and OceanWave3D.end."""
+
+import struct
+from collections.abc import Callable, Iterator
+from functools import partial
+from pathlib import Path
+from typing import IO
+
+import numpy as np
+import xarray as xr
+
+from undula._errors import UnsuitableError
+from undula._post.export.oceanwave3d import fortran
+from undula._post.export.oceanwave3d.stencils import Lines
+from undula._post.export.oceanwave3d.tank import Tank, warn_of_leftovers
+from undula._post.export.product import Writer
+from undula._post.messages import note, printable, warn
+from undula._post.request import Request
+from undula._post.window import within
+from undula._series import Floats, time_blocks, times
+
+Fields = tuple[Floats, Floats]
+Layout = Callable[[IO[bytes], Fields, Fields], None]
+"""Writes x and y, and two maps."""
+
+_NODES_AT_ONCE = 2**16
+
+
+def _surface(request: Request) -> xr.Dataset:
+    if "phi" not in request.run.surface:
+        raise UnsuitableError("the result has no potential, /phi")
+    return within(request.run.surface, "eta", request.options.start, request.options.end)
+
+
+def _with_ghosts(tank: Tank, field: Floats, *, mirrored: bool = True) -> Floats:
+    for axis in tank.axes:
+        size = tank.run.surface.sizes[axis]
+        ends = (1, size - 2) if mirrored else (0, size - 1)
+        low, high = (size - 1, 0) if tank.run.is_periodic(axis) else ends
+        field = field.take([low, *range(size), high], axis="yx".index(axis))
+    return field.astype(np.float64)
+
+
+def _places(tank: Tank, ghosts: int) -> Fields:
+    sizes = tank.run.surface.sizes
+    extra = {axis: ghosts * (axis in tank.axes) for axis in "xy"}
+    x, y = np.meshgrid(*(tank.place(a, range(-extra[a], sizes[a] + extra[a])) for a in "xy"))
+    return x, y
+
+
+def _strips(field: Floats) -> Iterator[slice]:
+    rows = max(1, _NODES_AT_ONCE // field.shape[1])
+    return (slice(first, first + rows) for first in range(0, len(field), rows))
+
+
+def _bed(tank: Tank) -> Fields:
+    """The depth and its slope along x, which ghosts take from their neighbours."""
+    depth = tank.first_depth().values.astype(np.float64)
+    lines = Lines(tank, "x", {axis: range(tank.run.surface.sizes[axis]) for axis in "xy"})
+    slope = np.empty_like(depth)
+    for strip in _strips(depth):
+        rows, columns = np.indices(depth[strip].shape).reshape(2, -1)
+        rows += strip.start
+        near = lines.stencils(rows, columns, mirrored=False)
+        rise = depth[rows[:, None], near.nodes] - depth[rows, columns, None]
+        slope[rows, columns] = (near.weights * rise).sum(axis=1)
+    return _with_ghosts(tank, depth, mirrored=False), _with_ghosts(tank, slope, mirrored=False)
+
+
+def _states(tank: Tank, surface: xr.Dataset, places: Fields) -> Iterator[Fields]:
+    for block in time_blocks(surface["eta"]):
+        some = surface.isel(time=block)
+        fields = (some[name].values for name in ("eta", "phi"))
+        for time, eta, phi in zip(times(some["eta"]), *fields, strict=True):
+            current = tank.current_potential(*places, time)
+            yield _with_ghosts(tank, eta), _with_ghosts(tank, phi) + current
+
+
+def _text(file: IO[bytes], places: Fields, fields: Fields) -> None:
+    x, y = places
+    along = fortran.exponential(x[0])
+    for strip in _strips(x):
+        rows, columns = x[strip].shape
+        lines = np.full((rows, columns, 65), ord("\n"), np.uint8)
+        lines[..., :16], lines[..., 16:32] = along, fortran.exponential(y[strip, 0])[:, None]
+        pairs = np.stack([field[strip] for field in fields], axis=-1)
+        lines[..., 32:64] = fortran.exponential(pairs).reshape(rows, columns, 32)
+        file.writelines(row.tobytes() + b"\n" for row in lines)
+
+
+def _binary(file: IO[bytes], places: Fields, fields: Fields) -> None:
+    fortran.write_record(file, struct.pack("<2i", *places[0].shape[::-1]))
+    for pair in (places, fields):
+        fortran.write_record(file, *map(fortran.doubles, pair))
+
+
+def _write_series(
+    tank: Tank, surface: xr.Dataset, names: list[str], bed: str, layout: Layout, folder: Path
+) -> list[Path]:
+    spare = f"{bed}.surface"
+    if bed in names:
+        warn(f"{bed} is the bed, so the snapshot of that number is written as {spare}")
+    paths = [folder / bed, *(folder / (spare if name == bed else name) for name in names)]
+    places = _places(tank, 1)
+    with tank.writing(paths[0]) as file:
+        layout(file, places, _bed(tank))
+    for path, fields in zip(paths[1:], _states(tank, surface, places), strict=True):
+        with tank.writing(path) as file:
+            layout(file, places, fields)
+    series = r"fort\.\d{3,}" if layout is _text else r"EP_\d+\.bin"
+    warn_of_leftovers(folder, rf"{series}(\.surface)?", paths)
+    return paths
+
+
+def as_text(request: Request) -> Writer:
+    """A file's number is all that tells its time, so each must lie on the stride."""
+    tank, surface, every = Tank(request), _surface(request), request.run.case.surface_every
+    if every is None:
+        raise UnsuitableError("the case has no output.surface.every, by which they are numbered")
+    stride, steps = max(1, round(every / tank.step)), tank.steps(surface["eta"])
+    fits = steps % stride == 0
+    if not fits.any() or (steps[~fits] != tank.steps(request.run.eta)[-1]).any():
+        raise UnsuitableError(
+            f"the snapshot at t = {steps[~fits][0] * tank.step:g} s has no number, since it is "
+            f"not at a multiple of {stride} steps: make output.surface.start a multiple of "
+            f"{stride * tank.step:.12g} s, or take --only ep"
+        )
+    if not fits.all():
+        note(f"step {steps[-1]}, the last, is no multiple of {stride} and gets no fort file")
+    names = [f"fort.{100 + step // stride}" for step in steps[fits]]
+    surface = surface.isel(time=slice(len(names)))
+    return partial(_write_series, tank, surface, names, "fort.999", _text)
+
+
+def as_binary(request: Request) -> Writer:
+    tank, surface = Tank(request), _surface(request)
+    nodes = (surface.sizes["x"] + 2) * (surface.sizes["y"] + 2)
+    fortran.require_record_fits(16 * nodes, "take --only fort")
+    names = [f"EP_{step:05d}.bin" for step in tank.steps(surface["eta"])]
+    return partial(_write_series, tank, surface, names, "EP_99999.bin", _binary)
+
+
+def _write_last_state(tank: Tank, state: xr.Dataset, folder: Path) -> list[Path]:
+    (x, y), time, target = _places(tank, 0), float(state["time"]), folder / "OceanWave3D.end"
+    eta, phi = state["eta"].values, state["phi"].values + tank.current_potential(x, y, time)
+    lengths = "".join(fortran.listed(float(np.ptp(along))) for along in (x, y))
+    sizes = f"{x.shape[1]:12d}{x.shape[0]:12d}"
+    with tank.writing(target) as file:
+        clock = fortran.listed(tank.run.case.t0 + time)
+        file.write(f" {printable(tank.run.title)}\n{lengths}{sizes}{clock}\n".encode())
+        for row in zip(eta, phi, strict=True):
+            pairs = zip(*(map(fortran.listed, values.tolist()) for values in row), strict=True)
+            file.write("".join(f"{first}{second}\n" for first, second in pairs).encode())
+    return [target]
+
+
+def last_state(request: Request) -> Writer:
+    return partial(_write_last_state, Tank(request), _surface(request).isel(time=-1))
