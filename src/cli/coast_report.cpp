@@ -53,11 +53,10 @@ std::string describe_structures(const Problem& problem) {
                                 is_thin ? "thin wall" : "solid", plural(alike.size()),
                                 range_of_reflections(alike)));
   }
-  constexpr std::array names{"west", "east", "south", "north"};
   for (const Side side : {west, east, south, north}) {
     const double reflection = obstacles.side_reflections.at(side);
     if (reflection == 1) continue;
-    lines.push_back(fmt::format("the {} wall, reflection {:g}", names.at(side), reflection));
+    lines.push_back(fmt::format("the {} wall, reflection {:g}", side_names.at(side), reflection));
   }
   return fmt::format("{}", fmt::join(lines, "\n"));
 }

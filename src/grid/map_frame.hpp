@@ -27,12 +27,13 @@ class MapFrame {
     return {origin_[0] + x, origin_[1] + y};
   }
   [[nodiscard]] Point to_grid(Point point) const {
-    const double x = point[0] - origin_[0];
-    const double y = point[1] - origin_[1];
-    return {cos_ * x + sin_ * y, cos_ * y - sin_ * x};
+    return vector_to_grid({point[0] - origin_[0], point[1] - origin_[1]});
   }
   [[nodiscard]] Point vector_to_map(Point vector) const {
     return {cos_ * vector[0] - sin_ * vector[1], sin_ * vector[0] + cos_ * vector[1]};
+  }
+  [[nodiscard]] Point vector_to_grid(Point vector) const {
+    return {cos_ * vector[0] + sin_ * vector[1], cos_ * vector[1] - sin_ * vector[0]};
   }
   [[nodiscard]] double direction_to_map(double radians) const { return radians + rotation_; }
   [[nodiscard]] double direction_to_grid(double radians) const { return radians - rotation_; }

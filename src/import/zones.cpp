@@ -10,8 +10,6 @@
 namespace undula::oceanwave3d {
 namespace {
 
-constexpr std::array<std::string_view, 4> side_names = {"west", "east", "south", "north"};
-
 /// An old zone, cut to the domain.
 struct Strip {
   int line = 0;

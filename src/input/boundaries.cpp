@@ -9,7 +9,6 @@
 namespace undula::input {
 namespace {
 
-constexpr std::array<std::string_view, 4> side_names = {"west", "east", "south", "north"};
 constexpr double rounding = 1e-9;
 
 /// Empty for a side that is not named.

@@ -17,8 +17,8 @@ constexpr double fastest = 1e3;
 std::string along_side(const Problem& problem, Side side, double speed) {
   const bool runs_along_y = side == west || side == east;
   const double part = std::copysign(speed, runs_along_y ? problem.current.y : problem.current.x);
-  const auto [u, v] = MapFrame({}, problem.grid.frame.rotation())
-                          .to_map({runs_along_y ? 0 : part, runs_along_y ? part : 0});
+  const auto [u, v] =
+      problem.grid.frame.vector_to_map({runs_along_y ? 0 : part, runs_along_y ? part : 0});
   return fmt::format("[{:.5g}, {:.5g}]", u + 0.0, v + 0.0);
 }
 
@@ -87,8 +87,7 @@ void read_current(const Entry& root, Problem& problem) {
   const Grid& grid = problem.grid;
   const bool is_along_x = grid.is_flume() && !grid.frame.is_turned();
   const std::vector<double> given = entry.numbers(is_along_x ? 1 : 2, 2, "[u, v]");
-  const auto [u, v] =
-      MapFrame({}, grid.frame.rotation()).to_grid({given[0], given.size() > 1 ? given[1] : 0});
+  const auto [u, v] = grid.frame.vector_to_grid({given[0], given.size() > 1 ? given[1] : 0});
   const double speed = std::hypot(u, v);
   if (speed > fastest) entry.refuse("is {:g} m/s. Check its units.", speed);
   problem.current = {u, v};

@@ -140,8 +140,7 @@ bool read_order(const Entry& train, const Placement& place, double harmonic,
   if (on_current) {
     train.warn(
         "on a current this record is made by linear theory, and may be missed by over 5% rms. "
-        "Check "
-        "it with a gauge at `position`.");
+        "Check it with a gauge at `position`.");
   } else if (by_paddle) {
     train.warn(
         "a paddle makes this record by linear theory, and may miss it by over 5% rms. Use a "

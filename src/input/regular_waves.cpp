@@ -73,8 +73,7 @@ WaveRequest read_request(const Entry& train, const Placement& place, double grav
   if (request.height >= highest) {
     train["height"].refuse(
         "a wave of {} m cannot exist: the highest of this {} in {:g} m of water{} is {:.4g} m. "
-        "Lower "
-        "the height.",
+        "Lower the height.",
         request.height, size.name(), depth, place.drift == 0 ? "" : " on this current", highest);
   }
   return request;

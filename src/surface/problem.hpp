@@ -7,6 +7,7 @@
 #include <limits>
 #include <memory>
 #include <optional>
+#include <string_view>
 #include <vector>
 
 #include "grid/formula.hpp"
@@ -49,6 +50,7 @@ struct Paddle {
 
 /// Indexes `Problem::zones` and `Problem::paddles`.
 enum Side { west, east, south, north };
+inline constexpr std::array<std::string_view, 4> side_names = {"west", "east", "south", "north"};
 
 struct Problem {
   Grid grid;
