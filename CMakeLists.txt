@@ -38,8 +38,8 @@ if(UNDULA_SANITIZE)
   target_link_options(undula_options INTERFACE ${sanitizers})
 endif()
 
-foreach(layer kernels src/grid src/walls src/waves src/laplace src/surface src/flow src/input
-              src/import src/output src/simulation src/cli src/api)
+foreach(layer src/base kernels src/grid src/walls src/waves src/laplace src/surface src/flow
+              src/formats src/input src/import src/output src/simulation src/cli src/api)
   add_subdirectory(${layer})
 endforeach()
 if(UNDULA_WITH_PYTHON)

@@ -1,11 +1,12 @@
 #include "cli/commands.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cctype>
 #include <iostream>
 #include <utility>
 
+#include "base/words.hpp"
 #include "cli/examples.hpp"
 #include "cli/progress.hpp"
 #include "cli/report.hpp"
@@ -13,7 +14,6 @@
 #include "cli/signals.hpp"
 #include "import/oceanwave3d.hpp"
 #include "input/schema.hpp"
-#include "input/spelling.hpp"
 #include "kernels/errors.hpp"
 #include "output/checkpoint_file.hpp"
 #include "output/result_writer.hpp"
@@ -141,11 +141,11 @@ void import_case(const Arguments& arguments) {
                                 .admit = admit_if_readable(device)});
   for (const std::string& note : imported.approximations) std::cerr << "note: " << note << '\n';
   warn(imported.warnings);
-  input::Words names;
+  Words names;
   for (const auto& file : imported.files) names.emplace_back(file.native());
   std::cerr << fmt::format(
       "Wrote {}. Read the case, then try `undula check` and `undula run` on it.\n",
-      input::listed(names, "and"));
+      listed(names, "and"));
 }
 
 }  // namespace

@@ -1,6 +1,6 @@
 #include "cli/examples.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cerrno>
@@ -9,7 +9,7 @@
 #include <string_view>
 #include <vector>
 
-#include "input/text_file.hpp"
+#include "formats/text_file.hpp"
 #include "kernels/errors.hpp"
 
 namespace undula {
@@ -55,7 +55,7 @@ std::vector<File> files_to_add(const File& example, const fs::path& folder) {
     const fs::path path = folder / file.name;
     if (!is_taken(path)) {
       missing.push_back(file);
-    } else if (input::read_bytes(path) != file.text) {
+    } else if (formats::read_bytes(path) != file.text) {
       throw InputError(
           fmt::format("{} exists, and is not the file that the example needs. Move it, or name a "
                       "file in another folder with -o",

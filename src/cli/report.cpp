@@ -1,6 +1,6 @@
 #include "cli/report.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
@@ -9,8 +9,8 @@
 #include <system_error>
 
 #include "cli/coast_report.hpp"
+#include "formats/gis.hpp"
 #include "grid/split.hpp"
-#include "input/gis/gis.hpp"
 #include "input/resolution.hpp"
 #include "kernels/errors.hpp"
 #include "output/checkpoint_file.hpp"
@@ -254,6 +254,8 @@ std::string describe_case(const Case& setup, const Device& device, const MemoryB
                                : "") +
                           (setup.grid_was_chosen ? " (chosen)" : ""));
   if (const std::string map = describe_map(setup); !map.empty()) text += row("map", map);
+  if (!setup.north_note.empty()) text += row("north", setup.north_note);
+  for (const std::string& reading : setup.readings) text += row("file", printable(reading));
   if (!setup.bed_note.empty()) text += row("bed", setup.bed_note);
   text += row("depth", describe_depth(setup.problem.depth));
   for (const auto& [label, words] : {std::pair("land", describe_land(setup)),
@@ -294,7 +296,8 @@ std::string describe_program() {
   const std::string mpi = mpi_build();
   return fmt::format("undula {}\n", program_version()) + row("build", UNDULA_BUILD) +
          row("CUDA", cuda.empty() ? "not in this build" : cuda) +
-         row("MPI", mpi.empty() ? "not in this build" : mpi) + row("GDAL", input::gdal_version()) +
+         row("MPI", mpi.empty() ? "not in this build" : mpi) +
+         row("GDAL", formats::gdal_version()) +
          row("results", fmt::format("format version {}, HDF5 {}", format_version, UNDULA_HDF5)) +
          row("checkpoints", fmt::format("format version {}", checkpoint_version)) +
          row("CPU", cpu.name) +

@@ -1,6 +1,6 @@
 #include "flow/kinematics.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <optional>

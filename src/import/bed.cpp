@@ -57,7 +57,7 @@ Bed from_file(const Deck& deck, Draft& draft) {
   const auto [least, greatest] = std::ranges::minmax(file.depths);
   if (least == greatest) return level(line, least);
   return {line,
-          fmt::format("The depths of {}, node by node.", input::in_quotes(deck.mesh.depth_file)),
+          fmt::format("The depths of {}, node by node.", in_quotes(deck.mesh.depth_file)),
           {"file: " + draft.attach(line, "depth", node_table(deck, "depth", {file.depths})),
            "crs: local", "nodata: none", "smoothing: none"},
           least};

@@ -2,8 +2,8 @@
 
 #include <cmath>
 
+#include "formats/text_file.hpp"
 #include "import/records.hpp"
-#include "input/text_file.hpp"
 
 namespace undula::oceanwave3d {
 namespace {
@@ -19,11 +19,11 @@ fs::path beside(const Deck& deck, const std::string& name) {
 Records open(const Deck& deck, int line, const std::string& name, std::string_view kind) {
   const fs::path path = beside(deck, name);
   if (std::error_code ignored; !fs::is_regular_file(path, ignored)) {
-    deck.refuse(line, "the {} {} is not there. Put it beside {}.", kind, input::in_quotes(name),
+    deck.refuse(line, "the {} {} is not there. Put it beside {}.", kind, in_quotes(name),
                 deck.file.filename().string());
   }
-  const std::string bytes = input::read_bytes(path, input::limits::data_megabytes);
-  return {input::to_text(bytes, path.string()), path.string()};
+  const std::string bytes = formats::read_bytes(path, limits::data_megabytes);
+  return {formats::to_text(bytes, path.string()), path.string()};
 }
 
 std::size_t node_count(const Deck& deck) {
@@ -118,7 +118,7 @@ Signal read_flux_file(const Deck& deck) {
   Signal signal{.step = read_step(in), .values = {}};
   const int rows = in.integer("nt");
   const int positions = in.integer("np");
-  if (rows < 2 || positions < 1 || std::cmp_greater(positions, input::limits::table_columns)) {
+  if (rows < 2 || positions < 1 || std::cmp_greater(positions, limits::table_columns)) {
     in.refuse(fmt::format("cannot have {} times at {} positions. Give their numbers as `nt np`.",
                           rows, positions));
   }

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "formats/text_file.hpp"
 #include "import/records.hpp"
-#include "input/text_file.hpp"
 
 namespace undula::oceanwave3d {
 namespace {
@@ -19,7 +19,7 @@ int read_within(Records& in, std::string_view field, int least, int most) {
 }
 
 int read_count(Records& in, std::string_view field, int least) {
-  return read_within(in, field, least, input::limits::nodes_along_axis);
+  return read_within(in, field, least, limits::nodes_along_axis);
 }
 
 bool starts_with_numbers(const std::string& kinds, std::size_t count) {
@@ -138,7 +138,7 @@ Deck::Equations read_equations(Records& in) {
 
 /// Of `fields` the first is a whole number, and the rest are read past.
 Deck::Switch read_switch(Records& in, std::string_view fields) {
-  const input::Words names = input::split(fields, ' ');
+  const Words names = split(fields, ' ');
   const Deck::Switch record{.line = in.begin(fields, true), .value = in.integer(names[0])};
   for (std::size_t n = 1; n < names.size(); ++n) in.real(names[n]);
   return record;
@@ -235,14 +235,14 @@ void read_wave_makers(Records& in, Deck& deck) {
 
 double Deck::positive(int line, std::string_view field, double value) const {
   if (value <= 0) refuse(line, "`{}` cannot be {}. Give a value above zero.", field, value);
-  if (value < 1 / input::limits::metres || value > input::limits::metres) {
+  if (value < 1 / limits::metres || value > limits::metres) {
     refuse(line, "`{}` is {}, which is out of all proportion. Check its units.", field, value);
   }
   return value;
 }
 
 Deck read_deck(const std::filesystem::path& file) {
-  Records in(input::to_text(input::read_bytes(file), file.string()), file.string());
+  Records in(formats::to_text(formats::read_bytes(file), file.string()), file.string());
   Deck deck;
   deck.file = file;
   deck.title = in.title();

@@ -1,7 +1,7 @@
 // OceanWave3D.inp as it is written, with the line of each record.
 #pragma once
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 #include <filesystem>
@@ -9,8 +9,8 @@
 #include <utility>
 #include <vector>
 
-#include "input/cells.hpp"
-#include "input/limits.hpp"
+#include "base/limits.hpp"
+#include "formats/cells.hpp"
 
 namespace undula::oceanwave3d {
 
@@ -205,7 +205,7 @@ struct Deck {
 
   template <class... Args>
   [[noreturn]] void refuse(int line, fmt::format_string<Args...> message, Args&&... args) const {
-    input::refuse_line(file.string(), line, fmt::format(message, std::forward<Args>(args)...));
+    formats::refuse_line(file.string(), line, fmt::format(message, std::forward<Args>(args)...));
   }
   /// Returns `value`, if it is above zero.
   [[nodiscard]] double positive(int line, std::string_view field, double value) const;

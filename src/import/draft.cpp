@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "input/cells.hpp"
+#include "formats/cells.hpp"
 
 namespace undula::oceanwave3d {
 namespace {
@@ -20,7 +20,7 @@ std::size_t control_size(std::string_view text) {
 void Draft::section(int line, std::string_view remark) {
   const std::string lines = comment(remark);
   put(line, "");
-  for (std::string_view rest = lines; !rest.empty();) put(line, "{}", input::take_line(rest));
+  for (std::string_view rest = lines; !rest.empty();) put(line, "{}", take_line(rest));
 }
 
 std::string Draft::attach(int line, std::string_view kind, std::string text) {
@@ -73,7 +73,7 @@ std::string comment(std::string_view text, std::size_t indent) {
   const std::string words = one_line(text);
   std::string lines;
   std::string line = "#";
-  for (const std::string_view word : input::split(words, ' ')) {
+  for (const std::string_view word : split(words, ' ')) {
     if (line.size() + word.size() >= width && line.size() > indent + 1) {
       lines += std::exchange(line, fmt::format("#{:{}}", "", indent)) + '\n';
     }

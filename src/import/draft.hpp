@@ -1,7 +1,7 @@
 // A case as it is being written: its lines, what it approximates, and the files that it names.
 #pragma once
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <string>
 #include <string_view>

@@ -35,8 +35,7 @@ double direction_of(const Deck& deck, int line, const Deck::Heading& heading) {
 
 int axis_named(const Deck& deck, int line, std::string_view field, const std::string& letter) {
   if (letter != "X" && letter != "Y") {
-    deck.refuse(line, "`{}` cannot be {}. Write X or Y, in upper case.", field,
-                input::in_quotes(letter));
+    deck.refuse(line, "`{}` cannot be {}. Write X or Y, in upper case.", field, in_quotes(letter));
   }
   return letter == "X" ? 0 : 1;
 }

@@ -104,7 +104,7 @@ std::string sea_remark(const Deck& deck, const std::vector<SeaComponent>& sea) {
   for (const SeaComponent& wave : sea) variance += wave.amplitude * wave.amplitude / 2;
   const bool is_peaked = waves.spectrum != 0 && waves.spectrum != 30;
   const std::string origin = waves.spectrum == 2
-                                 ? "the record " + input::in_quotes(waves.file)
+                                 ? "the record " + in_quotes(waves.file)
                                  : fmt::format("a {} sea with Hs {:g} m, Tp {:g} s and seed {}",
                                                is_peaked ? "JONSWAP" : "Pierson-Moskowitz",
                                                waves.height, waves.period, waves.seed);

@@ -133,7 +133,7 @@ std::size_t component_count(const Deck& deck, std::size_t samples, double step) 
         waves.line,
         "no component lies under the cut-off in so short a run. Raise `khmax` or `Nsteps`.");
   }
-  if (count > input::limits::components || samples > input::limits::padded_samples) {
+  if (count > limits::components || samples > limits::padded_samples) {
     deck.refuse(deck.time.line,
                 "the sea of so many steps has too many components. Lower `Nsteps`.");
   }

@@ -8,11 +8,11 @@
 #include <cstring>
 #include <fstream>
 
+#include "formats/text_file.hpp"
 #include "import/companions.hpp"
 #include "import/conversion.hpp"
 #include "import/frame.hpp"
 #include "input/resolution.hpp"
-#include "input/text_file.hpp"
 #include "kernels/errors.hpp"
 
 namespace undula::oceanwave3d {
@@ -77,9 +77,9 @@ void require_free(const fs::path& path, const Deck& deck, bool overwrite) {
 
 /// A grid that cannot be held is refused before a table of its nodes is made.
 void admit_grid(const Deck& deck, const ImportRequest& request) {
-  if (static_cast<double>(deck.x().nodes) * deck.y().nodes > input::limits::surface_nodes) {
+  if (static_cast<double>(deck.x().nodes) * deck.y().nodes > limits::surface_nodes) {
     deck.refuse(deck.mesh.line, "{} x {} nodes are over the limit of {:g}. Use fewer.",
-                deck.x().nodes, deck.y().nodes, input::limits::surface_nodes);
+                deck.x().nodes, deck.y().nodes, limits::surface_nodes);
   }
   if (!request.admit) return;
   const Extent& along = deck.mesh.axes.at(main_axis(deck));
@@ -155,7 +155,7 @@ std::string listing(std::string_view heading, const std::vector<Sourced>& items)
 
 /// In UTF-8, as the rest of the case is, and quoted for a shell if need be.
 std::string shown(const fs::path& file) {
-  std::string name = one_line(input::to_text(file.filename(), file));
+  std::string name = one_line(formats::to_text(file.filename(), file));
   if (name.find_first_of(" !\"#$&'()*;<>?[\\]`{|}~") == std::string::npos) return name;
   std::string quoted = "'";
   for (const char c : name) quoted += c == '\'' ? "'\\''" : std::string(1, c);
@@ -189,7 +189,7 @@ Imported import_case(const ImportRequest& request) {
   const Deck deck = read_deck(request.input);
   check_mesh(deck);
   admit_grid(deck, request);
-  const std::string stem = input::to_text(request.output.stem(), request.output);
+  const std::string stem = formats::to_text(request.output.stem(), request.output);
   Draft draft = convert(deck, stem, {});
   std::vector<fs::path> files{request.output};
   for (const Attachment& table : draft.attachments()) {

@@ -1,13 +1,13 @@
 #include "import/records.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <charconv>
 #include <limits>
 #include <utility>
 
-#include "input/cells.hpp"
+#include "formats/cells.hpp"
 
 namespace undula::oceanwave3d {
 namespace {
@@ -28,10 +28,10 @@ std::optional<int> to_integer(std::string_view text) {
 
 /// Fortran lets a sign stand for the exponent's letter: 1.0-3.
 std::optional<double> to_real(std::string_view text) {
-  if (const std::optional<double> value = input::to_number(text)) return value;
+  if (const std::optional<double> value = formats::to_number(text)) return value;
   const std::size_t sign = text.find_last_of("+-");
   if (sign == none || sign == 0) return {};
-  return input::to_number(std::string(text).insert(sign, 1, 'e'));
+  return formats::to_number(std::string(text).insert(sign, 1, 'e'));
 }
 
 /// Removes `3*` from the front, and returns the 3.
@@ -64,7 +64,7 @@ Token take_token(std::string_view& line) {
 std::vector<Token> tokens_of(std::string_view line) {
   std::vector<Token> tokens;
   bool after_value = false;
-  while (!(line = input::trimmed(line, blanks)).empty()) {
+  while (!(line = trimmed(line, blanks)).empty()) {
     if (line[0] == '/') {
       tokens.push_back({.text = {}, .repeats = std::numeric_limits<int>::max()});
       break;
@@ -83,8 +83,8 @@ std::vector<Token> tokens_of(std::string_view line) {
 /// Removes the lines up to the first that is not blank, and counts them.
 std::string_view take_filled_line(std::string_view& text, int& count) {
   std::string_view line;
-  while (!text.empty() && input::trimmed(line, blanks).empty()) {
-    line = input::take_line(text);
+  while (!text.empty() && trimmed(line, blanks).empty()) {
+    line = take_line(text);
     ++count;
   }
   return line;
@@ -94,7 +94,7 @@ std::string_view take_filled_line(std::string_view& text, int& count) {
 
 Records::Records(std::string text, std::string name)
     : text_(std::move(text)), name_(std::move(name)), rest_(text_) {
-  title_ = input::trimmed(input::take_line(rest_));
+  title_ = trimmed(undula::take_line(rest_));
 }
 
 bool Records::at_end() const {
@@ -139,15 +139,15 @@ Token Records::required(std::string_view field) {
 double Records::real(std::string_view field) {
   const std::string_view text = required(field).text;
   if (const std::optional<double> value = to_real(text)) return *value;
-  refuse(fmt::format("`{}` must be a number, not {}. Write `{}`.", field, input::in_quotes(text),
-                     fields_));
+  refuse(
+      fmt::format("`{}` must be a number, not {}. Write `{}`.", field, in_quotes(text), fields_));
 }
 
 int Records::integer(std::string_view field) {
   const std::string_view text = required(field).text;
   if (const std::optional<int> value = to_integer(text)) return *value;
-  refuse(fmt::format("`{}` must be a whole number, not {}. Write `{}`.", field,
-                     input::in_quotes(text), fields_));
+  refuse(fmt::format("`{}` must be a whole number, not {}. Write `{}`.", field, in_quotes(text),
+                     fields_));
 }
 
 std::string Records::word(std::string_view field) {
@@ -194,11 +194,11 @@ std::string Records::kinds_ahead() const {
 }
 
 void Records::refuse(const std::string& message) const {
-  if (short_line_ == 0) input::refuse_line(name_, line_, message);
-  input::refuse_line(name_, short_line_,
-                     fmt::format("the line ends before {}. Complete it. Read on into the next "
-                                 "lines, as Fortran does, the file fails at line {}: {}",
-                                 short_field_, line_, message));
+  if (short_line_ == 0) formats::refuse_line(name_, line_, message);
+  formats::refuse_line(name_, short_line_,
+                       fmt::format("the line ends before {}. Complete it. Read on into the next "
+                                   "lines, as Fortran does, the file fails at line {}: {}",
+                                   short_field_, line_, message));
 }
 
 }  // namespace undula::oceanwave3d

@@ -123,7 +123,7 @@ std::string lines_of(const std::vector<Strip>& strips) {
   std::vector<std::string> lines;
   lines.reserve(strips.size());
   for (const Strip& strip : strips) lines.push_back(std::to_string(strip.line));
-  return input::listed(input::Words(lines.begin(), lines.end()), "and");
+  return listed(Words(lines.begin(), lines.end()), "and");
 }
 
 /// The innermost of the strips decides what the domain sees.

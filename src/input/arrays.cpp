@@ -8,8 +8,8 @@
 #include <cstdint>
 #include <limits>
 
+#include "base/limits.hpp"
 #include "input/fields.hpp"
-#include "input/limits.hpp"
 
 namespace undula::input {
 namespace {

@@ -1,12 +1,12 @@
 #include "input/case.hpp"
 
+#include "base/limits.hpp"
+#include "formats/text_file.hpp"
 #include "input/arrays.hpp"
 #include "input/counts.hpp"
-#include "input/limits.hpp"
 #include "input/resumed_case.hpp"
 #include "input/sections.hpp"
 #include "input/survey/survey.hpp"
-#include "input/text_file.hpp"
 #include "kernels/errors.hpp"
 
 namespace undula {
@@ -94,6 +94,13 @@ void read_problem(const Entry& root, const ReadOptions& options, const Arrays& a
   read_initial_state(root, problem);
 }
 
+void collect_readings(const Value& node, std::vector<std::string>& readings) {
+  if (!node.reading.empty()) {
+    readings.push_back(std::filesystem::path(node.text).filename().string() + ": " + node.reading);
+  }
+  for (const Value& child : node.children) collect_readings(child, readings);
+}
+
 Case read_tree(Value& tree, const std::filesystem::path& folder, const ReadOptions& options,
                const Arrays& arrays) {
   Case result;
@@ -113,6 +120,7 @@ Case read_tree(Value& tree, const std::filesystem::path& folder, const ReadOptio
   advise_on_zones(root, result.problem);
   advise_on_wave_makers(root, result.problem);
   if (root["waves"].is_map()) root["waves"].wrap(Value::Shape::list);
+  collect_readings(tree, result.readings);
   result.resolved_yaml = to_yaml(tree);
   if (options.resumed) require_same_run(tree, *options.resumed, result);
   return result;
@@ -152,7 +160,7 @@ Case parse_case(const std::string& yaml, const std::string& name, const ReadOpti
 }
 
 Case read_case(const std::filesystem::path& file, const ReadOptions& options) {
-  return parse_case(input::read_bytes(file), file.string(), options);
+  return parse_case(formats::read_bytes(file), file.string(), options);
 }
 
 }  // namespace undula

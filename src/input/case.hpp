@@ -79,7 +79,9 @@ struct Case {
   OutputPlan output;
   std::string crs_name;  ///< Of the map. Empty if it has no coordinate system.
   std::string crs_wkt;
+  std::string north_note;             ///< How far true north is turned from the map's y axis.
   std::string bed_note;               ///< What a file's bed is, and how much it was changed.
+  std::vector<std::string> readings;  ///< A line for each file: its name, and how it was read.
   std::string resolved_yaml;          ///< A case file with every default filled in.
   std::vector<std::string> warnings;  ///< Each names file, line and remedy.
 };

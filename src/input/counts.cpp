@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "input/limits.hpp"
+#include "base/limits.hpp"
 
 namespace undula::input {
 namespace {

@@ -11,8 +11,8 @@
 #include <utility>
 #include <vector>
 
-#include "input/limits.hpp"
-#include "input/spelling.hpp"
+#include "base/limits.hpp"
+#include "base/words.hpp"
 #include "kernels/errors.hpp"
 
 namespace undula::input {

@@ -3,9 +3,9 @@
 #include <cmath>
 #include <numbers>
 
+#include "base/limits.hpp"
 #include "grid/sigma.hpp"
 #include "input/gis/map.hpp"
-#include "input/limits.hpp"
 #include "input/sections.hpp"
 
 namespace undula::input {

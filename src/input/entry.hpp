@@ -1,7 +1,7 @@
 // Typed access to the values of a case, with errors that say where they are.
 #pragma once
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <filesystem>
 #include <string>
@@ -9,11 +9,14 @@
 #include <utility>
 #include <vector>
 
+#include "formats/file.hpp"
 #include "input/document.hpp"
 #include "input/expression.hpp"
 #include "input/keys.hpp"
 
 namespace undula::input {
+
+using namespace formats;
 
 /// A handle on one key of a case, whether it was given or not. Reading a value writes it back in
 /// its plainest form, and defaults are written in too, so the tree ends as the resolved case.
@@ -79,6 +82,12 @@ class Entry {
   void append(double value) const;
   void erase() const;
   void wrap(Value::Shape outer, std::string_view member = "") const;
+
+  /// Says, for the summary's line on this `file` key, how the file was read.
+  template <class... Args>
+  void tell_reading(fmt::format_string<Args...> message, Args&&... args) const {
+    node_->reading = fmt::format(message, std::forward<Args>(args)...);
+  }
 
   template <class... Args>
   [[noreturn]] void refuse(fmt::format_string<Args...> message, Args&&... args) const {

@@ -9,9 +9,9 @@
 #include <string>
 #include <vector>
 
+#include "base/limits.hpp"
+#include "base/words.hpp"
 #include "input/formula_compiler.hpp"
-#include "input/limits.hpp"
-#include "input/spelling.hpp"
 
 namespace undula::input {
 namespace {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "input/limits.hpp"
+#include "base/limits.hpp"
 
 namespace undula::input {
 namespace {

@@ -1,8 +1,8 @@
 // From the tokens of an expression to the instructions that kernels run.
 #pragma once
 
+#include "base/words.hpp"
 #include "grid/formula.hpp"
-#include "input/spelling.hpp"
 
 namespace undula::input {
 

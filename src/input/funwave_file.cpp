@@ -1,7 +1,7 @@
 // FUNWAVE-TVD's WK_DATA2D files: amplitudes by direction and frequency.
 #include <cmath>
 
-#include "input/line_reader.hpp"
+#include "formats/line_reader.hpp"
 #include "input/spectrum_file.hpp"
 
 namespace undula::input {

@@ -3,8 +3,8 @@
 #include <cmath>
 #include <numbers>
 
+#include "base/limits.hpp"
 #include "grid/level_accuracy.hpp"
-#include "input/limits.hpp"
 #include "input/resolution.hpp"
 #include "input/rounding.hpp"
 #include "input/sections.hpp"

@@ -6,10 +6,11 @@
 #include <array>
 #include <cmath>
 
-#include "input/cells.hpp"
-#include "input/limits.hpp"
-#include "input/text_file.hpp"
-#include "input/units.hpp"
+#include "base/limits.hpp"
+#include "formats/cells.hpp"
+#include "formats/heading.hpp"
+#include "formats/text_file.hpp"
+#include "formats/units.hpp"
 #include "kernels/errors.hpp"
 
 namespace undula::input {
@@ -62,7 +63,7 @@ void refuse_keys(const Entry& section, std::string_view keys, std::string_view w
   }
 }
 
-Table read_table(const InputFile& file, TableOptions options) {
+Table read_table(const Entry& /*section*/, const InputFile& file, TableOptions options) {
   return parse_table(to_text(file.bytes, file.name), file.name, options);
 }
 
@@ -120,7 +121,7 @@ std::optional<Mention> find_mention(const Table& table, bool (*is_sought)(std::s
 }
 
 bool is_other_length(std::string_view word) {
-  const Unit* unit = find_unit(word);
+  const std::optional<Unit> unit = find_unit(word);
   // Kilometres tell where a site is more often than what its values are in.
   return unit && unit->of != Unit::Of::time && unit->in_si < 1 && word != "in";
 }
@@ -130,7 +131,7 @@ void refuse_units_in_titles(const Entry& entry, const Table& table) {
   if (!mention) return;
   entry.refuse(
       "is missing. The values name no unit, but {} mentions {}. Give `units: {}` or `units: m`.",
-      mention->place, in_quotes(mention->word), find_unit(mention->word)->name());
+      mention->place, in_quotes(mention->word), find_unit(mention->word)->name);
 }
 
 std::string column_choices(const Table& table) {

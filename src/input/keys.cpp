@@ -21,6 +21,7 @@ constexpr Key keys[] = {
     {"domain.y", range, "the south and north ends in metres, as [lower, upper]"},
     {"domain.origin", point, "the place on the map of the grid's x = 0, y = 0, as [east, north]"},
     {"domain.rotation", number, "the degrees anticlockwise from the map's x axis to the grid's"},
+    {"domain.north", number, "the degrees clockwise from the map's y axis to true north"},
     {"domain.crs", text, "the map's coordinate system, such as EPSG:32633"},
 
     {"grid", section, "the nodes on which the flow is computed"},
@@ -63,6 +64,9 @@ constexpr Key keys[] = {
     {"coast.reflection", number, "the share of a wave's height that the shore sends back"},
     {"coast.regions", trains, "a list of {polygon, reflection}"},
     {"coast.regions.polygon", points, "the corners, as [[x, y], ...]"},
+    {"coast.regions.file", text, "the path of a GIS file or a table of x and y"},
+    {"coast.regions.sha256", text, "the hash that the file must have"},
+    {"coast.regions.crs", text, "the file's coordinate system, such as EPSG:4326"},
     {"coast.regions.reflection", number, "the share of a wave's height that comes back there"},
 
     {"structures", trains, "a list of polygons, circles and walls"},
@@ -104,6 +108,7 @@ constexpr Key keys[] = {
     {"waves.time", number, "the time of the focus in seconds"},
     {"waves.file", text, "the path of the spectrum, record or components"},
     {"waves.sha256", text, "the hash that the file must have"},
+    {"waves.variable", text, "the NetCDF variable that holds the spectra"},
     {"waves.site", integer, "which of the file's sites, from 1"},
     {"waves.record", text, "which of the file's spectra: a number from 1, or a date"},
     {"waves.column", text, "the column of values: a heading, or a number from 1"},
@@ -208,7 +213,7 @@ constexpr std::string_view synonyms[][2] = {
     {"probes", "gauges"},   {"boundary", "boundaries"},
 };
 
-bool holds(const Key& holder, const Key& key) {
+bool is_member(const Key& holder, const Key& key) {
   const std::size_t dot = key.path.rfind('.');
   const std::string_view parent = dot == std::string_view::npos ? "" : key.path.substr(0, dot);
   return parent == (holder.kind == side ? "boundaries.SIDE" : holder.path);
@@ -219,14 +224,14 @@ bool holds(const Key& holder, const Key& key) {
 Words Key::member_names() const {
   Words names;
   for (const Key& key : keys) {
-    if (holds(*this, key)) names.push_back(key.name());
+    if (is_member(*this, key)) names.push_back(key.name());
   }
   return names;
 }
 
 const Key* Key::member(std::string_view member_name) const {
   const Key* found = std::ranges::find_if(
-      keys, [&](const Key& key) { return holds(*this, key) && key.name() == member_name; });
+      keys, [&](const Key& key) { return is_member(*this, key) && key.name() == member_name; });
   return found == std::end(keys) ? nullptr : found;
 }
 

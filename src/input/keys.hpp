@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-#include "input/spelling.hpp"
+#include "base/words.hpp"
 
 namespace undula::input {
 

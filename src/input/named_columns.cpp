@@ -3,9 +3,10 @@
 #include <algorithm>
 #include <cmath>
 
+#include "formats/heading.hpp"
+#include "formats/units.hpp"
 #include "input/input_file.hpp"
 #include "input/table_doubts.hpp"
-#include "input/units.hpp"
 
 namespace undula::input {
 namespace {
@@ -46,8 +47,8 @@ double scale_of(const Entry& file, const Table& table, const Table::Column& colu
                 mention->place, in_quotes(mention->word), in_quotes(column.heading), heading.name);
   }
   if (is_one_of(heading.unit, wanted.units)) return 1;
-  const Unit* unit = wanted.units.empty() ? find_unit(heading.unit) : nullptr;
-  if (unit != nullptr && unit->of == Unit::Of::length) return unit->in_si;
+  const std::optional<Unit> unit = wanted.units.empty() ? find_unit(heading.unit) : std::nullopt;
+  if (unit && unit->of == Unit::Of::length) return unit->in_si;
   file.refuse("the column {} of {} is in a unit that is not read. Convert it to {}.",
               in_quotes(column.heading), table.name,
               wanted.units.empty() ? "m" : split(wanted.units, ' ').front());
@@ -72,7 +73,7 @@ std::vector<double> values_of(const Entry& file, const Table& table, std::size_t
 
 NamedColumns read_named_columns(const Entry& section, std::span<const NamedColumn> wanted) {
   const Entry file = section["file"];
-  const Table table = read_table(read_input_file(section));
+  const Table table = read_table(section, read_input_file(section));
   warn_of_skipped_rows(file, table);
   NamedColumns found{table.name, table.lines, std::vector<std::vector<double>>(wanted.size()),
                      std::vector<bool>(wanted.size())};

@@ -6,8 +6,8 @@
 #include <string_view>
 #include <vector>
 
+#include "formats/table.hpp"
 #include "input/entry.hpp"
-#include "input/table.hpp"
 
 namespace undula::input {
 

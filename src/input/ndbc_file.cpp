@@ -2,8 +2,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "input/cells.hpp"
-#include "input/line_reader.hpp"
+#include "formats/cells.hpp"
+#include "formats/line_reader.hpp"
 #include "input/spectrum_file.hpp"
 
 namespace undula::input {

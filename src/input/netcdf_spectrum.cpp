@@ -4,10 +4,10 @@
 #include <cmath>
 #include <numbers>
 
-#include "input/cells.hpp"
+#include "formats/cells.hpp"
+#include "formats/units.hpp"
 #include "input/netcdf_file.hpp"
 #include "input/spectrum_file.hpp"
-#include "input/units.hpp"
 
 namespace undula::input {
 namespace {
@@ -17,7 +17,8 @@ std::vector<double> read_dates(const NetcdfFile& data, const Dimension& time) {
   const std::string units = data.text(data.variable(time.name), "units");
   const std::string calendar = lower_case(data.text(data.variable(time.name), "calendar"));
   const std::size_t since = units.find(" since ");
-  const Unit* unit = since == std::string::npos ? nullptr : find_unit(units.substr(0, since));
+  const std::optional<Unit> unit =
+      since == std::string::npos ? std::nullopt : find_unit(units.substr(0, since));
   const std::optional<double> epoch = unit ? to_date(units.substr(since + 7)) : std::nullopt;
   const bool is_usual = calendar.empty() || calendar == "standard" || holds(calendar, "gregorian");
   std::vector<double> dates = data.coordinate(time);

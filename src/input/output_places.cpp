@@ -6,7 +6,7 @@
 #include <string>
 #include <utility>
 
-#include "input/cells.hpp"
+#include "formats/cells.hpp"
 #include "input/gaps.hpp"
 #include "input/gis/place_columns.hpp"
 #include "input/sections.hpp"
@@ -151,7 +151,7 @@ std::vector<std::string> names_in(const Table& table) {
 std::vector<Gauge> read_gauge_file(const Entry& root, const Grid& grid) {
   const Entry section = root["output"]["gauges"];
   const InputFile file = read_input_file(section);
-  const Table table = read_table(file, {.has_names = true, .most_lines = limits::places});
+  const Table table = read_table(section, file, {.has_names = true, .most_lines = limits::places});
   const Places places = read_places_on_map(root, section, table);
   if (places.y.empty() && !grid.is_flume()) {
     section["file"].refuse("{} has no column of y. Give each gauge an x and a y.", file.name);

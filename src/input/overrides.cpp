@@ -4,9 +4,9 @@
 #include <iterator>
 #include <optional>
 
+#include "formats/text_file.hpp"
 #include "input/document.hpp"
 #include "input/keys.hpp"
-#include "input/text_file.hpp"
 #include "kernels/errors.hpp"
 
 namespace undula::input {
@@ -74,14 +74,14 @@ struct Cursor {
 }  // namespace
 
 void apply_override(Value& root, const std::string& assignment) {
-  const std::string place = "--set " + to_text(assignment, "--set");
+  const std::string place = "--set " + formats::to_text(assignment, "--set");
   const std::size_t equals = assignment.find('=');
   const std::string path = assignment.substr(0, equals);
   const Words names = split(path, '.');
   const bool well_formed = equals != std::string::npos && names.size() < 10 &&
                            std::ranges::none_of(names, &std::string_view::empty);
   if (!well_formed) throw InputError(place + ": write it as key.path=value, such as grid.nx=129.");
-  const std::string text = to_text(assignment.substr(equals + 1), place);
+  const std::string text = formats::to_text(assignment.substr(equals + 1), place);
   Value value = parse_document(text, {.name = place, .has_lines = false, .path = path});
   // An unset shell variable must not quietly bring back a default.
   if (value.shape == Shape::none && value.text.empty()) {

@@ -4,9 +4,9 @@
 #include <numeric>
 #include <utility>
 
+#include "base/limits.hpp"
 #include "grid/sampling.hpp"
 #include "input/fields.hpp"
-#include "input/limits.hpp"
 #include "input/resolution.hpp"
 #include "input/rounding.hpp"
 #include "input/sections.hpp"

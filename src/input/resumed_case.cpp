@@ -3,7 +3,7 @@
 // it, or older runs could not be resumed.
 #include "input/resumed_case.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <charconv>

@@ -1,6 +1,7 @@
 #include "input/schema.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <iomanip>
 #include <sstream>

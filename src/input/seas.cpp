@@ -4,7 +4,7 @@
 #include <limits>
 #include <utility>
 
-#include "input/limits.hpp"
+#include "base/limits.hpp"
 #include "input/rounding.hpp"
 #include "input/trains.hpp"
 #include "waves/dispersion.hpp"

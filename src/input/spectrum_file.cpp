@@ -7,8 +7,8 @@
 #include <numbers>
 #include <numeric>
 
-#include "input/cells.hpp"
-#include "input/text_file.hpp"
+#include "formats/cells.hpp"
+#include "formats/text_file.hpp"
 
 namespace undula::input {
 namespace {

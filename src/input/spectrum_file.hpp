@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
+#include "formats/line_reader.hpp"
 #include "input/input_file.hpp"
-#include "input/line_reader.hpp"
 
 namespace undula::input {
 

@@ -3,10 +3,11 @@
 #include <cmath>
 #include <numbers>
 
-#include "input/cells.hpp"
+#include "formats/cells.hpp"
+#include "formats/heading.hpp"
+#include "formats/units.hpp"
 #include "input/spectrum_file.hpp"
 #include "input/table_doubts.hpp"
-#include "input/units.hpp"
 
 namespace undula::input {
 namespace {
@@ -57,7 +58,7 @@ double read_density_unit(const Entry& file, const Table& table, std::size_t colu
                          bool is_angular) {
   const std::string heading = lower_case(table.columns[column].heading);
   const auto [name, written] = parse_heading(heading);
-  const Unit* unit = find_unit(written);
+  const std::optional<Unit> unit = find_unit(written);
   if (name.starts_with("amp") || (unit && unit->of == Unit::Of::length) || written == "db") {
     file.refuse("the column {} of {} is no density. Give densities in m2/Hz.",
                 in_quotes(table.columns[column].heading), table.name);
@@ -67,7 +68,7 @@ double read_density_unit(const Entry& file, const Table& table, std::size_t colu
                           holds(heading, "m\xC2\xB2");
   if (const auto mention = find_mention(table, is_other_length); mention && !names_area) {
     file.refuse("{} mentions {}. Head the densities `S (m2/Hz)` or `S ({}2/Hz)`.", mention->place,
-                in_quotes(mention->word), find_unit(mention->word)->name());
+                in_quotes(mention->word), find_unit(mention->word)->name);
   }
   const bool per_radian = holds(heading, "rad") || (is_angular && !holds(heading, "hz"));
   return area_unit(heading) * (per_radian ? two_pi : 1);

@@ -2,13 +2,13 @@
 #include <algorithm>
 #include <cmath>
 
-#include "input/cells.hpp"
+#include "formats/cells.hpp"
+#include "formats/text_file.hpp"
 #include "input/coast.hpp"
 #include "input/fields.hpp"
 #include "input/gis/map.hpp"
 #include "input/gis/place_columns.hpp"
 #include "input/outlines.hpp"
-#include "input/text_file.hpp"
 
 namespace undula::input {
 namespace {
@@ -141,8 +141,9 @@ std::vector<Structure> read_structure_file(const Entry& root, const Entry& item,
   const bool is_table =
       !is_shapefile && !trimmed(to_text(file.bytes, file.name), " \t\n").starts_with('{');
   std::vector<Structure> structures =
-      is_table ? from_table(root, item, read_table(file, {.most_lines = limits::corners}), grid)
-               : from_shapes(root, item, read_shapes(item, file, is_shapefile), grid);
+      is_table
+          ? from_table(root, item, read_table(item, file, {.most_lines = limits::corners}), grid)
+          : from_shapes(root, item, read_shapes(item, file, is_shapefile), grid);
   const Point first = structures.front().outlines.front().front();
   std::erase_if(structures, [&](const Structure& one) { return !reaches_domain(one, grid); });
   if (structures.empty()) {

@@ -3,8 +3,8 @@
 #include <cmath>
 #include <numbers>
 
-#include "input/cells.hpp"
-#include "input/line_reader.hpp"
+#include "formats/cells.hpp"
+#include "formats/line_reader.hpp"
 #include "input/spectrum_file.hpp"
 
 namespace undula::input {

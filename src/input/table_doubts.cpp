@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "input/cells.hpp"
-#include "input/units.hpp"
+#include "formats/cells.hpp"
+#include "formats/units.hpp"
 
 namespace undula::input {
 namespace {
@@ -14,18 +14,18 @@ bool is_among(std::string_view word, const Words& words) {
 
 /// Nobody gives depths in these.
 bool is_far_length(std::string_view word) {
-  const Unit* unit = find_unit(word);
-  return unit ? unit->name() == "km" : is_among(word, {"kms", "mi", "mile", "miles", "nm", "nmi"});
+  const std::optional<Unit> unit = find_unit(word);
+  return unit ? unit->name == "km" : is_among(word, {"kms", "mi", "mile", "miles", "nm", "nmi"});
 }
 
 /// The words left out belong to the names of places and things, as in "Ten Fathom Bank".
 bool is_unread_height(std::string_view word) {
-  return is_unread_length(word) && !is_far_length(word) &&
+  return is_ambiguous_length(word) && !is_far_length(word) &&
          !is_among(word, {"fathom", "fm", "yards", "chains", "microns"});
 }
 
 bool is_any_other_length(std::string_view word) {
-  return is_far_length(word) || is_other_length(word) || is_unread_length(word);
+  return is_far_length(word) || is_other_length(word) || is_ambiguous_length(word);
 }
 
 /// In lower case, with blanks for punctuation, and with "in" for an opening bracket.
@@ -53,7 +53,7 @@ std::optional<std::string> unit_of_places_in(std::string_view title) {
       continue;
     if (is_far_length(words[i]) || (is_of_places && is_any_other_length(words[i])))
       return std::string(words[i]);
-    if (find_unit(words[i]) || is_unread_length(words[i])) is_of_places = false;
+    if (find_unit(words[i]) || is_ambiguous_length(words[i])) is_of_places = false;
   }
   return {};
 }

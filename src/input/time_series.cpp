@@ -3,10 +3,11 @@
 #include <algorithm>
 #include <cmath>
 
-#include "input/cells.hpp"
+#include "formats/cells.hpp"
+#include "formats/heading.hpp"
+#include "formats/units.hpp"
 #include "input/input_file.hpp"
 #include "input/table_doubts.hpp"
-#include "input/units.hpp"
 
 namespace undula::input {
 namespace {
@@ -55,7 +56,7 @@ std::size_t find_value_column(const Entry& entry, const Table& table, std::size_
 
 /// "30 min of data" is a common title, but milliseconds are likely to be those of the rows.
 bool is_under_a_second(std::string_view word) {
-  const Unit* unit = find_unit(word);
+  const std::optional<Unit> unit = find_unit(word);
   return unit && unit->of == Unit::Of::time && unit->in_si < 1 && word != "us";
 }
 
@@ -91,13 +92,13 @@ double seconds_per_unit(const Entry& entry, const Table& table, std::size_t colu
   const std::string& heading = table.columns[column].heading;
   const std::string written = parse_heading(heading).unit;
   if (written.empty()) {
-    if (const Unit* unit = find_unit(heading); unit && unit->of == Unit::Of::time)
+    if (const std::optional<Unit> unit = find_unit(heading); unit && unit->of == Unit::Of::time)
       return unit->in_si;
     refuse_time_units_in_titles(entry, table);
     refuse_counted_dates(table, column);
   }
   if (written.empty() || written == "utc") return 1;
-  const Unit* unit = find_unit(written);
+  const std::optional<Unit> unit = find_unit(written);
   if (!unit || unit->of != Unit::Of::time) {
     entry.refuse("{} is not in s, ms, min, hours or days. Name the column of times.",
                  in_quotes(heading));
@@ -105,10 +106,10 @@ double seconds_per_unit(const Entry& entry, const Table& table, std::size_t colu
   return unit->in_si;
 }
 
-const Unit& read_unit(const Entry& entry, const Table& table, const std::string& heading) {
+Unit read_unit(const Entry& entry, const Table& table, const std::string& heading) {
   const std::string written = parse_heading(heading).unit;
-  const Unit* own = find_unit(written);
-  if (own && own->of == Unit::Of::time) own = nullptr;
+  std::optional<Unit> own = find_unit(written);
+  if (own && own->of == Unit::Of::time) own.reset();
   if (!entry.given() && !own) {
     if (!written.empty() && written != "t") {
       entry.refuse("is missing, and the column {} is in no known unit. Give m, cm, mm, ft or in.",
@@ -116,19 +117,19 @@ const Unit& read_unit(const Entry& entry, const Table& table, const std::string&
     }
     refuse_any_units_in_titles(entry, table);
   }
-  const Unit* unit = find_unit(entry.or_default(own ? own->name() : "m").text());
+  const std::optional<Unit> unit = find_unit(entry.or_default(own ? own->name : "m").text());
   if (!unit || unit->of == Unit::Of::time) {
     entry.refuse("{} is not known. Use m, cm, mm, ft or in.", in_quotes(entry.text()));
   }
   if (own && own->in_si != unit->in_si) {
     entry.warn("{} is used, though the column is headed {}. Leave it out to follow the heading.",
-               unit->name(), in_quotes(heading));
+               unit->name, in_quotes(heading));
   }
   return *unit;
 }
 
 bool read_is_velocity(const Entry& section, const Unit& unit, const std::string& heading) {
-  const Unit* own = find_unit(parse_heading(heading).unit);
+  const std::optional<Unit> own = find_unit(parse_heading(heading).unit);
   const bool is_speed = unit.of == Unit::Of::speed || (own && own->of == Unit::Of::speed);
   const bool is_named = lower_case(heading).find("veloc") != std::string::npos;
   const Entry quantity = section["quantity"];
@@ -234,7 +235,8 @@ EvenSamples TimeSeries::evenly() const {
 }
 
 TimeSeries read_time_series(const Entry& section, bool may_be_velocity) {
-  const Table table = read_table(read_input_file(section), {.most_lines = limits::record_lines});
+  const Table table =
+      read_table(section, read_input_file(section), {.most_lines = limits::record_lines});
   if (table.columns.size() < 2) {
     section["file"].refuse("{} has only one column. It needs one of times as well.", table.name);
   }
@@ -242,9 +244,9 @@ TimeSeries read_time_series(const Entry& section, bool may_be_velocity) {
   const std::size_t time_column = find_time_column(section["time_column"], table);
   const std::size_t column = find_value_column(section["column"], table, time_column);
   const std::string& heading = table.columns[column].heading;
-  const Unit& unit = read_unit(section["units"], table, heading);
+  const Unit unit = read_unit(section["units"], table, heading);
   if (!may_be_velocity && unit.of == Unit::Of::speed) {
-    section["column"].refuse("is in {}, but an elevation is needed.", unit.name());
+    section["column"].refuse("is in {}, but an elevation is needed.", unit.name);
   }
   const double seconds = seconds_per_unit(section["time_column"], table, time_column);
 

@@ -1,6 +1,6 @@
 #include "output/format.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 #include <cmath>

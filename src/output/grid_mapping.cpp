@@ -1,6 +1,6 @@
 #include "output/grid_mapping.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <charconv>
 #include <cmath>

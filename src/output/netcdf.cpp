@@ -1,6 +1,6 @@
 #include "output/netcdf.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <hdf5_hl.h>
 
 #include <algorithm>

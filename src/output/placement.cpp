@@ -1,6 +1,6 @@
 #include "output/placement.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "output/grid_mapping.hpp"
 #include "output/quantities.hpp"

@@ -1,6 +1,7 @@
 #include "output/result_file.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <zlib.h>
 
 #include <array>

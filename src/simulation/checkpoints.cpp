@@ -1,6 +1,6 @@
 #include "simulation/checkpoints.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

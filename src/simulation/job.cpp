@@ -1,12 +1,12 @@
 #include "simulation/job.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <system_error>
 #include <utility>
 
+#include "formats/text_file.hpp"
 #include "input/named_files.hpp"
-#include "input/text_file.hpp"
 #include "kernels/errors.hpp"
 #include "output/checkpoint_file.hpp"
 #include "output/hdf5_mutex.hpp"
@@ -89,7 +89,7 @@ Case read_admitted(const CaseSource& source, const Device& device,
   const auto admit = [&](const Grid& grid, const SolverOptions& solver) {
     MemoryBudget(grid, solver, device).require();
   };
-  const std::string text = source.text ? *source.text : input::read_bytes(source.file);
+  const std::string text = source.text ? *source.text : formats::read_bytes(source.file);
   const std::lock_guard lock(hdf5_mutex);  // NetCDF files are read through it.
   Case setup =
       parse_case(text, source.file.string(), {source.overrides, admit, resumed}, source.arrays);

@@ -1,6 +1,6 @@
 #include "simulation/memory_budget.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

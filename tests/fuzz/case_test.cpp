@@ -1,7 +1,7 @@
 // Damaged cases, overrides and the files that they name, read as the program reads them.
 #include "input/case.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gtest/gtest.h>
 
 #include <algorithm>

@@ -8,14 +8,11 @@
 #include <fstream>
 #include <random>
 
-#include "input/spelling.hpp"
+#include "base/words.hpp"
 #include "kernels/errors.hpp"
 
 namespace undula::testing {
 namespace {
-
-using input::split;
-using input::Words;
 
 const Words numbers = split(
     "0 -0 1 -1 2 3 7 0.5 1e-3 1e-9 1e-30 1e-308 1e-320 100 999 -9999 1e6 1e9 1e18 1e30 1e308 "

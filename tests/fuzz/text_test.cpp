@@ -4,11 +4,11 @@
 #include <algorithm>
 #include <cmath>
 
+#include "formats/cells.hpp"
+#include "formats/table.hpp"
+#include "formats/text_file.hpp"
 #include "fuzzer.hpp"
-#include "input/cells.hpp"
 #include "input/expression.hpp"
-#include "input/table.hpp"
-#include "input/text_file.hpp"
 #include "kernels/errors.hpp"
 
 namespace undula::input {

@@ -1,5 +1,5 @@
 // Each record becomes what it meant. Expected values are worked out from the old definitions.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 #include <numbers>

@@ -1,6 +1,6 @@
 // OceanWave3D's own inputs, against what it computes from them. docs/oceanwave3d.md quotes the
 // figures.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <Eigen/QR>
 #include <cmath>
@@ -8,8 +8,8 @@
 #include <functional>
 #include <numbers>
 
-#include "input/table.hpp"
-#include "input/text_file.hpp"
+#include "formats/table.hpp"
+#include "formats/text_file.hpp"
 #include "simulation/coupling.hpp"
 #include "simulation/simulation.hpp"
 #include "tests/import/old_input.hpp"
@@ -35,9 +35,9 @@ class Samples : public Import {
     import_file(data_ / "inputs" / name / "OceanWave3D.inp");
     return read_case(folder / "case.yaml", {overrides, {}});
   }
-  [[nodiscard]] input::Table result(const std::string& name) const {
+  [[nodiscard]] formats::Table result(const std::string& name) const {
     const auto path = data_ / "results" / (name + ".csv");
-    return input::parse_table(input::to_text(input::read_bytes(path), name), name);
+    return formats::parse_table(formats::to_text(formats::read_bytes(path), name), name);
   }
 
  private:
@@ -83,7 +83,7 @@ Eigen::MatrixXcd harmonics(const Problem& problem, double end, const Blend& blen
 
 /// For three harmonics, the rms difference between the zones over the incident amplitude.
 Values differences(const std::string& name, const Problem& problem, const Eigen::MatrixXcd& ours,
-                   const input::Table& old) {
+                   const formats::Table& old) {
   const Values& x = old.numbers(0);
   Values shares;
   for (int n = 0; n < 3; ++n) {
@@ -108,7 +108,7 @@ auto all_under(double bound) {
 TEST_F(Samples, WhalinsShoalAndTheFlumeHaveTheOldHarmonicsAndBeds) {
   for (const char* name : {"whalin", "waves2foam_flume"}) {
     const Problem problem = sample(name).problem;
-    const input::Table old = result(std::string(name) + "_harmonics");
+    const formats::Table old = result(std::string(name) + "_harmonics");
     const Values middle(problem.depth.end() - problem.grid.x.n, problem.depth.end());
     EXPECT_LT(largest_difference(middle, old.numbers(1)), 1e-6);
     EXPECT_THAT(differences(name, problem, harmonics(problem, 50), old), all_under(0.05));
@@ -132,7 +132,7 @@ double reflection(const Values& x, const std::function<std::complex<double>(int)
 
 TEST_F(Samples, TheBarDiffersByWhatTheOldAbsorberReflects) {
   Problem problem = sample("submerged_bar").problem;
-  const input::Table old = result("submerged_bar_harmonics");
+  const formats::Table old = result("submerged_bar_harmonics");
   const Values& x = old.numbers(0);
   EXPECT_LT(largest_difference(problem.depth, old.numbers(1)), 1e-6);
   const Eigen::MatrixXcd ours = harmonics(problem, 50);
@@ -162,7 +162,7 @@ TEST_F(Samples, TheBarDiffersByWhatTheOldAbsorberReflects) {
 
 TEST_F(Samples, TheStandingWaveEndsAsItDid) {
   const Case setup = sample("standing_wave");
-  const input::Table old = result("standing_wave_final");
+  const formats::Table old = result("standing_wave_final");
   EXPECT_LT(largest_difference(setup.problem.initial_eta, old.numbers(1)), 1e-9);
   const Eigen::VectorXd last = history(setup.problem, 200).row(setup.steps);
   const double difference = largest_difference(Values(last.begin(), last.end()), old.numbers(2));
@@ -182,7 +182,7 @@ SurfaceValue old_target(const Sea& sea, double x, double t) {
 
 TEST_F(Samples, TheRandomSeaHasTheOldComponents) {
   const Sea sea = sample("irregular_shoaling").problem.seas.at(0);
-  const input::Table old = result("irregular_shoaling_gauges");
+  const formats::Table old = result("irregular_shoaling_gauges");
   Values target;
   for (const double t : old.numbers(0)) target.push_back(old_target(sea, 100, t).eta);
   // The old series has six digits, and crests of over 1 m.
@@ -197,7 +197,7 @@ struct SeaDifference {
 
 /// The worst of the gauges from 200 to 600 m, as shares of the old rms.
 SeaDifference difference_at_gauges(const std::string& name, const Problem& problem,
-                                   const input::Table& old, const Blend& blend = {}) {
+                                   const formats::Table& old, const Blend& blend = {}) {
   const Eigen::MatrixXd rows = history(problem, 1023, blend);
   SeaDifference worst;
   for (int gauge = 2; gauge <= 6; ++gauge) {
@@ -213,7 +213,7 @@ SeaDifference difference_at_gauges(const std::string& name, const Problem& probl
 
 TEST_F(Samples, TheRandomSeaDiffersByItsZone) {
   Problem problem = sample("irregular_shoaling").problem;
-  const input::Table old = result("irregular_shoaling_gauges");
+  const formats::Table old = result("irregular_shoaling_gauges");
   const SeaDifference imported_sea = difference_at_gauges("sea", problem, old);
   EXPECT_LT(imported_sea.hm0, 0.05);
   EXPECT_LT(imported_sea.series_at_zone, 0.05);

@@ -1,5 +1,5 @@
 // Irregular seas keep the old program's components.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 #include <numbers>

@@ -1,5 +1,5 @@
 // Cases that would give wrong numbers are warned of, and the advice, when taken, ends the warning.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 #include <numbers>

@@ -1,11 +1,12 @@
 // Currents, pressures and uplifts as a case gives them.
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <cmath>
 #include <random>
 
+#include "base/words.hpp"
 #include "input/expression.hpp"
-#include "input/spelling.hpp"
 #include "sample_cases.hpp"
 
 namespace undula::input {

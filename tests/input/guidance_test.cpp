@@ -1,5 +1,5 @@
 // Grids that are chosen, and advice on those that are given, for every kind of wave.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "sample_cases.hpp"
 

@@ -1,5 +1,5 @@
 // The limits of docs/limits.md, and values that are out of all proportion.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

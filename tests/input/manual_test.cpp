@@ -2,8 +2,8 @@
 #include <filesystem>
 #include <set>
 
+#include "formats/text_file.hpp"
 #include "input/keys.hpp"
-#include "input/text_file.hpp"
 #include "sample_cases.hpp"
 
 namespace undula::input {
@@ -16,7 +16,7 @@ constexpr const char* reference_pages[] = {
 std::string manual() {
   std::string text;
   for (const char* page : reference_pages) {
-    text += read_bytes(std::filesystem::path(UNDULA_SOURCE_DIR) / "docs" / page) + '\n';
+    text += formats::read_bytes(std::filesystem::path(UNDULA_SOURCE_DIR) / "docs" / page) + '\n';
   }
   return text;
 }

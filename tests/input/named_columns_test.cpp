@@ -1,5 +1,6 @@
 // Seas and initial surfaces from tables with headings.
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <cmath>
 #include <numbers>

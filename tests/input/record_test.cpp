@@ -1,5 +1,5 @@
 // Records and paddles, from files beside the case.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 #include <functional>

@@ -1,5 +1,5 @@
 // Case files as people type and save them.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <filesystem>
 #include <fstream>

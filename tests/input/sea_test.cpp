@@ -1,5 +1,5 @@
 // The sea that is asked for is the one that the problem holds.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 #include <numbers>

@@ -1,12 +1,12 @@
 // Seas from spectra in files.
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <netcdf.h>
 
 #include <array>
 #include <cmath>
 #include <numbers>
 
-#include "input/text_file.hpp"
+#include "formats/text_file.hpp"
 #include "sample_cases.hpp"
 #include "tests/output/scratch.hpp"
 #include "tests/support/shared_data.hpp"
@@ -190,7 +190,7 @@ TEST_F(Spectra, SamplesThatAreCutShortAreRefused) {
   const auto samples_folder = testing::shared_data() / "user-files/spectra";
   if (!std::filesystem::exists(samples_folder)) GTEST_SKIP() << "No samples at " << samples_folder;
   for (const char* name : {"swan_P1.SP2", "swan_P1.SP1", "wavespectra.nc", "ww3file.nc"}) {
-    const std::string bytes = input::read_bytes(samples_folder / name);
+    const std::string bytes = formats::read_bytes(samples_folder / name);
     const char* last = name[0] == 'w' ? "site: 2, record: 9" : "site: 4";
     EXPECT_TRUE(says(refusal(with(bytes.substr(0, bytes.size() / 2), last)), {"spectrum.txt"}));
   }

@@ -1,7 +1,7 @@
 // Reads the bed of a case in a scratch folder, land included.
 #pragma once
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 #include <functional>
@@ -14,7 +14,7 @@
 #include "tests/support/shared_data.hpp"
 
 #define NEEDS_GDAL() \
-  if (!input::has_gdal()) GTEST_SKIP() << "GDAL is " << input::gdal_version()
+  if (!formats::has_gdal()) GTEST_SKIP() << "GDAL is " << formats::gdal_version()
 
 namespace undula::input {
 

@@ -1,14 +1,15 @@
 // Tables as people save them.
-#include "input/table.hpp"
+#include "formats/table.hpp"
 
 #include <cmath>
 
-#include "input/cells.hpp"
-#include "input/text_file.hpp"
-#include "input/units.hpp"
+#include "formats/cells.hpp"
+#include "formats/heading.hpp"
+#include "formats/text_file.hpp"
+#include "formats/units.hpp"
 #include "sample_cases.hpp"
 
-namespace undula::input {
+namespace undula::formats {
 namespace {
 
 Table table_of(const std::string& bytes) {
@@ -88,4 +89,4 @@ TEST(Table, ReadsDatesAsSecondsSince1970) {
 }
 
 }  // namespace
-}  // namespace undula::input
+}  // namespace undula::formats

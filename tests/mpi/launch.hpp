@@ -1,7 +1,7 @@
 // Runs the real program under mpirun.
 #pragma once
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include <chrono>

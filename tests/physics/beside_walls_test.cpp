@@ -1,5 +1,6 @@
 // What is stored on and beside walls, against a standing wave in a basin turned 30 degrees.
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "tests/physics/flow_errors.hpp"
 

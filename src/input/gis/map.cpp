@@ -4,8 +4,8 @@
 #include <cmath>
 #include <numbers>
 
-#include "input/cells.hpp"
-#include "input/text_file.hpp"
+#include "formats/cells.hpp"
+#include "formats/text_file.hpp"
 #include "kernels/errors.hpp"
 
 namespace undula::input {

@@ -5,7 +5,8 @@
 #include <string>
 #include <string_view>
 
-#include "input/gis/gis.hpp"
+#include "formats/gis.hpp"
+#include "input/input_file.hpp"
 
 namespace undula::input {
 

@@ -3,10 +3,11 @@
 #include <algorithm>
 #include <cmath>
 
-#include "input/cells.hpp"
+#include "formats/cells.hpp"
+#include "formats/heading.hpp"
+#include "formats/units.hpp"
 #include "input/gis/map.hpp"
 #include "input/table_doubts.hpp"
-#include "input/units.hpp"
 
 namespace undula::input {
 namespace {
@@ -104,7 +105,7 @@ std::vector<double> in_metres(const Entry& file, const Table& table, std::size_t
     file.refuse("the places name no unit, but {} mentions {}. Head them as `x (m)` and `y (m)`.",
                 mention->place, in_quotes(mention->word));
   }
-  const Unit* unit = find_unit(written.substr(0, written.find_first_of(" ,")));
+  const std::optional<Unit> unit = find_unit(written.substr(0, written.find_first_of(" ,")));
   if (!unit || unit->of != Unit::Of::length) {
     file.refuse(
         "the column {} of {} is in no known unit. Use m, km, cm, mm, ft or in, or give `crs`.",

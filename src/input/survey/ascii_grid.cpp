@@ -3,8 +3,8 @@
 #include <cmath>
 #include <map>
 
-#include "input/cells.hpp"
-#include "input/decimal_marks.hpp"
+#include "formats/cells.hpp"
+#include "formats/decimal_marks.hpp"
 #include "input/survey/bed_file.hpp"
 #include "input/table_doubts.hpp"
 #include "kernels/errors.hpp"

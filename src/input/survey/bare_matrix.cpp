@@ -2,10 +2,10 @@
 #include <algorithm>
 #include <cmath>
 
-#include "input/cells.hpp"
+#include "formats/cells.hpp"
+#include "formats/text_file.hpp"
 #include "input/survey/bed_file.hpp"
 #include "input/table_doubts.hpp"
-#include "input/text_file.hpp"
 #include "kernels/errors.hpp"
 
 namespace undula::input {

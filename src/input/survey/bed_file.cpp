@@ -4,8 +4,8 @@
 #include <cmath>
 #include <functional>
 
+#include "formats/text_file.hpp"
 #include "input/gis/map.hpp"
-#include "input/text_file.hpp"
 #include "kernels/errors.hpp"
 
 namespace undula::input {
@@ -27,7 +27,10 @@ bool is_raster(const std::string& bytes) {
 
 BedFile read_gdal_raster(const Entry& section, const InputFile& file) {
   require_gdal("Reading " + file.name, "ESRI ASCII and NetCDF are read without it.");
-  Raster raster = read_raster(file, section["variable"]);
+  const Entry band = section["variable"];
+  Raster raster = naming_keys(section, [&] {
+    return read_raster(file, band.given() ? std::optional(band.integer(1, 65535)) : std::nullopt);
+  });
   if (!raster.transform) {
     throw InputError(file.name +
                      ": does not say where it lies. If a world file does, put that into it with "

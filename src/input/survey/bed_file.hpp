@@ -5,9 +5,9 @@
 #include <string>
 #include <vector>
 
+#include "formats/line_reader.hpp"
 #include "grid/map_frame.hpp"
 #include "input/input_file.hpp"
-#include "input/line_reader.hpp"
 
 namespace undula::input {
 

@@ -2,11 +2,12 @@
 #include <algorithm>
 #include <cmath>
 
-#include "input/cells.hpp"
+#include "formats/cells.hpp"
+#include "formats/heading.hpp"
+#include "formats/units.hpp"
 #include "input/gis/place_columns.hpp"
 #include "input/survey/bed_file.hpp"
 #include "input/table_doubts.hpp"
-#include "input/units.hpp"
 
 namespace undula::input {
 namespace {
@@ -142,10 +143,10 @@ void check_same_unit(const Entry& file, const Table& table, const Columns& colum
   const std::string& x = table.columns[columns[0]].heading;
   const std::string& y = table.columns[columns[1]].heading;
   const std::string y_written = parse_heading(y).unit;
-  const Unit* y_unit = find_unit(y_written);
+  const std::optional<Unit> y_unit = find_unit(y_written);
   const std::string x_unit = parse_heading(x).unit;
-  if (y_written == x_unit || (!y_unit && !is_unread_length(y_written))) return;
-  if (y_unit && y_unit == find_unit(x_unit.empty() ? "m" : x_unit)) return;
+  if (y_written == x_unit || (!y_unit && !is_ambiguous_length(y_written))) return;
+  if (conversion(y_written, x_unit.empty() ? "m" : x_unit) == 1) return;
   file.refuse("the columns {} and {} of {} differ in their units. Give them the same.",
               in_quotes(x), in_quotes(y), table.name);
 }

@@ -2,9 +2,9 @@
 #include <algorithm>
 #include <cmath>
 
-#include "input/cells.hpp"
+#include "formats/cells.hpp"
+#include "formats/units.hpp"
 #include "input/survey/bed_file.hpp"
-#include "input/units.hpp"
 
 namespace undula::input {
 namespace {
@@ -76,13 +76,13 @@ bool is_positive_down(const Entry& entry, const BedFile& bed, double level) {
   return way == "down";
 }
 
-const Unit* find_length_unit(const std::string& text) {
+std::optional<Unit> find_length_unit(const std::string& text) {
   const std::string lower = lower_case(trimmed(text));
   // The US survey foot is longer by two parts in a million, which no depth is known to.
   if (holds(lower, "foot") || holds(lower, "feet") || holds(lower, "ftus")) return find_unit("ft");
   // "m MSL" and "meters above datum" name their unit first.
-  const Unit* unit = find_unit(lower.substr(0, lower.find_first_of(" ,+_")));
-  return unit && unit->of == Unit::Of::length ? unit : nullptr;
+  const std::optional<Unit> unit = find_unit(lower.substr(0, lower.find_first_of(" ,+_")));
+  return unit && unit->of == Unit::Of::length ? unit : std::nullopt;
 }
 
 }  // namespace
@@ -95,18 +95,19 @@ std::string direction_in_name(std::string_view name) {
 
 double read_length_unit(const Entry& entry, const std::string& own) {
   constexpr std::string_view choices = "m, cm, mm, ft or in";
-  const Unit* files = find_length_unit(own);
+  const std::optional<Unit> files = find_length_unit(own);
   if (!entry.given() && !files && !own.empty()) {
     entry.refuse(
         "is missing, and the file's {} is no known unit. Convert the file, or give {} if it means "
         "one of them.",
         in_quotes(own), choices);
   }
-  const Unit* unit = find_length_unit(entry.or_default(files ? files->name() : "m").text());
+  const std::optional<Unit> unit =
+      find_length_unit(entry.or_default(files ? files->name : "m").text());
   if (!unit) entry.refuse("{} is not known. Use {}.", in_quotes(entry.text()), choices);
-  if (files && files != unit) {
-    entry.warn("{} is used, though the file says {}. Leave it out to follow the file.",
-               unit->name(), in_quotes(own));
+  if (files && files->name != unit->name) {
+    entry.warn("{} is used, though the file says {}. Leave it out to follow the file.", unit->name,
+               in_quotes(own));
   }
   return unit->in_si;
 }

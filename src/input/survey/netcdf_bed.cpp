@@ -2,7 +2,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "input/cells.hpp"
+#include "formats/cells.hpp"
 #include "input/gis/place_columns.hpp"
 #include "input/netcdf_file.hpp"
 #include "input/survey/bed_file.hpp"

@@ -8,8 +8,8 @@
 #include <string>
 #include <vector>
 
+#include "formats/gis.hpp"
 #include "grid/grid.hpp"
-#include "input/gis/gis.hpp"
 #include "input/survey/bed_surface.hpp"
 
 namespace undula::input {

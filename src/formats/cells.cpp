@@ -1,15 +1,13 @@
-#include "input/cells.hpp"
+#include "formats/cells.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <charconv>
 #include <chrono>
 #include <cmath>
 
-#include "kernels/errors.hpp"
-
-namespace undula::input {
+namespace undula::formats {
 namespace {
 
 bool is_digit(char c) {
@@ -75,12 +73,6 @@ std::optional<double> from_c_spelling(std::string_view text) {
 
 }  // namespace
 
-std::string_view trimmed(std::string_view text, std::string_view blanks) {
-  const std::size_t first = text.find_first_not_of(blanks);
-  if (first == std::string_view::npos) return {};
-  return text.substr(first, text.find_last_not_of(blanks) + 1 - first);
-}
-
 Words cells_of(std::string_view line, char separator) {
   Words cells;
   std::size_t start = 0;
@@ -113,12 +105,6 @@ Words words_of(std::string_view line) {
     }
   }
   return words;
-}
-
-std::string_view take_line(std::string_view& text) {
-  const std::string_view line = text.substr(0, text.find('\n'));
-  text.remove_prefix(std::min(line.size() + 1, text.size()));
-  return line;
 }
 
 std::optional<double> to_number(std::string_view cell) {
@@ -167,8 +153,4 @@ std::string date_text(double date) {
                      seconds / 3600, seconds / 60 % 60, seconds % 60);
 }
 
-void refuse_line(const std::string& name, int line, const std::string& message) {
-  throw InputError(fmt::format("{}:{}: {}", name, line, message));
-}
-
-}  // namespace undula::input
+}  // namespace undula::formats

@@ -1,14 +1,15 @@
 // Coordinate systems, through GDAL and PROJ.
+#include <fmt/format.h>
 #include <ogr_srs_api.h>
 
 #include <cmath>
 
-#include "input/cells.hpp"
-#include "input/gis/gis.hpp"
-#include "input/gis/library.hpp"
+#include "formats/cells.hpp"
+#include "formats/gdal/library.hpp"
+#include "formats/gis.hpp"
 #include "kernels/errors.hpp"
 
-namespace undula::input {
+namespace undula::formats {
 namespace {
 
 using Owned = std::unique_ptr<void, void (*)(void*)>;
@@ -97,4 +98,4 @@ void project(const Crs& from, const Crs& to, std::span<double> x, std::span<doub
   }
 }
 
-}  // namespace undula::input
+}  // namespace undula::formats

@@ -5,15 +5,10 @@
 #include <string>
 #include <string_view>
 
-#include "input/spelling.hpp"
+#include "base/words.hpp"
+#include "formats/file.hpp"
 
-namespace undula::input {
-
-std::string_view trimmed(std::string_view text, std::string_view blanks = " \t");
-
-inline bool holds(std::string_view text, std::string_view part) {
-  return text.find(part) != std::string_view::npos;
-}
+namespace undula::formats {
 
 /// Trimmed, and without their quotes. A space as `separator` stands for any run of blanks.
 Words cells_of(std::string_view line, char separator);
@@ -21,9 +16,6 @@ Words cells_of(std::string_view line, char separator);
 /// For formats that count their values, and so need no columns. Blanks and semicolons part the
 /// words, and so do commas, unless the word is a number with a decimal comma.
 Words words_of(std::string_view line);
-
-/// Removes the first line from `text`.
-std::string_view take_line(std::string_view& text);
 
 /// A finite number with a decimal point or comma, and an exponent as C or Fortran writes it.
 std::optional<double> to_number(std::string_view cell);
@@ -37,7 +29,4 @@ std::optional<double> to_date(std::string_view cell);
 /// As 2018-01-18 12:40:00.
 std::string date_text(double date);
 
-/// Throws the InputError "name:line: message".
-[[noreturn]] void refuse_line(const std::string& name, int line, const std::string& message);
-
-}  // namespace undula::input
+}  // namespace undula::formats

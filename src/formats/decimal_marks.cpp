@@ -1,10 +1,10 @@
-#include "input/decimal_marks.hpp"
+#include "formats/decimal_marks.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
-#include "input/cells.hpp"
+#include "formats/cells.hpp"
 
-namespace undula::input {
+namespace undula::formats {
 
 void DecimalMarks::note(std::string_view number, int line) {
   const std::size_t at = number.find_first_of(".,");
@@ -31,4 +31,4 @@ void DecimalMarks::check(const std::string& name, bool has_semicolons) const {
                           in_quotes(comma_.text)));
 }
 
-}  // namespace undula::input
+}  // namespace undula::formats

@@ -9,9 +9,9 @@
 #include <string>
 #include <vector>
 
-#include "input/input_file.hpp"
+#include "formats/file.hpp"
 
-namespace undula::input {
+namespace undula::formats {
 
 /// Or why there is none.
 std::string gdal_version();
@@ -54,7 +54,7 @@ struct Raster {
 };
 
 /// `band` gives a number from 1, and may be left out if there is one band.
-Raster read_raster(const InputFile& file, const Entry& band);
+Raster read_raster(const InputFile& file, std::optional<int> band);
 
 struct Shapes {
   using Path = std::vector<std::array<double, 2>>;
@@ -69,4 +69,4 @@ struct Shapes {
 Shapes read_vector_file(const InputFile& file,
                         const std::map<std::string, std::string>& companions);
 
-}  // namespace undula::input
+}  // namespace undula::formats

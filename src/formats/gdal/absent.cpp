@@ -1,8 +1,8 @@
 // Stands in for GDAL in a build without it.
-#include "input/gis/gis.hpp"
+#include "formats/gis.hpp"
 #include "kernels/errors.hpp"
 
-namespace undula::input {
+namespace undula::formats {
 namespace {
 
 [[noreturn]] void refuse() {
@@ -35,7 +35,7 @@ void project(const Crs&, const Crs&, std::span<double>, std::span<double>) {
   refuse();
 }
 
-Raster read_raster(const InputFile&, const Entry&) {
+Raster read_raster(const InputFile&, std::optional<int>) {
   refuse();
 }
 
@@ -43,4 +43,4 @@ Shapes read_vector_file(const InputFile&, const std::map<std::string, std::strin
   refuse();
 }
 
-}  // namespace undula::input
+}  // namespace undula::formats

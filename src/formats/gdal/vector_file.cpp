@@ -1,11 +1,12 @@
 // Polygons and lines from GeoJSON and shapefiles.
+#include <fmt/format.h>
 #include <ogr_api.h>
 
-#include "input/gis/gis.hpp"
-#include "input/gis/library.hpp"
+#include "formats/gdal/library.hpp"
+#include "formats/gis.hpp"
 #include "kernels/errors.hpp"
 
-namespace undula::input {
+namespace undula::formats {
 namespace {
 
 Shapes::Path path_of(OGRGeometryH curve) {
@@ -62,4 +63,4 @@ Shapes read_vector_file(const InputFile& file,
   }
 }
 
-}  // namespace undula::input
+}  // namespace undula::formats

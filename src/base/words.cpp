@@ -1,11 +1,11 @@
-#include "input/spelling.hpp"
+#include "base/words.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cstddef>
 
-namespace undula::input {
+namespace undula {
 namespace {
 
 constexpr std::size_t longest_quote = 60;
@@ -47,6 +47,22 @@ Words split(std::string_view text, char separator) {
   return words;
 }
 
+std::string_view trimmed(std::string_view text, std::string_view blanks) {
+  const std::size_t first = text.find_first_not_of(blanks);
+  if (first == std::string_view::npos) return {};
+  return text.substr(first, text.find_last_not_of(blanks) + 1 - first);
+}
+
+std::string_view take_line(std::string_view& text) {
+  const std::string_view line = text.substr(0, text.find('\n'));
+  text.remove_prefix(std::min(line.size() + 1, text.size()));
+  return line;
+}
+
+bool is_among(std::string_view word, std::string_view list) {
+  return std::ranges::count(split(list, ' '), word) > 0;
+}
+
 std::string listed(const Words& words, std::string_view conjunction) {
   std::string list;
   for (std::size_t i = 0; i < words.size(); ++i) {
@@ -81,4 +97,4 @@ std::string_view closest(std::string_view word, const Words& candidates) {
   return best;
 }
 
-}  // namespace undula::input
+}  // namespace undula

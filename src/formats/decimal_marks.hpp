@@ -4,9 +4,9 @@
 #include <string>
 #include <string_view>
 
-#include "input/table.hpp"
+#include "formats/table.hpp"
 
-namespace undula::input {
+namespace undula::formats {
 
 class DecimalMarks {
  public:
@@ -21,4 +21,4 @@ class DecimalMarks {
   bool comma_is_decimal_ = false;
 };
 
-}  // namespace undula::input
+}  // namespace undula::formats

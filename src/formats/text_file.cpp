@@ -1,4 +1,4 @@
-#include "input/text_file.hpp"
+#include "formats/text_file.hpp"
 
 #include <iconv.h>
 
@@ -12,7 +12,7 @@
 
 #include "kernels/errors.hpp"
 
-namespace undula::input {
+namespace undula::formats {
 namespace {
 
 std::optional<std::string> decode(std::string bytes, const char* encoding) {
@@ -95,4 +95,4 @@ std::string to_text(const std::string& bytes, const std::string& name) {
   return with_plain_white_space(*text);
 }
 
-}  // namespace undula::input
+}  // namespace undula::formats

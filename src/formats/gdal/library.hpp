@@ -9,13 +9,13 @@
 #include <string>
 #include <vector>
 
-#include "input/input_file.hpp"
+#include "formats/file.hpp"
 
 /// The function of that name, with the type that GDAL's headers give it.
 #define GDAL(function) \
-  reinterpret_cast<decltype(&(function))>(::undula::input::gdal::symbol(#function))
+  reinterpret_cast<decltype(&(function))>(::undula::formats::gdal::symbol(#function))
 
-namespace undula::input::gdal {
+namespace undula::formats::gdal {
 
 /// Throws EnvironmentError.
 void* symbol(const char* name);
@@ -43,4 +43,4 @@ class Dataset {
   GDALDatasetH handle_ = nullptr;
 };
 
-}  // namespace undula::input::gdal
+}  // namespace undula::formats::gdal

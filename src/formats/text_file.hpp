@@ -4,9 +4,9 @@
 #include <filesystem>
 #include <string>
 
-#include "input/limits.hpp"
+#include "base/limits.hpp"
 
-namespace undula::input {
+namespace undula::formats {
 
 /// Throws InputError.
 std::string read_bytes(const std::filesystem::path& file,
@@ -16,4 +16,4 @@ std::string read_bytes(const std::filesystem::path& file,
 /// `name`.
 std::string to_text(const std::string& bytes, const std::string& name);
 
-}  // namespace undula::input
+}  // namespace undula::formats

@@ -5,10 +5,10 @@
 #include <string>
 #include <vector>
 
-#include "input/spelling.hpp"
-#include "input/table.hpp"
+#include "base/words.hpp"
+#include "formats/table.hpp"
 
-namespace undula::input {
+namespace undula::formats {
 
 /// A file below its titles. It looks into the file's text, which must outlive it.
 struct Body {
@@ -53,4 +53,4 @@ class LineReader {
   int line_ = 0;
 };
 
-}  // namespace undula::input
+}  // namespace undula::formats

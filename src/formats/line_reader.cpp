@@ -1,13 +1,13 @@
-#include "input/line_reader.hpp"
+#include "formats/line_reader.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
 
-#include "input/cells.hpp"
+#include "formats/cells.hpp"
 
-namespace undula::input {
+namespace undula::formats {
 
 std::optional<Body> find_body(std::string_view text, const std::string& name,
                               bool (*begin)(const Words&)) {
@@ -86,4 +86,4 @@ void LineReader::refuse(const std::string& message) const {
   refuse_line(name_, line_, message);
 }
 
-}  // namespace undula::input
+}  // namespace undula::formats

@@ -1,17 +1,18 @@
-#include "input/gis/library.hpp"
+#include "formats/gdal/library.hpp"
 
 #include <cpl_conv.h>
 #include <cpl_http.h>
 #include <cpl_vsi.h>
 #include <dlfcn.h>
+#include <fmt/format.h>
 #include <ogr_srs_api.h>
 
 #include <atomic>
 
-#include "input/gis/gis.hpp"
+#include "formats/gis.hpp"
 #include "kernels/errors.hpp"
 
-namespace undula::input {
+namespace undula::formats {
 namespace gdal {
 namespace {
 
@@ -127,4 +128,4 @@ std::string gdal_version() {
       dlsym(gdal::library().handle, "GDALVersionInfo"))("RELEASE_NAME");
 }
 
-}  // namespace undula::input
+}  // namespace undula::formats

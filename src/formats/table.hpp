@@ -4,9 +4,9 @@
 #include <string>
 #include <vector>
 
-#include "input/limits.hpp"
+#include "base/limits.hpp"
 
-namespace undula::input {
+namespace undula::formats {
 
 struct Table {
   struct Text {
@@ -27,6 +27,8 @@ struct Table {
   std::vector<int> lines;          ///< That of each row.
   std::vector<Text> skipped = {};  ///< The lines that were not read, though they look like rows.
 
+  /// Its rows and their layout in a few words, for the line that says how a file was read.
+  [[nodiscard]] std::string summary() const;
   /// Throws InputError if the column holds a word.
   [[nodiscard]] const std::vector<double>& numbers(std::size_t column) const;
 };
@@ -40,4 +42,4 @@ struct TableOptions {
 /// `text` is as `to_text` gives it, and messages call it `name`. Throws InputError.
 Table parse_table(const std::string& text, const std::string& name, TableOptions options = {});
 
-}  // namespace undula::input
+}  // namespace undula::formats

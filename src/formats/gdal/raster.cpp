@@ -1,21 +1,27 @@
 // GeoTIFF and the other rasters that hold all their data in one file.
+#include <fmt/format.h>
+
 #include <cmath>
 
-#include "input/gis/gis.hpp"
-#include "input/gis/library.hpp"
+#include "base/limits.hpp"
+#include "formats/gdal/library.hpp"
+#include "formats/gis.hpp"
 #include "kernels/errors.hpp"
 
-namespace undula::input {
+namespace undula::formats {
 namespace {
 
-GDALRasterBandH choose_band(const gdal::Dataset& data, const InputFile& file, const Entry& entry) {
+GDALRasterBandH choose_band(const gdal::Dataset& data, const InputFile& file,
+                            std::optional<int> number) {
   const int count = GDAL(GDALGetRasterCount)(data);
   if (count == 0) throw InputError(file.name + ": holds no band of values. Save it as GeoTIFF.");
-  if (count > 1 && !entry.given()) {
-    entry.refuse("is missing, and {} has {} bands. Give the number of the one that holds the bed.",
-                 file.name, count);
+  if (number ? *number > count : count > 1) {
+    throw KeyError(
+        "variable",
+        fmt::format("{}, and {} has {} bands. Give the number of the one that holds the bed.",
+                    number ? fmt::format("is {}", *number) : "is missing", file.name, count));
   }
-  GDALRasterBandH band = GDAL(GDALGetRasterBand)(data, entry.given() ? entry.integer(1, count) : 1);
+  GDALRasterBandH band = GDAL(GDALGetRasterBand)(data, number.value_or(1));
   const GDALColorInterp meaning = GDAL(GDALGetRasterColorInterpretation)(band);
   if (meaning >= GCI_PaletteIndex && meaning <= GCI_AlphaBand &&
       GDAL(GDALGetRasterDataType)(band) == GDT_Byte) {
@@ -36,7 +42,7 @@ std::vector<Value> read_band(GDALRasterBandH band, GDALDataType type, const Rast
 
 }  // namespace
 
-Raster read_raster(const InputFile& file, const Entry& band_number) {
+Raster read_raster(const InputFile& file, std::optional<int> band_number) {
   const gdal::Dataset data(file, GDAL_OF_RASTER, {"GTiff", "GSAG", "GSBG", "GS7BG"}, ".raster");
   data.check();
   if (!data) throw InputError(file.name + ": is in no known format. Save it as GeoTIFF.");
@@ -74,4 +80,4 @@ Raster read_raster(const InputFile& file, const Entry& band_number) {
   return raster;
 }
 
-}  // namespace undula::input
+}  // namespace undula::formats

@@ -1,18 +1,19 @@
-#include "input/table.hpp"
+#include "formats/table.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
 #include <map>
 #include <span>
 
-#include "input/cells.hpp"
-#include "input/decimal_marks.hpp"
-#include "input/units.hpp"
+#include "formats/cells.hpp"
+#include "formats/decimal_marks.hpp"
+#include "formats/heading.hpp"
+#include "formats/units.hpp"
 #include "kernels/errors.hpp"
 
-namespace undula::input {
+namespace undula::formats {
 namespace {
 
 constexpr auto npos = std::string_view::npos;
@@ -260,8 +261,8 @@ std::vector<std::string> headings_in(const Line& line, const Layout& layout) {
 
 bool is_unit_row(const std::vector<std::string>& cells) {
   const auto units = std::ranges::count_if(cells, [](const std::string& cell) {
-    return cell.starts_with('(') || cell.starts_with('[') || find_unit(cell) != nullptr ||
-           is_unread_length(lower_case(cell)) ||
+    return cell.starts_with('(') || cell.starts_with('[') || find_unit(cell) ||
+           is_ambiguous_length(lower_case(cell)) ||
            std::ranges::count(other_units, lower_case(cell)) > 0;
   });
   return units >= 2;
@@ -406,6 +407,10 @@ void drop_margins(const std::vector<bool>& is_written, bool is_matrix, Table& ta
 
 }  // namespace
 
+std::string Table::summary() const {
+  return fmt::format("{} rows from line {}", lines.size(), lines.front());
+}
+
 const std::vector<double>& Table::numbers(std::size_t column) const {
   const Text& word = columns.at(column).first_word;
   if (word.line != 0) {
@@ -440,4 +445,4 @@ Table parse_table(const std::string& text, const std::string& name, TableOptions
   return table;
 }
 
-}  // namespace undula::input
+}  // namespace undula::formats

@@ -3,7 +3,7 @@
 
 #include <cstddef>
 
-namespace undula::input::limits {
+namespace undula::limits {
 
 // The case file.
 constexpr int case_megabytes = 4;
@@ -38,4 +38,4 @@ constexpr double bed_values = 250e6;
 constexpr std::size_t soundings = 20'000'000;
 constexpr double spectrum_values = 1e7;
 
-}  // namespace undula::input::limits
+}  // namespace undula::limits

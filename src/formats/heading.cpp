@@ -1,41 +1,21 @@
-#include "input/units.hpp"
+#include "formats/heading.hpp"
 
 #include <algorithm>
 
-#include "input/cells.hpp"
+#include "base/words.hpp"
+#include "formats/units.hpp"
 
-namespace undula::input {
+namespace undula::formats {
 namespace {
-
-using enum Unit::Of;
-
-constexpr Unit units[] = {
-    {"m metre metres meter meters", length, 1},
-    {"cm centimetre centimetres centimeter centimeters", length, 0.01},
-    {"mm millimetre millimetres millimeter millimeters", length, 0.001},
-    {"km kilometre kilometres kilometer kilometers", length, 1000},
-    {"ft foot feet", length, 0.3048},
-    {"in inch inches", length, 0.0254},
-    {"m/s m/sec mps", speed, 1},
-    {"cm/s cm/sec", speed, 0.01},
-    {"mm/s mm/sec", speed, 0.001},
-    {"ft/s ft/sec", speed, 0.3048},
-    {"in/s in/sec", speed, 0.0254},
-    {"s sec secs second seconds", time, 1},
-    {"ms msec millis millisecond milliseconds", time, 0.001},
-    {"us \xC2\xB5s \xCE\xBCs usec microsecond microseconds", time, 1e-6},
-    {"min minute minutes", time, 60},
-    {"hours hour hr h", time, 3600},
-    {"days day", time, 86400},
-};
 
 /// Whether `word`, which ends a heading, is its unit. One that is not plainly apart, as in "EtaCm"
 /// or "wg-h", is more likely to be a part of the name.
 bool is_ending_unit(std::string_view word, bool is_apart, bool is_time) {
   // "eta_in" and "eta_us" are the incident wave and that upstream more often than units.
+  if (word.find_first_of("0123456789_., ") != std::string_view::npos) return false;
   if (word == "in" || (word == "us" && !is_time)) return false;
   if (!is_apart && (word.size() < 2 || (word == "min" && !is_time))) return false;
-  return find_unit(word) != nullptr || is_unread_length(word);
+  return find_unit(word) || is_ambiguous_length(word);
 }
 
 /// With a blank before the last capital that follows a small letter, as in "Eta Cm".
@@ -58,23 +38,6 @@ std::string name_before_unit(std::string_view text) {
 }
 
 }  // namespace
-
-const Unit* find_unit(std::string_view name) {
-  const std::string lower = lower_case(name);
-  for (const Unit& unit : units) {
-    const Words names = split(unit.names, ' ');
-    if (std::ranges::find(names, lower) != names.end()) return &unit;
-  }
-  return nullptr;
-}
-
-bool is_unread_length(std::string_view word) {
-  static const Words words = split(
-      "dm decimetre decimetres decimeter decimeters yd yds yards fathom fathoms fath fm fms ftm "
-      "mi mile miles nm nmi kms furlongs chains microns",
-      ' ');
-  return std::ranges::find(words, word) != words.end();
-}
 
 Heading parse_heading(std::string_view text) {
   std::string lower = lower_case(with_last_word_apart(trimmed(text)));
@@ -103,4 +66,4 @@ Heading parse_heading(std::string_view text) {
   return {lower, ""};
 }
 
-}  // namespace undula::input
+}  // namespace undula::formats

@@ -1,0 +1,130 @@
+#include "formats/units.hpp"
+
+#include <udunits2.h>
+
+#include <cmath>
+#include <memory>
+#include <mutex>
+#include <regex>
+
+#include "base/words.hpp"
+
+namespace undula::formats {
+namespace {
+
+using Parsed = std::unique_ptr<ut_unit, void (*)(ut_unit*)>;
+
+/// Names, the usual one first, and their meaning. An empty meaning makes a dimension. UDUNITS' own
+/// list is not used: its prefixes give a meaning to nearly any short word, and it is
+/// case-sensitive.
+constexpr std::string_view vocabulary[][2] = {
+    {"m metre metres meter meters", ""},
+    {"s sec secs second seconds", ""},
+    {"rad radian radians", ""},
+    {"v volt volts mv ma pa hpa kpa mpa bar mbar dbar psi count counts bits lsb kg kn", ""},
+    {"cm centimetre centimetres centimeter centimeters", "0.01 m"},
+    {"mm millimetre millimetres millimeter millimeters", "0.001 m"},
+    {"dm decimetre decimetres decimeter decimeters", "0.1 m"},
+    {"km kms kilometre kilometres kilometer kilometers", "1000 m"},
+    {"ft foot feet", "0.3048 m"},
+    {"ftus usft us_survey_foot us_survey_feet", "1200 m / 3937"},
+    {"in inch inches", "0.0254 m"},
+    {"yd yds yard yards", "0.9144 m"},
+    {"fathoms fathom fath ftm", "1.8288 m"},
+    {"ms msec millis millisecond milliseconds", "0.001 s"},
+    {"us \xC2\xB5s usec microsecond microseconds", "1e-6 s"},
+    {"min minute minutes", "60 s"},
+    {"hours hour hr hrs h", "3600 s"},
+    {"days day", "86400 s"},
+    {"hz hertz", "1/s"},
+    {"m/s mps", "m/s"},
+    {"cm/s", "cm/s"},
+    {"mm/s", "mm/s"},
+    {"ft/s", "ft/s"},
+    {"in/s", "in/s"},
+    {"deg degr degree degrees \xC2\xB0", "0.017453292519943295 rad"},
+    {"mrad", "0.001 rad"},
+};
+
+/// UDUNITS' parser keeps its state in global variables.
+std::mutex parser_mutex;
+
+ut_system* make_system() {
+  ut_set_error_message_handler(ut_ignore);
+  ut_system* system = ut_new_system();
+  for (const auto& [names, meaning] : vocabulary) {
+    const Parsed unit(meaning.empty() ? ut_new_base_unit(system)
+                                      : ut_parse(system, std::string(meaning).c_str(), UT_UTF8),
+                      ut_free);
+    for (const std::string_view name : split(names, ' ')) {
+      ut_map_symbol_to_unit(std::string(name).c_str(), UT_UTF8, unit.get());
+    }
+  }
+  return system;
+}
+
+Parsed parse(std::string_view written) {
+  static ut_system* const system = make_system();
+  // In "WG (2 m)" and "z (m @ 3)" the number is a place, which the grammar would take for a factor.
+  static const std::regex factor(R"((^|[ (/@]|[^*]\*)[-+.]?\d(?!/)|\d[.,]\d|\d{2}|^[02-9])");
+  static const std::regex greek_mu("\xCE\xBC");
+  constexpr std::size_t longest = 64;
+  const std::string text = lower_case(trimmed(written));
+  if (text.empty() || text.size() > longest || std::regex_search(text, factor))
+    return {nullptr, ut_free};
+  return {ut_parse(system, std::regex_replace(text, greek_mu, "\xC2\xB5").c_str(), UT_UTF8),
+          ut_free};
+}
+
+std::optional<double> factor_between(const Parsed& from, const Parsed& to) {
+  if (!from || !to) return {};
+  // UDUNITS' own converters would also take a unit to its reciprocal.
+  const Parsed ratio(ut_divide(from.get(), to.get()), ut_free);
+  if (!ratio) return {};
+  cv_converter* converter =
+      ut_get_converter(ratio.get(), ut_get_dimensionless_unit_one(ut_get_system(to.get())));
+  if (converter == nullptr) return {};
+  const double factor = cv_convert_double(converter, 1);
+  cv_free(converter);
+  return factor;
+}
+
+/// The first in the vocabulary that is the same unit, or else as it was written.
+std::string usual_name(const Parsed& unit, std::string_view written) {
+  for (const auto& [names, meaning] : vocabulary) {
+    const std::string_view name = names.substr(0, names.find(' '));
+    if (std::abs(factor_between(unit, parse(name)).value_or(0) - 1) < 1e-12)
+      return std::string(name);
+  }
+  return lower_case(trimmed(written));
+}
+
+}  // namespace
+
+std::optional<Unit> find_unit(std::string_view written) {
+  using enum Unit::Of;
+  const std::lock_guard lock(parser_mutex);
+  const Parsed unit = parse(written);
+  if (!unit) return {};
+  for (const auto& [si, of] : {std::pair("m", length),
+                               {"m/s", speed},
+                               {"s", time},
+                               {"rad", angle},
+                               {"rad/s", angular_speed}}) {
+    if (const auto factor = factor_between(unit, parse(si))) {
+      return Unit{usual_name(unit, written), of, *factor};
+    }
+  }
+  return Unit{.name = std::string(trimmed(written))};
+}
+
+std::optional<double> conversion(std::string_view written, std::string_view target) {
+  const std::lock_guard lock(parser_mutex);
+  return factor_between(parse(written), parse(target));
+}
+
+bool is_ambiguous_length(std::string_view word) {
+  return is_among(word, "fm fms mi mile miles nm nmi furlongs chains microns");
+}
+
+}  // namespace undula::formats

@@ -1,0 +1,30 @@
+// Units as files and keys spell them.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace undula::formats {
+
+struct Unit {
+  /// `other` is any unit that is known to be none of the rest, such as volts or hertz.
+  enum class Of { length, speed, time, angle, angular_speed, other };
+
+  std::string name;  ///< Its usual spelling, which `find_unit` takes.
+  Of of = Of::other;
+  double in_si = 1;  ///< In metres, seconds and radians.
+};
+
+/// Reads the grammar of UDUNITS, in any case: "cm", "Feet", "m/s", "m s-1". Nothing if the text
+/// is no unit that is known here.
+std::optional<Unit> find_unit(std::string_view written);
+
+/// The factor that turns values in `written` into values in `target`, as from "cm^2/Hz" to "m2 s".
+/// Nothing if the two measure different things. An angle is a dimension of its own.
+std::optional<double> conversion(std::string_view written, std::string_view target);
+
+/// Whether a word in lower case is one of several lengths, as `nm`, `fm` and `mile` are.
+bool is_ambiguous_length(std::string_view word);
+
+}  // namespace undula::formats
