@@ -1,9 +1,8 @@
-// All that is asked of GDAL: coordinate systems, rasters and shapes. Without it, everything but
+// What is asked of GDAL: coordinate systems and rasters. Without it, everything but
 // `gdal_version` throws EnvironmentError.
 #pragma once
 
 #include <array>
-#include <map>
 #include <optional>
 #include <span>
 #include <string>
@@ -55,18 +54,5 @@ struct Raster {
 
 /// `band` gives a number from 1, and may be left out if there is one band.
 Raster read_raster(const InputFile& file, std::optional<int> band);
-
-struct Shapes {
-  using Path = std::vector<std::array<double, 2>>;
-
-  /// Each is its outline and then its holes. A ring does not repeat its first point.
-  std::vector<std::vector<Path>> polygons;
-  std::vector<Path> lines;
-  std::string crs;
-};
-
-/// GeoJSON, or a shapefile with the bytes of its `companions` by their extensions.
-Shapes read_vector_file(const InputFile& file,
-                        const std::map<std::string, std::string>& companions);
 
 }  // namespace undula::formats

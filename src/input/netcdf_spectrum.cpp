@@ -5,8 +5,8 @@
 #include <numbers>
 
 #include "formats/cells.hpp"
+#include "formats/netcdf_file.hpp"
 #include "formats/units.hpp"
-#include "input/netcdf_file.hpp"
 #include "input/spectrum_file.hpp"
 
 namespace undula::input {

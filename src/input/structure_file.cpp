@@ -4,6 +4,7 @@
 
 #include "formats/cells.hpp"
 #include "formats/text_file.hpp"
+#include "formats/vector_file.hpp"
 #include "input/coast.hpp"
 #include "input/fields.hpp"
 #include "input/gis/map.hpp"

@@ -1,5 +1,6 @@
 // Stands in for GDAL in a build without it.
 #include "formats/gis.hpp"
+#include "formats/vector_file.hpp"
 #include "kernels/errors.hpp"
 
 namespace undula::formats {

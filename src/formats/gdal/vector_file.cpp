@@ -4,6 +4,7 @@
 
 #include "formats/gdal/library.hpp"
 #include "formats/gis.hpp"
+#include "formats/vector_file.hpp"
 #include "kernels/errors.hpp"
 
 namespace undula::formats {

@@ -3,8 +3,8 @@
 #include <cmath>
 
 #include "formats/cells.hpp"
+#include "formats/netcdf_file.hpp"
 #include "input/gis/place_columns.hpp"
-#include "input/netcdf_file.hpp"
 #include "input/survey/bed_file.hpp"
 
 namespace undula::input {

@@ -1,5 +1,6 @@
-#include "input/netcdf_file.hpp"
+#include "formats/netcdf_file.hpp"
 
+#include <fmt/format.h>
 #include <netcdf.h>
 #include <netcdf_mem.h>
 
@@ -7,9 +8,10 @@
 #include <array>
 #include <cmath>
 
-#include "kernels/errors.hpp"
+#include "base/limits.hpp"
+#include "base/words.hpp"
 
-namespace undula::input {
+namespace undula::formats {
 
 NetcdfFile::NetcdfFile(InputFile file, std::string remedy)
     : file_(std::move(file)), remedy_(std::move(remedy)) {
@@ -159,4 +161,4 @@ std::vector<double> transposed(const std::vector<double>& values, std::size_t ro
   return turned;
 }
 
-}  // namespace undula::input
+}  // namespace undula::formats

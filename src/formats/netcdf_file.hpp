@@ -4,9 +4,9 @@
 #include <string>
 #include <vector>
 
-#include "input/input_file.hpp"
+#include "formats/file.hpp"
 
-namespace undula::input {
+namespace undula::formats {
 
 struct Dimension {
   std::string name;
@@ -54,4 +54,4 @@ class NetcdfFile {
 
 std::vector<double> transposed(const std::vector<double>& values, std::size_t rows);
 
-}  // namespace undula::input
+}  // namespace undula::formats
