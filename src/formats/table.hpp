@@ -1,12 +1,20 @@
 // Tables of numbers, as people and their programs save them.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "base/limits.hpp"
 
 namespace undula::formats {
+
+/// What a user may state of a table, under the same names.
+struct TableLayout {
+  char separator = ' ';  ///< A space stands for any run of blanks.
+  char decimal = '.';
+  int skip_rows = 0;  ///< The lines at the top that are neither headings nor rows.
+};
 
 struct Table {
   struct Text {
@@ -19,6 +27,7 @@ struct Table {
     std::vector<double> values;  ///< NaN where missing. A date is in seconds since 1970.
     Text first_word;             ///< The first cell that is neither a number nor marked missing.
     std::vector<std::string> cells;  ///< As written, in a table with names.
+    bool has_dates = false;
   };
 
   std::string name;
@@ -26,6 +35,8 @@ struct Table {
   std::vector<Column> columns;
   std::vector<int> lines;          ///< That of each row.
   std::vector<Text> skipped = {};  ///< The lines that were not read, though they look like rows.
+  std::vector<int> counts = {};    ///< The lines that only count the rows that follow them.
+  TableLayout layout = {};
 
   /// Its rows and their layout in a few words, for the line that says how a file was read.
   [[nodiscard]] std::string summary() const;
@@ -37,9 +48,14 @@ struct TableOptions {
   bool has_names = false;  ///< Its rows may be named, so its cells are kept.
   bool is_matrix = false;  ///< A value's place matters, so rows and columns of NaN are kept.
   std::size_t most_lines = limits::table_lines;
+  // What is not given of the layout is found from the text.
+  std::optional<char> separator = {};
+  std::optional<char> decimal = {};
+  std::optional<int> skip_rows = {};
 };
 
-/// `text` is as `to_text` gives it, and messages call it `name`. Throws InputError.
+/// `text` is as `to_text` gives it, and messages call it `name`. Throws InputError, or KeyError if
+/// one of the layout's three keys would settle the matter.
 Table parse_table(const std::string& text, const std::string& name, TableOptions options = {});
 
 }  // namespace undula::formats

@@ -290,7 +290,8 @@ Value& Value::child(std::string_view child_name) {
 }
 
 void Value::wrap(Shape outer, std::string_view child_name) {
-  Value inner = std::exchange(*this, Value{.shape = outer, .name = name, .place = place});
+  Value inner = std::exchange(
+      *this, Value{.shape = outer, .name = name, .place = place, .is_default = is_default});
   inner.name = child_name;
   children.push_back(std::move(inner));
 }

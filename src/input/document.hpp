@@ -16,6 +16,7 @@ struct Value {
   std::string text = {};   ///< Of a scalar, or the way in which "none" was spelled.
   std::string place = {};  ///< "file:line", or the override that set it.
   bool quoted = false;
+  bool is_default = false;         ///< The program filled it in.
   std::string reading = {};        ///< How the file that it names was read.
   std::list<Value> children = {};  ///< A list, so that they stay put when more are added.
 

@@ -95,6 +95,7 @@ Entry Entry::or_default(double value) const {
 
 Entry Entry::or_default(std::string_view value) const {
   if (!given()) {
+    node_->is_default = true;
     node_->shape = Shape::scalar;
     node_->text = value;
   }
@@ -218,6 +219,7 @@ Formula Entry::formula() const {
 }
 
 void Entry::set(double value) const {
+  node_->is_default = was_left_out();
   node_->shape = Shape::scalar;
   node_->quoted = false;
   std::string& written = node_->text = fmt::format("{}", value);

@@ -27,6 +27,8 @@ class Entry {
   Entry(Value& root, std::vector<std::string>& warnings, const std::filesystem::path& folder);
 
   [[nodiscard]] bool given() const { return node_->shape != Value::Shape::none; }
+  /// Whether the user left it out, even if an earlier reading has since filled in its default.
+  [[nodiscard]] bool was_left_out() const { return !given() || node_->is_default; }
   [[nodiscard]] bool is_list() const { return node_->shape == Value::Shape::list; }
   [[nodiscard]] bool is_map() const { return node_->shape == Value::Shape::map; }
   [[nodiscard]] bool is(const Entry& other) const { return node_ == other.node_; }

@@ -62,11 +62,15 @@ constexpr Key keys[] = {
     {"coast", section, "where land begins, and what it does to waves"},
     {"coast.min_depth", number, "the depth in metres below which there is land"},
     {"coast.reflection", number, "the share of a wave's height that the shore sends back"},
-    {"coast.regions", trains, "a list of {polygon, reflection}"},
+    {"coast.regions", trains, "a list of {polygon, reflection} or {file, reflection}"},
     {"coast.regions.polygon", points, "the corners, as [[x, y], ...]"},
     {"coast.regions.file", text, "the path of a GIS file or a table of x and y"},
     {"coast.regions.sha256", text, "the hash that the file must have"},
     {"coast.regions.crs", text, "the file's coordinate system, such as EPSG:4326"},
+    {"coast.regions.xy_units", text, "the unit of the file's x and y"},
+    {"coast.regions.layer", text,
+     "the layer of a GeoPackage or a drawing, or several with commas between"},
+    {"coast.regions.parts", word, "how many outlines a table holds", "one several"},
     {"coast.regions.reflection", number, "the share of a wave's height that comes back there"},
 
     {"structures", trains, "a list of polygons, circles and walls"},
@@ -75,10 +79,14 @@ constexpr Key keys[] = {
     {"structures.circle.center", point, "the centre, as [x, y]"},
     {"structures.circle.radius", number, "the radius in metres"},
     {"structures.wall", points, "the line of a thin wall, as [[x, y], ...]"},
-    {"structures.file", text, "the path of GeoJSON, a shapefile or a table of x and y"},
+    {"structures.file", text, "the path of a GIS file or a table of x and y"},
     {"structures.sha256", text, "the hash that the file must have"},
     {"structures.crs", text, "the file's coordinate system, such as EPSG:4326"},
-    {"structures.shape", word, "what a table's points are", "polygon wall"},
+    {"structures.xy_units", text, "the unit of the file's x and y"},
+    {"structures.layer", text,
+     "the layer of a GeoPackage or a drawing, or several with commas between"},
+    {"structures.parts", word, "how many outlines a table holds", "one several"},
+    {"structures.shape", word, "what the file's lines are", "polygon wall"},
     {"structures.reflection", number, "the share of a wave's height that it sends back"},
 
     {"waves", trains, "one wave train, or a list of them that is summed"},
@@ -168,9 +176,12 @@ constexpr Key keys[] = {
     {"output.surface.every", number, "the seconds between snapshots"},
     {"output.gauges", section, "time series of the elevation at points"},
     {"output.gauges.points", points, "a list of [x, y], or a map from names to them"},
-    {"output.gauges.file", text, "the path of a table of names, x and y"},
+    {"output.gauges.file", text, "the path of a GIS file or a table of names, x and y"},
     {"output.gauges.sha256", text, "the hash that the file must have"},
     {"output.gauges.crs", text, "the file's coordinate system, such as EPSG:4326"},
+    {"output.gauges.xy_units", text, "the unit of the file's x and y"},
+    {"output.gauges.layer", text,
+     "the layer of a GeoPackage or a drawing, or several with commas between"},
     {"output.gauges.start", number, "the time of the first sample in seconds"},
     {"output.gauges.end", number, "the time after which there are no samples"},
     {"output.gauges.every", number, "the seconds between samples"},
@@ -199,6 +210,11 @@ constexpr Key keys[] = {
     {"output.checkpoint", state, "whether and when the run is saved for --resume", "true false"},
     {"output.checkpoint.wall_time", number, "the seconds of wall time between checkpoints"},
     {"output.checkpoint.every", number, "the simulated seconds between further checkpoints"},
+
+    // These belong to every section that has a `file`.
+    {"SECTION.separator", text, "the character between a table's cells, or `tab` or `space`"},
+    {"SECTION.decimal", text, "the decimal mark of a table's numbers, \".\" or \",\""},
+    {"SECTION.skip_rows", integer, "the number of lines above a table's headings"},
 };
 
 /// Names from other models and from textbooks, which spelling alone would not lead to.
@@ -216,6 +232,7 @@ constexpr std::string_view synonyms[][2] = {
 bool is_member(const Key& holder, const Key& key) {
   const std::size_t dot = key.path.rfind('.');
   const std::string_view parent = dot == std::string_view::npos ? "" : key.path.substr(0, dot);
+  if (parent == "SECTION") return holder.member("file") != nullptr;
   return parent == (holder.kind == side ? "boundaries.SIDE" : holder.path);
 }
 
@@ -231,7 +248,7 @@ Words Key::member_names() const {
 
 const Key* Key::member(std::string_view member_name) const {
   const Key* found = std::ranges::find_if(
-      keys, [&](const Key& key) { return is_member(*this, key) && key.name() == member_name; });
+      keys, [&](const Key& key) { return key.name() == member_name && is_member(*this, key); });
   return found == std::end(keys) ? nullptr : found;
 }
 

@@ -9,6 +9,9 @@
 
 namespace undula::input {
 
+/// The keys that every section with a `file` has, for one that is a table.
+constexpr std::string_view table_keys = "separator decimal skip_rows";
+
 struct Key {
   enum class Kind {
     section,

@@ -1,6 +1,4 @@
-// Resolved cases are compared, so that comments, layout and defaults spelled out do not count. A
-// key that a later release fills in by default must be let through here when the stored case lacks
-// it, or older runs could not be resumed.
+// Resolved cases are compared, so that comments, layout and defaults spelled out do not count.
 #include "input/resumed_case.hpp"
 
 #include <fmt/format.h>
@@ -24,13 +22,14 @@ constexpr std::size_t most_listed = 8;
 struct Setting {
   std::string text;
   std::string place;
+  bool is_default = false;
 };
 
 /// By paths as --set takes them.
 using Settings = std::map<std::string, Setting>;
 
 void gather(const Value& node, const std::string& path, Settings& settings) {
-  if (node.shape == Value::Shape::scalar) settings[path] = {node.text, node.place};
+  if (node.shape == Value::Shape::scalar) settings[path] = {node.text, node.place, node.is_default};
   std::string names;
   int index = 0;
   for (const Value& child : node.children) {
@@ -123,12 +122,23 @@ bool is_yet_to_open(const Settings& settings, const std::string& path, std::int6
          static_cast<double>(steps);
 }
 
+/// Whether an earlier release stored the key's section, but had no such key. Its default then
+/// describes that run, and so does a key that only settles the layout of an unchanged table.
+bool is_newer_key(const std::string& path, const Settings& before, const Settings& now) {
+  if (before.contains(path)) return false;
+  const std::string section = path.substr(0, path.rfind('.') + 1);
+  const auto sibling = before.lower_bound(section);
+  return sibling != before.end() && sibling->first.starts_with(section) &&
+         (now.at(path).is_default || is_among(path.substr(section.size()), "skip_rows parts"));
+}
+
 /// Those that would make what has been stored untrue of the new case.
 std::vector<std::string> conflicts(const Settings& before, const Settings& now,
                                    std::int64_t steps) {
   std::vector<std::string> paths = differing_paths(before, now);
   std::erase_if(paths, [&](const std::string& path) {
     if (path == "time.end" || is_solver(path) || path.starts_with("output.checkpoint")) return true;
+    if (is_newer_key(path, before, now)) return true;
     if (is_of_window(path, ".end")) {
       return is_still_open(before, path, steps) && is_still_open(now, path, steps);
     }
@@ -178,9 +188,10 @@ void note_solver_changes(const Settings& before, const Settings& now, double tim
     if (!is_solver(path) || !before.contains(path) || !now.contains(path)) continue;
     const std::string was = fmt::format("was {} until t = {:g} s", before.at(path).text, time);
     result.resolved_yaml += fmt::format("# {} {}.\n", path, was);
-    result.warnings.push_back(
-        located(now.at(path).place, path,
-                fmt::format("{}, and is {} from there on.", was, now.at(path).text)));
+    result.warnings.push_back(located(
+        now.at(path).place, path,
+        fmt::format("{}, and is {} from there on. Restore it to keep one setting throughout.", was,
+                    now.at(path).text)));
   }
 }
 

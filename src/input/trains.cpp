@@ -42,7 +42,7 @@ void check_keys_of_type(const Entry& train, const WaveType& type) {
   const Words own = split(type.keys, ' ');
   const Words common = split(common_keys, ' ');
   for (const Entry& key : train.items()) {
-    if (!key.given() ||
+    if (!key.given() || is_among(key.name(), table_keys) ||
         std::ranges::count(own, key.name()) + std::ranges::count(common, key.name()) > 0)
       continue;
     key.refuse("does not belong to waves of type {}, whose own keys are {}.", type.name,

@@ -46,6 +46,8 @@ struct Paddle {
   /// Its velocity at still water, into the tank, at any time. If empty, it makes the problem's
   /// trains and seas by linear theory.
   std::function<double(double)> measured_velocity;
+  /// The integral of that velocity over time, in metres.
+  std::function<double(double)> measured_position;
 };
 
 /// Indexes `Problem::zones` and `Problem::paddles`.
