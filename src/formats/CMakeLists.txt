@@ -14,5 +14,6 @@ endif()
 add_library(undula_formats STATIC ${sources})
 target_link_libraries(undula_formats
   PUBLIC undula_base
-  PRIVATE fmt::fmt csv::csv ICU::uc netcdf::netcdf udunits2::udunits2 ${CMAKE_DL_LIBS})
+  PRIVATE fmt::fmt csv::csv hdf5::hdf5_hl hdf5::hdf5 ICU::uc netcdf::netcdf udunits2::udunits2
+          ${CMAKE_DL_LIBS})
 target_include_directories(undula_formats SYSTEM PRIVATE ${DATE_INCLUDE_DIR})

@@ -1,65 +1,18 @@
 #include "formats/cells.hpp"
 
-#include <fmt/format.h>
+#include <csv.h>
+#include <date/date.h>
 
 #include <algorithm>
 #include <charconv>
-#include <chrono>
 #include <cmath>
+#include <sstream>
 
 namespace undula::formats {
 namespace {
 
 bool is_digit(char c) {
   return c >= '0' && c <= '9';
-}
-
-bool take(std::string_view& text, std::string_view any_of) {
-  if (text.empty() || any_of.find(text[0]) == std::string_view::npos) return false;
-  text.remove_prefix(1);
-  return true;
-}
-
-/// Negative if there are none.
-int take_digits(std::string_view& text, int most) {
-  int value = -1;
-  for (; most > 0 && !text.empty() && is_digit(text[0]); --most, text.remove_prefix(1)) {
-    value = 10 * std::max(value, 0) + (text[0] - '0');
-  }
-  return value;
-}
-
-std::optional<double> take_time_of_day(std::string_view& text) {
-  const int hour = take_digits(text, 2);
-  const int minute = take(text, ":") ? take_digits(text, 2) : 0;
-  std::optional<double> second = 0;
-  if (take(text, ":")) {
-    const std::string_view digits = text.substr(0, text.find_first_not_of("0123456789.,"));
-    second = to_number(digits);
-    text.remove_prefix(digits.size());
-  }
-  if (hour < 0 || hour > 24 || minute < 0 || minute > 59 || !second || *second >= 61) return {};
-  return 3600 * hour + 60 * minute + *second;
-}
-
-/// Seconds ahead of UTC.
-std::optional<double> zone_of(std::string_view text) {
-  if (text.empty() || text == "Z" || text == "UTC") return 0;
-  const int sign = text[0] == '-' ? -1 : 1;
-  if (!take(text, "+-")) return {};
-  const int hours = take_digits(text, 2);
-  take(text, ":");
-  const int minutes = std::max(take_digits(text, 2), 0);
-  if (hours < 0 || !text.empty()) return {};
-  return sign * (3600 * hours + 60 * minutes);
-}
-
-/// A mark that only ends a cell stays, as it may mean feet or inches.
-std::string_view unquoted(std::string_view cell) {
-  cell = trimmed(cell);
-  if (cell.empty() || (cell[0] != '"' && cell[0] != '\'')) return cell;
-  if (cell.size() > 1 && cell.back() == cell[0]) cell.remove_suffix(1);
-  return trimmed(cell.substr(1));
 }
 
 std::optional<double> from_c_spelling(std::string_view text) {
@@ -71,37 +24,62 @@ std::optional<double> from_c_spelling(std::string_view text) {
   return underflows ? std::optional(0.0) : std::nullopt;
 }
 
+/// Single quotation marks count only in pairs around a cell, since 12' and 't Zand have one.
+char quotation_mark(std::string_view line, char separator) {
+  const std::size_t first = line.find_first_of("'\"");
+  if (first == std::string_view::npos || line[first] == '"') return '"';
+  const auto is_edge = [&](std::size_t at) {
+    return at >= line.size() || line[at] == separator || line[at] == ' ' || line[at] == '\t';
+  };
+  const std::size_t last = line.rfind('\'');
+  return last > first && is_edge(first - 1) && is_edge(last + 1) ? '\'' : '"';
+}
+
 }  // namespace
 
+Cells parse_cells(std::string_view line, char separator) {
+  const bool by_blanks = separator == ' ';
+  std::string text(line);
+  if (by_blanks) std::ranges::replace(text, '\t', ' ');
+  struct Found {
+    bool keeps_empty = true;
+    Cells cells = {};
+  } found{!by_blanks};
+  const auto add = [](void* cell, std::size_t size, void* to) {
+    auto& [keeps_empty, cells] = *static_cast<Found*>(to);
+    if (cell || keeps_empty) cells.emplace_back(trimmed({static_cast<char*>(cell), size}));
+  };
+  csv_parser parser{};
+  csv_init(&parser, CSV_EMPTY_IS_NULL);
+  csv_set_delim(&parser, separator);
+  csv_set_quote(&parser, quotation_mark(line, separator));
+  csv_parse(&parser, text.data(), text.size(), add, nullptr, &found);
+  csv_fini(&parser, add, nullptr, &found);
+  csv_free(&parser);
+  return std::move(found.cells);
+}
+
 Words cells_of(std::string_view line, char separator) {
-  Words cells;
-  std::size_t start = 0;
-  bool quoted = false;
-  for (std::size_t i = 0; i <= line.size(); ++i) {
-    if (i < line.size()) {
-      if (line[i] == '"') quoted = !quoted;
-      if (quoted || (line[i] != separator && (separator != ' ' || line[i] != '\t'))) continue;
-    }
-    if (separator != ' ' || i > start) {
-      cells.push_back(unquoted(line.substr(start, i - start)));
-    }
-    start = i + 1;
-  }
+  Words cells = split(line, separator);
+  if (separator == ' ') std::erase(cells, "");
   return cells;
 }
 
 Words words_of(std::string_view line) {
   Words words;
   const auto add = [&](std::string_view word) {
-    if (!unquoted(word).empty()) words.push_back(unquoted(word));
+    if (word.starts_with('"') || word.starts_with('\'')) word = trimmed(word, "\"'");
+    if (!word.empty()) words.push_back(word);
   };
   while (!line.empty()) {
     const std::string_view piece = line.substr(0, line.find_first_of(" \t;\x1A"));
     line.remove_prefix(std::min(piece.size() + 1, line.size()));
-    if (!holds(piece, ",") || (piece[0] != ',' && to_number(piece))) {
+    if (!holds(piece, ",") || (piece[0] != ',' && to_number(trimmed(piece, "\"")))) {
       add(piece);
+    } else if (holds(piece, "\",\"")) {
+      std::ranges::for_each(split(piece, '"'), [&](auto part) { add(trimmed(part, ",")); });
     } else {
-      std::ranges::for_each(cells_of(piece, ','), add);
+      std::ranges::for_each(split(piece, ','), add);
     }
   }
   return words;
@@ -127,30 +105,43 @@ std::optional<double> to_number(std::string_view cell) {
 
 std::optional<double> to_date(int year, int month, int day, double seconds) {
   if (year < 1 || year > 9999 || month < 1 || month > 12 || day < 1 || day > 31) return {};
-  const std::chrono::year_month_day date = std::chrono::year(year) / month / day;
-  if (!date.ok()) return {};
-  return 86400.0 * std::chrono::sys_days(date).time_since_epoch().count() + seconds;
+  const date::year_month_day named = date::year(year) / month / day;
+  if (!named.ok()) return {};
+  return 86400.0 * date::sys_days(named).time_since_epoch().count() + seconds;
 }
 
 std::optional<double> to_date(std::string_view cell) {
-  if (cell.find_first_not_of("0123456789") != 4) return {};
-  const int year = take_digits(cell, 4);
-  const int month = take(cell, "-/") ? take_digits(cell, 2) : 0;
-  const int day = take(cell, "-/") ? take_digits(cell, 2) : 0;
-  const std::optional<double> time = take(cell, "T ") ? take_time_of_day(cell) : 0;
-  const std::optional<double> zone = zone_of(trimmed(cell));
-  if (!time || !zone) return {};
-  return to_date(year, month, day, *time - *zone);
+  if (cell.size() > 64 || cell.find_first_not_of("0123456789") != 4) return {};
+  if (cell[4] != '-' && cell[4] != '/') return {};
+  for (const std::string_view utc : {"Z", "UTC"}) {
+    if (cell.ends_with(utc)) cell = trimmed(cell.substr(0, cell.size() - utc.size()));
+  }
+  std::string text(cell);
+  for (const std::string_view swap : {"/-", "T ", ",."})
+    std::ranges::replace(text, swap[0], swap[1]);
+  for (const char* zone : {"", " %Ez", " %z"}) {
+    for (const std::string form : {"%F %H:%M:%15S", "%F %H:%M", "%F", "%F %H"}) {
+      std::istringstream stream(text);
+      date::fields<std::chrono::nanoseconds> read;
+      std::chrono::minutes ahead{};
+      date::from_stream(stream, (form + zone).c_str(), read, static_cast<std::string*>(nullptr),
+                        &ahead);
+      if (stream.fail() || stream.peek() != EOF) continue;
+      // Loggers write midnight as 24:00, and a leap second as 60.
+      if (read.tod.hours().count() > 24 || read.tod.minutes().count() > 59 ||
+          read.tod.seconds().count() > 60)
+        return {};
+      return to_date(static_cast<int>(read.ymd.year()),
+                     static_cast<int>(static_cast<unsigned>(read.ymd.month())),
+                     static_cast<int>(static_cast<unsigned>(read.ymd.day())),
+                     std::chrono::duration<double>(read.tod.to_duration() - ahead).count());
+    }
+  }
+  return {};
 }
 
-std::string date_text(double date) {
-  const double days = std::floor(std::round(date) / 86400);
-  const int seconds = static_cast<int>(std::round(date) - 86400 * days);
-  const std::chrono::year_month_day day(
-      std::chrono::sys_days(std::chrono::days(static_cast<int>(days))));
-  return fmt::format("{}-{:02}-{:02} {:02}:{:02}:{:02}", static_cast<int>(day.year()),
-                     static_cast<unsigned>(day.month()), static_cast<unsigned>(day.day()),
-                     seconds / 3600, seconds / 60 % 60, seconds % 60);
+std::string date_text(double seconds) {
+  return date::format("%F %T", date::sys_seconds(std::chrono::seconds(std::llround(seconds))));
 }
 
 }  // namespace undula::formats

@@ -10,7 +10,12 @@
 
 namespace undula::formats {
 
+using Cells = std::vector<std::string>;
+
 /// Trimmed, and without their quotes. A space as `separator` stands for any run of blanks.
+Cells parse_cells(std::string_view line, char separator);
+
+/// As `split`, but a space as `separator` stands for any run of spaces.
 Words cells_of(std::string_view line, char separator);
 
 /// For formats that count their values, and so need no columns. Blanks and semicolons part the
@@ -27,6 +32,6 @@ std::optional<double> to_date(int year, int month, int day, double seconds);
 std::optional<double> to_date(std::string_view cell);
 
 /// As 2018-01-18 12:40:00.
-std::string date_text(double date);
+std::string date_text(double seconds);
 
 }  // namespace undula::formats

@@ -13,7 +13,10 @@ class DecimalMarks {
   void note(std::string_view number, int line);
 
   /// Throws InputError if a comma may be either. Between semicolons it is decimal by custom.
-  void check(const std::string& name, bool has_semicolons) const;
+  /// A table `has_key` with which the user can say.
+  void check(const std::string& name, bool has_semicolons, bool has_key = false) const;
+
+  [[nodiscard]] char mark() const { return comma_.line != 0 ? ',' : '.'; }
 
  private:
   Table::Text point_;

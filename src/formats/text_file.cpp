@@ -1,32 +1,30 @@
 #include "formats/text_file.hpp"
 
-#include <iconv.h>
+#include <unicode/ucnv.h>
+#include <unicode/unistr.h>
+#include <unicode/ustring.h>
 
 #include <algorithm>
 #include <array>
 #include <cerrno>
-#include <cstdint>
 #include <cstring>
 #include <fstream>
-#include <optional>
 
 #include "kernels/errors.hpp"
 
 namespace undula::formats {
 namespace {
 
-std::optional<std::string> decode(std::string bytes, const char* encoding) {
-  iconv_t converter = iconv_open("UTF-8", encoding);
-  if (reinterpret_cast<std::intptr_t>(converter) == -1) return std::nullopt;
-  std::string text(3 * bytes.size(), '\0');
-  char* in = bytes.data();
-  char* out = text.data();
-  std::size_t in_left = bytes.size();
-  std::size_t out_left = text.size();
-  iconv(converter, &in, &in_left, &out, &out_left);
-  iconv_close(converter);
-  text.resize(text.size() - out_left);
-  return in_left == 0 ? std::optional(std::move(text)) : std::nullopt;
+/// ICU's statistical detector is no use here: it takes some Windows-1252 tables for UTF-16, and
+/// some English in UTF-8 for Windows-1252.
+std::string decode(const std::string& bytes) {
+  const auto size = static_cast<int32_t>(bytes.size());
+  UErrorCode status = U_ZERO_ERROR;
+  const char* marked = ucnv_detectUnicodeSignature(bytes.data(), size, nullptr, &status);
+  u_strFromUTF8(nullptr, 0, nullptr, bytes.data(), size, &status);
+  const char* unmarked = status == U_INVALID_CHAR_FOUND ? "windows-1252" : "UTF-8";
+  std::string text;
+  return icu::UnicodeString(bytes.data(), size, marked ? marked : unmarked).toUTF8String(text);
 }
 
 /// Whether the no-break space at `at` is like that of "1 234,5", which must not part two numbers.
@@ -85,14 +83,12 @@ std::string read_bytes(const std::filesystem::path& file, int most_megabytes) {
 }
 
 std::string to_text(const std::string& bytes, const std::string& name) {
-  const bool wide = bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF");
-  std::optional<std::string> text = decode(bytes, wide ? "UTF-16" : "UTF-8");
-  if (!text) text = decode(bytes, "WINDOWS-1252");
-  if (!text || text->find('\0') != std::string::npos) {
+  std::string text = decode(bytes);
+  if (text.find('\0') != std::string::npos) {
     throw InputError(name + ": is not text in a known encoding. Save it as plain text in UTF-8.");
   }
-  if (text->starts_with("\xEF\xBB\xBF")) text->erase(0, 3);
-  return with_plain_white_space(*text);
+  if (text.starts_with("\xEF\xBB\xBF")) text.erase(0, 3);
+  return with_plain_white_space(text);
 }
 
 }  // namespace undula::formats

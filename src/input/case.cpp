@@ -1,5 +1,7 @@
 #include "input/case.hpp"
 
+#include <algorithm>
+
 #include "base/limits.hpp"
 #include "formats/text_file.hpp"
 #include "input/arrays.hpp"
@@ -101,6 +103,21 @@ void collect_readings(const Value& node, std::vector<std::string>& readings) {
   for (const Value& child : node.children) collect_readings(child, readings);
 }
 
+void refuse_idle_table_keys(const Value& node) {
+  // Reading a table fills in all of its keys, so some without the rest had no table.
+  const auto is_for_table = [](const Value& key) {
+    return key.shape != Value::Shape::none && is_among(key.name, table_keys);
+  };
+  const auto count = std::ranges::count_if(node.children, is_for_table);
+  if (count > 0 && count < std::ssize(split(table_keys, ' ')) && node.name != "points" &&
+      node.name != "columns") {
+    const Value& key = *std::ranges::find_if(node.children, is_for_table);
+    throw InputError(
+        located(key.place, key.name, "has no use, as no table is read here. Remove it."));
+  }
+  for (const Value& child : node.children) refuse_idle_table_keys(child);
+}
+
 Case read_tree(Value& tree, const std::filesystem::path& folder, const ReadOptions& options,
                const Arrays& arrays) {
   Case result;
@@ -120,6 +137,7 @@ Case read_tree(Value& tree, const std::filesystem::path& folder, const ReadOptio
   advise_on_zones(root, result.problem);
   advise_on_wave_makers(root, result.problem);
   if (root["waves"].is_map()) root["waves"].wrap(Value::Shape::list);
+  refuse_idle_table_keys(tree);
   collect_readings(tree, result.readings);
   result.resolved_yaml = to_yaml(tree);
   if (options.resumed) require_same_run(tree, *options.resumed, result);

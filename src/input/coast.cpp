@@ -4,6 +4,8 @@
 #include <algorithm>
 
 #include "input/fields.hpp"
+#include "input/input_file.hpp"
+#include "input/outlines.hpp"
 #include "input/rounding.hpp"
 #include "input/sections.hpp"
 #include "input/survey/survey.hpp"
@@ -30,13 +32,35 @@ std::vector<Outline> shore_of(const Entry& root, const Problem& problem, const S
   return trace_shore(grid, problem.depth, min_depth, bed);
 }
 
-std::vector<Structure> read_regions(const Entry& regions, const Grid& grid) {
-  std::vector<Structure> found;
-  for (const Entry& region : listed_sections(regions)) {
-    found.push_back({.outlines = {read_polygon(region["polygon"], grid)},
-                     .reflection = read_reflection(region["reflection"])});
+std::vector<Structure> read_region(const Entry& root, const Entry& region, const Grid& grid) {
+  const Entry shape = region.either("polygon", "file");
+  if (shape.name() == "polygon") {
+    refuse_keys(region, "sha256 crs xy_units layer parts", "belongs to a `file`");
+    return {{.outlines = {read_polygon(shape, grid)}}};
   }
-  return found;
+  if (grid.is_flume()) shape.refuse("a flume has no room for it. Give domain.y to make a basin.");
+  return read_outline_file(root, region, grid, true);
+}
+
+bool holds_shore(const Structure& area, const std::vector<Outline>& shore) {
+  return std::ranges::any_of(shore, [&](const Outline& ring) {
+    return std::ranges::any_of(
+        ring, [&](Point point) { return is_inside(area.outlines.front(), point); });
+  });
+}
+
+void read_regions(const Entry& root, const Grid& grid, Obstacles& obstacles) {
+  for (const Entry& region : listed_sections(root["coast"]["regions"])) {
+    bool is_idle = true;
+    for (Structure& area : read_region(root, region, grid)) {
+      for (const Outline& ring : area.outlines) check_reach(region, ring, grid);
+      area.reflection = read_reflection(region["reflection"]);
+      is_idle = is_idle && !holds_shore(area, obstacles.shore);
+      obstacles.shore_regions.push_back(std::move(area));
+    }
+    if (is_idle)
+      region.warn("holds none of the shore, and has no effect. Draw it across the waterline.");
+  }
 }
 
 double read_side_reflection(const Entry& side) {
@@ -68,7 +92,7 @@ void read_shore(const Entry& root, const Problem& problem, const Survey* bed_fil
   const auto is_land = [&](double depth) { return depth < coast.min_depth; };
   coast.land_share = static_cast<double>(std::ranges::count_if(problem.depth, is_land)) /
                      static_cast<double>(problem.depth.size());
-  obstacles.shore_regions = read_regions(section["regions"], problem.grid);
+  read_regions(root, problem.grid, obstacles);
   if (obstacles.shore.empty() && !section["reflection"].given()) return;
   obstacles.shore_reflection = read_reflection(section["reflection"].or_default(0));
   if (obstacles.shore.empty() || !coast.min_depth_was_chosen) return;
@@ -120,7 +144,7 @@ Coast read_walls(const Entry& root, Problem& problem, const Survey* bed_file) {
   problem.walls = std::make_shared<const Walls>(problem.grid, obstacles);
   check_water_is_left(root, problem);
   check_waves_have_water(root, problem);
-  advise_on_obstacles(root, structures, problem, coast.min_depth);
+  advise_on_obstacles(structures, problem, coast.min_depth);
   return coast;
 }
 

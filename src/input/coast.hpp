@@ -24,9 +24,9 @@ Outline read_polygon(const Entry& entry, const Grid& grid);
 
 double read_reflection(const Entry& entry);
 
-/// Warns of structures and regions that miss the water, or are too fine for the grid.
-void advise_on_obstacles(const Entry& root, const std::vector<ListedStructure>& structures,
-                         const Problem& problem, double min_depth);
+/// Warns of structures that miss the water, or are too fine for the grid.
+void advise_on_obstacles(const std::vector<ListedStructure>& structures, const Problem& problem,
+                         double min_depth);
 
 /// Of land in an expression or a profile that holds no node.
 void warn_of_hidden_land(const Entry& root, const Problem& problem, double min_depth);
@@ -37,7 +37,11 @@ std::vector<Structure> fitted_to_sides(const Structure& structure, const Grid& g
 /// What `coast.min_depth` is if the case leaves it out. `problem` has its bed but no walls.
 double default_min_depth(const Entry& root, const Problem& problem);
 
-/// Those in `item.file` that reach the domain.
-std::vector<Structure> read_structure_file(const Entry& root, const Entry& item, const Grid& grid);
+/// Those in `item.file` that reach the domain. If they `are_areas`, lines are closed into polygons.
+std::vector<Structure> read_outline_file(const Entry& root, const Entry& item, const Grid& grid,
+                                         bool are_areas);
+
+/// Refuses an outline that reaches further from the grid than walls can be cut.
+void check_reach(const Entry& entry, const Outline& outline, const Grid& grid);
 
 }  // namespace undula::input

@@ -99,22 +99,10 @@ void warn_of_gaps(const std::vector<ListedStructure>& structures, const Problem&
       rounded_down(gap.width / fewest_cells));
 }
 
-void warn_of_idle_regions(const Entry& regions, const Obstacles& obstacles) {
-  const std::vector<Entry> items = listed_sections(regions);
-  for (std::size_t n = 0; n < items.size(); ++n) {
-    const Outline& region = obstacles.shore_regions[n].outlines.front();
-    const bool holds_shore = std::ranges::any_of(obstacles.shore, [&](const Outline& ring) {
-      return std::ranges::any_of(ring, [&](Point point) { return is_inside(region, point); });
-    });
-    if (holds_shore) continue;
-    items[n].warn("holds none of the shore, and has no effect. Draw it across the waterline.");
-  }
-}
-
 }  // namespace
 
-void advise_on_obstacles(const Entry& root, const std::vector<ListedStructure>& structures,
-                         const Problem& problem, double min_depth) {
+void advise_on_obstacles(const std::vector<ListedStructure>& structures, const Problem& problem,
+                         double min_depth) {
   for (auto first = structures.begin(); first != structures.end();) {
     const auto last = std::find_if(first, structures.end(), [&](const ListedStructure& part) {
       return !part.item.is(first->item);
@@ -123,7 +111,6 @@ void advise_on_obstacles(const Entry& root, const std::vector<ListedStructure>& 
     first = last;
   }
   warn_of_gaps(structures, problem);
-  warn_of_idle_regions(root["coast"]["regions"], problem.walls->obstacles());
 }
 
 void advise_on_wave_makers(const Entry& root, const Problem& problem) {

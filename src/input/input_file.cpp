@@ -33,6 +33,21 @@ std::vector<std::size_t> columns_called(const std::string& name, const Table& ta
   return whole.empty() ? without_unit : whole;
 }
 
+/// One of `marks`, written as itself or by its name.
+char read_mark(const Entry& entry, std::string_view marks, std::string_view choices) {
+  constexpr std::pair<std::string_view, char> names[] = {{"comma", ','},
+                                                         {"semicolon", ';'},
+                                                         {"tab \\t", '\t'},
+                                                         {"space blank whitespace", ' '},
+                                                         {"point dot", '.'}};
+  std::string written = lower_case(entry.text());
+  for (const auto& [spellings, mark] : names) {
+    if (is_among(written, spellings)) written = mark;
+  }
+  if (written.size() == 1 && holds(marks, written)) return written[0];
+  entry.refuse("cannot be {}. Give {}.", in_quotes(written), choices);
+}
+
 }  // namespace
 
 InputFile read_input_file(const Entry& section, const std::string& prefix) {
@@ -63,8 +78,36 @@ void refuse_keys(const Entry& section, std::string_view keys, std::string_view w
   }
 }
 
-Table read_table(const Entry& /*section*/, const InputFile& file, TableOptions options) {
-  return parse_table(to_text(file.bytes, file.name), file.name, options);
+Table read_table(const Entry& section, const InputFile& file, TableOptions options) {
+  const Entry separator = section["separator"];
+  const Entry decimal = section["decimal"];
+  const Entry skip_rows = section["skip_rows"];
+  if (!separator.was_left_out()) {
+    options.separator = read_mark(separator, ",;\t| :", R"(",", ";", "|", ":", tab or space)");
+  }
+  if (!decimal.was_left_out()) options.decimal = read_mark(decimal, ".,", R"("." or ",")");
+  if (!skip_rows.was_left_out()) options.skip_rows = skip_rows.integer(0, limits::table_lines);
+  Table table = naming_keys(
+      section, [&] { return parse_table(to_text(file.bytes, file.name), file.name, options); });
+  for (const auto& [entry, mark] :
+       {std::pair(separator, table.layout.separator), {decimal, table.layout.decimal}}) {
+    entry.set_default({&mark, 1});
+  }
+  static_cast<void>(skip_rows.or_default(table.layout.skip_rows));
+  section["file"].tell_reading("{}", table.summary());
+  return table;
+}
+
+void warn_of_skipped_rows(const Entry& file, const Table& table) {
+  if (table.skipped.empty()) return;
+  const std::size_t others = table.skipped.size() - 1;
+  file.warn(
+      "line {} of {} looks like a row but is skipped{}: {}. If it is data, give it its numbers and "
+      "a first cell that is no comment or total. If not, start it with # and a space.",
+      table.skipped[0].line, table.name,
+      others == 0 ? ""
+                  : fmt::format(", with {} more up to line {}", others, table.skipped.back().line),
+      in_quotes(table.skipped[0].text));
 }
 
 std::size_t find_column(const Entry& entry, const Table& table) {
@@ -85,63 +128,15 @@ std::size_t find_column(const Entry& entry, const Table& table) {
   return is_place ? place : named[0];
 }
 
-std::optional<std::size_t> column_named(const Table& table, const Words& names) {
-  for (std::size_t i = 0; i < table.columns.size(); ++i) {
-    const std::string name = parse_heading(table.columns[i].heading).name;
-    if (std::ranges::find(names, name) != names.end()) return i;
-  }
-  return {};
-}
-
-std::optional<std::size_t> only_other_numbers(const Table& table, std::size_t taken) {
-  if (table.columns.size() == 2) return 1 - taken;
-  std::vector<std::size_t> others;
-  for (std::size_t i = 0; i < table.columns.size(); ++i) {
-    const auto is_number = [](double value) { return !std::isnan(value); };
-    if (i != taken && std::ranges::any_of(table.columns[i].values, is_number)) others.push_back(i);
-  }
-  return others.size() == 1 ? std::optional(others[0]) : std::nullopt;
-}
-
-std::optional<Mention> find_mention(const Table& table, bool (*is_sought)(std::string_view)) {
-  std::vector<Table::Text> texts = table.titles;
-  for (const Table::Column& column : table.columns) texts.push_back({0, column.heading});
-  for (const auto& [line, text] : texts) {
-    std::string letters = lower_case(text);
-    std::ranges::replace_if(
-        letters, [](char c) { return c < 'a' || c > 'z'; }, ' ');
-    if (holds(letters, "yy") || holds(letters, "hh mm")) continue;  // the mm of a date or a time
-    for (const std::string_view word : cells_of(letters, ' ')) {
-      if (!is_sought(word)) continue;
-      const std::string place = line == 0 ? "a heading" : fmt::format("line {}", line);
-      return Mention{fmt::format("{} of {}", place, table.name), std::string(word)};
-    }
-  }
-  return {};
-}
-
-bool is_other_length(std::string_view word) {
-  const std::optional<Unit> unit = find_unit(word);
-  // Kilometres tell where a site is more often than what its values are in.
-  return unit && unit->of != Unit::Of::time && unit->in_si < 1 && word != "in";
-}
-
 void refuse_units_in_titles(const Entry& entry, const Table& table) {
   const std::optional<Mention> mention = find_mention(table, is_other_length);
   if (!mention) return;
+  const std::optional<Unit> unit = find_unit(mention->word);
   entry.refuse(
-      "is missing. The values name no unit, but {} mentions {}. Give `units: {}` or `units: m`.",
-      mention->place, in_quotes(mention->word), find_unit(mention->word)->name);
-}
-
-std::string column_choices(const Table& table) {
-  std::string choices = fmt::format("a number from 1 to {}", table.columns.size());
-  const char* lead = ", or one of ";
-  for (std::size_t i = 0; i < std::min<std::size_t>(table.columns.size(), 20); ++i) {
-    if (table.columns[i].heading.empty()) continue;
-    choices.append(std::exchange(lead, ", ")).append(in_quotes(table.columns[i].heading));
-  }
-  return choices;
+      "is missing. The values name no unit, but {} mentions {}. Give {}`units: m` if they are in "
+      "metres.",
+      mention->place, in_quotes(mention->word),
+      unit ? fmt::format("`units: {}`, or ", unit->name) : "");
 }
 
 }  // namespace undula::input

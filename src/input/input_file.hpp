@@ -4,7 +4,9 @@
 #include <optional>
 #include <string>
 
+#include "formats/columns.hpp"
 #include "formats/table.hpp"
+#include "formats/unit_mentions.hpp"
 #include "input/entry.hpp"
 
 namespace undula::input {
@@ -33,29 +35,10 @@ Table read_table(const Entry& section, const InputFile& file, TableOptions optio
 /// The column that `entry` gives by its heading, with or without the unit, or by a number from 1.
 std::size_t find_column(const Entry& entry, const Table& table);
 
-/// The first column whose heading, less its unit, is one of `names`.
-std::optional<std::size_t> column_named(const Table& table, const Words& names);
-
-/// The column besides `taken`, if there is just one, or just one with any numbers.
-std::optional<std::size_t> only_other_numbers(const Table& table, std::size_t taken);
-
-/// Where a table speaks of a unit, though not as a column's own.
-struct Mention {
-  std::string place;  ///< As "line 3 of a.csv".
-  std::string word;
-};
-
-/// The first word in a title or a heading that `is_sought`, which is given it in lower case.
-std::optional<Mention> find_mention(const Table& table, bool (*is_sought)(std::string_view));
-
-/// Whether it is a unit of length or speed that is not SI's, and that means nothing else.
-bool is_other_length(std::string_view word);
+void warn_of_skipped_rows(const Entry& file, const Table& table);
 
 /// Asks for `entry` if a title such as "Feedback in cm", or a heading, may or may not be about a
 /// column that names no unit.
 void refuse_units_in_titles(const Entry& entry, const Table& table);
-
-/// The columns, for a message.
-std::string column_choices(const Table& table);
 
 }  // namespace undula::input

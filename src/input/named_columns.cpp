@@ -6,28 +6,23 @@
 #include "formats/heading.hpp"
 #include "formats/units.hpp"
 #include "input/input_file.hpp"
-#include "input/table_doubts.hpp"
 
 namespace undula::input {
 namespace {
 
-bool is_one_of(std::string_view word, std::string_view words) {
-  return std::ranges::count(split(words, ' '), word) > 0;
-}
-
 /// Also with a unit of ours after an underscore, as in "phase_deg".
 bool is_headed(const Table::Column& column, const NamedColumn& wanted) {
-  if (is_one_of(parse_heading(column.heading).name, wanted.names)) return true;
+  if (is_among(parse_heading(column.heading).name, wanted.names)) return true;
   const std::string whole = lower_case(column.heading);
   const std::size_t gap = whole.find_first_of("_ ");
-  return gap != std::string::npos && is_one_of(whole.substr(0, gap), wanted.names) &&
-         is_one_of(whole.substr(gap + 1), wanted.units);
+  return gap != std::string::npos && is_among(whole.substr(0, gap), wanted.names) &&
+         is_among(whole.substr(gap + 1), wanted.units);
 }
 
 /// The row numbers that pandas and spreadsheets add.
 bool is_index(const Table::Column& column) {
   const std::string name = lower_case(column.heading);
-  return name.empty() || name.starts_with("unnamed") || is_one_of(name, "index n no component");
+  return name.empty() || name.starts_with("unnamed") || is_among(name, "index n no component");
 }
 
 std::string headings_of(std::span<const NamedColumn> wanted) {
@@ -39,19 +34,18 @@ std::string headings_of(std::span<const NamedColumn> wanted) {
 double scale_of(const Entry& file, const Table& table, const Table::Column& column,
                 const NamedColumn& wanted) {
   const Heading heading = parse_heading(column.heading);
-  if (!is_one_of(heading.name, wanted.names)) return 1;
+  if (!is_among(heading.name, wanted.names)) return 1;
   if (heading.unit.empty()) {
     const auto mention = wanted.units.empty() ? find_mention(table, is_other_length) : std::nullopt;
     if (!mention) return 1;
     file.refuse("{} mentions {}, but the column {} names no unit. Head it as in '{} (m)'.",
                 mention->place, in_quotes(mention->word), in_quotes(column.heading), heading.name);
   }
-  if (is_one_of(heading.unit, wanted.units)) return 1;
-  const std::optional<Unit> unit = wanted.units.empty() ? find_unit(heading.unit) : std::nullopt;
-  if (unit && unit->of == Unit::Of::length) return unit->in_si;
+  if (is_among(heading.unit, wanted.units)) return 1;
+  const std::string_view target = wanted.units.empty() ? "m" : split(wanted.units, ' ').front();
+  if (const std::optional<double> factor = conversion(heading.unit, target)) return *factor;
   file.refuse("the column {} of {} is in a unit that is not read. Convert it to {}.",
-              in_quotes(column.heading), table.name,
-              wanted.units.empty() ? "m" : split(wanted.units, ' ').front());
+              in_quotes(column.heading), table.name, target);
 }
 
 std::vector<double> values_of(const Entry& file, const Table& table, std::size_t column,
@@ -87,13 +81,16 @@ NamedColumns read_named_columns(const Entry& section, std::span<const NamedColum
                   table.name, in_quotes(column.heading), headings_of(wanted));
     }
     found.values[match - wanted.begin()] = values_of(file, table, n, *match);
-    found.names_unit[match - wanted.begin()] = !is_one_of(lower_case(column.heading), match->names);
+    found.names_unit[match - wanted.begin()] = !is_among(lower_case(column.heading), match->names);
   }
   for (std::size_t n = 0; n < wanted.size(); ++n) {
     if (!wanted[n].is_required || !found.values[n].empty()) continue;
     file.refuse("{} has no column {}. Give it a line of headings from {}.", table.name,
                 in_quotes(split(wanted[n].names, ' ').front()), headings_of(wanted));
   }
+  Words headings;
+  for (const Table::Column& column : table.columns) headings.push_back(column.heading);
+  file.tell_reading("{}, under the headings {}", table.summary(), listed(headings, "and"));
   return found;
 }
 

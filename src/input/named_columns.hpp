@@ -13,7 +13,7 @@ namespace undula::input {
 
 struct NamedColumn {
   std::string_view names;  ///< With spaces between, the usual one first.
-  /// The ways to write the one unit that it may have. Empty for a length, which is converted.
+  /// The ways to write its unit, to the first of which others are converted. Empty for metres.
   std::string_view units = {};
   bool is_required = true;
   bool may_have_gaps = false;  ///< They are read as NaN.

@@ -6,9 +6,8 @@
 #include <string>
 #include <utility>
 
-#include "formats/cells.hpp"
 #include "input/gaps.hpp"
-#include "input/gis/place_columns.hpp"
+#include "input/gis/place_file.hpp"
 #include "input/sections.hpp"
 #include "kernels/layout.hpp"
 #include "walls/sites.hpp"
@@ -122,58 +121,45 @@ std::string subject_of(const Words& names) {
   return listed(Words(shown.begin(), shown.end()), "and") + (names.size() == 1 ? " lies" : " lie");
 }
 
-/// Blames a row of a table, as an Entry does a key.
+/// Blames a file's row or point, as an Entry does a key.
 struct Row {
-  const Table& table;
-  std::size_t index = 0;
+  std::string place;
 
   template <class... Args>
   [[noreturn]] void refuse(fmt::format_string<Args...> message, Args&&... args) const {
-    refuse_line(table.name, table.lines[index], fmt::format(message, std::forward<Args>(args)...));
+    throw InputError(place + ": " + fmt::format(message, std::forward<Args>(args)...));
   }
 };
-
-/// From the column headed as names, else the first that holds words, else their numbers.
-std::vector<std::string> names_in(const Table& table) {
-  const std::optional<std::size_t> headed =
-      column_named(table, {"name", "gauge", "gage", "station", "label", "id"});
-  if (headed) return table.columns[*headed].cells;
-  for (const Table::Column& column : table.columns) {
-    if (column.first_word.line != 0) return column.cells;
-  }
-  std::vector<std::string> numbers;
-  while (numbers.size() < table.lines.size()) numbers.push_back(std::to_string(numbers.size() + 1));
-  return numbers;
-}
 
 }  // namespace
 
 std::vector<Gauge> read_gauge_file(const Entry& root, const Grid& grid) {
-  const Entry section = root["output"]["gauges"];
-  const InputFile file = read_input_file(section);
-  const Table table = read_table(section, file, {.has_names = true, .most_lines = limits::places});
-  const Places places = read_places_on_map(root, section, table);
-  if (places.y.empty() && !grid.is_flume()) {
-    section["file"].refuse("{} has no column of y. Give each gauge an x and a y.", file.name);
+  const Entry file = root["output"]["gauges"]["file"];
+  const PlaceFile read = read_points(root, root["output"]["gauges"], grid);
+  const Shapes& shapes = read.shapes;
+  if (!read.has_y && !grid.is_flume()) {
+    file.refuse("{} has no column of y. Give each gauge an x and a y.", file.text());
   }
-  for (const Table::Text& title : table.titles) {
-    if (std::ranges::count(title.text, '"') % 2 == 0 || title.text.starts_with('#')) continue;
-    refuse_line(file.name, title.line, "has an open quotation mark. Keep each gauge on one line.");
+  if (shapes.points.size() > limits::places) {
+    file.refuse("has {} points, and the limit is {}. Use fewer.", shapes.points.size(),
+                limits::places);
   }
-  const std::vector<std::string> names = names_in(table);
   std::set<std::string> taken;
   std::vector<Gauge> gauges;
-  for (std::size_t n = 0; n < names.size(); ++n) {
-    const Row row{table, n};
-    if (names[n].empty() || !taken.insert(names[n]).second) {
-      row.refuse("the name {} is empty or taken. Give each gauge its own.", in_quotes(names[n]));
+  for (std::size_t n = 0; n < shapes.points.size(); ++n) {
+    const Row row{read.is_table ? fmt::format("{}:{}", file.text(), read.lines[n])
+                                : fmt::format("{}: point {}", file.text(), n + 1)};
+    const std::string name = shapes.names.empty() ? std::to_string(n + 1) : shapes.names[n];
+    if (name.empty() || !taken.insert(name).second) {
+      row.refuse("the name {} is empty or taken. Give each gauge its own.", in_quotes(name));
     }
-    std::vector<double> on_map{places.x[n]};
-    if (!places.y.empty()) on_map.push_back(places.y[n]);
-    const auto [x, y] = point_on_grid(section["file"], on_map, grid);
+    const auto [x, y] =
+        point_on_grid(file, std::span(shapes.points[n]).first(read.has_y ? 2 : 1), grid);
     gauges.push_back(
-        {names[n], inside(row, x, grid, 'x', "gauge"), inside(row, y, grid, 'y', "gauge")});
+        {name, inside(row, x, grid, 'x', "gauge"), inside(row, y, grid, 'y', "gauge")});
   }
+  file.tell_reading("{}; {} gauge{}, from {}", shapes.source, gauges.size(),
+                    gauges.size() == 1 ? "" : "s", in_quotes(gauges[0].name));
   return gauges;
 }
 

@@ -148,7 +148,8 @@ OutputPlan read_output(const Entry& root, const Case& result, Value& resumed) {
   }
   if (const Entry gauges = output["gauges"]; gauges.given()) {
     const Entry places = gauges.either("points", "file");
-    if (places.name() == "points") refuse_keys(gauges, "sha256 crs", "belongs to a `file`");
+    if (places.name() == "points")
+      refuse_keys(gauges, "sha256 crs xy_units layer", "belongs to a `file`");
     plan.gauges = places.name() == "file" ? read_gauge_file(root, result.problem.grid)
                                           : read_gauges(places, result.problem.grid, "gauge");
     plan.gauge_times = read_schedule(gauges, clock, clock.steps, 1);

@@ -7,6 +7,7 @@
 #include "input/time_series.hpp"
 #include "input/trains.hpp"
 #include "waves/dispersion.hpp"
+#include "waves/highest_wave.hpp"
 #include "waves/record.hpp"
 #include "waves/wavemaker.hpp"
 
@@ -36,12 +37,41 @@ std::optional<double> read_hinge(const Entry& side, const DepthSummary& bed) {
   return hinge;
 }
 
-std::function<double(double)> velocity_of(const TimeSeries& motion) {
-  return [spline = std::make_shared<const Spline>(motion.times, motion.values),
-          is_velocity = motion.is_velocity](double t) {
+/// From a flap's angles to its motion at still water. A rate of turn is taken at small angles.
+void turn_to_stroke(const Entry& side, double hinge, TimeSeries& motion) {
+  for (double& value : motion.values) {
+    if (!motion.is_velocity && std::abs(value) > 1) {
+      side["units"].refuse(
+          "the flap leans {:.3g} degrees from the vertical. Check the units and `offset`.",
+          value / degree);
+    }
+    value = -hinge * (motion.is_velocity ? value : std::tan(value));
+  }
+}
+
+/// Outside the motion's span the paddle rests.
+void replay(const TimeSeries& motion, Paddle& paddle) {
+  const auto spline = std::make_shared<const Spline>(motion.times, motion.values);
+  paddle.measured_velocity = [spline, is_velocity = motion.is_velocity](double t) {
     if (!spline->spans(t)) return 0.0;
     return is_velocity ? (*spline)(t) : spline->slope(t);
   };
+  paddle.measured_position = [spline, is_velocity = motion.is_velocity,
+                              first = motion.times.front(), last = motion.times.back()](double t) {
+    const double within = std::clamp(t, first, last);
+    return is_velocity ? spline->integral(within) : (*spline)(within);
+  };
+}
+
+void warn_of_breaking(const Entry& side, const SteadyWave& wave) {
+  const double highest = highest_height(wave.length(), wave.depth);
+  if (wave.height <= highest) return;
+  side["file"].warn(
+      "by linear theory this motion makes waves of {:.3g} m, and the highest possible of {:.3g} s "
+      "in {:.3g} m of water is {:.3g} m. "
+      "They will break at the paddle, and arrive lower. Check `units` and the times, or shorten "
+      "the stroke.",
+      wave.height, wave.period(), wave.depth, highest);
 }
 
 /// The regular wave that stands for what linear theory expects of a measured motion.
@@ -97,9 +127,11 @@ std::vector<WaveSource> read_paddles(const Entry& root, Problem& problem) {
     Paddle& paddle = problem.paddles[side].emplace();
     paddle.hinge = read_hinge(entry, depth_along(problem, side));
     if (entry["file"].given()) {
-      const TimeSeries motion = read_time_series(entry, true);
-      paddle.measured_velocity = velocity_of(motion);
+      TimeSeries motion = read_time_series(entry, true, paddle.hinge.has_value());
+      if (paddle.hinge && motion.is_angle) turn_to_stroke(entry, *paddle.hinge, motion);
+      replay(motion, paddle);
       measured.push_back(describe_motion(entry, motion, side, problem));
+      warn_of_breaking(entry, measured.back().wave);
       continue;
     }
     refuse_any_of(entry, file_keys, "is for a measured motion. Remove it, or give `file`.");

@@ -14,6 +14,7 @@
 #include "input/trains.hpp"
 #include "waves/dispersion.hpp"
 #include "waves/record.hpp"
+#include "waves/record_band.hpp"
 
 namespace undula::input {
 namespace {
@@ -59,17 +60,18 @@ double highest_harmonic(const Sea& whole, const SecondOrder& theory) {
 }
 
 /// A gauge's noise reaches to frequencies that no grid carries, so the default leaves those out.
-OmegaRange read_range(const Entry& entry, const Sea& whole, double least_top) {
-  const double top =
+OmegaRange read_range(const Entry& entry, const Sea& whole, const WavesInRecord& waves,
+                      double least_top) {
+  double top =
       std::max(std::min(omega_below(whole, 0.9999), 8 * omega_below(whole, 0.5)), least_top);
-  const bool was_given = entry.given();
+  if (waves.omega_leaving(notable / 2) > top) top = waves.omega_leaving(notable / 25);
   const auto [low, high] = read_frequencies(entry, {0, rounded_up(top / two_pi)});
   const OmegaRange range{two_pi * low, std::min(two_pi * high, whole.components.back().omega)};
   const double lost = share_of(whole, Weight::energy, [&](const Component& wave) {
     return wave.omega < range.low || wave.omega > range.high;
   });
   if (lost > 0.99) entry.refuse("leaves out the record. Widen it, and give it in hertz.");
-  if (lost > notable && !was_given) {
+  if (lost > notable && entry.was_left_out()) {
     entry.warn(
         "{:.0f}% of the record's rms lies above {:g} Hz, and is left out as noise. Give "
         "[0, {:g}] to keep it, or [0, {:g}] to accept this.",
@@ -241,10 +243,11 @@ WaveSource read_record(const Entry& train, const Placement& place, Problem& prob
   const SecondOrder theory{crest, second_order_range(whole, crest),
                            harmonic > largest_second_harmonic};
   const double least_top = is_second ? highest_harmonic(whole, theory) : 0;
+  const WavesInRecord waves(record, omega_below(whole, 0.5));
   const RecordRequest request{.depth = place.depth,
                               .gravity = problem.gravity,
                               .direction = place.direction,
-                              .range = read_range(train["frequencies"], whole, least_top),
+                              .range = read_range(train["frequencies"], whole, waves, least_top),
                               .reach = place.hindrance() * reach_of(place, problem.grid)};
   if (!(silence_for(record, request) / record.step < limits::padded_samples)) {
     train.refuse(
@@ -255,8 +258,13 @@ WaveSource read_record(const Entry& train, const Placement& place, Problem& prob
   const double median = omega_below(sea, 0.5);
   put_on_current(train, place, problem, Weight::energy, sea);
   const double own_median = omega_below(sea, 0.5);
+  // In water that is not shallow, harmonics are bound, and longer than free waves of their
+  // frequency.
+  const double bound_share = theory.is_too_long ? 0 : harmonic * harmonic;
   const double short_omega =
-      std::min(omega_below(sea, 1 - notable), (theory.is_too_long ? 8 : 2.5) * own_median);
+      std::min(omega_below(sea, 1 - notable), std::max((theory.is_too_long ? 8 : 2.5) * median,
+                                                       waves.omega_leaving(notable + bound_share)) *
+                                                  (own_median / median));
   // A zone has no width until every train is read. Then they are read again.
   if (is_second && (!has_zone(place, problem) || problem.zones[*place.side].width > 0)) {
     sea = free_waves(record, request, theory, median, place, problem);
@@ -272,7 +280,10 @@ WaveSource read_record(const Entry& train, const Placement& place, Problem& prob
   source.short_omega = short_omega;
   source.note = fmt::format("{} samples from t = {:g} to {:g} s; Tp is their median period",
                             series.times.size(), series.times.front(), series.times.back());
-  warn_of_missed_start(train, place, series, source.wave, problem);
+  // Short waves that ride on much longer ones are the last to arrive.
+  const double rider = std::min(short_omega, waves.omega_leaving(4 * notable));
+  warn_of_missed_start(train, place, series, wave_of(rider > 4 * median ? rider : own_median),
+                       problem);
   warn_of_other_depth(train, place, source.wave, problem);
   if (is_second) warn_of_lost_shape(train, place, source.wave, theory.is_too_long, problem.grid);
   return source;

@@ -69,6 +69,9 @@ bool means_the_same(std::string_view path, std::string one, std::string other) {
   if (one == other) return true;
   // A default that is computed may end in other digits on another machine.
   if (std::abs(number_in(one) - number_in(other)) <= 1e-12 * std::abs(number_in(one))) return true;
+  // A file's mean direction may be zero but for rounding.
+  if (path.ends_with(".direction") && std::abs(number_in(one) - number_in(other)) < 1e-9)
+    return true;
   if (!is_expression(path)) return false;
   const auto is_space = [](unsigned char letter) { return letter <= ' '; };
   std::erase_if(one, is_space);
@@ -125,7 +128,9 @@ bool is_yet_to_open(const Settings& settings, const std::string& path, std::int6
 /// Whether an earlier release stored the key's section, but had no such key. Its default then
 /// describes that run, and so does a key that only settles the layout of an unchanged table.
 bool is_newer_key(const std::string& path, const Settings& before, const Settings& now) {
-  if (before.contains(path)) return false;
+  // These come from the files beside a file, which may have appeared since.
+  if (before.contains(path) || path.ends_with(".crs") || path.ends_with(".companion_hash"))
+    return false;
   const std::string section = path.substr(0, path.rfind('.') + 1);
   const auto sibling = before.lower_bound(section);
   return sibling != before.end() && sibling->first.starts_with(section) &&

@@ -23,17 +23,6 @@ bool is_same(Point a, Point b) {
   return a.x == b.x && a.y == b.y;
 }
 
-/// Walls are cut on a lattice of integers.
-void check_reach(const Entry& entry, const Outline& outline, const Grid& grid) {
-  for (const Point point : outline) {
-    const double cells = std::hypot((point.x - grid.x.lower) / grid.x.spacing(),
-                                    (point.y - grid.y.lower) / grid.y.spacing());
-    if (cells <= limits::cells_away) continue;
-    entry.refuse("reaches {}, over {:g} cells from the grid. Correct it.", position_of(grid, point),
-                 limits::cells_away);
-  }
-}
-
 Outline read_line(const Entry& entry, const Grid& grid) {
   if (grid.is_flume()) entry.refuse("a flume has no room for it. Give domain.y to make a basin.");
   if (!entry.is_list())
@@ -85,14 +74,25 @@ Entry shape_of(const Entry& item) {
 
 std::vector<Structure> read_shape(const Entry& root, const Entry& item, const Grid& grid) {
   const Entry shape = shape_of(item);
-  if (shape.name() == "file") return read_structure_file(root, item, grid);
-  refuse_keys(item, "sha256 crs shape", "belongs to a `file`");
+  if (shape.name() == "file") return read_outline_file(root, item, grid, false);
+  refuse_keys(item, "sha256 crs xy_units layer parts shape", "belongs to a `file`");
   if (shape.name() == "circle") return {{.outlines = {read_circle(shape, grid)}}};
   if (shape.name() == "wall") return {{.outlines = {read_wall(shape, grid)}, .is_thin = true}};
   return {{.outlines = {read_polygon(shape, grid)}}};
 }
 
 }  // namespace
+
+/// Walls are cut on a lattice of integers.
+void check_reach(const Entry& entry, const Outline& outline, const Grid& grid) {
+  for (const Point point : outline) {
+    const double cells = std::hypot((point.x - grid.x.lower) / grid.x.spacing(),
+                                    (point.y - grid.y.lower) / grid.y.spacing());
+    if (cells <= limits::cells_away) continue;
+    entry.refuse("reaches {}, over {:g} cells from the grid. Correct it.", position_of(grid, point),
+                 limits::cells_away);
+  }
+}
 
 std::vector<Entry> listed_sections(const Entry& entry) {
   if (!entry.given()) return {};

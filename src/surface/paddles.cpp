@@ -12,7 +12,8 @@ namespace {
 /// A velocity that is the same all along the wall, in the place of an elevation.
 class MeasuredMotion final : public PlaneWave {
  public:
-  explicit MeasuredMotion(std::function<double(double)> velocity) : velocity_(std::move(velocity)) {
+  MeasuredMotion(Paddle paddle, double time_step)
+      : paddle_(std::move(paddle)), time_step_(time_step) {
     highest_omega = std::numeric_limits<double>::infinity();  // So every stage gets its own sample.
   }
 
@@ -20,12 +21,24 @@ class MeasuredMotion final : public PlaneWave {
                                                  EvenPoints distances) const override {
     std::vector<SurfaceValue> values;
     for (int t = 0; t < times.count; ++t)
-      values.insert(values.end(), distances.count, {velocity_(times[t])});
+      values.insert(values.end(), distances.count, {velocity(times[t])});
     return values;
   }
 
  private:
-  std::function<double(double)> velocity_;
+  /// Averaged over a step, so that ripples in the measurements which the steps cannot follow do not
+  /// pass for slow motion. The mean over two steps takes out the error of second order.
+  [[nodiscard]] double velocity(double t) const {
+    const auto& position = paddle_.measured_position;
+    if (!position) return paddle_.measured_velocity(t);  // A formula has no ripples.
+    const auto mean = [&](double span) {
+      return (position(t + span / 2) - position(t - span / 2)) / span;
+    };
+    return (4 * mean(time_step_) - mean(2 * time_step_)) / 3;
+  }
+
+  Paddle paddle_;
+  double time_step_;
 };
 
 /// Linear theory knows only the first harmonic.
@@ -42,7 +55,7 @@ Sea as_sea(const WaveTrain& train, const Problem& problem) {
 /// The paddle's velocity, which is in phase with the wave that it sends out.
 IrregularWaves motion_of(const Problem& problem, const Paddle& paddle, int side) {
   if (paddle.measured_velocity)
-    return {{}, {std::make_shared<MeasuredMotion>(paddle.measured_velocity)}};
+    return {{}, {std::make_shared<MeasuredMotion>(paddle, problem.time_step)}};
   IrregularWaves motion{problem.seas};
   for (const WaveTrain& train : problem.waves) motion.seas.push_back(as_sea(train, problem));
   for (Sea& sea : motion.seas) {

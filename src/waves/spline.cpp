@@ -33,6 +33,8 @@ Spline::Spline(std::vector<double> times, std::vector<double> values)
   for (std::size_t i = last - 2; i > 0; --i) bends_[i] -= upper[i] * bends_[i + 1];
   bends_[0] = bends_[1] + (bends_[1] - bends_[2]) * first_ratio;
   bends_[last] = bends_[last - 1] + (bends_[last - 1] - bends_[last - 2]) * last_ratio;
+  areas_.push_back(0);
+  for (std::size_t i = 0; i < last; ++i) areas_.push_back(areas_[i] + area_from(i, times_[i + 1]));
 }
 
 std::size_t Spline::piece(double t) const {
@@ -55,6 +57,20 @@ double Spline::slope(double t) const {
   const double a = 1 - b;
   return (values_[i + 1] - values_[i]) / width +
          ((1 - 3 * a * a) * bends_[i] + (3 * b * b - 1) * bends_[i + 1]) * width / 6;
+}
+
+double Spline::area_from(std::size_t i, double t) const {
+  const double width = times_[i + 1] - times_[i];
+  const double b = (t - times_[i]) / width;
+  const double a = 1 - b;
+  const double straight = (1 - a * a) * values_[i] + b * b * values_[i + 1];
+  const double bent = (1 - a * a) * (1 - a * a) * bends_[i] + b * b * (2 - b * b) * bends_[i + 1];
+  return width * (straight / 2 - bent * width * width / 24);
+}
+
+double Spline::integral(double t) const {
+  const std::size_t i = piece(t);
+  return areas_[i] + area_from(i, t);
 }
 
 }  // namespace undula

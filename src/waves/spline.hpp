@@ -23,15 +23,21 @@ class Spline {
 
   [[nodiscard]] double operator()(double t) const;
   [[nodiscard]] double slope(double t) const;
+  /// From the first point to `t`.
+  [[nodiscard]] double integral(double t) const;
   [[nodiscard]] bool spans(double t) const { return t >= times_.front() && t <= times_.back(); }
 
  private:
   /// The first point of the piece that holds `t`.
   [[nodiscard]] std::size_t piece(double t) const;
 
+  /// From point `i` to `t`, which is in its piece.
+  [[nodiscard]] double area_from(std::size_t i, double t) const;
+
   std::vector<double> times_;
   std::vector<double> values_;
   std::vector<double> bends_;  ///< Second derivatives.
+  std::vector<double> areas_;  ///< The integral up to each point.
 };
 
 }  // namespace undula

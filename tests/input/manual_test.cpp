@@ -10,7 +10,7 @@ namespace undula::input {
 namespace {
 
 constexpr const char* reference_pages[] = {
-    "case-file.md", "waves.md", "bathymetry.md", "coasts.md", "forcing.md",
+    "case-file.md", "waves.md", "bathymetry.md", "coasts.md", "forcing.md", "input-files.md",
 };
 
 std::string manual() {

@@ -72,7 +72,7 @@ TEST_F(NamedTable, ALowComponentIsResolvedOrWarnedOf) {
 
 TEST_F(NamedTable, ComponentsThatCouldBeMisreadAreRefused) {
   const auto refused = [&](const std::string& table) { return refusal(flume + sea(table)); };
-  EXPECT_TRUE(says(refused("frequency,amplitude,phase (rad)\n0.2,0.01,1\n"), {"degrees"}));
+  EXPECT_TRUE(says(refused("frequency,amplitude,phase (turns)\n0.2,0.01,1\n"), {"degrees"}));
   EXPECT_TRUE(says(refused("frequency (rad/s),amplitude,phase\n1,0.01,1\n"), {"hz"}));
   EXPECT_TRUE(says(refused("frequency,amplitude,phase,directon\n0.2,0.01,1,9\n"), {"'directon'"}));
   EXPECT_TRUE(says(refused("frequency,amplitude\n0.2,0.01\n"), {"no column 'phase'"}));

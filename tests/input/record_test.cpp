@@ -1,5 +1,6 @@
 // Records and paddles, from files beside the case.
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <cmath>
 #include <functional>
@@ -164,6 +165,105 @@ TEST_F(Files, APaddleReplaysAPositionOrAVelocityAndRestsOutsideIt) {
     EXPECT_LE(setup.problem.time_step, 2.05 / 40);
     EXPECT_EQ(setup.warnings, std::vector<std::string>{});
   }
+}
+
+TEST_F(Files, APaddlesPositionIsTheIntegralOfItsVelocity) {
+  const std::string table = "t,u (m/s)\n" + rows([](double t) {
+                              return fmt::format("{},{}\n", t, 0.01 * pi * std::cos(pi * t));
+                            });
+  const auto position =
+      read(table, paddle).problem.paddles[west].value_or(Paddle{}).measured_position;
+  for (const double t : {-1.0, 0.03, 7.77, 39.5, 45.0}) {
+    EXPECT_NEAR(position(t), 0.01 * std::sin(pi * std::clamp(t, 0.0, 40.0)), 1e-6);
+  }
+}
+
+TEST_F(Files, AFlapsAngleBecomesItsStrokeAtStillWater) {
+  const auto table = [](const std::string& heading, double size) {
+    return "t," + heading + "\n" +
+           rows([&](double t) { return fmt::format("{},{}\n", t, size * std::sin(pi * t)); });
+  };
+  const std::vector<std::string> flap = {"boundaries.west.hinge=-1.5"};
+  for (const auto& [heading, size] :
+       {std::pair("angle_rad", 0.01), {"Winkel [\u00B0]", 1.8 / pi}, {"rate (deg/s)", 1.8 / pi}}) {
+    const Paddle read_paddle =
+        read(table(heading, size), paddle, flap).problem.paddles[west].value_or(Paddle{});
+    EXPECT_NEAR(
+        heading[0] == 'r' ? read_paddle.measured_velocity(4.5) : read_paddle.measured_position(4.5),
+        0.015, 1e-6)
+        << heading;
+  }
+  EXPECT_TRUE(
+      says(refused(table("angle", 0.01), paddle, flap), {"boundaries.west.units", "deg or rad"}));
+  EXPECT_TRUE(says(refused(table("angle_rad", 2), paddle, flap), {"leans", "Check the units"}));
+  EXPECT_TRUE(says(refused(table("angle_deg", 1), paddle), {"`motion: flap`"}));
+  // By Biésel's theory these waves are 3.4 m high, and 6.05 m long.
+  EXPECT_TRUE(says(read(table("x", 1), paddle).warnings.at(0),
+                   {"boundaries.west.file", "highest possible"}));
+}
+
+/// Evenly spread from -1 to 1, and the same on every machine.
+double noise_at(double t) {
+  return std::remainder(43758.5453 * std::sin(12.9898 * 10 * t), 2);
+}
+
+TEST_F(Files, ARecordsBandKeepsShortWavesOnLongOnesButNotNoise) {
+  const auto level = [](double t) {
+    return 4e-4 * std::exp(-std::pow((t - 20) / 6, 2)) + packet(t) / 50;
+  };
+  const std::vector<std::string> chosen = {"grid=null", "waves.order=1", "domain.x=[0, 900]"};
+  const Case setup =
+      read(rows([&](double t) { return fmt::format("{},{}\n", t, level(t)); }), record, chosen);
+  for (const double t : {15.0, 19.7, 20.7, 24.0}) {
+    EXPECT_NEAR(elevation(setup.problem.seas.at(0), setup.problem.seas.at(0).x0, t), level(t),
+                1e-5);
+  }
+  EXPECT_LT(setup.problem.grid.x.spacing(), 6.05 / 8);  // The group's waves are 6.05 m long.
+
+  const Case noisy =
+      read(rows([](double t) {
+             return fmt::format("{},{}\n", t, 4e-4 * std::sin(t / 2) + 5e-5 * noise_at(t));
+           }),
+           record, chosen);
+  EXPECT_LT(noisy.problem.sources.at(0).high, 1);
+  EXPECT_GT(noisy.problem.grid.x.spacing(), 1);
+}
+
+TEST_F(Files, WarningsAboutDefaultsAreTheSameOnAGivenAndAChosenGrid) {
+  const std::string noisy =
+      "t,eta\n" + rows([](double t) {
+        return fmt::format("{},{}\n", t, 4e-4 * std::sin(t / 2) + 5e-5 * noise_at(t));
+      }) +
+      "end,0\n";
+  const std::string counted = "0,0\n1,0.001\n2,0.002\n3,0.001\n4,0\n5,-0.001\n6,0\n";
+  const std::string buoy =
+      "#YY MM DD hh mm 0.2 0.3 0.4\n2021 03 05 00 40 0 0.01 0\n2021 03 05 01 40 0 0.02 0\n";
+  for (const auto& [table, type, key] : {std::tuple(noisy, "record", "waves.frequencies"),
+                                         {noisy, "record", "waves.file"},
+                                         {counted, "record", "waves.time_column"},
+                                         {buoy, "spectrum", "waves.record"}}) {
+    const auto warnings = [&, &table = table, type = type](const std::string& grid) {
+      return fmt::format(
+          "{}",
+          fmt::join(read(table, record, {grid, "domain.x=[0, 400]", std::string("waves.type=") + type}).warnings, "\n"));
+    };
+    EXPECT_TRUE(says(warnings("grid=null"), {key}));
+    EXPECT_TRUE(says(warnings("grid.nx=401"), {key}));
+  }
+}
+
+TEST_F(Files, TheSummarySaysHowAFileWasReadAndTheResolvedCaseReadsItAlike) {
+  std::string table = "Run 4\n\nNr;Zeit [ms];Pegel [cm]\n" + rows([](double t) {
+                        return fmt::format("{};{};{}\n", std::round(10 * t) + 1,
+                                           std::round(1000 * t), 100 * packet(t));
+                      });
+  std::ranges::replace(table, '.', ',');
+  const Case setup = read(table, record);
+  EXPECT_TRUE(
+      says(setup.readings.at(0), {"a.csv: 401 rows from line 4", "';'", "decimal commas",
+                                  "times in 'Zeit [ms]'", "0.1 s apart", "'Pegel [cm]', in cm"}));
+  EXPECT_TRUE(says(setup.resolved_yaml, {"separator: \";\"", "decimal: \",\"", "skip_rows: 2"}));
+  EXPECT_EQ(parse(setup.resolved_yaml).readings, setup.readings);
 }
 
 TEST_F(Files, AGridIsJudgedAndChosenByAMeasuredMotionsShortWaves) {

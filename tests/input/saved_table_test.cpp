@@ -77,6 +77,75 @@ TEST_F(SavedTable, TimesAreInTheirUnitOrRefused) {
   EXPECT_REFUSED(record(rows, "start: -1e30"), "`start`");
 }
 
+TEST_F(SavedTable, ACounterIsNeverTakenForTimes) {
+  const std::string rows = "\n1;0.00;5\n2;0.05;6\n3;0.10;7\n4;0.15;9\n";
+  for (const char* above :
+       {"Nr;Zeit [s];Pegel [mm]", "Scan;elapsed_s;wg", "t;temps (s);wg", ";s;m"}) {
+    EXPECT_NEAR(record(above + rows).step, 0.05, 1e-12) << above;
+  }
+  for (const char* above : {"Nr;Zeit;Pegel", ""}) {
+    EXPECT_REFUSED(record(above + rows, "column: 3"), "waves.time_column", "count the rows")
+        << above;
+  }
+  EXPECT_NEAR(record(rows, "time_column: 2").step, 0.05, 1e-12);
+  EXPECT_REFUSED(record("Frame,wg\n0,1\n10,2\n20,3\n30,5\n"), "waves.time_column");
+  EXPECT_REFUSED(record("1 1\n2 2\n3 3\n4 5\n"), "waves.time_column");
+  EXPECT_EQ(record("0 1\n1 2\n2 3\n3 5\n").step, 1);
+  EXPECT_TRUE(says(warned(), {"waves.time_column", "taken as seconds"}));
+}
+
+TEST_F(SavedTable, TimesAreEvenedOnlyIfThatUndoesTheirRounding) {
+  std::string rounded = "t,eta\n";
+  std::string with_a_row_lost = rounded;
+  for (int row = 0; row < 600; ++row) {
+    rounded += fmt::format("{:.2f},{}\n", row / 60.0, std::sin(row / 20.0));
+    if (row != 314)
+      with_a_row_lost += fmt::format("{:.2f},{}\n", row / 100.0, std::sin(row / 20.0));
+  }
+  const TimeSeries even = record(rounded);
+  for (int row = 0; row < 600; ++row) EXPECT_NEAR(even.times.at(row), row / 60.0, 1e-4);
+  EXPECT_EQ(record(with_a_row_lost).times.at(314), 3.15);
+}
+
+TEST_F(SavedTable, TheKeysOfALayoutSettleWhatIsAmbiguous) {
+  const std::string rows = "t\teta (mm)\n0\t998\n1\t1,002\n2\t997\n3\t996\n";
+  EXPECT_REFUSED(record(rows), "a.txt:3", "`decimal: ");
+  EXPECT_DOUBLE_EQ(record(rows, "decimal: '.'").values.at(1), 1.002);
+  EXPECT_DOUBLE_EQ(record(rows, "decimal: ',', separator: tab").values.at(1), 0.001002);
+  EXPECT_REFUSED(record("20 3 1.5\n" + rows, "decimal: point"), "a.txt:1", "`skip_rows: 1`");
+  EXPECT_EQ(record("20 3 1.5\n" + rows, "decimal: point, skip_rows: 1").values.size(), 4);
+  EXPECT_REFUSED(record(rows, "separator: x"), "waves.separator", "tab or space");
+  EXPECT_TRUE(says(refusal(flume, {"bathymetry.skip_rows=1"}), {"skip_rows", "no table"}));
+}
+
+TEST_F(SavedTable, ACountOfTheRowsIsNoRow) {
+  const std::string rows = "0.0 1\n0.5 2\n1.0 3\n1.5 5\n";
+  for (const char* above : {"4\n", "Run 2\n4\nt eta\n", "t eta\n4\n", "4 2\n"}) {
+    EXPECT_EQ(record(above + rows).times, (Numbers{0, 0.5, 1, 1.5})) << above;
+  }
+  EXPECT_REFUSED(record("5\n" + rows), "a.txt:1", "`skip_rows: 1`");
+  EXPECT_EQ(gauges("2\n10 2\n20 3\n").size(), 2);
+  EXPECT_EQ(gauges("2 2\n10.5 2\n20.5 3\n").size(), 2);
+  EXPECT_REFUSED(gauges("2 1\n10 2\n20 3\n"), "output.gauges.skip_rows", "a.txt:1");
+  EXPECT_EQ(gauges("x,y\n2,1\n10,2\n20,3\n").size(), 3);
+  EXPECT_EQ(gauges("2 1\n4 1\n6 1\n").size(), 3);
+  const std::string profile = "3 2\n0 10\n5 8\n10 6\n";
+  EXPECT_REFUSED(bed(profile), "bathymetry.skip_rows", "`skip_rows: 1`");
+  EXPECT_EQ(bed(profile, "skip_rows: 1").x, (Numbers{0, 5, 10}));
+}
+
+TEST_F(SavedTable, NamesKeepTheirBlanksAndApostrophes) {
+  const auto names = [&](const std::string& text) {
+    std::string all;
+    for (const Gauge& gauge : gauges(text)) all += gauge.name + '|';
+    return all;
+  };
+  EXPECT_EQ(names("10 2 'Berth 1'\n20 3\t'Berth 2'\n30 4 Quay\n"), "Berth 1|Berth 2|Quay|");
+  EXPECT_EQ(names("'Pier, north',10,2\n'St John''s',20,3\n"), "Pier, north|St John's|");
+  EXPECT_EQ(names("'t Zand,10,2\nSt John's,20,3\n\"Jo's 6\"\"\",30,4\n"),
+            "'t Zand|St John's|Jo's 6\"|");
+}
+
 TEST_F(SavedTable, ARecordMayStartAtADateAndLackItsEnds) {
   std::string text = "time,eta,note\n";
   for (int second = 0; second < 6; ++second) {
@@ -171,7 +240,8 @@ TEST_F(SavedTable, GaugesGoByTheirHeadings) {
   EXPECT_EQ(read[0].name, "the \"pier\"");
   EXPECT_EQ(read[0].x, 20);
   EXPECT_EQ(read[0].y, 5);
-  EXPECT_REFUSED(gauges("x (yd),y (yd)\n1,2\n"), "'x (yd)'", "no known unit");
+  EXPECT_DOUBLE_EQ(gauges("x (yd),y (yd)\n1,2\n").at(0).y, 1.8288);
+  EXPECT_REFUSED(gauges("x (paces),y (paces)\n1,2\n"), "'x (paces)'", "no known unit");
   EXPECT_REFUSED(gauges("Places in cm\nx,y\n1,2\n"), "line 1 of", "'cm'");
 }
 
@@ -180,9 +250,11 @@ TEST_F(SavedTable, AStatedUnitIsNeverTakenForMetres) {
     folder.write("a.txt", above + "\n0,10\n2,8\n");
     return read("file: a.txt, " + keys, "nx: 3");
   };
-  for (const char* above :
-       {"x,depth in fathoms", "x,depth_fathoms", "x,depth_dm", "x,DepthFm", "x,depth fathoms MLLW",
-        "Soundings in fathoms\nx,depth", "x,depth\nm,fathoms"}) {
+  for (const char* above : {"x,depth in fathoms", "x,depth_fathoms", "x,depth\nm,fathoms"}) {
+    EXPECT_DOUBLE_EQ(profile(above).at(0), 18.288) << above;
+  }
+  EXPECT_DOUBLE_EQ(profile("x,depth_dm").at(0), 1);
+  for (const char* above : {"x,DepthFm", "x,depth fathoms MLLW", "Soundings in fathoms\nx,depth"}) {
     EXPECT_REFUSED(profile(above), "bathymetry.units") << above;
   }
   for (const char* above : {"x_nm,depth", "x in miles,depth", "x km offshore,depth",
@@ -194,7 +266,13 @@ TEST_F(SavedTable, AStatedUnitIsNeverTakenForMetres) {
   EXPECT_EQ(profile("Ten Fathom Bank, 3 km or 2 miles offshore\nx,depth").grid.x.upper, 2);
   EXPECT_DOUBLE_EQ(profile("x,depth-ft").at(0), 3.048);
   EXPECT_DOUBLE_EQ(record("TimeMs,EtaCm\n0,1\n500,2\n1000,3\n1500,4\n").step, 0.5);
-  EXPECT_REFUSED(record("t,eta_dm\n0,1\n1,2\n2,3\n3,4\n"), "no known unit");
+  const std::string rows = "\n0,1\n1,2\n2,3\n3,4\n";
+  EXPECT_DOUBLE_EQ(record("t,eta_dm" + rows).values.at(0), 0.1);
+  for (const char* above : {"t,eta_fm", "t,WG1_V", "t,wg_mV", "t,p_dbar", "t,Voltage", "t,pressure",
+                            "t,wg (counts)", "Raw volts\nt,wg"}) {
+    EXPECT_REFUSED(record(above + rows), "waves.units", "Calibrate") << above;
+  }
+  EXPECT_REFUSED(record("t,roll_deg" + rows), "waves.column", "an elevation is needed");
   EXPECT_REFUSED(bed("x,y_nm,depth\n0,0,1\n1,1,2\n"), "differ in their units");
   EXPECT_REFUSED(gauges("Positions in km\nx,y\n1,2\n"), "line 1 of", "'km'");
 }

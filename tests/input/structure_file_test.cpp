@@ -1,5 +1,6 @@
-// Structures from GeoJSON, shapefiles and tables, judged by the area of water that they leave.
+// Structures from GIS files and tables, judged by the area of water that they leave.
 #include <cstdlib>
+#include <numbers>
 
 #include "survey_cases.hpp"
 
@@ -52,6 +53,150 @@ TEST_F(StructureFile, ATableIsAPolygonOrAWall) {
   EXPECT_TRUE(says(refusal(with("b.txt"), {"domain.origin=[1000, 0]"}), {"nothing in the domain"}));
   folder.write("c.txt", "0 0\n9 9\n9 0\n0 9\n0 0\n");
   EXPECT_TRUE(says(refusal(with("c.txt")), {"crosses itself at x = 4.5"}));
+}
+
+TEST_F(StructureFile, ATablesPartsAreNeverJoined) {
+  const auto corners = [&](const std::string& text, const std::string& keys = "") {
+    folder.write("a.txt", text);
+    std::string counts;
+    const Case setup = parse(parse(with("a.txt", "shape: wall, " + keys)).resolved_yaml);
+    for (const Structure& wall : setup.problem.walls->obstacles().structures) {
+      counts += fmt::format("{} from {};", wall.outlines.at(0).size(), wall.outlines[0][0].y);
+    }
+    return counts;
+  };
+  const std::string two = "2 from 5;2 from 30;";
+  for (const char* text : {
+           "name,x,y\nsouth mole,50.5,5\nsouth mole,50.5,20\nnorth mole,50.5,30\nnorth "
+           "mole,50.5,45\n",
+           "id,x,y\n7,50.5,5\n7,50.5,20\n8,50.5,30\n8,50.5,45\n",
+           "x,y,vertex_index\n50.5,5,0\n50.5,20,1\n50.5,30,0\n50.5,45,1\n",
+           "50.5 5\n50.5 20\n999.999 999.999\n50.5 30\n50.5 45\n999.999 999.999\n",
+           "50.5,5\n50.5,20\nNaN,NaN\n50.5,30\n50.5,45\n",
+           "* Two moles\nsouth mole\n2 2\n50.5 5\n50.5 20\nDam 2\n2 2\n50.5 30\n50.5 45\n",
+           "2\n50.5 5\n50.5 20\n2\n50.5 30\n50.5 45\n",
+       }) {
+    EXPECT_EQ(corners(text), two) << text;
+  }
+  for (const char* text :
+       {"50.5 5\n50.5 20\n\n50.5 30\n50.5 45\n", "50.5 5\n50.5 20\n# north\n50.5 30\n50.5 45\n",
+        "x,y,armour\n50.5,5,rock\n50.5,20,rock\n50.5,30,cubes\n50.5,45,cubes\n"}) {
+    EXPECT_EQ(corners(text, "parts: several"), two) << text;
+    EXPECT_EQ(corners(text, "parts: one"), "4 from 5;") << text;
+    EXPECT_TRUE(says(refusal(with("a.txt", "shape: wall")), {"structures.0.parts", "a.txt:4"}))
+        << text;
+  }
+  for (const char* text :
+       {"50.5 5\n\n50.5 20\n\n55 30\n", "id,x,y,z\n1,50.5,5,3\n2,50.5,20,3\n3,55,30,4\n",
+        "north mole\n3 2\n50.5 5\n50.5 20\n55.0 30\n"}) {
+    EXPECT_EQ(corners(text), "3 from 5;") << text;
+  }
+}
+
+TEST_F(StructureFile, ATablesRingsArePolygonsAndTheirHoles) {
+  folder.write(
+      "a.txt",
+      "10.3 10.3\n30.3 10.3\n30.3 30.3\n10.3 30.3\n10.3 10.3\n15.3 15.3\n25.3 15.3\n25.3 25.3\n"
+      "15.3 25.3\n15.3 15.3\n50.3 10.3\n60.3 10.3\n60.3 20.3\n50.3 10.3\n");
+  expect_shapes(parse(with("a.txt")), 2);
+}
+
+TEST_F(StructureFile, UnitsHoldBesideACoordinateSystem) {
+  NEEDS_GDAL();
+  const auto gauge = [&](const std::string& text, const std::string& crs,
+                         const std::string& origin) {
+    folder.write("a.csv", text);
+    return parse(basin,
+                 {"output.gauges={file: '" + (folder / "a.csv").string() + "', crs: " + crs + "}",
+                  "domain.crs=" + std::string(crs == "2263" ? "32118" : crs),
+                  "domain.origin=" + origin})
+        .output.gauges.at(0);
+  };
+  EXPECT_NEAR(gauge("x (km),y (km)\n500.02,6000.01\n", "32633", "[500000, 6000000]").x, 20, 1e-6);
+  EXPECT_NEAR(gauge("x (UTM),y (UTM)\n500020,6000010\n", "32633", "[500000, 6000000]").x, 20, 1e-6);
+  // Long Island's state plane in US survey feet of 1200/3937 m, and in metres.
+  EXPECT_NEAR(gauge("x (ft),y (ft)\n984300,196900\n", "2263", "[300000, 60000]").x,
+              50 * 1200.0 / 3937, 1e-4);
+  EXPECT_NEAR(gauge("x (m),y (m)\n300020,60010\n", "2263", "[300000, 60000]").x, 20, 1e-4);
+}
+
+TEST_F(StructureFile, GaugesStructuresAndRegionsComeFromEveryGisFormat) {
+  NEEDS_GDAL();
+  const auto at = [](double x, double y) {
+    return fmt::format("[{}, {}]", 500000 + x, 6000000 + y);
+  };
+  folder.write("moles.json", geojson(at));
+  folder.write("gauges.json", fmt::format(R"({{"type": "FeatureCollection", "features": [
+{{"type": "Feature", "properties": {{"depth": 3, "Name": "Køge 1"}}, "geometry": {{"type": "Point", "coordinates": {}}}}},
+{{"type": "Feature", "properties": {{"depth": 4, "Name": "Berth 4"}}, "geometry": {{"type": "Point", "coordinates": {}}}}}]}})",
+                                          at(40, 5), at(90.5, 40)));
+  const std::string convert = fmt::format(
+      "cd '{}' && for to in site.gpkg gauges.shp gauges.dxf; do ogr2ogr -a_srs EPSG:32633 -nln "
+      "gauges $to gauges.json; done 2>/dev/null && "
+      "ogr2ogr -update -a_srs EPSG:32633 -nln moles site.gpkg moles.json && ogr2ogr moles.dxf "
+      "moles.json",
+      folder.path().string());
+  if (std::system(convert.c_str()) != 0) GTEST_SKIP() << "ogr2ogr is missing";
+  const auto on_map = [&](const std::string& key, const std::string& name) {
+    return std::vector<std::string>{"domain.crs=EPSG:32633", "domain.origin=[500000, 6000000]",
+                                    key + (folder / name).string()};
+  };
+  for (const std::string name : {"gauges.json", "gauges.shp", "site.gpkg", "gauges.dxf"}) {
+    const Gauge gauge = parse(basin, on_map("output.gauges.file=", name)).output.gauges.at(0);
+    EXPECT_EQ(gauge.name, name.ends_with("dxf") ? "1" : "Køge 1");
+    EXPECT_NEAR(gauge.x, 40, 1e-6) << name;
+    EXPECT_NEAR(gauge.y, 5, 1e-6) << name;
+  }
+  for (const char* name : {"site.gpkg", "moles.dxf"})
+    expect_shapes(parse(basin, on_map("structures.file=", name)), 4);
+  EXPECT_TRUE(
+      says(refusal(basin, on_map("output.gauges.file=", "moles.json")), {"holds no points"}));
+
+  folder.write("beach.json",
+               fmt::format(R"({{"type": "Polygon", "coordinates": [[{0}, {1}, {2}, {0}]]}})",
+                           at(50, -50), at(150, -50), at(90, 150)));
+  std::vector<std::string> beach = on_map("coast.regions.file=", "beach.json");
+  beach.insert(beach.end(), {"coast.regions.reflection=0.3", "coast.min_depth=0.2",
+                             "bathymetry.depth=2 - (x - 500000)/45"});
+  const Structure region = parse(basin, beach).problem.walls->obstacles().shore_regions.at(0);
+  EXPECT_EQ(region.reflection, 0.3);
+  EXPECT_EQ(region.outlines.at(0).at(2).x, 90);
+}
+
+TEST_F(StructureFile, ADrawingGoesByItsLayersAndByTheUnitThatFits) {
+  NEEDS_GDAL();
+  const auto draw = [&](int unit_code, double scale) {
+    const auto at = [&](double x, double y) {
+      return fmt::format("10\n{}\n20\n{}\n", scale * x, scale * y);
+    };
+    folder.write(
+        "a.dxf",
+        fmt::format(
+            "0\nSECTION\n2\nHEADER\n9\n$INSUNITS\n70\n{}\n0\nENDSEC\n0\nSECTION\n2\nENTITIES\n"
+            "0\nLWPOLYLINE\n8\nQuay\n90\n3\n70\n1\n{}{}{}0\nCIRCLE\n8\nPiles\n{}40\n{}\n"
+            "0\nTEXT\n8\nQuay\n{}40\n1\n1\nBerth 4\n0\nPOINT\n8\nQuay\n{}0\nENDSEC\n0\nEOF\n",
+            unit_code, at(50.3, 10.3), at(60.3, 10.3), at(60.3, 20.3), at(20, 20), 5 * scale,
+            at(70, 5), at(70, 5)));
+  };
+  // Millimetres, metres, and metres under a template's millimetres or inches.
+  for (const auto& [code, scale] : {std::pair(4, 1000), {6, 1}, {4, 1}, {1, 1}}) {
+    draw(code, scale);
+    EXPECT_NEAR(parse(with("a.dxf", "layer: quay")).problem.water_area(), 4950, 0.01) << code;
+  }
+  EXPECT_NEAR(parse(with("a.dxf", "layer: 'Quay, Piles'")).problem.water_area(),
+              4950 - 25 * std::numbers::pi, 0.1);
+  EXPECT_EQ(
+      parse(basin, {"output.gauges.file=" + (folder / "a.dxf").string()}).output.gauges.at(0).name,
+      "Berth 4");
+  EXPECT_TRUE(says(refusal(with("a.dxf")), {"structures.0.layer", "Piles and Quay"}));
+  EXPECT_TRUE(
+      says(refusal(with("a.dxf", "layer: mole")), {"structures.0.layer", "Piles and Quay"}));
+  draw(2, 1);
+  EXPECT_TRUE(says(refusal(with("a.dxf", "layer: quay")), {"`xy_units: ft`", "`xy_units: m`"}));
+  EXPECT_NEAR(parse(with("a.dxf", "layer: quay, xy_units: ft")).problem.water_area(),
+              5000 - 50 * 0.3048 * 0.3048, 0.01);
+  folder.write("a.kml", "<?xml version=\"1.0\"?>\n<kml>1,2</kml>\n");
+  EXPECT_TRUE(says(refusal(with("a.kml")), {"KML", "GeoPackage"}));
 }
 
 TEST_F(StructureFile, GeoJsonInDegreesIsProjectedAndAShapefileToo) {

@@ -85,7 +85,29 @@ TEST(Table, ReadsDatesAsSecondsSince1970) {
   EXPECT_EQ(to_date("2018-01-18 12:40"), 1516279200);
   EXPECT_EQ(to_date("2018-01-18T13:40:00.5+01:00"), 1516279200.5);
   EXPECT_EQ(date_text(-2208988800), "1900-01-01 00:00:00");
-  EXPECT_FALSE(to_date("2023-02-29"));
+  EXPECT_EQ(to_date("2018/01/17 24:00:00"), 1516233600);
+  EXPECT_EQ(to_date("2018-01-18 07:40:00,250000000 -0500"), 1516279200.25);
+  EXPECT_EQ(to_date("2018-01-18T12:40:00Z"), 1516279200);
+  for (const char* cell : {"2023-02-29", "2018-01-18 12:61", "2018-01-18 12:40 CET", "2018-1"})
+    EXPECT_FALSE(to_date(cell)) << cell;
+}
+
+TEST(Units, AreConvertedOrUnknown) {
+  for (const auto& [written, target, factor] :
+       {std::tuple("FEET", "m", 0.3048),
+        {"mps", "cm/s", 100},
+        {"m s-1", "m/s", 1},
+        {"km/h", "m/s", 1 / 3.6},
+        {"cm^2/Hz", "m2 s", 1e-4},
+        {"m\u00B2/Hz/\u00B0", "m2 s rad-1", 57.29577951308232},
+        {"\u03BCs", "s", 1e-6},
+        {"1/s", "Hz", 1}}) {
+    EXPECT_NEAR(conversion(written, target).value_or(0), factor, 1e-12 * factor) << written;
+  }
+  for (const char* written : {"nm", "fm", "miles", "V", "2 m", "m 2", "1/m", "m/s", "", "m @ 3"}) {
+    EXPECT_FALSE(conversion(written, "m")) << written;
+  }
+  EXPECT_FALSE(conversion("rad/s", "Hz"));
 }
 
 }  // namespace

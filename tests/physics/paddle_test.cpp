@@ -1,4 +1,5 @@
 // Pistons and flaps, against Biesel's theory.
+#include "tests/output/scratch.hpp"
 #include "tests/physics/basin.hpp"
 
 namespace undula::testing {
@@ -50,6 +51,28 @@ TEST_P(Paddles, MakeTheHeightsOfBieselsTheory) {
     EXPECT_NEAR(measured("flap / theory", std::abs(far_field(device(), setup)) / (stroke * flap)),
                 1, 0.02);
   }
+}
+
+TEST_P(Paddles, RipplesInAMeasuredMotionMakeNoWaves) {
+  constexpr double kh = 1;
+  const double omega = omega_of(2 * pi, kh / (2 * pi));
+  const double period = 2 * pi / omega;
+  const double piston = 2 * (std::cosh(2 * kh) - 1) / (std::sinh(2 * kh) + 2 * kh);
+  // The ripple beats with the 40 steps of a period, so bare samples of it look like the wave
+  // itself.
+  std::string table = "t,x\n";
+  for (int row = 0; row <= 400 * 41; ++row) {
+    const double phase = 2 * pi * row / 400;
+    const double size = std::min(1.0, phase / (6 * pi)) * stroke;
+    table += fmt::format("{},{}\n", row * period / 400,
+                         size * (std::sin(phase) + 0.02 * std::sin(41 * phase)));
+  }
+  const Scratch folder;
+  folder.write("x.csv", table);
+  const Case setup = tank(kh, {fmt::format("boundaries.west={{type: paddle, file: '{}'}}",
+                                           (folder / "x.csv").string())});
+  EXPECT_NEAR(measured("height / theory", std::abs(far_field(device(), setup)) / (stroke * piston)),
+              1, 0.02);
 }
 
 TEST_P(Paddles, MakeTheWaveAskedForWithItsPhaseWhereverTheHinge) {

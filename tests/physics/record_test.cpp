@@ -89,6 +89,20 @@ output: {{gauges: {{points: [{0}]}}}}
   return error_of(basin, record, tank.start);
 }
 
+TEST_P(Records, KeepAShortGroupThatRidesOnALongWave) {
+  const Scratch folder;
+  const auto signal = [](double t) {
+    return 1e-4 * std::exp(-std::pow((t - 20) / 6, 2)) +
+           7e-5 * std::exp(-std::pow((t - 22) / 3, 2)) * std::cos(pi * t);
+  };
+  Basin basin(
+      device(), flume(folder, signal, 32),
+      {"grid=null", "time.step=null", "domain.x=[0, 130]", "waves.position=62", "initial=waves",
+       "boundaries={west: {type: generation, width: 60}, east: {type: absorption, width: 60}}",
+       "output.gauges.points=[62]"});
+  EXPECT_LT(error_of(basin, read_record(folder / "gauge.csv")), 0.05);
+}
+
 TEST_P(Records, AreReproducedAtTheirPositionWithinFivePercent) {
   const Scratch folder;
   for (const auto& [crest, setting] : {std::pair(0.02, "title=default"), {0.01, "waves.order=1"}}) {

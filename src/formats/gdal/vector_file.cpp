@@ -1,14 +1,37 @@
-// Polygons and lines from GeoJSON and shapefiles.
+#include "formats/vector_file.hpp"
+
 #include <fmt/format.h>
 #include <ogr_api.h>
 
+#include <algorithm>
+
+#include "base/limits.hpp"
+#include "base/words.hpp"
 #include "formats/gdal/library.hpp"
-#include "formats/gis.hpp"
-#include "formats/vector_file.hpp"
-#include "kernels/errors.hpp"
+#include "formats/text_file.hpp"
 
 namespace undula::formats {
 namespace {
+
+using Owned = std::unique_ptr<void, void (*)(void*)>;
+
+struct Driver {
+  const char* name;
+  const char* extension;
+  const char* label;
+};
+
+/// In the order of VectorFormat.
+constexpr std::array<Driver, 4> drivers{{{"GeoJSON", ".geojson", "GeoJSON"},
+                                         {"ESRI Shapefile", ".shp", "shapefile"},
+                                         {"GPKG", ".gpkg", "GeoPackage"},
+                                         {"DXF", ".dxf", "DXF"}}};
+
+struct Layer {
+  Shapes shapes;
+  Shapes labels;        ///< A drawing's texts, as points with names.
+  int first_point = 0;  ///< The number of the first feature that has one.
+};
 
 Shapes::Path path_of(OGRGeometryH curve) {
   Shapes::Path path(GDAL(OGR_G_GetPointCount)(curve));
@@ -18,50 +41,197 @@ Shapes::Path path_of(OGRGeometryH curve) {
   return path;
 }
 
-/// False for a geometry that has neither length nor area.
-bool add_geometry(OGRGeometryH geometry, Shapes& shapes) {
-  if (!geometry || GDAL(OGR_G_IsEmpty)(geometry)) return true;
+/// Returns the number of corners.
+std::size_t add_geometry(OGRGeometryH geometry, Shapes& shapes) {
+  if (!geometry || GDAL(OGR_G_IsEmpty)(geometry)) return 0;
   const OGRwkbGeometryType type = GDAL(OGR_GT_Flatten)(GDAL(OGR_G_GetGeometryType)(geometry));
-  if (type == wkbLineString) {
-    shapes.lines.push_back(path_of(geometry));
-    return true;
+  if (type == wkbLineString) return shapes.lines.emplace_back(path_of(geometry)).size();
+  if (type == wkbPoint) {
+    shapes.points.push_back(path_of(geometry).at(0));
+    return 1;
   }
-  if (type == wkbPolygon) shapes.polygons.emplace_back();
-  const int count = GDAL(OGR_G_GetGeometryCount)(geometry);
-  for (int n = 0; n < count; ++n) {
+  const bool is_polygon = type == wkbPolygon || type == wkbTriangle;
+  if (is_polygon) shapes.polygons.emplace_back();
+  std::size_t corners = 0;
+  for (int n = 0; n < GDAL(OGR_G_GetGeometryCount)(geometry); ++n) {
     OGRGeometryH part = GDAL(OGR_G_GetGeometryRef)(geometry, n);
-    if (type == wkbPolygon) {
-      Shapes::Path& ring = shapes.polygons.back().emplace_back(path_of(part));
-      if (ring.size() > 1 && ring.front() == ring.back()) ring.pop_back();
-    } else if (!add_geometry(part, shapes)) {
-      return false;
+    corners += is_polygon ? shapes.polygons.back().emplace_back(path_of(part)).size()
+                          : add_geometry(part, shapes);
+  }
+  return corners;
+}
+
+/// Arcs become chords of four degrees.
+std::size_t add_feature(OGRFeatureH feature, const std::string& name, Shapes& shapes) {
+  OGRGeometryH geometry = GDAL(OGR_F_GetGeometryRef)(feature);
+  if (!geometry) return 0;
+  const Owned straight(GDAL(OGR_G_GetLinearGeometry)(geometry, 4, nullptr),
+                       GDAL(OGR_G_DestroyGeometry));
+  const std::size_t before = shapes.points.size();
+  const std::size_t corners = add_geometry(straight.get(), shapes);
+  const std::size_t added = shapes.points.size() - before;
+  for (std::size_t n = 1; n <= added; ++n) {
+    shapes.names.push_back(added == 1 || name.empty() ? name : fmt::format("{} {}", name, n));
+  }
+  return corners;
+}
+
+std::string text_in(OGRFeatureH feature, int field) {
+  return field < 0 ? "" : GDAL(OGR_F_GetFieldAsString)(feature, field);
+}
+
+/// That which is called a name, or else the first of text. Negative if there is none.
+int field_of_names(OGRLayerH layer) {
+  OGRFeatureDefnH fields = GDAL(OGR_L_GetLayerDefn)(layer);
+  for (const char* name : {"name", "gauge", "gage", "station", "label", "id"}) {
+    if (const int field = GDAL(OGR_FD_GetFieldIndex)(fields, name); field >= 0) return field;
+  }
+  for (int field = 0; field < GDAL(OGR_FD_GetFieldCount)(fields); ++field) {
+    if (GDAL(OGR_Fld_GetType)(GDAL(OGR_FD_GetFieldDefn)(fields, field)) == OFTString) return field;
+  }
+  return -1;
+}
+
+/// GDAL gives a drawing as one layer, whose features name their own.
+std::size_t add_entity(OGRFeatureH entity, std::map<std::string, Layer>& layers) {
+  const auto field = [&](const char* name) {
+    return text_in(entity, GDAL(OGR_F_GetFieldIndex)(entity, name));
+  };
+  const std::string kind = field("SubClasses");
+  if (field("PaperSpace") == "1" || holds(kind, "Dimension") || holds(kind, "Leader")) return 0;
+  Layer& layer = layers[field("Layer")];
+  OGRGeometryH geometry = GDAL(OGR_F_GetGeometryRef)(entity);
+  // A hatch has the name of its pattern as its text.
+  const std::string text = geometry && GDAL(OGR_G_GetDimension)(geometry) == 0 ? field("Text") : "";
+  return add_feature(entity, text, text.empty() ? layer.shapes : layer.labels);
+}
+
+std::map<std::string, Layer> read_layers(const InputFile& file, const VectorRequest& request,
+                                         const Words& asked) {
+  const Driver& driver = drivers.at(static_cast<std::size_t>(request.format));
+  const InputFile shown{file.name, request.format == VectorFormat::geojson
+                                       ? to_text(file.bytes, file.name)
+                                       : file.bytes};
+  const gdal::Dataset data(shown, GDAL_OF_VECTOR, {driver.name}, driver.extension,
+                           request.companions);
+  data.check();
+  std::map<std::string, Layer> layers;
+  std::size_t corners = 0;
+  for (int n = 0; data && n < GDAL(GDALDatasetGetLayerCount)(data); ++n) {
+    OGRLayerH source = GDAL(GDALDatasetGetLayer)(data, n);
+    const std::string name = GDAL(OGR_L_GetName)(source);
+    Layer& layer = layers[name];
+    if (request.format == VectorFormat::geopackage && !asked.empty() &&
+        std::ranges::count(asked, lower_case(name)) == 0)
+      continue;
+    const std::string crs = gdal::wkt_of(GDAL(OGR_L_GetSpatialRef)(source));
+    if (!holds(lower_case(crs), "undefined")) layer.shapes.crs = crs;
+    const int names = field_of_names(source);
+    for (int number = 1;; ++number) {
+      const Owned feature(GDAL(OGR_L_GetNextFeature)(source), GDAL(OGR_F_Destroy));
+      data.check();
+      if (!feature) break;
+      corners += request.format == VectorFormat::dxf
+                     ? add_entity(feature.get(), layers)
+                     : add_feature(feature.get(), text_in(feature.get(), names), layer.shapes);
+      if (layer.first_point == 0 && !layer.shapes.points.empty()) layer.first_point = number;
+      if (corners <= limits::corners) continue;
+      throw InputError(fmt::format(
+          "{}: has over {} corners, which is the limit. Crop or simplify it with ogr2ogr.",
+          file.name, limits::corners));
     }
   }
-  return count > 0;
+  return layers;
+}
+
+/// A drawing's point takes the name of a text at its place. Texts are points if there are no
+/// others.
+void name_by_labels(Layer& layer) {
+  Shapes& shapes = layer.shapes;
+  if (shapes.points.empty() && shapes.lines.empty() && shapes.polygons.empty())
+    shapes = layer.labels;
+  std::map<std::array<double, 2>, std::string> labels;
+  for (std::size_t n = 0; n < layer.labels.points.size(); ++n)
+    labels[layer.labels.points[n]] = layer.labels.names[n];
+  for (std::size_t n = 0; n < shapes.points.size(); ++n) shapes.names[n] = labels[shapes.points[n]];
+}
+
+/// The names of those that were asked for, or of the only one that has what is wanted.
+Words choose_layers(const std::map<std::string, Layer>& layers, const Words& asked,
+                    bool wants_points, const std::string& file) {
+  const char* wanted = wants_points ? "points" : "polygons or lines";
+  Words all;
+  Words chosen;
+  for (const auto& [name, layer] : layers) {
+    const Shapes& shapes = layer.shapes;
+    if (all.size() < 30 && (name != "entities" || !shapes.names.empty())) all.push_back(name);
+    const bool has_wanted =
+        wants_points ? !shapes.points.empty() : !shapes.lines.empty() || !shapes.polygons.empty();
+    if (has_wanted && (asked.empty() || std::ranges::count(asked, lower_case(name)) > 0))
+      chosen.push_back(name);
+  }
+  if (asked.empty() && chosen.size() > 1) {
+    throw KeyError(
+        "layer",
+        fmt::format(
+            "is missing, and {} has {} in the layers {}. Name one, or several with commas between.",
+            file, wanted, listed(chosen, "and")));
+  }
+  if (chosen.size() < asked.size()) {
+    throw KeyError(
+        "layer", fmt::format("names a layer that has no {} in {}, whose layers are {}. Correct it.",
+                             wanted, file, listed(all, "and")));
+  }
+  if (chosen.empty()) {
+    throw InputError(fmt::format("{}: holds no {}.{}", file, wanted,
+                                 wants_points
+                                     ? " Draw each gauge as a point."
+                                     : " Draw its outlines, or give a pile as a `circle`."));
+  }
+  return chosen;
+}
+
+template <class Item>
+void append(std::vector<Item>& to, const std::vector<Item>& more) {
+  to.insert(to.end(), more.begin(), more.end());
 }
 
 }  // namespace
 
-Shapes read_vector_file(const InputFile& file,
-                        const std::map<std::string, std::string>& companions) {
-  const bool is_shapefile = !companions.empty();
-  const gdal::Dataset data(file, GDAL_OF_VECTOR, {is_shapefile ? "ESRI Shapefile" : "GeoJSON"},
-                           is_shapefile ? ".shp" : ".geojson", companions);
-  data.check();
-  OGRLayerH layer = data ? GDAL(GDALDatasetGetLayer)(data, 0) : nullptr;
-  if (!layer) throw InputError(file.name + ": holds no shapes. Save them as GeoJSON.");
-  Shapes shapes;
-  shapes.crs = gdal::wkt_of(GDAL(OGR_L_GetSpatialRef)(layer));
-  for (int number = 1;; ++number) {
-    const std::unique_ptr<void, void (*)(void*)> feature(GDAL(OGR_L_GetNextFeature)(layer),
-                                                         GDAL(OGR_F_Destroy));
-    data.check();
-    if (!feature) return shapes;
-    if (add_geometry(GDAL(OGR_F_GetGeometryRef)(feature.get()), shapes)) continue;
+Shapes read_vector_file(const InputFile& file, const VectorRequest& request) {
+  const std::string list = lower_case(request.layers);
+  Words asked = list.empty() ? Words{} : split(list, ',');
+  for (std::string_view& name : asked) name = trimmed(name);
+  std::map<std::string, Layer> layers = read_layers(file, request, asked);
+  for (auto& [name, layer] : layers) {
+    if (request.format == VectorFormat::dxf) name_by_labels(layer);
+    const bool is_alone =
+        layers.size() == 1 || !layer.shapes.lines.empty() || !layer.shapes.polygons.empty();
+    if (request.wants_points || layer.first_point == 0 || !is_alone) continue;
     throw InputError(fmt::format(
         "{}: feature {} is neither a polygon nor a line. Remove it, or give a pile as a `circle`.",
-        file.name, number));
+        file.name, layer.first_point));
   }
+  const Words chosen = choose_layers(layers, asked, request.wants_points, file.name);
+  Shapes all;
+  all.crs = layers.at(std::string(chosen.front())).shapes.crs;
+  for (const std::string_view name : chosen) {
+    const Shapes& shapes = layers.at(std::string(name)).shapes;
+    if (shapes.crs != all.crs)
+      throw KeyError("layer",
+                     "names layers in different coordinate systems. Name one, or convert them.");
+    if (request.wants_points) {
+      append(all.points, shapes.points);
+      append(all.names, shapes.names);
+    } else {
+      append(all.polygons, shapes.polygons);
+      append(all.lines, shapes.lines);
+    }
+  }
+  if (std::ranges::all_of(all.names, &std::string::empty)) all.names.clear();
+  all.source = drivers.at(static_cast<std::size_t>(request.format)).label;
+  if (request.format >= VectorFormat::geopackage) all.source += ", layer " + listed(chosen, "and");
+  return all;
 }
 
 }  // namespace undula::formats

@@ -28,14 +28,8 @@ bool names_longitude(std::string_view heading);
 /// Refuses a missing value, with its line.
 const std::vector<double>& coordinates_in(const Table& table, std::size_t column);
 
-/// The places in a table of gauges or of an outline, in the map's metres. They are in the columns
-/// headed as x and y, or else in the only two that hold numbers. `y` is empty if there is just one.
-struct Places {
-  std::vector<double> x;
-  std::vector<double> y;
-};
-
-/// `section` has the keys `file` and `crs`.
-Places read_places_on_map(const Entry& root, const Entry& section, const Table& table);
+/// That of x, and that of y if there is one: those so headed, or else the only two that hold
+/// numbers.
+std::vector<std::size_t> find_place_columns(const Entry& file, const Table& table);
 
 }  // namespace undula::input

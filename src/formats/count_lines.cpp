@@ -1,0 +1,105 @@
+#include "formats/count_lines.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+namespace undula::formats {
+namespace {
+
+/// A count, and the rows that it counts.
+struct Block {
+  Line count;
+  Cells cells;
+  std::vector<Line>::const_iterator first;
+  std::vector<Line>::const_iterator end;
+};
+
+bool is_whole(std::string_view cell) {
+  return !cell.empty() && cell.find_first_not_of("0123456789") == std::string_view::npos;
+}
+
+/// Empty unless the counts lead from the first line exactly to the end.
+std::vector<Block> find_blocks(const std::vector<Line>& rows, const RowForm& form,
+                               const std::function<bool(const Line&)>& is_row) {
+  std::vector<Block> blocks;
+  for (auto at = rows.begin(); at != rows.end(); at = blocks.back().end) {
+    at = std::find_if(at, rows.end(), is_row);
+    Cells cells = form.cells(at->text);
+    while (!cells.empty() && cells.back().empty()) cells.pop_back();
+    const auto first = std::find_if(at + 1, rows.end(), is_row);
+    const double count = !cells.empty() && is_whole(cells[0]) ? to_number(cells[0]).value_or(0) : 0;
+    if (count < (cells.size() < form.width ? 1 : 2) ||
+        count > static_cast<double>(rows.end() - first))
+      return {};
+    blocks.push_back({*at, std::move(cells), first, first + static_cast<std::ptrdiff_t>(count)});
+  }
+  return blocks;
+}
+
+/// The first cells of a block's first rows.
+Cells first_cells(const Block& block, const RowForm& form) {
+  constexpr std::ptrdiff_t enough = 100;
+  Cells cells;
+  for (auto row = block.first; row != block.end && row - block.first < enough; ++row) {
+    cells.push_back(form.cells(row->text).at(0));
+  }
+  return cells;
+}
+
+/// Whether the count is far from the numbers under it, or alone in having no decimals.
+bool stands_out(const Block& block, const RowForm& form) {
+  const Cells cells = first_cells(block, form);
+  const auto value = [](const std::string& cell) { return to_number(cell).value_or(0); };
+  const auto [least, most] = std::ranges::minmax(cells, {}, value);
+  const double distance = std::abs(value(block.cells[0]) - value(least));
+  return distance > 1000 + 10 * (value(most) - value(least)) ||
+         std::ranges::all_of(
+             cells, [](const std::string& cell) { return holds(cell, ".") || holds(cell, ","); });
+}
+
+/// As in 2, 4, 6.
+bool begins_even_steps(const Block& block, const RowForm& form) {
+  const Cells cells = first_cells(block, form);
+  const auto value = [](const std::string& cell) { return to_number(cell).value_or(NAN); };
+  return cells.size() > 1 &&
+         value(cells[0]) - value(block.cells[0]) == value(cells[1]) - value(cells[0]);
+}
+
+}  // namespace
+
+bool remove_count_lines(std::vector<Line>& rows, const RowForm& form,
+                        const std::function<bool(const Line&)>& is_row, SignsOfARow signs,
+                        Table& table) {
+  if (form.width < 2) return false;
+  const std::vector<Block> blocks = find_blocks(rows, form, is_row);
+  if (blocks.empty()) return false;
+  const Block& first = blocks.front();
+  const bool has_size = first.cells.size() == 2 && first.cells[1] == std::to_string(form.width);
+  const bool has_names_between = blocks.size() > 1 && first.end->number != blocks[1].count.number;
+  const bool is_plain = first.cells.size() < form.width || has_names_between ||
+                        (has_size && !signs.is_under_headings && stands_out(first, form));
+  if (!is_plain) {
+    if (signs.skip_rows_is_given ||
+        (!has_size && (signs.is_under_headings || begins_even_steps(first, form))))
+      return false;
+    const int line = first.count.number;
+    throw KeyError(
+        "skip_rows",
+        fmt::format("is missing, and {}:{}, {}, may be a row or count the {} rows after it. Give "
+                    "`skip_rows: 0` if it is a row. If it is a count, {}.",
+                    table.name, line, in_quotes(first.count.text), first.cells[0],
+                    blocks.size() == 1 ? fmt::format("give `skip_rows: {}`", line)
+                                       : "keep only the first number of every such line"));
+  }
+  std::vector<Line> counted;
+  for (const Block& block : blocks) {
+    table.counts.push_back(block.count.number);
+    counted.insert(counted.end(), block.first, block.end);
+  }
+  rows = std::move(counted);
+  return has_size;
+}
+
+}  // namespace undula::formats

@@ -1,0 +1,140 @@
+#include "formats/outline_parts.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+#include <set>
+#include <utility>
+
+#include "formats/columns.hpp"
+#include "formats/file.hpp"
+#include "formats/heading.hpp"
+
+namespace undula::formats {
+namespace {
+
+using Rows = std::vector<std::size_t>;
+
+/// The rows that begin a part.
+struct Marks {
+  std::set<std::size_t> plain;
+  std::map<std::size_t, std::string> doubtful;  ///< Each with its cause.
+  std::set<std::size_t> no_corners;             ///< Rows that are only a mark.
+};
+
+/// Deltares' programs write 999.999 twice, and MATLAB's NaN.
+void mark_fill_values(const std::vector<double>& x, const std::vector<double>& y,
+                      std::optional<bool> are_several, Marks& marks) {
+  for (std::size_t row = 0; row < x.size(); ++row) {
+    const double size = x[row] == y[row] ? std::abs(x[row]) : 0;
+    const bool is_plain = (std::isnan(x[row]) && std::isnan(y[row])) || size == 999.999;
+    const std::string digits = size > 900 ? fmt::format("{}", size) : "none";
+    if (!is_plain && digits.find_first_not_of("9.") != std::string::npos) continue;
+    if (is_plain) marks.plain.insert(row);
+    marks.doubtful[row] = "a row of fill values";
+    if (is_plain || are_several == true) marks.no_corners.insert(row);
+  }
+}
+
+/// A file that is double-spaced throughout marks nothing.
+void mark_lines_between(const Table& table, Marks& marks) {
+  Rows after_gaps;
+  for (std::size_t row = 1; row < table.lines.size(); ++row) {
+    if (table.lines[row] > table.lines[row - 1] + 1) after_gaps.push_back(row);
+  }
+  const int spacing = after_gaps.size() + 1 == table.lines.size() ? 2 : 1;
+  for (const std::size_t row : after_gaps) {
+    const auto count = std::ranges::upper_bound(table.counts, table.lines[row - 1]);
+    if (count != table.counts.end() && *count < table.lines[row]) marks.plain.insert(row);
+    if (table.lines[row] > table.lines[row - 1] + spacing)
+      marks.doubtful[row] = "a blank line or a remark";
+  }
+}
+
+/// If the whole table is closed rings, one after another.
+void mark_rings(const std::vector<double>& x, const std::vector<double>& y, Marks& marks) {
+  Rows starts{0};
+  for (std::size_t row = 0; row < x.size(); ++row) {
+    const std::size_t first = starts.back();
+    if (row >= first + 3 && x[row] == x[first] && y[row] == y[first]) starts.push_back(row + 1);
+  }
+  if (starts.back() == x.size()) marks.plain.insert(starts.begin(), starts.end() - 1);
+}
+
+/// Where a count of the corners, such as 0, 1, 2, 0, 1, starts again. Empty if it is no such count.
+Rows restarts_of(const std::vector<double>& values) {
+  Rows restarts;
+  for (std::size_t row = 1; row < values.size(); ++row) {
+    if (values[row] == values[row - 1] + 1) continue;
+    if (values[row] != values[0] || values[row] >= values[row - 1]) return {};
+    restarts.push_back(row);
+  }
+  return restarts;
+}
+
+bool names_parts(const Table::Column& column) {
+  if (column.heading.empty()) return column.first_word.line != 0;
+  std::string words = parse_heading(column.heading).name;
+  std::ranges::replace(words, '_', ' ');
+  return std::ranges::any_of(split(words, ' '), [](std::string_view word) {
+    return is_among(word,
+                    "name id fid objectid shapeid part ring line polyline polygon shape feature "
+                    "group structure");
+  });
+}
+
+/// A column whose cells change only now and then may name the parts.
+void mark_changes(const Table& table, std::size_t index, Marks& marks) {
+  const Table::Column& column = table.columns[index];
+  if (is_among(parse_heading(column.heading).name, "z height elevation level crest depth")) return;
+  if (const Rows restarts = restarts_of(column.values); !restarts.empty()) {
+    return marks.plain.insert(restarts.begin(), restarts.end());
+  }
+  Rows changes;
+  std::size_t named = 0;
+  std::size_t shortest = column.cells.size();
+  for (std::size_t row = 1; row < column.cells.size(); ++row) {
+    if (column.cells[row].empty() || column.cells[row] == column.cells[named]) continue;
+    shortest = std::min(shortest, row - std::exchange(named, row));
+    changes.push_back(row);
+  }
+  shortest = std::min(shortest, column.cells.size() - named);
+  const bool names_corners = changes.size() + 2 >= column.cells.size() && shortest < 2;
+  if (names_corners || (shortest < 2 && !names_parts(column))) return;
+  const bool is_plain = names_parts(column) && shortest >= 2;
+  for (const std::size_t row : changes) {
+    if (is_plain) marks.plain.insert(row);
+    marks.doubtful[row] = "a change in " + column_label(table, index);
+  }
+}
+
+}  // namespace
+
+std::vector<Rows> find_parts(const Table& table, std::size_t x, std::size_t y,
+                             std::optional<bool> are_several) {
+  Marks marks;
+  mark_fill_values(table.numbers(x), table.numbers(y), are_several, marks);
+  mark_lines_between(table, marks);
+  mark_rings(table.numbers(x), table.numbers(y), marks);
+  for (std::size_t column = 0; column < table.columns.size(); ++column) {
+    if (column != x && column != y) mark_changes(table, column, marks);
+  }
+  std::vector<Rows> parts(1);
+  for (std::size_t row = 0; row < table.lines.size(); ++row) {
+    const bool is_plain = marks.plain.contains(row);
+    const bool is_marked = is_plain || marks.doubtful.contains(row);
+    if (is_marked && !is_plain && !are_several && (row == 0 || !parts.back().empty())) {
+      throw KeyError("parts", fmt::format("is missing, and {} at {}:{} may begin another outline. "
+                                          "Give `parts: several` if it does, or `parts: one`.",
+                                          marks.doubtful[row], table.name, table.lines[row]));
+    }
+    if (is_marked && are_several.value_or(true) && !parts.back().empty()) parts.emplace_back();
+    if (!marks.no_corners.contains(row)) parts.back().push_back(row);
+  }
+  if (parts.back().empty()) parts.pop_back();
+  return parts;
+}
+
+}  // namespace undula::formats

@@ -1,0 +1,387 @@
+#include "formats/table_layout.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+#include <regex>
+#include <span>
+
+#include "formats/count_lines.hpp"
+#include "formats/heading.hpp"
+#include "formats/units.hpp"
+
+namespace undula::formats {
+namespace {
+
+using Lines = std::span<const Line>;
+
+constexpr auto npos = std::string_view::npos;
+constexpr std::string_view comment_marks = "#%!$/";
+
+/// A row of numbers may end in a remark, as in "10 0.5  # the toe".
+std::string_view without_remark(std::string_view line) {
+  const std::size_t at = line.find_first_not_of("0123456789+-.,;| \teEdD");
+  if (at == npos || at == 0 || !holds("#!%", line.substr(at, 1))) return line;
+  const bool stands_alone = holds(" \t", line.substr(at - 1, 1)) && line.substr(at + 1, 1) == " ";
+  return stands_alone ? trimmed(line.substr(0, at), " ") : line;
+}
+
+bool is_comment(const Line& line) {
+  const std::string_view start = trimmed(line.text, " \t\"");
+  if (start.starts_with("sep=")) return true;  // which is meant for Excel
+  return holds(comment_marks, start.substr(0, 1)) &&
+         !is_among(start.substr(0, start.find_first_of(",;\t|\" ")),
+                   "#N/A #DIV/0! #VALUE! #REF! #NUM! #NAME? #NULL!");
+}
+
+bool is_value(std::string_view cell) {
+  return to_number(cell) || to_date(cell);
+}
+
+bool is_word(std::string_view cell) {
+  return !is_value(cell) && !is_missing(cell);
+}
+
+bool is_numbers(std::string_view line) {
+  return std::ranges::all_of(words_of(line), [](std::string_view word) {
+    return to_number(word) || lower_case(word) == "nan";
+  });
+}
+
+void check_width(const Line& line, const std::string& name) {
+  if (line.text.size() <= limits::table_columns) return;
+  std::size_t cells = 1;
+  for (std::size_t i = 1; i < line.text.size(); ++i) {
+    const char c = line.text[i];
+    const bool ends_word = c == ' ' && !holds(" \t,;|", line.text.substr(i - 1, 1));
+    if (ends_word || c == '\t' || c == ',' || c == ';' || c == '|') ++cells;
+  }
+  if (cells <= limits::table_columns) return;
+  refuse_line(name, line.number,
+              fmt::format("has over {} cells, which is the limit. Give each row a line of its own.",
+                          limits::table_columns));
+}
+
+std::vector<Line> filled_lines(std::string_view text, const std::string& name,
+                               const TableOptions& options) {
+  std::vector<Line> lines;
+  int empty_row = 0;
+  for (int number = 1; !text.empty(); ++number) {
+    const std::string_view line = take_line(text);
+    if (trimmed(line, " \t,;\"\x1A").empty()) {
+      if (options.is_matrix && number > options.skip_rows && empty_row == 0 &&
+          line.find_first_of(",;") != npos &&
+          (lines.empty() || (lines.back().number + 1 == number && is_numbers(lines.back().text)))) {
+        empty_row = number;
+      }
+      continue;
+    }
+    if (empty_row != 0) {
+      refuse_line(name, empty_row, "is a row of empty cells. Write NaN in them, or remove it.");
+    }
+    if (lines.size() == options.most_lines) {
+      refuse_line(name, number,
+                  fmt::format("is past the limit of {} lines for such a table. Crop or thin it.",
+                              options.most_lines));
+    }
+    check_width(lines.emplace_back(Line{number, line}), name);
+  }
+  return lines;
+}
+
+/// As is "5;20", when "100,5;20,5" is cut at its decimal commas.
+bool holds_two_values(std::string_view cell) {
+  const std::size_t at = cell.find_first_of(";\t");
+  return at != npos && is_value(cell.substr(0, at)) &&
+         is_value(cell.substr(cell.find_last_of(";\t") + 1));
+}
+
+template <class Key>
+Key commonest(const std::map<Key, int>& counts) {
+  return std::ranges::max_element(counts, {}, [](const auto& pair) { return pair.second; })->first;
+}
+
+/// Enough to judge the layout by, and far from any titles.
+std::vector<std::string_view> last_rows(Lines lines) {
+  std::vector<std::string_view> rows;
+  std::size_t bytes = 0;
+  for (std::size_t at = lines.size(); at-- > 0 && rows.size() < 500;) {
+    if (is_comment(lines[at])) continue;
+    rows.push_back(lines[at].text);
+    bytes += rows.back().size();
+    if (bytes > 100'000 && rows.size() > 10) break;
+  }
+  return rows;
+}
+
+/// The separator that gives the most numbers and the fewest words.
+RowForm find_form(Lines lines, const TableOptions& options) {
+  RowForm best;
+  double best_score = -HUGE_VAL;
+  const std::vector<std::string_view> rows = last_rows(lines);
+  for (const char separator : options.separator ? std::string{*options.separator} : ";\t,| ") {
+    const RowForm form{separator, options.decimal, limits::table_columns};
+    double score = 0;
+    std::map<std::size_t, int> widths;
+    std::map<std::size_t, int> firsts;
+    for (const std::string_view row : rows) {
+      const Cells cells = form.cells(row);
+      const auto values = std::ranges::count_if(cells, is_value);
+      if (values == 0) continue;
+      score += values - 0.1 * std::ranges::count_if(cells, is_word) -
+               2.0 * std::ranges::count_if(cells, holds_two_values);
+      ++widths[cells.size()];
+      ++firsts[std::ranges::find_if(cells, is_value) - cells.begin()];
+    }
+    // A title can tip the balance between separators that cut the rows alike.
+    if (widths.empty() || score <= best_score + 0.02 * std::abs(score)) continue;
+    best_score = score;
+    best = {separator, options.decimal, commonest(widths), commonest(firsts)};
+  }
+  return best;
+}
+
+/// Names may be numbers in some rows and words in others, which must not pass for remarks.
+void look_past_names(Lines lines, RowForm& form) {
+  for (const Line& line : lines) {
+    // "Dam 1" above "4 2" names a block of four rows of two.
+    if (form.width == 2 && form.first_number == 0 && &line != &lines.back() &&
+        (&line + 1)->text.ends_with(" 2"))
+      continue;
+    const Cells cells = form.cells(line.text);
+    const std::size_t first = std::ranges::find_if(cells, is_value) - cells.begin();
+    if (is_comment(line) || cells.size() != form.width || first == cells.size()) continue;
+    form.first_number = std::max(form.first_number, first);
+  }
+}
+
+/// A damaged row counts too, so that it is refused and not skipped as a title.
+bool is_row(const Line& line, const RowForm& form, bool is_matrix) {
+  const Cells cells = form.cells(line.text);
+  if (is_comment(line) || cells.size() <= form.first_number) return false;
+  const std::string first = lower_case(cells[form.first_number]);
+  if (is_matrix && first == "nan" && std::ranges::all_of(cells, is_missing)) return true;
+  if (is_value(cells[form.first_number])) {
+    // A word ends a title such as "30 sec of data" sooner than it does a row with a note.
+    const std::size_t numbers_end =
+        std::find_if(cells.begin() + form.first_number, cells.end(), is_word) - cells.begin();
+    return cells.size() == form.width || std::ranges::none_of(cells, is_word) ||
+           numbers_end >= std::max(form.width, form.first_number + 2);
+  }
+  // Headings may be numbers, such as the gauges' positions, but the first is a word, and no
+  // number mistyped with O or l.
+  const bool is_heading = !is_missing(first) && !first.starts_with("inf") && first[0] >= 'a' &&
+                          first[0] <= 'z' && first.find_first_of("0123456789") == npos &&
+                          cells[form.first_number].find_first_not_of("OolI.,") != npos;
+  return !is_heading && cells.size() == form.width && std::ranges::any_of(cells, is_value) &&
+         std::ranges::count_if(cells, is_word) <= std::ranges::count_if(cells, is_value);
+}
+
+/// What a spreadsheet adds below its rows.
+bool is_summary(const Line& line, const RowForm& form) {
+  const Cells cells = form.cells(line.text);
+  return !cells.empty() &&
+         is_among(lower_case(trimmed(cells[0], ":")), "total totals sum mean average");
+}
+
+/// Words parted by blanks, of which `least_gap` spaces, a tab or a unit end a heading.
+Cells spaced_headings(std::string_view text, std::size_t least_gap) {
+  Cells headings;
+  for (const std::string& word : parse_cells(text, ' ')) {
+    if (word.empty()) continue;
+    const std::string_view gap = text.substr(0, text.find(word));
+    text.remove_prefix(std::min(gap.size() + word.size(), text.size()));
+    const bool is_unit = word[0] == '(' || word[0] == '[';
+    const bool follows_unit =
+        !headings.empty() && holds(")]", std::string(1, headings.back().back()));
+    const bool is_apart = gap.size() >= least_gap || holds(gap, "\t") || follows_unit;
+    if (headings.empty() || (!is_unit && is_apart)) {
+      headings.push_back(word);
+    } else {
+      headings.back().append(" ").append(word);
+    }
+  }
+  return headings;
+}
+
+/// Empty unless the line has a heading for every column.
+Cells headings_in(const Line& line, const RowForm& form) {
+  const std::string_view text =
+      is_comment(line)
+          ? line.text.substr(std::min(line.text.find_first_not_of("#%!$/ "), line.text.size()))
+          : line.text;
+  for (const char separator : {form.separator, ';', ','}) {
+    Cells cells = RowForm{.separator = separator, .width = form.width}.cells(text);
+    const auto filled =
+        std::ranges::count_if(cells, [](const auto& cell) { return !cell.empty(); });
+    if (separator == ' ' || filled < 2) continue;
+    if (cells.size() == form.width) return cells;
+  }
+  if (form.separator != ' ' && form.separator != '\t') return {};
+  for (const std::size_t gap : {2, 1}) {
+    Cells headings = spaced_headings(text, gap);
+    if (headings.size() == form.width) return headings;
+  }
+  return {};
+}
+
+bool is_unit_row(const Cells& cells) {
+  return std::ranges::count_if(cells, [](const std::string& cell) {
+           const std::string lower = lower_case(cell);
+           return cell.starts_with('(') || cell.starts_with('[') || is_among(lower, "- utc") ||
+                  (find_unit(cell) && lower != "count") || is_ambiguous_length(lower);
+         }) >= 2;
+}
+
+/// Whether a line that is not read has a name and numbers as the rows have, like "#1,10,2",
+/// "Mean,14,4" or "A,n/a,n/a". A blank after its mark shows a comment to be meant as one.
+bool is_named_row(const Line& line, const RowForm& form, bool has_names) {
+  if (form.first_number == 0 && !(has_names && form.width > 2)) return false;
+  const Cells cells = form.cells(line.text);
+  if (cells.size() != form.width || cells.size() <= form.first_number) return false;
+  const std::string_view name = std::string_view(cells[0]).substr(
+      std::min(cells[0].find_first_not_of(comment_marks), cells[0].size()));
+  if (name.empty() || name[0] == ' ' || (form.first_number == 0 && is_value(name))) return false;
+  const auto numbers = std::span(cells).subspan(std::max<std::size_t>(form.first_number, 1));
+  if (is_value(numbers[0])) return true;
+  const auto is_marked = [](const auto& cell) { return cell.size() > 1 && is_missing(cell); };
+  return !is_comment(line) && std::ranges::all_of(numbers, is_marked);
+}
+
+/// Whether a line next to the rows is one but for a word, like "shore,0" or "D,tbd,tbd".
+bool is_row_with_word(const Line& line, const RowForm& form) {
+  const Cells cells = form.cells(line.text);
+  if (is_comment(line) || cells.size() != form.width) return false;
+  if (cells.size() < 2 || cells.size() <= form.first_number) return false;
+  if (form.first_number > 0) return form.separator != ' ' && !cells[form.first_number].empty();
+  return !is_summary(line, form) && std::all_of(cells.begin() + 1, cells.end(), is_value);
+}
+
+/// `rows` are those of `lines` from the first row to the last.
+std::vector<Table::Text> skipped_rows(Lines lines, Lines rows, const RowForm& form,
+                                      bool has_names) {
+  const std::size_t first = rows.data() - lines.data();
+  const std::size_t end = first + rows.size();
+  // Headings may be numbers, but hardly under other headings.
+  const bool has_two_headings =
+      first > 1 && form.first_number == 0 && !is_comment(lines[first - 2]) &&
+      !is_row_with_word(lines[first - 2], form) && !headings_in(lines[first - 2], form).empty();
+  std::vector<Table::Text> skipped;
+  for (std::size_t at = 0; at < lines.size(); ++at) {
+    const Line& line = lines[at];
+    if (at >= first && at < end && !is_comment(line)) continue;
+    const bool adjoins = at == end || (at + 1 == first && has_two_headings);
+    if (is_named_row(line, form, has_names) || (adjoins && is_row_with_word(line, form))) {
+      skipped.push_back({line.number, std::string(line.text)});
+    }
+  }
+  return skipped;
+}
+
+/// The headings are the nearest line above the rows that fits them, with any row of units. They
+/// lower `skip_rows`.
+void read_headings(Lines above, const RowForm& form, Table& table) {
+  Cells units;
+  bool found = false;
+  const bool has_plain_headings = std::ranges::any_of(above, [&](const Line& line) {
+    return !is_comment(line) && !headings_in(line, form).empty();
+  });
+  for (std::size_t at = above.size(); at-- > 0;) {
+    const Line& line = above[at];
+    Cells cells = headings_in(line, form);
+    if (is_named_row(line, form, false)) cells.clear();
+    if (is_unit_row(cells) && units.empty() && !found) {
+      units = cells;
+    } else if (cells.empty() || found || (has_plain_headings && is_comment(line))) {
+      table.titles.push_back({line.number, std::string(line.text)});
+      continue;
+    } else {
+      for (std::size_t i = 0; i < form.width; ++i) table.columns[i].heading = cells[i];
+      found = true;
+    }
+    table.layout.skip_rows = line.number - 1;
+  }
+  for (std::size_t i = 0; i < units.size(); ++i) {
+    const std::string_view unit = trimmed(units[i], "()[]-");
+    std::string& heading = table.columns[i].heading;
+    if (unit.empty() || parse_heading(heading).unit == lower_case(unit)) continue;
+    heading += fmt::format("{}({})", heading.empty() ? "" : " ", unit);
+  }
+  if (found || above.empty() || is_comment(above.back()) || form.separator != ',') return;
+  const std::size_t count = parse_cells(above.back().text, ',').size();
+  if (count < 2 || count >= form.width) return;
+  refuse_line(table.name, above.back().number,
+              fmt::format("has {} headings for {} columns. If the numbers have decimal commas, "
+                          "part them with semicolons. If this is a title, give `skip_rows: {}`.",
+                          count, form.width, above.back().number));
+}
+
+}  // namespace
+
+bool is_missing(std::string_view cell) {
+  return cell.empty() ||
+         (cell.size() < 5 && is_among(lower_case(cell), "nan -nan na n/a #n/a null none -"));
+}
+
+Cells RowForm::cells(std::string_view row) const {
+  Cells found = parse_cells(without_remark(row), separator);
+  while (found.size() > width && found.back().empty()) found.pop_back();
+  if (!decimal) return found;
+  static const std::regex with_points(R"([-+]?[1-9]\d{0,2}(\.\d{3})+(,\d*)?)");
+  static const std::regex with_commas(R"([-+]?[1-9]\d{0,2}(,\d{3})+(\.\d*)?)");
+  const char thousands = decimal == '.' ? ',' : '.';
+  for (std::string& cell : found) {
+    if (cell.size() > 32 || cell.find(thousands) == npos) continue;
+    if (std::regex_match(cell, thousands == '.' ? with_points : with_commas))
+      std::erase(cell, thousands);
+  }
+  return found;
+}
+
+FoundLayout find_layout(std::string_view text, const TableOptions& options, Table& table) {
+  std::vector<Line> lines = filled_lines(text, table.name, options);
+  std::erase_if(lines, [&](const Line& line) {
+    if (line.number > options.skip_rows) return false;
+    table.titles.push_back({line.number, std::string(line.text)});
+    return true;
+  });
+  RowForm form = find_form(lines, options);
+  if (options.has_names) look_past_names(lines, form);
+  const auto holds_numbers = [&](const Line& line) {
+    return is_row(line, form, options.is_matrix) && !is_summary(line, form);
+  };
+  const auto first = std::ranges::find_if(lines, holds_numbers);
+  if (form.width == 0 || first == lines.end()) {
+    throw InputError(table.name + ": holds no rows of numbers. Give a table in plain text" +
+                     (options.separator || options.skip_rows
+                          ? ", and check `separator` and `skip_rows`."
+                          : "."));
+  }
+  const Lines body(first, std::find_if(lines.rbegin(), lines.rend(), holds_numbers).base());
+  table.skipped = skipped_rows(lines, body, form, options.has_names);
+  std::vector<Line> rows;
+  std::ranges::remove_copy_if(body, std::back_inserter(rows), is_comment);
+
+  const bool is_headed =
+      first != lines.begin() && form.separator != ' ' && !headings_in(first[-1], form).empty();
+  const int first_line = first->number;
+  const bool has_size =
+      !options.is_matrix && remove_count_lines(rows, form, holds_numbers,
+                                               {options.skip_rows.has_value(), is_headed}, table);
+  std::erase_if(lines, [&](const Line& line) {
+    // The line above the numbers of rows and columns is a name, even one that would fit as
+    // headings.
+    const bool is_name = has_size && line.number < first_line;
+    if (is_name) table.titles.push_back({line.number, std::string(line.text)});
+    return is_name || line.number == first_line || line.number >= rows.front().number;
+  });
+  table.columns.resize(form.width);
+  table.layout = {.separator = form.separator, .skip_rows = first_line - 1};
+  read_headings(lines, form, table);
+  table.layout.skip_rows = std::min(table.layout.skip_rows, first_line - 1);
+  return {form, std::move(rows)};
+}
+
+}  // namespace undula::formats

@@ -1,0 +1,144 @@
+#include "formats/unit_mentions.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <functional>
+
+#include "base/words.hpp"
+#include "formats/units.hpp"
+
+namespace undula::formats {
+namespace {
+
+/// Gives the word that it finds among those of a line, or nothing.
+using Finder = std::function<std::string_view(const Words&)>;
+
+/// In lower case, with blanks for punctuation, and with "in" for an opening bracket.
+std::string plain_words(std::string_view text) {
+  std::string words;
+  for (const char c : lower_case(text)) {
+    if (c == '(' || c == '[') words += " in";
+    words += c >= 'a' && c <= 'z' ? c : ' ';
+  }
+  return words;
+}
+
+std::optional<Mention> search(const Table& table, const Table::Text& line, const Finder& find) {
+  const std::string text = plain_words(line.text);
+  if (holds(text, "yy") || holds(text, "hh mm")) return {};  // the mm of a date or a time
+  Words words = split(text, ' ');
+  std::erase(words, "");
+  const std::string_view word = find(words);
+  if (word.empty()) return {};
+  const std::string place = line.line == 0 ? "a heading" : fmt::format("line {}", line.line);
+  return Mention{fmt::format("{} of {}", place, table.name), std::string(word)};
+}
+
+std::optional<Mention> search_titles(const Table& table, const Finder& find) {
+  for (const Table::Text& title : table.titles) {
+    if (auto mention = search(table, title, find)) return mention;
+  }
+  return {};
+}
+
+Finder any_word(std::function<bool(std::string_view)> is_sought) {
+  return [is_sought = std::move(is_sought)](const Words& words) {
+    const auto found = std::ranges::find_if(words, is_sought);
+    return found == words.end() ? "" : *found;
+  };
+}
+
+/// The factor to SI of a unit of that kind, or zero.
+double size_as(std::string_view word, Unit::Of kind) {
+  const std::optional<Unit> unit = find_unit(word);
+  return unit && unit->of == kind ? unit->in_si : 0;
+}
+
+/// Nobody gives depths in these.
+bool is_far_length(std::string_view word) {
+  return size_as(word, Unit::Of::length) >= 1000 || is_among(word, "mi mile miles nm nmi");
+}
+
+bool is_any_other_length(std::string_view word) {
+  const double size = size_as(word, Unit::Of::length);
+  return (size != 0 && size != 1 && word != "in") || is_ambiguous_length(word);
+}
+
+/// A small unit may be that of the values, so it counts only after a word for places.
+std::string_view unit_of_places_in(const Words& words) {
+  bool is_of_places = false;
+  for (std::size_t i = 1; i < words.size(); ++i) {
+    const std::string_view before = words[i - 1];
+    is_of_places |= is_among(before,
+                             "x y distance distances chainage chainages coordinates positions "
+                             "easting eastings horizontal");
+    if (!is_among(before, "in unit units nautical statute x distance")) continue;
+    if (is_far_length(words[i]) || (is_of_places && is_any_other_length(words[i]))) return words[i];
+    if (words[i] != "in" && find_unit(words[i])) is_of_places = false;
+  }
+  return {};
+}
+
+/// "30 min of data" is a common title, so a long unit counts only as in "time in minutes".
+std::string_view long_unit_of_times_in(const Words& words) {
+  const auto time = std::ranges::find_if(words, [](auto word) { return holds(word, "time"); });
+  for (std::size_t i = 1; time != words.end() && i < words.size(); ++i) {
+    if (words[i - 1] == "in" && size_as(words[i], Unit::Of::time) > 1) return words[i];
+  }
+  return {};
+}
+
+bool is_under_a_second(std::string_view word) {
+  const double size = size_as(word, Unit::Of::time);
+  return size > 0 && size < 1 && word != "us";
+}
+
+}  // namespace
+
+std::optional<Mention> find_mention(const Table& table, bool (*is_sought)(std::string_view)) {
+  const Finder find = any_word(is_sought);
+  std::optional<Mention> mention = search_titles(table, find);
+  for (std::size_t i = 0; !mention && i < table.columns.size(); ++i) {
+    mention = search(table, {0, table.columns[i].heading}, find);
+  }
+  return mention;
+}
+
+bool is_other_length(std::string_view word) {
+  // The words left out belong to the names of places and things, as in "Ten Fathom Bank".
+  return is_any_other_length(word) && !is_far_length(word) &&
+         !is_among(word, "fathom fm yard yards chains microns");
+}
+
+std::optional<Mention> find_unit_of_places(const Table& table, std::size_t column) {
+  const auto own = search(table, {0, table.columns[column].heading}, any_word(is_any_other_length));
+  return own ? own : search_titles(table, unit_of_places_in);
+}
+
+std::optional<Mention> find_unit_of_times(const Table& table, std::size_t column) {
+  const auto is_long = [](std::string_view word) { return size_as(word, Unit::Of::time) > 1; };
+  std::optional<Mention> mention =
+      search(table, {0, table.columns[column].heading}, any_word(is_long));
+  if (!mention) mention = search_titles(table, long_unit_of_times_in);
+  return mention ? mention : find_mention(table, is_under_a_second);
+}
+
+std::optional<Mention> find_other_quantity(const Table& table, std::size_t column,
+                                           bool may_be_angle) {
+  const auto is_angle = [&](std::string_view word) {
+    return size_as(word, Unit::Of::angle) != 0 ||
+           is_among(word, "angle angles angulo winkel hoek vinkel theta rotation");
+  };
+  const auto is_signal = [&](std::string_view word) {
+    return is_among(word, "volt volts voltage voltages mv") || (may_be_angle && is_angle(word));
+  };
+  const auto own =
+      search(table, {0, table.columns[column].heading}, any_word([&](std::string_view word) {
+               return is_signal(word) || is_angle(word) ||
+                      is_among(word, "pressure counts adc kpa hpa mbar dbar psi");
+             }));
+  return own ? own : search_titles(table, any_word(is_signal));
+}
+
+}  // namespace undula::formats
