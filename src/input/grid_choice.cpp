@@ -163,12 +163,11 @@ void set_levels(const Entry& section, const Problem& problem) {
   stretch.set(levels->stretch);
 }
 
-/// The choice depends on how far the bed rises within the run, so one that is extended keeps its
-/// own.
+/// A resumed run keeps its grid, since the choice depends on `time.end` and on the release.
 void keep_sizes(const Entry& section, Value& before) {
-  for (const char* key : {"nx", "ny"}) {
+  for (const char* key : {"nx", "ny", "nz", "stretch"}) {
     const Value& size = before.child(key);
-    if (size.shape != Value::Shape::scalar || !section[key].given()) continue;
+    if (size.shape != Value::Shape::scalar || !section[key].was_left_out()) continue;
     section[key].erase();
     static_cast<void>(section[key].or_default(size.text));
   }
@@ -187,8 +186,8 @@ bool choose_grid(const Entry& root, const Problem& problem, const Survey* bed_fi
   const double spacing = spacing_for(surveyed);
   set_count(section["nx"], problem.grid.x, spacing);
   if (!problem.grid.is_flume()) set_count(section["ny"], problem.grid.y, spacing);
-  if (surveyed.uplift) keep_sizes(section, resumed.child("grid"));
   set_levels(section, surveyed);
+  keep_sizes(section, resumed.child("grid"));
   return true;
 }
 

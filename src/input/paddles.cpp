@@ -106,7 +106,7 @@ WaveSource describe_motion(const Entry& entry, const TimeSeries& motion, Side si
                              .gravity = problem.gravity});
   source.direction = std::array{0, 180, 90, -90}[side] * degree;
   source.short_omega = omega_below(sea, 0.95);
-  source.note = fmt::format("estimated for the {} paddle, which replays t = {:g} to {:g} s",
+  source.note = fmt::format("estimated for the {} paddle, which replays t = {:.2f} to {:.2f} s",
                             entry.name(), motion.times.front(), motion.times.back());
   return source;
 }

@@ -278,7 +278,7 @@ WaveSource read_record(const Entry& train, const Placement& place, Problem& prob
   source.kind = WaveSource::Kind::group;
   source.wave = wave_of(own_median);
   source.short_omega = short_omega;
-  source.note = fmt::format("{} samples from t = {:g} to {:g} s; Tp is their median period",
+  source.note = fmt::format("{} samples from t = {:.2f} to {:.2f} s; Tp is their median period",
                             series.times.size(), series.times.front(), series.times.back());
   // Short waves that ride on much longer ones are the last to arrive.
   const double rider = std::min(short_omega, waves.omega_leaving(4 * notable));

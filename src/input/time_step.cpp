@@ -93,27 +93,23 @@ double choose_step(const Problem& problem, bool fields_given) {
   return round_down(step);
 }
 
-/// It depends on the part of the forcing that the run takes in, so one that is extended keeps its
-/// own.
-void suit_to_forcing(const Entry& time, const Problem& problem, Value& resumed) {
-  const Entry step = time["step"];
-  const Value& before = resumed.child("time").child("step");
-  if (before.shape != Value::Shape::scalar) {
-    return step.set(round_down(step_for_forcing(problem, step.number(), time["end"].positive())));
-  }
-  step.erase();
-  static_cast<void>(step.or_default(before.text));
-}
-
 }  // namespace
 
 void read_time(const Entry& root, Case& result, Value& resumed) {
   const Entry step = root["time"]["step"];
   result.step_was_chosen = !step.given();
-  if (result.step_was_chosen) {
+  // A resumed run keeps its step, since the choice depends on `time.end` and on the release.
+  if (const Value& before = resumed.child("time").child("step");
+      before.shape == Value::Shape::scalar) {
+    static_cast<void>(step.or_default(before.text));
+  }
+  if (!step.given()) {
     const Problem& problem = result.problem;
     step.set(choose_step(problem, root["initial"].is_map()));
-    if (problem.pressure || problem.uplift) suit_to_forcing(root["time"], problem, resumed);
+    if (problem.pressure || problem.uplift) {
+      step.set(
+          round_down(step_for_forcing(problem, step.number(), root["time"]["end"].positive())));
+    }
   }
   result.steps = static_cast<std::int64_t>(count_steps(root));
   result.problem.time_step = step.positive();
