@@ -12,14 +12,13 @@ namespace undula::formats {
 namespace {
 
 [[noreturn]] void refuse_width(const Table& table, const Line& line, std::size_t count) {
-  refuse_line(
-      table.name, line.number,
-      fmt::format("has {} values where most rows have {}. Write NaN for a missing value, and "
-                  "start a remark with #.{}",
-                  count, table.columns.size(),
-                  table.lines.empty()
-                      ? fmt::format(" If it is a title, give `skip_rows: {}`.", line.number)
-                      : ""));
+  refuse_line(table.name, line.number,
+              fmt::format("has {} values where most rows have {}. Write NaN for a missing value, "
+                          "put a name with blanks in quotes, and start a remark with #.{}",
+                          count, table.columns.size(),
+                          table.lines.empty()
+                              ? fmt::format(" If it is a title, give `skip_rows: {}`.", line.number)
+                              : ""));
 }
 
 /// Returns whether each column has anything written in it.

@@ -7,6 +7,7 @@
 #include <map>
 #include <regex>
 #include <span>
+#include <utility>
 
 #include "formats/count_lines.hpp"
 #include "formats/heading.hpp"
@@ -116,16 +117,33 @@ std::vector<std::string_view> last_rows(Lines lines) {
   return rows;
 }
 
+/// Whether tabs or the like cut most rows, and leave no cell with several numbers. The blanks
+/// then belong to names, as in "Berth 4".
+bool cuts_cleanly(const Words& rows, const RowForm& form) {
+  std::size_t cut = 0;
+  for (const std::string_view row : rows) {
+    const Cells cells = form.cells(row);
+    cut += cells.size() == form.width ? 1 : 0;
+    const auto is_uncut = [](const std::string& cell) {
+      return holds(cell, " ") && is_numbers(cell);
+    };
+    if (std::ranges::any_of(cells, is_uncut)) return false;
+  }
+  return form.width > 1 && form.separator != ',' && 2 * cut > rows.size();
+}
+
 /// The separator that gives the most numbers and the fewest words.
 RowForm find_form(Lines lines, const TableOptions& options) {
   RowForm best;
   double best_score = -HUGE_VAL;
   const std::vector<std::string_view> rows = last_rows(lines);
   for (const char separator : options.separator ? std::string{*options.separator} : ";\t,| ") {
+    if (separator == ' ' && cuts_cleanly(rows, best)) break;
     const RowForm form{separator, options.decimal, limits::table_columns};
     double score = 0;
     std::map<std::size_t, int> widths;
     std::map<std::size_t, int> firsts;
+    std::map<std::ptrdiff_t, int> numbers;
     for (const std::string_view row : rows) {
       const Cells cells = form.cells(row);
       const auto values = std::ranges::count_if(cells, is_value);
@@ -134,13 +152,23 @@ RowForm find_form(Lines lines, const TableOptions& options) {
                2.0 * std::ranges::count_if(cells, holds_two_values);
       ++widths[cells.size()];
       ++firsts[std::ranges::find_if(cells, is_value) - cells.begin()];
+      ++numbers[values];
     }
     // A title can tip the balance between separators that cut the rows alike.
     if (widths.empty() || score <= best_score + 0.02 * std::abs(score)) continue;
     best_score = score;
-    best = {separator, options.decimal, commonest(widths), commonest(firsts)};
+    best = {separator, options.decimal, commonest(widths), commonest(firsts), commonest(numbers)};
   }
   return best;
+}
+
+/// Whether it has a row's numbers, beside a name of more or fewer words than the others have.
+bool is_row_with_other_name(const Cells& cells, const RowForm& form) {
+  const auto count = form.numbers;
+  if (count < 2 || std::cmp_greater_equal(count, form.width) || count > std::ssize(cells))
+    return false;
+  const auto first = form.first_number == 0 ? cells.begin() : cells.end() - count;
+  return cells.size() != form.width && std::all_of(first, first + count, is_value);
 }
 
 /// Names may be numbers in some rows and words in others, which must not pass for remarks.
@@ -160,7 +188,9 @@ void look_past_names(Lines lines, RowForm& form) {
 /// A damaged row counts too, so that it is refused and not skipped as a title.
 bool is_row(const Line& line, const RowForm& form, bool is_matrix) {
   const Cells cells = form.cells(line.text);
-  if (is_comment(line) || cells.size() <= form.first_number) return false;
+  if (is_comment(line)) return false;
+  if (is_row_with_other_name(cells, form)) return true;
+  if (cells.size() <= form.first_number) return false;
   const std::string first = lower_case(cells[form.first_number]);
   if (is_matrix && first == "nan" && std::ranges::all_of(cells, is_missing)) return true;
   if (is_value(cells[form.first_number])) {
@@ -273,7 +303,11 @@ std::vector<Table::Text> skipped_rows(Lines lines, Lines rows, const RowForm& fo
     const Line& line = lines[at];
     if (at >= first && at < end && !is_comment(line)) continue;
     const bool adjoins = at == end || (at + 1 == first && has_two_headings);
-    if (is_named_row(line, form, has_names) || (adjoins && is_row_with_word(line, form))) {
+    const bool has_other_separator = (at == end || at + 1 == first) && !is_comment(line) &&
+                                     form.cells(line.text).size() == 1 && is_numbers(line.text) &&
+                                     words_of(line.text).size() == form.width;
+    if (has_other_separator || is_named_row(line, form, has_names) ||
+        (adjoins && is_row_with_word(line, form))) {
       skipped.push_back({line.number, std::string(line.text)});
     }
   }

@@ -23,6 +23,7 @@ struct RowForm {
       {};  ///< Only if it is stated. The other mark then groups thousands.
   std::size_t width = 0;
   std::size_t first_number = 0;  ///< The first column of numbers.
+  std::ptrdiff_t numbers = 0;    ///< In a usual row.
 
   /// Without a remark at its end, or empty cells beyond the width.
   [[nodiscard]] Cells cells(std::string_view row) const;

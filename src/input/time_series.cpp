@@ -43,8 +43,9 @@ std::size_t read_time_column(const Entry& section, const Table& table) {
 std::size_t find_value_column(const Entry& entry, const Table& table, std::size_t time_column) {
   if (!entry.given()) {
     std::optional<std::size_t> only = only_other_numbers(table, time_column);
-    if (table.columns.size() == 3 && time_column > 0 && counts_rows(table.columns[0]))
-      only = 3 - time_column;
+    for (std::size_t n = 0; !only && table.columns.size() == 3 && n < 3; ++n) {
+      if (n != time_column && counts_rows(table.columns[n])) only = 3 - time_column - n;
+    }
     if (!only) {
       entry.refuse("is missing, and {} has several. Give {}.", table.name, column_choices(table));
     }

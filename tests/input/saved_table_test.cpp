@@ -112,8 +112,8 @@ TEST_F(SavedTable, TheKeysOfALayoutSettleWhatIsAmbiguous) {
   EXPECT_REFUSED(record(rows), "a.txt:3", "`decimal: ");
   EXPECT_DOUBLE_EQ(record(rows, "decimal: '.'").values.at(1), 1.002);
   EXPECT_DOUBLE_EQ(record(rows, "decimal: ',', separator: tab").values.at(1), 0.001002);
-  EXPECT_REFUSED(record("20 3 1.5\n" + rows, "decimal: point"), "a.txt:1", "`skip_rows: 1`");
-  EXPECT_EQ(record("20 3 1.5\n" + rows, "decimal: point, skip_rows: 1").values.size(), 4);
+  EXPECT_REFUSED(record("20\t3\t1.5\n" + rows, "decimal: point"), "a.txt:1", "`skip_rows: 1`");
+  EXPECT_EQ(record("20\t3\t1.5\n" + rows, "decimal: point, skip_rows: 1").values.size(), 4);
   EXPECT_REFUSED(record(rows, "separator: x"), "waves.separator", "tab or space");
   EXPECT_TRUE(says(refusal(flume, {"bathymetry.skip_rows=1"}), {"skip_rows", "no table"}));
 }
@@ -141,6 +141,11 @@ TEST_F(SavedTable, NamesKeepTheirBlanksAndApostrophes) {
     return all;
   };
   EXPECT_EQ(names("10 2 'Berth 1'\n20 3\t'Berth 2'\n30 4 Quay\n"), "Berth 1|Berth 2|Quay|");
+  EXPECT_EQ(names("Outer buoy\t10\t2\nBerth 4\t20\t3\nQuay\t30\t4\n"), "Outer buoy|Berth 4|Quay|");
+  for (const char* text :
+       {"Outer buoy 10 2\nInner buoy 20 3\nQuay 30 4\n", "10 2 A\n20 3 B\n30 4 Outer buoy\n"}) {
+    EXPECT_REFUSED(gauges(text), "a.txt:3", "in quotes") << text;
+  }
   EXPECT_EQ(names("'Pier, north',10,2\n'St John''s',20,3\n"), "Pier, north|St John's|");
   EXPECT_EQ(names("'t Zand,10,2\nSt John's,20,3\n\"Jo's 6\"\"\",30,4\n"),
             "'t Zand|St John's|Jo's 6\"|");
@@ -316,6 +321,8 @@ TEST_F(SavedTable, ASkippedRowGetsAWarning) {
   EXPECT_EQ(warned(), "");
   bed("x,depth\n0,10\n10,8\nshore,0\n");
   EXPECT_TRUE(says(warned(), {"line 4 of", "'shore,0'"}));
+  bed("x,depth\n0,10\n10,8\n15,7\n20 6\n");
+  EXPECT_TRUE(says(warned(), {"line 5 of", "'20 6'"}));
   bed("x,depth\nzero,10\n5,9\n10,8\n");
   EXPECT_TRUE(says(warned(), {"line 2 of", "'zero,10'"}));
   EXPECT_REFUSED(bed("x,depth\nO,10\n5,9\n10,8\n"), "a.txt:2", "'O'");

@@ -31,6 +31,7 @@ struct Layer {
   Shapes shapes;
   Shapes labels;        ///< A drawing's texts, as points with names.
   int first_point = 0;  ///< The number of the first feature that has one.
+  int first_empty = 0;  ///< That of the first with no shape.
 };
 
 Shapes::Path path_of(OGRGeometryH curve) {
@@ -134,6 +135,8 @@ std::map<std::string, Layer> read_layers(const InputFile& file, const VectorRequ
       corners += request.format == VectorFormat::dxf
                      ? add_entity(feature.get(), layers)
                      : add_feature(feature.get(), text_in(feature.get(), names), layer.shapes);
+      if (layer.first_empty == 0 && !GDAL(OGR_F_GetGeometryRef)(feature.get()))
+        layer.first_empty = number;
       if (layer.first_point == 0 && !layer.shapes.points.empty()) layer.first_point = number;
       if (corners <= limits::corners) continue;
       throw InputError(fmt::format(
@@ -221,6 +224,10 @@ Shapes read_vector_file(const InputFile& file, const VectorRequest& request) {
       throw KeyError("layer",
                      "names layers in different coordinate systems. Name one, or convert them.");
     if (request.wants_points) {
+      if (const int empty = layers.at(std::string(name)).first_empty; empty != 0) {
+        throw InputError(fmt::format("{}: feature {} has no place. Give it one, or remove it.",
+                                     file.name, empty));
+      }
       append(all.points, shapes.points);
       append(all.names, shapes.names);
     } else {
