@@ -52,8 +52,17 @@ Words LineReader::take() {
 std::vector<double> LineReader::numbers(std::size_t count) {
   std::vector<double> values;
   while (values.size() < count) {
-    for (const std::string_view word : take()) {
+    for (std::string_view word : take()) {
       if (values.size() == count && !to_number(word)) break;
+      // In fields of a fixed width, a negative whole number may touch the one before it.
+      std::size_t end = word.find('-', 1);
+      if (end != std::string_view::npos &&
+          word.find_first_not_of("-0123456789") != std::string_view::npos)
+        end = std::string_view::npos;
+      for (; end != std::string_view::npos; end = word.find('-', 1)) {
+        values.push_back(number(word.substr(0, end)));
+        word.remove_prefix(end);
+      }
       values.push_back(number(word));
     }
   }

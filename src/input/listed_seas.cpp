@@ -104,7 +104,7 @@ WaveSource read_listed_sea(const Entry& train, const NamedColumns& table, const 
 
 }  // namespace
 
-TrainReader open_listed_sea(const Entry& train, const Grid& /*grid*/) {
+TrainReader open_listed_sea(const Entry& train, const Grid& /*grid*/, double /*north*/) {
   NamedColumns table = read_named_columns(train, columns);
   if (!table.values[direction].empty()) {
     static_cast<void>(train.either("direction", "from").or_default(mean_direction(table) / degree));

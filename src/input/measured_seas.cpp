@@ -7,29 +7,38 @@
 namespace undula::input {
 namespace {
 
-std::string describe_directions(const MeasuredSpectrum& file, double turn, bool keeps_spread) {
-  if (file.edges.empty()) return "it has no directions";
-  const double mean = file.mean_direction() / degree;
-  const double compass = std::fmod(to_cartesian(mean, file.compass) + 720, 360);
-  std::string text =
-      file.compass == Compass::cartesian
-          ? fmt::format("its mean direction is {:.1f} degrees", mean)
-          : fmt::format(
-                "its directions, {} {:.1f} degrees clockwise from north on average, are "
-                "converted",
-                file.compass == Compass::from_north ? "coming from" : "going to", compass);
-  if (std::abs(turn) > 0.05 * degree) {
-    text += fmt::format("\nthe waves are turned by {:.1f} degrees", turn / degree);
-  }
-  return keeps_spread ? text : text + "\nthe file's spread is not used";
+/// The file's mean direction of travel on the map, in degrees.
+double stated_direction(const MeasuredSpectrum& file, double north) {
+  return file.stated_direction / degree - (file.compass == Compass::cartesian ? 0 : north);
 }
 
-WaveSource read_measured_sea(const Entry& train, const MeasuredSpectrum& file,
+/// `turn` is in degrees, from the file's mean direction to the sea's.
+std::string describe_file(const MeasuredSpectrum& file, double turn, bool keeps_spread) {
+  std::string text = fmt::format("the file has Hm0 = {:.4g} m", file.hm0());
+  if (file.edges.empty()) return text;
+  const double mean = file.stated_direction / degree;
+  text += file.compass == Compass::cartesian
+              ? fmt::format(", towards {:.1f} degrees", std::round(10 * mean) / 10 + 0.0)
+              : fmt::format(", from {:.1f} degrees by the compass", std::fmod(630 - mean, 360));
+  if (std::abs(turn) > 0.05) text += fmt::format("\nthe waves are turned by {:.1f} degrees", turn);
+  return keeps_spread || file.edges.size() == 2 ? text : text + "\nthe file's spread is not used";
+}
+
+void warn_of_lobes(const Entry& entry, const MeasuredSpectrum& file) {
+  if (file.negative_share < 1e-6) return;
+  entry.warn(
+      "negative densities, with {:.2g}% of the variance, were removed from some directions. Each "
+      "frequency keeps its energy, but the spread is wider than the file's. Give `spread`, or "
+      "estimate the directions by a method that stays positive, such as maximum entropy.",
+      100 * file.negative_share);
+}
+
+WaveSource read_measured_sea(const Entry& train, const MeasuredSpectrum& file, double north,
                              const Placement& place, Problem& problem) {
   const double turn = std::remainder(place.direction - file.mean_direction(), 360 * degree);
-
   const bool keeps_spread =
-      !file.edges.empty() && !problem.grid.is_flume() && !train["spread"].given();
+      file.edges.size() > 2 && !problem.grid.is_flume() && !train["spread"].given();
+  if (keeps_spread) warn_of_lobes(train["file"], file);
   std::vector<std::vector<double>> totals;
   for (const double density : file.density) totals.push_back({density});
   Spectrum spectrum = keeps_spread ? tabulated_spectrum(file.frequencies, file.edges, file.sectors)
@@ -59,23 +68,27 @@ WaveSource read_measured_sea(const Entry& train, const MeasuredSpectrum& file,
   fit_to_periodic_axes(train, problem.grid, Merge::energy, sea);
   WaveSource source = add_sea(train, place, std::move(sea), period, problem);
   source.repeat = options.repeat;
-  source.note =
-      fmt::format("from {}, with Hm0 = {:.4g} m\n{}", file.origin, file.hm0(),
-                  describe_directions(
-                      file, std::remainder(problem.grid.frame.direction_to_map(turn), 360 * degree),
-                      keeps_spread));
+  const double on_map = problem.grid.frame.direction_to_map(place.direction) / degree;
+  source.note = describe_file(file, std::remainder(on_map - stated_direction(file, north), 360),
+                              keeps_spread);
   return source;
 }
 
 }  // namespace
 
-TrainReader open_spectrum(const Entry& train, const Grid& grid) {
+TrainReader open_spectrum(const Entry& train, const Grid& grid, double north) {
   MeasuredSpectrum file = read_spectrum_file(train);
-  if (!file.edges.empty() && !grid.is_flume()) {
-    static_cast<void>(train.either("direction", "from").or_default(file.mean_direction() / degree));
+  const Entry direction = train.either("direction", "from");
+  if (direction.was_left_out() && !grid.is_flume()) {
+    if (!file.doubt.empty()) {
+      train["from"].warn(
+          "is not given, and the file leaves a doubt: {}. Give where the waves come from.",
+          file.doubt);
+    }
+    if (!file.edges.empty()) direction.set(stated_direction(file, north));
   }
-  return [train, file = std::move(file)](const Placement& place, Problem& problem) {
-    return read_measured_sea(train, file, place, problem);
+  return [train, file = std::move(file), north](const Placement& place, Problem& problem) {
+    return read_measured_sea(train, file, north, place, problem);
   };
 }
 

@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "input/fields.hpp"
+#include "input/gis/true_north.hpp"
 #include "input/sections.hpp"
 #include "input/trains.hpp"
 
@@ -17,7 +18,7 @@ struct WaveType {
   std::string_view keys;  ///< Besides `common_keys`.
   WaveSource (*read)(const Entry&, const Placement&, Problem&);
   /// In place of that, if the placement depends on a file, which gives the default direction.
-  TrainReader (*open)(const Entry&, const Grid&) = nullptr;
+  TrainReader (*open)(const Entry&, const Grid&, double north) = nullptr;
 };
 
 constexpr std::string_view common_keys = "type direction from position depth ramp";
@@ -32,10 +33,15 @@ constexpr WaveType wave_types[] = {
     {"pierson_moskowitz", sea_keys, read_random_sea},
     {"tma", sea_keys, read_random_sea},
     {"focused", "amplitude tp gamma spread frequencies time order", read_focused_group},
-    {"record", "file sha256 column time_column units start offset frequencies order", read_record},
-    {"spectrum", "file sha256 site record column spread frequencies seed order amplitudes repeat",
+    {"record",
+     "file sha256 separator decimal skip_rows column time_column units start offset frequencies "
+     "order",
+     read_record},
+    {"spectrum",
+     "file sha256 separator decimal skip_rows variable site record column units convention spread "
+     "frequencies seed order amplitudes repeat",
      nullptr, open_spectrum},
-    {"components", "file sha256 order", nullptr, open_listed_sea},
+    {"components", "file sha256 separator decimal skip_rows order", nullptr, open_listed_sea},
 };
 
 void check_keys_of_type(const Entry& train, const WaveType& type) {
@@ -50,17 +56,32 @@ void check_keys_of_type(const Entry& train, const WaveType& type) {
   }
 }
 
-double read_direction(const Entry& train, const Grid& grid) {
+/// In radians on the grid. True north is `north` degrees clockwise from the map's y axis.
+double read_direction(const Entry& train, const Grid& grid, double north) {
   const double turn = grid.frame.rotation() / degree;
   const Entry entry = train.either("direction", "from").or_default(turn);
   const bool is_nautical = entry.name() == "from";
-  const double degrees = (is_nautical ? 270 - entry.number() : entry.number()) - turn;
-  if (grid.is_flume() && std::abs(std::remainder(degrees, 180)) > rounding) {
-    entry.refuse(
-        "waves in a flume go along x. Use {:.12g} or {:.12g}, or give domain.y to make a basin.",
-        is_nautical ? 270 - turn : turn, is_nautical ? 90 - turn : 180 + turn);
+  const double degrees = (is_nautical ? 270 - entry.number() - north : entry.number()) - turn;
+  const double off_axis = std::remainder(degrees, 180);
+  if (!grid.is_flume() || std::abs(off_axis) <= rounding) {
+    return std::remainder(degrees, 360) * degree;
   }
-  return std::remainder(degrees, 360) * degree;
+  const std::string remedy = fmt::format(
+      "Use {:.12g} or {:.12g}, or give domain.y to make a basin.",
+      is_nautical ? 270 - north - turn : turn, is_nautical ? 90 - north - turn : 180 + turn);
+  // A flume's bearing may be read off the map's grid, or rounded, and still leave no doubt of the
+  // end.
+  constexpr double slack = 0.5;
+  if (!is_nautical || north == 0 || std::abs(off_axis) > std::min(std::abs(north), 45.0) + slack) {
+    entry.refuse("waves in a flume go along x. {}", remedy);
+  }
+  if (std::abs(off_axis) > slack) {
+    entry.warn(
+        "counts from true north, so it is {:.1f} degrees off the flume, along which the waves go. "
+        "{}",
+        std::abs(off_axis), remedy);
+  }
+  return std::abs(std::remainder(degrees, 360)) < 90 ? 0 : 180 * degree;
 }
 
 std::array<double, 2> read_position(const Entry& entry, const Grid& grid) {
@@ -95,6 +116,19 @@ double read_depth(const Entry& entry, const Problem& problem, std::optional<Side
   return depth;
 }
 
+Placement read_placement(const Entry& train, const Problem& problem, double north, bool at_start) {
+  const double direction = read_direction(train, problem.grid, north);
+  const std::optional<Side> side = generating_side(problem, direction);
+  const auto [x0, y0] = read_position(train["position"], problem.grid);
+  return {.direction = direction,
+          .x0 = x0,
+          .y0 = y0,
+          .depth = read_depth(train["depth"], problem, side),
+          .drift = problem.current.dot({std::cos(direction), std::sin(direction)}),
+          .side = side,
+          .at_start = at_start};
+}
+
 void warn_if_idle(const Entry& train, const Placement& place, const WaveSource& source) {
   if (!place.is_used()) {
     train.warn("nothing uses these waves. Make a side a generation zone, or add `initial: waves`.");
@@ -106,11 +140,11 @@ void warn_if_idle(const Entry& train, const Placement& place, const WaveSource& 
   }
 }
 
-WaveSource read_train(const Entry& train, Problem& problem, bool at_start) {
+WaveSource read_train(const Entry& train, Problem& problem, double north, bool at_start) {
   const WaveType& type = *std::ranges::find(wave_types, train["type"].word(), &WaveType::name);
   check_keys_of_type(train, type);
-  const TrainReader of_file = type.open ? type.open(train, problem.grid) : nullptr;
-  const Placement place = read_placement(train, problem, at_start);
+  const TrainReader of_file = type.open ? type.open(train, problem.grid, north) : nullptr;
+  const Placement place = read_placement(train, problem, north, at_start);
   WaveSource source = of_file ? of_file(place, problem) : type.read(train, place, problem);
   source.type = type.name;
   source.drift = place.drift;
@@ -119,19 +153,6 @@ WaveSource read_train(const Entry& train, Problem& problem, bool at_start) {
 }
 
 }  // namespace
-
-Placement read_placement(const Entry& train, const Problem& problem, bool at_start) {
-  const double direction = read_direction(train, problem.grid);
-  const std::optional<Side> side = generating_side(problem, direction);
-  const auto [x0, y0] = read_position(train["position"], problem.grid);
-  return {.direction = direction,
-          .x0 = x0,
-          .y0 = y0,
-          .depth = read_depth(train["depth"], problem, side),
-          .drift = problem.current.dot({std::cos(direction), std::sin(direction)}),
-          .side = side,
-          .at_start = at_start};
-}
 
 double read_ramp(const Entry& train, const Placement& place, double period) {
   return train["ramp"].or_default(place.at_start ? 0 : 3 * period).non_negative();
@@ -160,7 +181,7 @@ std::vector<Entry> train_entries(const Entry& root) {
 
 void read_trains(const Entry& root, Problem& problem) {
   for (const Entry& train : train_entries(root)) {
-    problem.sources.push_back(read_train(train, problem, starts_with_waves(root)));
+    problem.sources.push_back(read_train(train, problem, north_of(root), starts_with_waves(root)));
   }
 }
 

@@ -32,8 +32,6 @@ struct Placement {
   [[nodiscard]] double hindrance() const { return drift < 0 ? 4 : 1; }
 };
 
-Placement read_placement(const Entry& train, const Problem& problem, bool at_start);
-
 double read_ramp(const Entry& train, const Placement& place, double period);
 
 /// Whether a side has a generation zone, or a paddle that makes the case's waves.
@@ -52,9 +50,10 @@ WaveSource read_record(const Entry& train, const Placement& place, Problem& prob
 
 using TrainReader = std::function<WaveSource(const Placement&, Problem&)>;
 
-/// Each reads its file, and makes that file's mean direction the train's default.
-TrainReader open_spectrum(const Entry& train, const Grid& grid);
-TrainReader open_listed_sea(const Entry& train, const Grid& grid);
+/// Each reads its file, and makes that file's mean direction the train's default. True north is
+/// `north` degrees clockwise from the map's y axis.
+TrainReader open_spectrum(const Entry& train, const Grid& grid, double north);
+TrainReader open_listed_sea(const Entry& train, const Grid& grid, double north);
 
 /// What the trains so far have left of the limit. A record has its own.
 double components_left(const Problem& problem);

@@ -102,43 +102,235 @@ TEST_F(Spectra, NdbcRecordsAreChosenByNumberOrDate) {
   EXPECT_TRUE(says(refusal(with(ndbc, "record: 1996-01-31 23:20")), {"1996-01-31 23:00:00"}));
 }
 
-/// Packed, with directions before frequencies: 0.01 m^2 in the sector about 180 degrees.
-void write_netcdf(const std::filesystem::path& path, int mode, const std::string& meaning) {
-  const std::array<double, 4> directions = {0, 90, 180, 270};
-  const std::array<double, 3> frequencies = {0.1, 0.2, 0.3};
-  const std::array<short, 12> packed = {0, 0, 0, 0, 0, 0, 0, 1000, 0, 0, 0, 0};
-  const std::string units = "m2 s rad-1";
-  const double scale = 1e-4 / (90 * degree);
-  int file = 0;
-  std::array<int, 2> axes{};
-  std::array<int, 3> ids{};
-  ASSERT_EQ(nc_create(path.c_str(), mode, &file), NC_NOERR);
-  nc_def_dim(file, "direction", 4, &axes.at(0));
-  nc_def_dim(file, "frequency", 3, &axes.at(1));
-  nc_def_var(file, "direction", NC_DOUBLE, 1, &axes.at(0), &ids.at(0));
-  nc_def_var(file, "frequency", NC_DOUBLE, 1, &axes.at(1), &ids.at(1));
-  nc_def_var(file, "efth", NC_SHORT, 2, axes.data(), &ids.at(2));
-  nc_put_att_text(file, ids[0], "standard_name", meaning.size(), meaning.data());
-  nc_put_att_text(file, ids[2], "units", units.size(), units.data());
-  nc_put_att_double(file, ids[2], "scale_factor", NC_DOUBLE, 1, &scale);
-  nc_enddef(file);
-  nc_put_var_double(file, ids[0], directions.data());
-  nc_put_var_double(file, ids[1], frequencies.data());
-  nc_put_var_short(file, ids[2], packed.data());
-  ASSERT_EQ(nc_close(file), NC_NOERR);
+/// A triangle of 0.01 m^2 at 0.2 Hz, if its values are in m^2/Hz.
+const std::string triangle = "0.1,0\n0.2,0.1\n0.3,0\n";
+
+TEST_F(Spectra, ATablesUnitIsConverted) {
+  const double in_radians = 0.4 * std::sqrt(2 * std::numbers::pi);
+  for (const auto& [heading, hm0] : {std::pair("S(f)", 0.4),
+                                     {"E(f) [m^2/Hz]", 0.4},
+                                     {"S_m2_Hz", 0.4},
+                                     {"S (in2/Hz)", 0.4 * 0.0254},
+                                     {"S ft^2 s", 0.4 * 0.3048},
+                                     {"psd_cm2_per_Hz", 0.004},
+                                     {"S (mm\xC2\xB2/Hz)", 0.0004},
+                                     {"S (m2/(rad/s))", in_radians},
+                                     {"variance (m2)", 4 * std::sqrt(0.1)},
+                                     {"variance_cm2", 0.04 * std::sqrt(0.1)}}) {
+    EXPECT_NEAR(state(fmt::format("f,{}\n{}", heading, triangle)).hm0 / hm0, 1, 3e-4) << heading;
+  }
+  EXPECT_NEAR(state("Densities in m2/Hz at 20 m\n" + triangle).hm0, 0.4, 1e-4);
+  // The outer bands keep their variance, down to a frequency of zero.
+  EXPECT_NEAR(state("0.05,0.01\n0.2,0.01\n0.25,0.02\n", "units: m2").hm0, 0.8, 4e-4);
+  EXPECT_TRUE(says(parse(with("f,S (cm2/Hz)\n" + triangle)).readings.at(0),
+                   {"spectrum.txt", "in Hz in column 1", "in cm2/hz", "no directions"}));
 }
 
-TEST_F(Spectra, NetcdfMayBePackedAndTransposedButMustNameItsConvention) {
-  const std::filesystem::path path = folder / "a.nc";
-  for (const int mode : {NC_CLOBBER, NC_NETCDF4}) {
-    write_netcdf(path, mode, "sea_surface_wave_from_direction");
-    const SeaState got = sea_state(parse(case_with(path)).problem.seas.at(0));
-    EXPECT_NEAR(got.hm0, 0.4, 1e-4);
-    EXPECT_NEAR(got.direction / degree, 90, 0.3);
-    EXPECT_TRUE(says(refusal(case_with(path, "record: 2")), {"waves.record"}));
-    write_netcdf(path, mode, "direction");
-    EXPECT_TRUE(says(refusal(case_with(path)), {"come from or go to"}));
+TEST_F(Spectra, AUnitThatIsNotKnownIsRefusedUntilAKeyGivesIt) {
+  for (const char* top :
+       {"f,S (J/m2/Hz)", "f,energy_J_m2_Hz", "f,S (m2/Hz/deg)", "f,S (m2/Hz/rad)", "f,S (dB)",
+        "f,S (Pa2/Hz)", "f,S/Smax", "f,S (m2)", "f,variance", "f,Hs (m)", "f,a_m", "f,S (m2/cph)",
+        "Densities in in2/Hz\nf,S", "Energy [J/m2/Hz]", "Amplitude spectrum\nf,S"}) {
+    const std::string table = fmt::format("{}\n{}", top, triangle);
+    EXPECT_TRUE(says(refusal(with(table)), {"waves.units", "spectrum.txt"})) << top;
+    EXPECT_NEAR(state(table, "units: m2/Hz").hm0, 0.4, 1e-4) << top;
   }
+  for (const std::string& table :
+       {"k,S\n" + triangle, "f (rpm),S\n" + triangle, std::string("0,0\n1,0.1\n2,0\n"),
+        std::string("4,0\n6.5,1\n9,0\n")}) {
+    EXPECT_TRUE(says(refusal(with(table)), {"`f (Hz)`"})) << table;
+  }
+}
+
+TEST_F(Spectra, AFormatThatIsNotReadIsRefusedWithTheWayToConvertIt) {
+  std::string text =
+      "'WAVEWATCH III SPECTRA' 3 2 1 'a test'\n0.1 0.2 0.3\n0 3.14\n20210305 060000\n";
+  for (int row = 0; row < 10; ++row) text += "1 2 3 4\n4 3 2 1\n";
+  for (const std::string& bytes : {text, std::string(R"({"freq": [0.1, 0.2], "efth": [1, 2]})"),
+                                   std::string("\x1F\x8B\0\0", 4)}) {
+    EXPECT_TRUE(says(refusal(with(bytes)), {"waves.file", "is not read", "SWAN",
+                                            "`undula-post convert SPECTRUM -o SPECTRUM.nc`"}));
+  }
+}
+
+/// Its integers count thousandths.
+std::string swan_with(const std::vector<int>& directions, const std::string& rows,
+                      const std::string& unit = "m2/Hz/degr") {
+  std::string text =
+      fmt::format("SWAN 1\nLONLAT\n1\n0 0\nAFREQ\n3\n0.1\n0.2\n0.3\nNDIR\n{}\n", directions.size());
+  for (const int direction : directions) text += fmt::format("{}\n", direction);
+  return text + fmt::format("QUANT\n1\nVaDens\n{}\n-99\nFACTOR\n1e-3\n{}", unit, rows);
+}
+
+TEST_F(Spectra, NegativeLobesAreRemovedAndEachFrequencyKeepsItsEnergy) {
+  // The sectors sum to 90 x 0.004 m^2/Hz at the peak. Two of the numbers touch.
+  const std::string lobed = swan_with({0, 90, 180, 270}, "0 0 0 0\n0-1-1 6\n0 0 0 0\n");
+  const Case setup = parse(with(lobed));
+  const SeaState got = sea_state(setup.problem.seas.at(0));
+  EXPECT_NEAR(got.hm0, 4 * std::sqrt(0.036), 1e-4);
+  EXPECT_NEAR(got.direction, std::atan2(-1, 7), 0.3 * degree);
+  EXPECT_TRUE(says(setup.warnings.at(0), {"waves.file", "negative densities", "50%", "`spread`"}));
+  for (const char* row : {"0 -99 0 600", "0 -999 -998 6"}) {
+    EXPECT_TRUE(says(
+        refusal(with(swan_with({0, 90, 180, 270}, fmt::format("0 0 0 0\n{}\n0 0 0 0\n", row)))),
+        {"0.2 Hz is missing"}));
+  }
+}
+
+TEST_F(Spectra, SwanMayHaveOneDirectionAndAnotherUnit) {
+  const SeaState got = state(swan_with({250}, "0\n100\n0\n"), "order: 2");
+  EXPECT_NEAR(got.hm0, 0.4, 1e-4);
+  EXPECT_NEAR(got.direction / degree, 20, 1e-9);
+  EXPECT_EQ(got.spread, 0);
+  EXPECT_TRUE(says(parse(with(swan_with({0}, "0\n100\n0\n"))).warnings.at(0), {"waves.from"}));
+  EXPECT_NEAR(state(swan_with({250}, "0\n100\n0\n", "cm2/Hz/degr")).hm0, 0.004, 1e-6);
+  for (const char* unit : {"J/m2/Hz/degr", "m2"}) {
+    EXPECT_TRUE(says(refusal(with(swan_with({250}, "0\n100\n0\n", unit))), {"waves.units"}));
+  }
+}
+
+TEST_F(Spectra, FunwaveGivesAmplitudesOnAGridOrInAList) {
+  const double hm0 = 4 * std::sqrt((0.01 + 0.04 + 0.04) / 2);
+  const SeaState one = state("3 1 - NumFreq NumDir\n5\n0.1\n0.2\n0.25\n15 - Dire\n0.1\n0.2\n0.2\n");
+  EXPECT_NEAR(one.hm0, hm0, 4e-4);
+  EXPECT_NEAR(one.direction / degree, 15, 1e-9);
+  EXPECT_EQ(one.spread, 0);
+  const SeaState listed =
+      state("3 - NumFreq\n5\n0.2\n0.1\n0.2\n10\n0\n350\n0.2\n0.1\n0.2\n7\n8\n9\n");
+  EXPECT_NEAR(listed.hm0, hm0, 4e-4);
+  EXPECT_NEAR(listed.direction / degree, 0, 0.3);
+  std::array<std::string, 3> lists;
+  for (int n = 0; n < 4000; ++n) {
+    lists[0] += fmt::format("{}\n", 0.1 + n * 5e-5);
+    lists[1] += fmt::format("{}\n", 20 + 10 * std::sin(n));
+    lists[2] += "0.002\n";
+  }
+  const SeaState many = state("4000 - NumFreq\n5\n" + lists[0] + lists[1] + lists[2]);
+  EXPECT_NEAR(many.hm0, 4 * std::sqrt(4000 * 2e-6), 4e-4);
+  EXPECT_NEAR(many.direction / degree, 20, 0.3);
+}
+
+TEST_F(Spectra, NdbcsDirectionsDoNotPassAsDensities) {
+  const std::string top = "#YY MM DD hh mm .0200 .1000 .4850\n2019 01 01 00 40 ";
+  for (const char* values : {"136 88 999", "59 91 37", "136.5 88.2 104.0", "0.59 0.91 0.37"}) {
+    EXPECT_TRUE(says(refusal(with(top + values)), {"waves.units", "swdir", "swden"})) << values;
+  }
+  EXPECT_NEAR(state(top + "0.00 10.00 0.00", "units: cm2/Hz").hm0, 0.04 * std::sqrt(2.325), 1e-4);
+  EXPECT_TRUE(
+      says(refusal(with("#YY MM DD hh mm r1_1 (freq_1) ... >\n2019 01 01 00 40 0.5 (0.1)\n")),
+           {"data_spec"}));
+}
+
+struct Variable {
+  std::string name;
+  std::vector<std::string> axes;  ///< A variable that is its own axis must come before its users.
+  std::vector<double> values;
+  std::string units = {};
+  std::string standard_name = {};
+  double scale_factor = 1;
+};
+
+class NetcdfSpectra : public Spectra {
+ protected:
+  std::string with(const std::vector<Variable>& variables, const std::string& keys = "") {
+    int file = 0;
+    EXPECT_EQ(nc_create((folder / "a.nc").c_str(), NC_NETCDF4, &file), NC_NOERR);
+    const auto put_text = [&](int id, const char* name, const std::string& text) {
+      if (!text.empty()) nc_put_att_text(file, id, name, text.size(), text.data());
+    };
+    put_text(NC_GLOBAL, "Directional_convention", convention);
+    for (const Variable& variable : variables) {
+      int id = 0;
+      if (variable.axes == std::vector{variable.name}) {
+        nc_def_dim(file, variable.name.c_str(), variable.values.size(), &id);
+      }
+      std::vector<int> axes;
+      for (const std::string& axis : variable.axes) {
+        nc_inq_dimid(file, axis.c_str(), &axes.emplace_back());
+      }
+      nc_def_var(file, variable.name.c_str(), NC_DOUBLE, static_cast<int>(axes.size()), axes.data(),
+                 &id);
+      put_text(id, "units", variable.units);
+      put_text(id, "standard_name", variable.standard_name);
+      nc_put_att_double(file, id, "scale_factor", NC_DOUBLE, 1, &variable.scale_factor);
+      EXPECT_EQ(nc_put_var_double(file, id, variable.values.data()), NC_NOERR);
+    }
+    EXPECT_EQ(nc_close(file), NC_NOERR);
+    return case_with(folder / "a.nc", keys);
+  }
+
+  void expect_sea(const std::string& yaml, double towards) {
+    const SeaState got = sea_state(parse(yaml).problem.seas.at(0));
+    EXPECT_NEAR(got.hm0, 0.4, 1e-4);
+    EXPECT_NEAR(std::remainder(got.direction / degree - towards, 360), 0, 0.3);
+  }
+
+  std::string convention;
+  const Variable frequency{"frequency", {"frequency"}, {0.1, 0.2, 0.3}, "s-1"};
+};
+
+TEST_F(NetcdfSpectra, SwansAreKnownByTheirStandardNamesAndMayBeScaledOrCartesian) {
+  std::vector<Variable> file = {frequency,
+                                {"points", {"points"}, {0}},
+                                {"direction",
+                                 {"direction"},
+                                 {0, 90 * degree, 180 * degree, 270 * degree},
+                                 "radians",
+                                 "sea_surface_wave_to_direction"},
+                                {"density",
+                                 {"points", "direction", "frequency"},
+                                 {0, 0, 0, 0, 0, 0, 0, 1000, 0, 0, 0, 0},
+                                 "m2 s rad-1",
+                                 "sea_surface_wave_directional_variance_spectral_density"},
+                                {"scale_density", {"points"}, {1e-4 / (90 * degree)}}};
+  expect_sea(with(file), -90);
+  EXPECT_TRUE(says(parse(with(file)).readings.at(0), {"NetCDF, density", "m2 s rad-1", "go to"}));
+  EXPECT_TRUE(says(refusal(with(file, "record: 2")), {"waves.record"}));
+  EXPECT_TRUE(says(refusal(with(file, "column: 2")), {"waves.column"}));
+  convention = "cartesian";
+  expect_sea(with(file), 180);
+}
+
+TEST_F(NetcdfSpectra, WhatTheFileLeavesOpenIsAskedOfAKey) {
+  const std::vector<Variable> file = {
+      frequency,
+      {"direction", {"direction"}, {0, 90, 180, 270}, "degrees_true"},
+      {"E", {"frequency", "direction"}, {0, 0, 0, 0, 0, 0, 1000, 0, 0, 0, 0, 0}, "", "", 1.0 / 90}};
+  EXPECT_TRUE(says(refusal(with(file)), {"waves.variable", "undula-post convert"}));
+  EXPECT_TRUE(says(refusal(with(file, "variable: E")), {"waves.units"}));
+  EXPECT_TRUE(says(refusal(with(file, "variable: E, units: m2/Hz")), {"waves.units"}));
+  const std::string keys = "variable: E, units: cm2/Hz/deg";
+  EXPECT_TRUE(says(refusal(with(file, keys)), {"waves.convention", "come from or go to"}));
+  expect_sea(with(file, keys + ", convention: from"), 90);
+  // The numbers of bands are no frequencies, and an axis that is not known holds no sites.
+  EXPECT_TRUE(
+      says(refusal(with({{"freq", {"freq"}, {1, 2, 3}}, {"efth", {"freq"}, {0, 1, 0}, "m2 s"}})),
+           {"units of freq"}));
+  EXPECT_TRUE(says(
+      refusal(with(
+          {frequency, {"k", {"k"}, {0}}, {"efth", {"k", "frequency"}, {0, 1, 0}, "m2 s rad-1"}})),
+      {"waves.units"}));
+}
+
+TEST_F(NetcdfSpectra, MayBeWithoutDirectionsOrInRadiansASecond) {
+  const double pi = std::numbers::pi;
+  expect_sea(with({{"freq", {"freq"}, {0.1, 0.2, 0.3}},
+                   {"efth", {"freq"}, {0, 0.1, 0}, "m^{2}.s.degree^{-1}"}}),
+             0);
+  expect_sea(with({{"freq", {"freq"}, {0.2 * pi, 0.4 * pi, 0.6 * pi}, "rad s-1"},
+                   {"efth", {"freq"}, {0, 0.05 / pi, 0}, "m2 s rad-1"}}),
+             0);
+}
+
+TEST_F(NetcdfSpectra, NdbcsHaveAMeanDirectionAndASpread) {
+  std::vector<Variable> file = {
+      frequency,
+      {"spectral_wave_density", {"frequency"}, {0, 0.1, 0}, "(meter * meter)/Hz"},
+      {"mean_wave_dir", {"frequency"}, {240, 240, 240}, "degrees_true"}};
+  EXPECT_TRUE(says(parse(with(file)).warnings.at(0), {"waves.from", "mean_wave_dir"}));
+  file.push_back({"wave_spectrum_r1", {"frequency"}, {0.92, 0.92, 0.92}});
+  expect_sea(with(file), 30);
+  EXPECT_NEAR(sea_state(parse(with(file)).problem.seas.at(0)).spread, std::sqrt(2 * 0.08), 0.005);
 }
 
 struct Sample {
@@ -180,7 +372,7 @@ TEST(SampleSpectra, GiveSeasWithTheirPublishedFigures) {
     EXPECT_NEAR(state.hm0 / sample.hm0, 1, 2e-4);
     EXPECT_NEAR(setup.problem.sources[0].wave.period(), sample.tp, 1e-3);
     EXPECT_NEAR(std::remainder(270 - state.direction / degree - sample.from, 360), 0, 0.5);
-    EXPECT_EQ(says(setup.problem.sources[0].note, {"clockwise from north", "converted"}) ? 1 : 0,
+    EXPECT_EQ(says(setup.readings.at(0), {"clockwise from north"}) ? 1 : 0,
               sample.from != 270 && *sample.keys != 0 ? 1 : 0);
     EXPECT_EQ(parse(setup.resolved_yaml).resolved_yaml, setup.resolved_yaml);
   }

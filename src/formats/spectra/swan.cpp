@@ -1,20 +1,22 @@
 // SWAN's standard spectral files, in one and two dimensions.
+#include <fmt/format.h>
+
 #include <algorithm>
+#include <array>
 #include <cmath>
-#include <numbers>
 
 #include "formats/cells.hpp"
-#include "formats/line_reader.hpp"
-#include "input/spectrum_file.hpp"
+#include "formats/spectra/readers.hpp"
+#include "formats/spectra/spectral_units.hpp"
 
-namespace undula::input {
+namespace undula::formats {
 namespace {
 
 constexpr double rho_g = 1025 * 9.81;  // SWAN's defaults, by which it turns variance into energy
-constexpr int spread_directions = 360;
 
 struct Quantity {
   std::string name;
+  std::string unit;
   double exception = 0;  ///< Stands for a value that is not defined.
 };
 
@@ -49,8 +51,8 @@ void read_quantities(LineReader& lines, Header& header) {
   }
   for (std::size_t i = 0; i < count; ++i) {
     const std::string name = expect(lines, names.at(i));
-    lines.take();  // the unit, which the name implies
-    header.quantities.push_back({name, lines.column(1)[0]});
+    const std::string unit(lines.take()[0]);
+    header.quantities.push_back({name, unit, lines.column(1)[0]});
     if (i == 1) header.compass = compass_of(name);
   }
 }
@@ -73,8 +75,7 @@ Header read_header(LineReader& lines) {
     header.directions = lines.column(lines.count());
   }
   read_quantities(lines, header);
-  const std::size_t directions =
-      header.quantities.size() == 3 ? spread_directions : header.directions.size();
+  const std::size_t directions = header.directions.size();
   if (1.0 * header.frequencies.size() * directions > limits::spectrum_values) {
     lines.refuse(
         fmt::format("{} frequencies by {} directions pass the limit of {:g} values. Write fewer.",
@@ -109,43 +110,53 @@ std::vector<double> read_block(LineReader& lines, const Header& header) {
   }
   const double factor = lines.column(1)[0];
   std::vector<double> values = lines.numbers(header.frequencies.size() * header.directions.size());
+  // Among other negative values, the exception value is one more of a side lobe.
+  const double exception = header.quantities[0].exception;
+  if (exception < 0 &&
+      std::ranges::all_of(values, [&](double value) { return value >= 0 || value == exception; })) {
+    std::ranges::replace(values, exception, NAN);
+  }
   for (double& value : values) value *= factor;
   return values;
 }
 
-/// Gives each frequency the cos-2s spreading that has its mean direction and its spread.
-void spread_out(const std::vector<double>& block, double scale, const Header& header,
-                MeasuredSpectrum& spectrum) {
-  constexpr int count = spread_directions;
-  constexpr double radian = std::numbers::pi / 180;
-  std::vector<double> directions(count);
-  for (int j = 0; j < count; ++j) directions[j] = j;
-  std::vector<double> per_degree(header.frequencies.size() * count);
-  for (std::size_t i = 0; i < header.frequencies.size(); ++i) {
-    const auto [density, mean, spread] =
-        std::array{block[3 * i], block[3 * i + 1], block[3 * i + 2]};
-    // SWAN writes the exception values where a frequency has no energy.
-    if (density == header.quantities[0].exception || density == 0) continue;
-    const bool is_known = mean != header.quantities[1].exception && spread >= 0;
-    const double s = is_known ? 2 / std::pow(std::clamp(spread, 0.5, 81.0) * radian, 2) - 1 : 0;
-    double sum = 0;
-    for (int j = 0; j < count; ++j) {
-      sum += per_degree[i * count + j] = std::pow(0.5 + 0.5 * std::cos((j - mean) * radian), s);
-    }
-    for (int j = 0; j < count; ++j) per_degree[i * count + j] *= scale * density / sum;
+/// From the file's values to m^2/Hz, or with directions to m^2/Hz/degree.
+double scale_of(const Header& header, const std::string& given_unit) {
+  const Quantity& quantity = header.quantities[0];
+  std::string unit = given_unit.empty() ? quantity.unit : given_unit;
+  const bool is_energy = lower_case(unit).starts_with("j/m2");
+  if (given_unit.empty() && is_energy != quantity.name.starts_with("endens")) {
+    throw KeyError("units",
+                   fmt::format("is missing, and the file's {} is at odds with its unit, {}. "
+                               "Give the true one.",
+                               is_energy ? "VaDens" : "EnDens", in_quotes(unit)));
   }
-  spectrum.set_directional(directions, per_degree);
+  if (is_energy) unit.erase(0, 2);
+  // A file of one dimension is often given the heading of one of two.
+  const bool has_directions = !header.directions.empty() || holds(lower_case(unit), "deg");
+  return density_factor(unit, {.has_directions = has_directions}, "the SWAN file") /
+         (is_energy ? rho_g : 1);
+}
+
+/// One of the quantities of a block of one dimension, with `undefined` for its exception value.
+std::vector<double> quantity_in(const std::vector<double>& block, const Header& header,
+                                std::size_t index, double undefined) {
+  std::vector<double> values;
+  for (std::size_t i = index; i < block.size(); i += header.quantities.size()) {
+    values.push_back(block[i] == header.quantities[index].exception ? undefined : block[i]);
+  }
+  return values;
 }
 
 }  // namespace
 
-MeasuredSpectrum read_swan(const Entry& train, LineReader lines) {
+bool begins_swan(const Words& words) {
+  return words.size() > 1 && words[0] == "swan" && words[1] == "1";
+}
+
+MeasuredSpectrum read_swan(LineReader lines, const SpectrumKeys& keys) {
   const Header header = read_header(lines);
-  MeasuredSpectrum spectrum;
-  spectrum.origin = header.directions.empty() ? "SWAN 1D" : "SWAN 2D";
-  spectrum.frequencies = header.frequencies;
-  spectrum.compass = header.compass;
-  const std::size_t site = choose_site(train, header.sites, spectrum);
+  const std::size_t site = keys.site(header.sites);
   std::vector<double> dates;
   std::vector<std::vector<double>> blocks;
   while (!lines.at_end()) {
@@ -155,21 +166,29 @@ MeasuredSpectrum read_swan(const Entry& train, LineReader lines) {
       if (i == site) blocks.push_back(std::move(block));
     }
   }
-  const std::size_t record = choose_record(train, dates, spectrum);
-  std::vector<double>& block = blocks[record];
-  const double scale = header.quantities[0].name == "endens" ? 1 / rho_g : 1;
+  const std::vector<double>& block = blocks[keys.record(dates)];
+  const bool is_1d = header.directions.empty();
+  MeasuredSpectrum spectrum;
+  spectrum.format = is_1d ? "SWAN 1D" : "SWAN 2D";
+  spectrum.units = keys.units.empty() ? header.quantities[0].unit : keys.units;
+  spectrum.keys = "units";
+  spectrum.frequencies = header.frequencies;
+  spectrum.compass = header.compass;
+  // In one dimension SWAN writes the exception values where a frequency has no energy.
+  std::vector<double> values = is_1d ? quantity_in(block, header, 0, 0) : block;
+  const double scale = scale_of(header, keys.units);
+  for (double& value : values) value *= scale;
   if (block.empty()) {
     spectrum.density.assign(header.frequencies.size(), 0);
-  } else if (header.quantities.size() == 3) {
-    spread_out(block, scale, header, spectrum);
-  } else if (header.directions.empty()) {
-    std::ranges::replace(block, header.quantities[0].exception, 0.0);
-    for (const double value : block) spectrum.density.push_back(scale * value);
+  } else if (!is_1d) {
+    spectrum.set_directional(header.directions, values);
   } else {
-    for (double& value : block) value *= scale;
-    spectrum.set_directional(header.directions, block);
+    spectrum.density = values;
+    if (header.quantities.size() == 3) {
+      spectrum.spread_out(quantity_in(block, header, 1, NAN), quantity_in(block, header, 2, NAN));
+    }
   }
   return spectrum;
 }
 
-}  // namespace undula::input
+}  // namespace undula::formats

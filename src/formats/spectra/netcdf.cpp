@@ -1,0 +1,231 @@
+// Spectra in NetCDF, known by CF's standard names or by those of wavespectra.
+#include <fmt/format.h>
+#include <netcdf.h>
+
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+#include <utility>
+
+#include "formats/cells.hpp"
+#include "formats/netcdf_file.hpp"
+#include "formats/spectra/readers.hpp"
+#include "formats/spectra/spectral_units.hpp"
+#include "formats/units.hpp"
+
+namespace undula::formats {
+namespace {
+
+/// Empty if there is no such variable or attribute.
+std::string attribute(const NetcdfFile& data, const std::string& variable, const char* name) {
+  return data.rank(variable) < 0 ? "" : data.text(data.variable(variable), name);
+}
+
+/// A spectrum by direction goes before one without. NDBC has a standard name of its own.
+std::string find_spectra(const NetcdfFile& data) {
+  if (data.rank("efth") >= 0) return "efth";
+  const std::vector<std::string> names = data.variable_names();
+  for (const std::string_view ending : {"directional_variance_spectral_density",
+                                        "variance_spectral_density", "spectral_wave_density"}) {
+    Words found;
+    for (const std::string& name : names) {
+      if (name == ending || attribute(data, name, "standard_name").ends_with(ending)) {
+        found.emplace_back(name);
+      }
+    }
+    if (found.size() == 1) return std::string(found[0]);
+    if (found.empty()) continue;
+    throw KeyError("variable", fmt::format("is missing, and the file has several spectra. Give {}.",
+                                           listed(found, "or")));
+  }
+  throw KeyError("variable",
+                 fmt::format("is missing, and the file has neither efth nor a variable whose "
+                             "standard_name is that of a spectrum. Give the one that holds "
+                             "densities of variance. {}",
+                             convert_spectrum));
+}
+
+/// The index of the dimension whose name or standard name holds `part`, or else their number.
+std::size_t find_axis(const NetcdfFile& data, const std::vector<Dimension>& axes,
+                      std::string_view part) {
+  const auto is_it = [&](const Dimension& axis) {
+    return holds(lower_case(axis.name + ' ' + attribute(data, axis.name, "standard_name")), part);
+  };
+  return std::ranges::find_if(axes, is_it) - axes.begin();
+}
+
+/// NaN unless the units are like "days since 1990-01-01", in the usual calendar.
+std::vector<double> read_dates(const NetcdfFile& data, const Dimension& time) {
+  const std::string units = attribute(data, time.name, "units");
+  const std::string calendar = lower_case(attribute(data, time.name, "calendar"));
+  const std::size_t since = units.find(" since ");
+  const std::optional<double> unit =
+      since == std::string::npos ? std::nullopt : conversion(units.substr(0, since), "s");
+  const std::optional<double> epoch = unit ? to_date(units.substr(since + 7)) : std::nullopt;
+  const bool is_usual = calendar.empty() || calendar == "standard" || holds(calendar, "gregorian");
+  std::vector<double> dates(time.size, NAN);
+  if (!epoch || !is_usual) return dates;
+  dates = data.coordinate(time);
+  for (double& date : dates) date = *epoch + date * *unit;
+  return dates;
+}
+
+/// In `target`. wavespectra writes no units, and means hertz and degrees. Other files that have
+/// none may hold the numbers of their bands, or radians.
+std::vector<double> read_axis(const NetcdfFile& data, const Dimension& axis,
+                              std::string_view target) {
+  std::vector<double> values = data.coordinate(axis);
+  const std::string units = attribute(data, axis.name, "units");
+  const bool is_doubtful =
+      values.size() > 1 &&
+      (target == "deg" ? std::ranges::max(values) - std::ranges::min(values) < 7
+                       : values[1] == values[0] + 1);
+  const std::optional<double> factor =
+      units.empty() && !is_doubtful ? 1 : spectral_conversion(units, target);
+  if (!factor) {
+    data.refuse(fmt::format(
+        "the units of {}, {}, are not known. Give it the attribute units, as {}. {}", axis.name,
+        in_quotes(units), target == "deg" ? "degree or rad" : "Hz or rad/s", convert_spectrum));
+  }
+  for (double& value : values) value *= *factor;
+  return values;
+}
+
+Compass read_compass(const NetcdfFile& data, const std::string& spectra, const Dimension& axis) {
+  // SWAN gives its Cartesian directions the standard name that CF has for compass ones.
+  if (data.text(NC_GLOBAL, "Directional_convention").starts_with("cartesian")) {
+    return Compass::cartesian;
+  }
+  const std::string meaning = attribute(data, axis.name, "standard_name");
+  if (holds(meaning, "to_direction")) return Compass::towards_north;
+  const bool is_wavespectra = spectra == "efth" && axis.name == "dir";
+  if (holds(meaning, "from_direction") || is_wavespectra) return Compass::from_north;
+  throw KeyError("convention",
+                 "is missing, and the file does not say whether waves come from or go to its "
+                 "directions. Give `from` or `to` if they count clockwise from north, or else "
+                 "`cartesian`.");
+}
+
+/// The part of the file that holds one spectrum.
+struct Slice {
+  std::vector<Dimension> axes;
+  std::vector<std::size_t> start = std::vector<std::size_t>(axes.size(), 0);
+  std::vector<std::size_t> count = std::vector<std::size_t>(axes.size(), 1);
+
+  /// Of a variable that has the spectra's dimensions, or some of them.
+  [[nodiscard]] std::vector<double> read(const NetcdfFile& data, const std::string& name) const {
+    std::vector<std::size_t> own_start;
+    std::vector<std::size_t> own_count;
+    for (const Dimension& axis : data.dimensions(data.variable(name))) {
+      const std::size_t i = std::ranges::find(axes, axis) - axes.begin();
+      if (i == axes.size()) data.refuse(name + " has a dimension that the spectra lack.");
+      own_start.push_back(start[i]);
+      own_count.push_back(count[i]);
+    }
+    return data.values(data.variable(name), own_start, own_count);
+  }
+};
+
+/// Every dimension but those of time, frequency and direction counts sites: a list of them, or
+/// latitudes and longitudes.
+Slice choose_slice(const NetcdfFile& data, const std::vector<Dimension>& axes,
+                   std::size_t frequency, std::size_t direction, const SpectrumKeys& keys) {
+  const std::size_t time = find_axis(data, axes, "time");
+  Slice slice{axes};
+  std::vector<std::size_t> places;
+  std::size_t sites = 1;
+  double values = 1;
+  for (std::size_t i = axes.size(); i-- > 0;) {
+    if (i == frequency || i == direction) {
+      values *= static_cast<double>(slice.count[i] = axes[i].size);
+    } else if (i != time) {
+      places.push_back(i);
+      sites = std::min<std::size_t>(sites * axes[i].size, 1'000'000'000);
+    }
+  }
+  if (values > limits::spectrum_values) {
+    data.refuse(fmt::format("passes the limit of {:g} values to a spectrum. Write fewer.",
+                            limits::spectrum_values));
+  }
+  std::size_t site = keys.site(sites);
+  for (const std::size_t i : places) {
+    slice.start[i] = std::exchange(site, site / axes[i].size) % axes[i].size;
+  }
+  if (time < axes.size()) slice.start[time] = keys.record(read_dates(data, axes[time]));
+  return slice;
+}
+
+/// NDBC gives each frequency's mean direction, and r1, the length of the mean of its unit vectors.
+/// Other files' directions by frequency are not read.
+void read_mean_directions(const NetcdfFile& data, const Slice& slice, const Dimension& frequency,
+                          MeasuredSpectrum& spectrum) {
+  if (data.rank("mean_wave_dir") > 0 && data.rank("wave_spectrum_r1") > 0) {
+    const std::vector<double> means = slice.read(data, "mean_wave_dir");
+    std::vector<double> spreads = slice.read(data, "wave_spectrum_r1");
+    if (means.size() == frequency.size && spreads.size() == frequency.size) {
+      const auto is_number = [](double value) { return !std::isnan(value); };
+      if (std::ranges::none_of(means, is_number)) return;
+      // Its historical files have r1 in per cent.
+      const double full = std::ranges::any_of(spreads, [](double r1) { return r1 > 1; }) ? 100 : 1;
+      for (double& r1 : spreads) r1 = std::sqrt(2 * (1 - r1 / full)) * 180 / std::numbers::pi;
+      spectrum.format += " with mean_wave_dir and wave_spectrum_r1";
+      spectrum.compass = Compass::from_north;
+      spectrum.spread_out(means, spreads);
+      return;
+    }
+  }
+  for (const std::string& name : data.variable_names()) {
+    if (!spectral_conversion(attribute(data, name, "units"), "deg")) continue;
+    if (std::ranges::count(data.dimensions(data.variable(name)), frequency) == 0) continue;
+    spectrum.doubt = fmt::format("its directions in {} are not read", in_quotes(name));
+    return;
+  }
+}
+
+}  // namespace
+
+MeasuredSpectrum read_netcdf_spectrum(InputFile file, const SpectrumKeys& keys) {
+  const NetcdfFile data(std::move(file), std::string(convert_spectrum));
+  const std::string name = keys.variable.empty() ? find_spectra(data) : keys.variable;
+  if (data.rank(name) < 0) {
+    throw KeyError("variable", fmt::format("the file has no variable {}. Give that of the spectra.",
+                                           in_quotes(name)));
+  }
+  const std::vector<Dimension> axes = data.dimensions(data.variable(name));
+  const std::size_t frequency = find_axis(data, axes, "freq");
+  const std::size_t direction = find_axis(data, axes, "dir");
+  const bool has_directions = direction < axes.size() && direction != frequency;
+  if (frequency == axes.size()) {
+    data.refuse(fmt::format("{} has no dimension of frequencies. {}", name, convert_spectrum));
+  }
+  MeasuredSpectrum spectrum;
+  spectrum.format = "NetCDF, " + name;
+  spectrum.units = keys.units.empty() ? attribute(data, name, "units") : keys.units;
+  spectrum.keys = has_directions ? "variable units convention" : "variable units";
+  const bool is_angular = holds(lower_case(attribute(data, axes[frequency].name, "units")), "rad");
+  spectrum.frequencies = read_axis(data, axes[frequency], is_angular ? "rad/s" : "hz");
+  for (double& value : spectrum.frequencies) value /= is_angular ? 2 * std::numbers::pi : 1;
+
+  // wavespectra leaves the degree in the unit of a spectrum that it has summed over directions.
+  const bool is_summed =
+      name == "efth" && axes[frequency].name == "freq" && holds(lower_case(spectrum.units), "deg");
+  double scale = density_factor(spectrum.units, {has_directions || is_summed, is_angular},
+                                "the variable " + in_quotes(name));
+  const Slice slice = choose_slice(data, axes, frequency, direction, keys);
+  // SWAN packs each spectrum with a factor of its own.
+  if (data.rank("scale_" + name) >= 0) scale *= slice.read(data, "scale_" + name)[0];
+  std::vector<double> values = slice.read(data, name);
+  for (double& value : values) value *= scale;
+  if (!has_directions) {
+    spectrum.density = values;
+    read_mean_directions(data, slice, axes[frequency], spectrum);
+    return spectrum;
+  }
+  spectrum.compass = keys.convention ? *keys.convention : read_compass(data, name, axes[direction]);
+  spectrum.set_directional(
+      read_axis(data, axes[direction], "deg"),
+      direction < frequency ? transposed(values, axes[direction].size) : values);
+  return spectrum;
+}
+
+}  // namespace undula::formats

@@ -1,0 +1,50 @@
+// The readers of spectra. Each throws InputError, or KeyError if a key of the case would help.
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "formats/file.hpp"
+#include "formats/line_reader.hpp"
+#include "formats/spectra/spectrum.hpp"
+
+namespace undula::formats {
+
+/// The remedy for a format that is not read.
+constexpr std::string_view convert_spectrum =
+    "Other formats of spectra are converted by `undula-post convert SPECTRUM -o SPECTRUM.nc`.";
+
+/// What a case says of its file of spectra.
+struct SpectrumKeys {
+  std::function<std::size_t(std::size_t sites)> site;  ///< Gives the index of the one to read.
+  /// The same, from the records' dates. One with no date has NaN.
+  std::function<std::size_t(const std::vector<double>& dates)> record;
+  // These three, if they are given, stand in place of what the file says.
+  std::string variable;
+  std::string units;
+  std::optional<Compass> convention;
+};
+
+// Whether a line's words, in lower case, are the first of such a file.
+bool begins_swan(const Words& words);
+bool begins_ndbc(const Words& words);
+bool begins_funwave(const Words& words);
+
+MeasuredSpectrum read_swan(LineReader lines, const SpectrumKeys& keys);
+MeasuredSpectrum read_ndbc(LineReader lines, const SpectrumKeys& keys);
+MeasuredSpectrum read_funwave(LineReader lines);
+MeasuredSpectrum read_netcdf_spectrum(InputFile file, const SpectrumKeys& keys);
+
+/// Whether the text, though it may be damaged, has rows whose first or second numbers keep rising
+/// or falling, as a table's frequencies do.
+bool is_like_density_table(std::string_view text);
+
+/// The column that is headed as frequencies, or else the first.
+std::size_t frequency_column(const Table& table);
+
+MeasuredSpectrum read_density_table(const Table& table, std::size_t column,
+                                    const SpectrumKeys& keys);
+
+}  // namespace undula::formats

@@ -1,0 +1,222 @@
+#include "formats/spectra/spectrum.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <complex>
+#include <map>
+#include <numbers>
+#include <numeric>
+
+#include "base/limits.hpp"
+#include "formats/file.hpp"
+
+namespace undula::formats {
+namespace {
+
+constexpr double radians_per_degree = std::numbers::pi / 180;
+
+double trapezoid_weight(const std::vector<double>& points, std::size_t i) {
+  return (points[std::min(i + 1, points.size() - 1)] - points[i == 0 ? 0 : i - 1]) / 2;
+}
+
+double within_a_turn(double degrees) {
+  return degrees - 360 * std::floor(degrees / 360);
+}
+
+/// Directions from 0 to 720 with their places in the file, starting after the widest gap.
+std::vector<std::pair<double, std::size_t>> in_rising_order(const std::vector<double>& directions,
+                                                            Compass compass) {
+  std::map<double, std::size_t> unique;  // a file may hold both 0 and 360
+  for (std::size_t j = 0; j < directions.size(); ++j) {
+    unique.emplace(within_a_turn(to_cartesian(directions[j], compass)), j);
+  }
+  std::vector<std::pair<double, std::size_t>> sorted(unique.begin(), unique.end());
+  std::size_t first = 0;
+  double widest = sorted.front().first + 360 - sorted.back().first;
+  for (std::size_t j = 1; j < sorted.size(); ++j) {
+    const double gap = sorted[j].first - sorted[j - 1].first;
+    if (gap > widest) std::tie(first, widest) = std::pair(j, gap);
+  }
+  for (std::size_t j = 0; j < first; ++j) sorted[j].first += 360;
+  std::ranges::sort(sorted);
+  return sorted;
+}
+
+/// `values` are by frequency and then direction, in m^2/Hz for each degree or for the whole sector.
+void set_sectors(MeasuredSpectrum& spectrum, const std::vector<double>& directions,
+                 const std::vector<double>& values, bool is_per_degree) {
+  const auto sorted = in_rising_order(directions, spectrum.compass);
+  const std::size_t count = sorted.size();
+  std::vector<double>& edges = spectrum.edges = std::vector(count + 1, sorted[0].first);
+  for (std::size_t j = 1; j < count; ++j) edges[j] = (sorted[j - 1].first + sorted[j].first) / 2;
+  edges[0] = 2 * sorted[0].first - edges[1];
+  edges[count] = 2 * sorted.back().first - edges[count - 1];
+  spectrum.sectors.assign(spectrum.frequencies.size(), std::vector<double>(count));
+  spectrum.density.assign(spectrum.frequencies.size(), 0);
+  for (std::size_t i = 0; i < spectrum.frequencies.size(); ++i) {
+    for (std::size_t j = 0; j < count; ++j) {
+      const double width = is_per_degree && count > 1 ? edges[j + 1] - edges[j] : 1;
+      spectrum.sectors[i][j] = values[i * directions.size() + sorted[j].second] * width;
+      spectrum.density[i] += spectrum.sectors[i][j];
+    }
+  }
+  for (double& edge : edges) edge *= radians_per_degree;
+}
+
+std::vector<double> distinct(std::vector<double> values) {
+  std::ranges::sort(values);
+  values.erase(std::ranges::unique(values).begin(), values.end());
+  return values;
+}
+
+template <class... Args>
+[[noreturn]] void refuse(fmt::format_string<Args...> message, Args&&... args) {
+  throw KeyError("file", fmt::format(message, std::forward<Args>(args)...));
+}
+
+/// A buoy's Fourier series of directions has negative side lobes, but its sum is the measured
+/// density. Returns the density that they held, as a positive number.
+double remove_lobes(std::vector<double>& sectors, double density) {
+  double negative = 0;
+  for (const double value : sectors) negative -= std::min(value, 0.0);
+  if (negative == 0) return 0;
+  for (double& value : sectors) value = std::max(value, 0.0) * density / (density + negative);
+  return negative;
+}
+
+}  // namespace
+
+double to_cartesian(double degrees, Compass compass) {
+  if (compass == Compass::cartesian) return degrees;
+  return (compass == Compass::from_north ? 270 : 90) - degrees;
+}
+
+void MeasuredSpectrum::set_directional(const std::vector<double>& directions,
+                                       const std::vector<double>& per_degree) {
+  set_sectors(*this, directions, per_degree, true);
+  if (directions == std::vector{0.0} && compass == Compass::from_north) {
+    doubt = "its one direction is north, which wavespectra also writes where there is none";
+  }
+}
+
+void MeasuredSpectrum::spread_out(const std::vector<double>& means,
+                                  const std::vector<double>& spreads) {
+  constexpr int count = 360;
+  if (1.0 * count * density.size() > limits::spectrum_values) {
+    refuse("{} frequencies by {} directions pass the limit of {:g} values. Write fewer.",
+           density.size(), count, limits::spectrum_values);
+  }
+  std::vector<double> directions(count);
+  std::iota(directions.begin(), directions.end(), 0);
+  std::vector<double> per_degree(density.size() * count);
+  for (std::size_t i = 0; i < density.size(); ++i) {
+    const double spread = std::clamp(spreads[i], 0.5, 81.0) * radians_per_degree;
+    const double s = std::isnan(means[i] + spread) ? 0 : 2 / std::pow(spread, 2) - 1;
+    double sum = 0;
+    for (int j = 0; j < count; ++j) {
+      sum += per_degree[i * count + j] =
+          std::pow(0.5 + 0.5 * std::cos((j - means[i]) * radians_per_degree), s);
+    }
+    for (int j = 0; j < count; ++j) per_degree[i * count + j] *= density[i] / sum;
+  }
+  set_directional(directions, per_degree);
+}
+
+void MeasuredSpectrum::set_bands(const std::vector<double>& wave_frequencies,
+                                 std::vector<double> directions,
+                                 const std::vector<double>& variances) {
+  const std::vector<double> bands = distinct(wave_frequencies);
+  if (bands.size() < 2) refuse("has one frequency, where a spectrum needs several.");
+  std::ranges::transform(directions, directions.begin(), within_a_turn);
+  const std::vector<double> angles = distinct(directions);
+  const std::size_t count = std::max<std::size_t>(angles.size(), 1);
+
+  // The outer bands are level out to their edges, so that they keep their energy.
+  const std::size_t last = bands.size() - 1;
+  const double low = std::max(0.0, bands[0] - (bands[1] - bands[0]) / 2);
+  frequencies = bands;
+  frequencies.push_back(bands[last] + (bands[last] - bands[last - 1]) / 2);
+  if (low < bands[0]) frequencies.insert(frequencies.begin(), low);
+  const auto band_of = [&](std::size_t i) {
+    return std::clamp(frequencies[i], bands[0], bands[last]);
+  };
+  std::map<double, double> widths;
+  for (std::size_t i = 0; i < frequencies.size(); ++i) {
+    widths[band_of(i)] += trapezoid_weight(frequencies, i);
+  }
+  std::map<double, std::vector<double>> rows;
+  for (std::size_t n = 0; n < variances.size(); ++n) {
+    const double band = wave_frequencies[n];
+    const auto j =
+        angles.empty() ? 0 : std::ranges::lower_bound(angles, directions[n]) - angles.begin();
+    rows.try_emplace(band, count).first->second[j] += variances[n] / widths[band];
+  }
+  std::vector<double> values;
+  for (std::size_t i = 0; i < frequencies.size(); ++i) {
+    std::ranges::copy(rows[band_of(i)], std::back_inserter(values));
+  }
+  density = values;
+  if (!angles.empty()) set_sectors(*this, angles, values, false);
+}
+
+void MeasuredSpectrum::validate(const std::string& origin) {
+  if (frequencies.size() < 2) refuse("has one frequency, where a spectrum needs several.");
+  if (frequencies.front() > frequencies.back()) {
+    std::ranges::reverse(frequencies);
+    std::ranges::reverse(density);
+    std::ranges::reverse(sectors);
+  }
+  stated_direction = mean_direction();
+  // Rounding can leave a frequency that has next to no energy with a little less than none.
+  const double least = std::min(0.0, -1e-3 * std::ranges::max(density));
+  double negative = 0;
+  for (std::size_t i = 0; i < frequencies.size(); ++i) {
+    if (!(frequencies[i] >= 0) || (i > 0 && frequencies[i] <= frequencies[i - 1])) {
+      refuse("the frequency {} Hz is out of order or repeated. Sort them.", frequencies[i]);
+    }
+    if (!(density[i] >= least)) {
+      refuse(
+          "the density at {:.4g} Hz is missing or negative ({}). Fill it in, or choose a whole "
+          "spectrum with `record` or `site`.",
+          frequencies[i], origin);
+    }
+    density[i] = std::max(density[i], 0.0);
+    if (sectors.empty()) continue;
+    negative += trapezoid_weight(frequencies, i) * remove_lobes(sectors[i], density[i]);
+  }
+  if (!std::isfinite(hm0() + frequencies.back())) {
+    refuse("the spectrum is out of all proportion ({}). Check its units.", origin);
+  }
+  if (!std::isnormal(hm0())) {
+    refuse("the spectrum has no energy ({}). Choose another with `record` or `site`.", origin);
+  }
+  negative_share = negative / std::pow(hm0() / 4, 2);
+}
+
+double MeasuredSpectrum::hm0() const {
+  double m0 = 0;
+  for (std::size_t i = 0; i < density.size(); ++i) {
+    m0 += trapezoid_weight(frequencies, i) * density[i];
+  }
+  return 4 * std::sqrt(m0);
+}
+
+double MeasuredSpectrum::peak_period() const {
+  const auto first = density.begin() + (frequencies[0] == 0 ? 1 : 0);
+  return 1 / frequencies[std::max_element(first, density.end()) - density.begin()];
+}
+
+double MeasuredSpectrum::mean_direction() const {
+  std::complex<double> sum = 0;
+  for (std::size_t i = 0; i < sectors.size(); ++i) {
+    for (std::size_t j = 0; j < sectors[i].size(); ++j) {
+      sum += trapezoid_weight(frequencies, i) * sectors[i][j] *
+             std::polar(1.0, (edges[j] + edges[j + 1]) / 2);
+    }
+  }
+  return std::arg(sum);
+}
+
+}  // namespace undula::formats
