@@ -27,9 +27,9 @@ std::string describe_file(const MeasuredSpectrum& file, double turn, bool keeps_
 void warn_of_lobes(const Entry& entry, const MeasuredSpectrum& file) {
   if (file.negative_share < 1e-6) return;
   entry.warn(
-      "negative densities, with {:.2g}% of the variance, were removed from some directions. Each "
-      "frequency keeps its energy, but the spread is wider than the file's. Give `spread`, or "
-      "estimate the directions by a method that stays positive, such as maximum entropy.",
+      "negative densities, with {:.2g}% of the variance, were removed with the side lobes of the "
+      "directions. Each frequency keeps its energy and spread. To keep the shape too, estimate the "
+      "directions by a method that stays positive, such as maximum entropy, or else give `spread`.",
       100 * file.negative_share);
 }
 

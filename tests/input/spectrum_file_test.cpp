@@ -170,6 +170,18 @@ TEST_F(Spectra, NegativeLobesAreRemovedAndEachFrequencyKeepsItsEnergy) {
   EXPECT_NEAR(got.hm0, 4 * std::sqrt(0.036), 1e-4);
   EXPECT_NEAR(got.direction, std::atan2(-1, 7), 0.3 * degree);
   EXPECT_TRUE(says(setup.warnings.at(0), {"waves.file", "negative densities", "50%", "`spread`"}));
+  // NDBC's series for r1 = 0.85 and r2 = 0.6, about 260 degrees.
+  std::vector<int> directions;
+  std::string series;
+  for (int from = 0; from < 360; from += 5) {
+    directions.push_back(from);
+    const double angle = (from - 260) * degree;
+    series += fmt::format("{} ", 0.5 + 0.85 * std::cos(angle) + 0.6 * std::cos(2 * angle));
+  }
+  const SeaState buoy = state(swan_with(directions, series + '\n' + series + '\n' + series));
+  EXPECT_NEAR(buoy.hm0, 4 * std::sqrt(0.2 * 0.18), 4e-4);
+  EXPECT_NEAR(buoy.direction / degree, 10, 0.3);
+  EXPECT_NEAR(buoy.spread, std::sqrt(2 - 2 * 0.85), 0.01);
   for (const char* row : {"0 -99 0 600", "0 -999 -998 6"}) {
     EXPECT_TRUE(says(
         refusal(with(swan_with({0, 90, 180, 270}, fmt::format("0 0 0 0\n{}\n0 0 0 0\n", row)))),

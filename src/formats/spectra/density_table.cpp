@@ -6,6 +6,7 @@
 #include <cmath>
 #include <numbers>
 #include <regex>
+#include <span>
 
 #include "formats/cells.hpp"
 #include "formats/heading.hpp"
@@ -17,6 +18,7 @@ namespace {
 
 constexpr std::string_view angular_names = "omega w \xCF\x89";
 constexpr std::size_t longest_text = 200;
+constexpr std::size_t most_titles = 500;
 
 /// Whether a word in lower case can only be the start of a unit. "s" and "in" can be much else.
 bool starts_unit(std::string_view word) {
@@ -33,8 +35,10 @@ bool starts_unit(std::string_view word) {
 /// at the last opening bracket that lies within no other, or at the first word that can be no name.
 Heading split_heading(std::string_view written) {
   static const std::regex argument("\\((f|freq|w|omega|\xCF\x89)\\)");
-  const std::string text =
-      std::regex_replace(lower_case(written.substr(0, longest_text)), argument, " ");
+  std::string text = lower_case(written.substr(0, longest_text));
+  // The brackets are the wide ones of East Asian keyboards.
+  text = std::regex_replace(text, std::regex("\xEF\xBC\x88(.*)\xEF\xBC\x89"), "($1)");
+  text = std::regex_replace(text, argument, " ");
   std::size_t start = std::string::npos;
   int depth = 0;
   for (std::size_t at = 0; at < text.size(); ++at) {
@@ -59,7 +63,8 @@ Heading split_heading(std::string_view written) {
 /// 'cm2'". Empty if there is none.
 std::string mention_in_titles(const Table& table,
                               bool (*is_sought)(std::string_view, std::string_view)) {
-  for (const auto& [line, title] : table.titles) {
+  const std::size_t count = std::min(table.titles.size(), most_titles);
+  for (const auto& [line, title] : std::span(table.titles).first(count)) {
     std::string text = lower_case(title.substr(0, longest_text));
     std::ranges::replace_if(
         text,
@@ -120,10 +125,9 @@ FrequencyUnit read_frequency_unit(const Table& table, std::size_t column) {
     doubt = fmt::format("the first column of {} may hold periods or count the rows", table.name);
   }
   if (doubt.empty()) return {};
-  throw KeyError("file",
-                 fmt::format("{}. A spectrum starts with frequencies: head them `f (Hz)` or "
-                             "`omega (rad/s)`. {}",
-                             doubt, convert_spectrum));
+  throw KeyError("file", fmt::format("{}. A spectrum starts with frequencies, in Hz or rad/s: head "
+                                     "them `f (Hz)` or `omega (rad/s)`. {}",
+                                     doubt, convert_spectrum));
 }
 
 /// That of a column whose heading has none is m^2 s, unless its name or a title leaves a doubt.
@@ -166,12 +170,14 @@ void check_rows(const Table& table, const std::vector<double>& frequencies,
 }  // namespace
 
 bool is_like_density_table(std::string_view text) {
+  if (text.starts_with('{') || text.starts_with('<')) return false;  // JSON or XML
   std::array<double, 2> before{NAN, NAN};
   std::array<int, 2> trend{};
   int steps = -1;
   for (int line = 0; line < 1000 && !text.empty(); ++line) {
-    const Words words = words_of(take_line(text));
-    if (words.size() < 2 || !(to_number(words[0]) || to_number(words[1]))) continue;
+    Words words = words_of(take_line(text));
+    words.resize(2, "-");
+    if (!to_number(words[0]) && !to_number(words[1])) continue;
     ++steps;
     for (const int i : {0, 1}) {
       const double value = to_number(words[i]).value_or(before[i]);
@@ -180,7 +186,7 @@ bool is_like_density_table(std::string_view text) {
     }
   }
   // A few rows may be the damaged ones.
-  return steps >= 0 && std::max(std::abs(trend[0]), std::abs(trend[1])) >= 0.8 * steps - 2;
+  return std::max(std::abs(trend[0]), std::abs(trend[1])) >= 0.8 * steps - 2;
 }
 
 std::size_t frequency_column(const Table& table) {

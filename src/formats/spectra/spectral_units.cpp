@@ -22,6 +22,7 @@ std::optional<double> spectral_conversion(std::string_view written, std::string_
       {std::regex("\xE2\x81\xBB\xC2\xB9"), "-1"},
       {std::regex(R"(_|\.(?!\d))"), " "},
       {std::regex(R"((\d)([a-z]))"), "$1 $2"},
+      {std::regex(" *([*/]) *"), "$1"},
       {std::regex("cps"), "hz"},
       // A name cannot hold a slash, and no one means the product.
       {std::regex("(2|rad) (hz)$|(^rad) (s)$|(2 s) (rad)$"), "$1$3$5/$2$4$6"},

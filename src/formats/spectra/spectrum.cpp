@@ -76,13 +76,38 @@ template <class... Args>
   throw KeyError("file", fmt::format(message, std::forward<Args>(args)...));
 }
 
-/// A buoy's Fourier series of directions has negative side lobes, but its sum is the measured
-/// density. Returns the density that they held, as a positive number.
-double remove_lobes(std::vector<double>& sectors, double density) {
+/// The length of the mean of the directions' unit vectors, r1, which is 1 if there is no spread.
+/// Only the part of each density above `level` counts, or with NaN all of it.
+double concentration(const std::vector<double>& sectors, const std::vector<double>& edges,
+                     double level) {
+  std::complex<double> moment = 0;
+  double sum = 0;
+  for (std::size_t j = 0; j < sectors.size(); ++j) {
+    const double value = std::isnan(level) ? sectors[j] : std::max(sectors[j] - level, 0.0);
+    moment += value * std::polar(1.0, (edges[j] + edges[j + 1]) / 2);
+    sum += value;
+  }
+  return std::abs(moment) / sum;
+}
+
+/// A buoy's Fourier series of directions has the measured density and spread, but false side lobes
+/// of both signs. Cutting at zero would widen it, so it is cut at the level that keeps its spread,
+/// and scaled to keep its density. Returns the negative densities' sum, as a positive number.
+double remove_lobes(std::vector<double>& sectors, const std::vector<double>& edges,
+                    double density) {
   double negative = 0;
   for (const double value : sectors) negative -= std::min(value, 0.0);
   if (negative == 0) return 0;
-  for (double& value : sectors) value = std::max(value, 0.0) * density / (density + negative);
+  const double measured = concentration(sectors, edges, NAN);
+  double low = 0;
+  double high = std::ranges::max(sectors);
+  for (int halving = 0; halving < 16; ++halving) {
+    const double level = (low + high) / 2;
+    (concentration(sectors, edges, level) < measured ? low : high) = level;
+  }
+  double sum = 0;
+  for (double& value : sectors) sum += value = std::max(value - low, 0.0);
+  for (double& value : sectors) value *= sum > 0 ? density / sum : 0;
   return negative;
 }
 
@@ -184,7 +209,7 @@ void MeasuredSpectrum::validate(const std::string& origin) {
     }
     density[i] = std::max(density[i], 0.0);
     if (sectors.empty()) continue;
-    negative += trapezoid_weight(frequencies, i) * remove_lobes(sectors[i], density[i]);
+    negative += trapezoid_weight(frequencies, i) * remove_lobes(sectors[i], edges, density[i]);
   }
   if (!std::isfinite(hm0() + frequencies.back())) {
     refuse("the spectrum is out of all proportion ({}). Check its units.", origin);
