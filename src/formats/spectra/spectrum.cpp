@@ -138,7 +138,7 @@ void MeasuredSpectrum::spread_out(const std::vector<double>& means,
   std::vector<double> per_degree(density.size() * count);
   for (std::size_t i = 0; i < density.size(); ++i) {
     const double spread = std::clamp(spreads[i], 0.5, 81.0) * radians_per_degree;
-    const double s = std::isnan(means[i] + spread) ? 0 : 2 / std::pow(spread, 2) - 1;
+    const double s = std::isnan(means[i]) || !(spreads[i] >= 0) ? 0 : 2 / std::pow(spread, 2) - 1;
     double sum = 0;
     for (int j = 0; j < count; ++j) {
       sum += per_degree[i * count + j] =
