@@ -7,10 +7,12 @@
 #include "formats/spectra/readers.hpp"
 #include "formats/text_file.hpp"
 #include "input/input_file.hpp"
-#include "input/table_doubts.hpp"
 
 namespace undula::input {
 namespace {
+
+/// In the order of `Compass`.
+constexpr std::string_view conventions[] = {"cartesian", "from", "to"};
 
 /// An index from a number that counts from 1.
 std::size_t choose(const Entry& entry, std::size_t count) {
@@ -58,13 +60,11 @@ SpectrumKeys read_keys(const Entry& train, Chosen& chosen) {
         (std::isnan(dates[record]) ? "" : ", at " + date_text(dates[record]));
     return record;
   };
-  if (train["variable"].given()) keys.variable = train["variable"].text();
-  if (train["units"].given()) keys.units = train["units"].text();
-  if (train["convention"].given()) {
-    const std::string_view word = train["convention"].word();
-    keys.convention = word == "from" ? Compass::from_north
-                      : word == "to" ? Compass::towards_north
-                                     : Compass::cartesian;
+  if (!train["variable"].was_left_out()) keys.variable = train["variable"].text();
+  if (!train["units"].was_left_out()) keys.units = train["units"].text();
+  if (!train["convention"].was_left_out()) {
+    const auto* word = std::ranges::find(conventions, train["convention"].word());
+    keys.convention = static_cast<Compass>(word - std::begin(conventions));
   }
   return keys;
 }
@@ -147,6 +147,17 @@ void refuse_unused_keys(const Entry& train, const MeasuredSpectrum& spectrum,
   if (!chosen.record && train["record"].given()) choose(train["record"], 1);
 }
 
+/// So that the resolved case says how the file was read, and a resumed run cannot read it
+/// otherwise.
+void record_defaults(const Entry& train, const MeasuredSpectrum& spectrum) {
+  for (const auto& [key, value] :
+       {std::pair<const char*, std::string_view>{"variable", spectrum.variable},
+        {"units", spectrum.units},
+        {"convention", conventions[static_cast<int>(spectrum.compass)]}}) {
+    if (is_among(key, spectrum.keys)) static_cast<void>(train[key].or_default(value).text());
+  }
+}
+
 std::string describe_directions(const MeasuredSpectrum& spectrum) {
   if (spectrum.edges.empty()) return "no directions";
   const char* count = spectrum.edges.size() == 2 ? "one direction" : "directions";
@@ -164,10 +175,12 @@ MeasuredSpectrum read_spectrum_file(const Entry& train) {
     Chosen chosen;
     MeasuredSpectrum spectrum = read_any_format(train, read_keys(train, chosen));
     refuse_unused_keys(train, spectrum, chosen);
+    record_defaults(train, spectrum);
     const std::string origin =
         spectrum.format + chosen.site.value_or("") + chosen.record.value_or("");
     spectrum.validate(origin);
-    train["file"].tell_reading("{}; in {}; {}", origin, spectrum.units,
+    train["file"].tell_reading("{}, in {}; {}", origin,
+                               spectrum.units.empty() ? "m of amplitude" : spectrum.units,
                                describe_directions(spectrum));
     return spectrum;
   });

@@ -123,7 +123,7 @@ TEST_F(Spectra, ATablesUnitIsConverted) {
   // The outer bands keep their variance, down to a frequency of zero.
   EXPECT_NEAR(state("0.05,0.01\n0.2,0.01\n0.25,0.02\n", "units: m2").hm0, 0.8, 4e-4);
   EXPECT_TRUE(says(parse(with("f,S (cm2/Hz)\n" + triangle)).readings.at(0),
-                   {"spectrum.txt", "in Hz in column 1", "in cm2/hz", "no directions"}));
+                   {"spectrum.txt", "column 1, in Hz", "in cm2/hz", "no directions"}));
 }
 
 TEST_F(Spectra, AUnitThatIsNotKnownIsRefusedUntilAKeyGivesIt) {
@@ -140,6 +140,13 @@ TEST_F(Spectra, AUnitThatIsNotKnownIsRefusedUntilAKeyGivesIt) {
         std::string("4,0\n6.5,1\n9,0\n")}) {
     EXPECT_TRUE(says(refusal(with(table)), {"`f (Hz)`"})) << table;
   }
+}
+
+TEST_F(Spectra, ARunCannotBeResumedWithAnotherUnit) {
+  const std::string stored = parse(with(triangle)).resolved_yaml;
+  const ReadOptions options{.overrides = {}, .admit = {}, .resumed = {{"a.h5", stored, 100}}};
+  EXPECT_NO_THROW(parse_case(with(triangle, "units: m2/Hz"), "case.yaml", options));
+  EXPECT_THROW(parse_case(with(triangle, "units: cm2/Hz"), "case.yaml", options), InputError);
 }
 
 TEST_F(Spectra, AFormatThatIsNotReadIsRefusedWithTheWayToConvertIt) {
@@ -240,6 +247,7 @@ struct Variable {
   std::string units = {};
   std::string standard_name = {};
   double scale_factor = 1;
+  std::string globwave_name = {};
 };
 
 class NetcdfSpectra : public Spectra {
@@ -263,6 +271,7 @@ class NetcdfSpectra : public Spectra {
       nc_def_var(file, variable.name.c_str(), NC_DOUBLE, static_cast<int>(axes.size()), axes.data(),
                  &id);
       put_text(id, "units", variable.units);
+      put_text(id, "globwave_name", variable.globwave_name);
       put_text(id, "standard_name", variable.standard_name);
       nc_put_att_double(file, id, "scale_factor", NC_DOUBLE, 1, &variable.scale_factor);
       EXPECT_EQ(nc_put_var_double(file, id, variable.values.data()), NC_NOERR);
@@ -271,7 +280,7 @@ class NetcdfSpectra : public Spectra {
     return case_with(folder / "a.nc", keys);
   }
 
-  void expect_sea(const std::string& yaml, double towards) {
+  static void expect_sea(const std::string& yaml, double towards) {
     const SeaState got = sea_state(parse(yaml).problem.seas.at(0));
     EXPECT_NEAR(got.hm0, 0.4, 1e-4);
     EXPECT_NEAR(std::remainder(got.direction / degree - towards, 360), 0, 0.3);
@@ -322,6 +331,16 @@ TEST_F(NetcdfSpectra, WhatTheFileLeavesOpenIsAskedOfAKey) {
       refusal(with(
           {frequency, {"k", {"k"}, {0}}, {"efth", {"k", "frequency"}, {0, 1, 0}, "m2 s rad-1"}})),
       {"waves.units"}));
+}
+
+TEST_F(NetcdfSpectra, WavespectraLeavesTheAttributesOfDirectionsThatItConverts) {
+  std::vector<Variable> file = {
+      frequency,
+      {"dir", {"dir"}, {0, 90, 180, 270}, "radians", "sea_surface_wave_to_direction"},
+      {"efth", {"frequency", "dir"}, {0, 0, 0, 0, 0, 0, 0.1 / 90, 0, 0, 0, 0, 0}, "m2 s degree-1"}};
+  expect_sea(with(file), -90);
+  file[1].globwave_name = "direction";
+  expect_sea(with(file), 90);
 }
 
 TEST_F(NetcdfSpectra, MayBeWithoutDirectionsOrInRadiansASecond) {

@@ -205,9 +205,6 @@ MeasuredSpectrum read_density_table(const Table& table, std::size_t column,
   const std::size_t first = frequency_column(table);
   const auto [factor, is_angular] = read_frequency_unit(table, first);
   MeasuredSpectrum spectrum;
-  spectrum.format =
-      fmt::format("{}, with frequencies in {} in column {} and values in column {}",
-                  table.summary(), is_angular ? "rad/s" : "Hz", first + 1, column + 1);
   spectrum.units = keys.units.empty() ? read_density_unit(table, column, is_angular) : keys.units;
   spectrum.keys = "column units separator decimal skip_rows";
   std::vector<double> frequencies = table.numbers(first);
@@ -219,16 +216,16 @@ MeasuredSpectrum read_density_table(const Table& table, std::size_t column,
                             {.is_angular = is_angular || holds(lower_case(spectrum.units), "rad")},
                             fmt::format("the column {} of {}",
                                         in_quotes(table.columns[column].heading), table.name));
+  spectrum.format = fmt::format("{}; frequencies in column {}, in {}; {} in column {}",
+                                table.summary(), first + 1, is_angular ? "rad/s" : "Hz",
+                                area ? "the variances of bands" : "densities", column + 1);
   check_rows(table, frequencies, values);
   for (double& value : frequencies)
     value = value * factor / (is_angular ? 2 * std::numbers::pi : 1);
   for (double& value : values) value *= scale;
   spectrum.frequencies = frequencies;
   spectrum.density = values;
-  if (area) {
-    spectrum.units += " to a band";
-    spectrum.set_bands(frequencies, {}, values);
-  }
+  if (area) spectrum.set_bands(frequencies, {}, values);
   return spectrum;
 }
 

@@ -57,7 +57,6 @@ MeasuredSpectrum read_funwave(LineReader lines) {
   }
   MeasuredSpectrum spectrum;
   spectrum.format = is_grid ? "FUNWAVE WK_DATA2D" : "FUNWAVE WK_NEW_DATA2D";
-  spectrum.units = "m of amplitude";
   spectrum.set_bands(frequencies, directions, variances);
   return spectrum;
 }

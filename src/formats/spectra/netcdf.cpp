@@ -76,12 +76,13 @@ std::vector<double> read_axis(const NetcdfFile& data, const Dimension& axis,
                               std::string_view target) {
   std::vector<double> values = data.coordinate(axis);
   const std::string units = attribute(data, axis.name, "units");
+  const double span = std::ranges::max(values) - std::ranges::min(values);
   const bool is_doubtful =
-      values.size() > 1 &&
-      (target == "deg" ? std::ranges::max(values) - std::ranges::min(values) < 7
-                       : values[1] == values[0] + 1);
+      values.size() > 1 && (target == "deg" ? span < 7 : values[1] == values[0] + 1);
+  // wavespectra turns SWAN's radians into degrees, but leaves their unit.
+  const bool is_stale = axis.name == "dir" && span > 7 && units.starts_with("rad");
   const std::optional<double> factor =
-      units.empty() && !is_doubtful ? 1 : spectral_conversion(units, target);
+      (units.empty() && !is_doubtful) || is_stale ? 1 : spectral_conversion(units, target);
   if (!factor) {
     data.refuse(fmt::format(
         "the units of {}, {}, are not known. Give it the attribute units, as {}. {}", axis.name,
@@ -97,8 +98,11 @@ Compass read_compass(const NetcdfFile& data, const std::string& spectra, const D
     return Compass::cartesian;
   }
   const std::string meaning = attribute(data, axis.name, "standard_name");
-  if (holds(meaning, "to_direction")) return Compass::towards_north;
   const bool is_wavespectra = spectra == "efth" && axis.name == "dir";
+  // wavespectra turns WAVEWATCH III's directions round, but leaves their attributes.
+  const bool is_stale = is_wavespectra && holds(attribute(data, spectra, "units"), "deg") &&
+                        !attribute(data, axis.name, "globwave_name").empty();
+  if (holds(meaning, "to_direction") && !is_stale) return Compass::towards_north;
   if (holds(meaning, "from_direction") || is_wavespectra) return Compass::from_north;
   throw KeyError("convention",
                  "is missing, and the file does not say whether waves come from or go to its "
@@ -200,6 +204,7 @@ MeasuredSpectrum read_netcdf_spectrum(InputFile file, const SpectrumKeys& keys) 
   }
   MeasuredSpectrum spectrum;
   spectrum.format = "NetCDF, " + name;
+  spectrum.variable = name;
   spectrum.units = keys.units.empty() ? attribute(data, name, "units") : keys.units;
   spectrum.keys = has_directions ? "variable units convention" : "variable units";
   const bool is_angular = holds(lower_case(attribute(data, axes[frequency].name, "units")), "rad");

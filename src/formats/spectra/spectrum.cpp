@@ -67,7 +67,7 @@ void set_sectors(MeasuredSpectrum& spectrum, const std::vector<double>& directio
 
 std::vector<double> distinct(std::vector<double> values) {
   std::ranges::sort(values);
-  values.erase(std::ranges::unique(values).begin(), values.end());
+  values.erase(std::unique(values.begin(), values.end()), values.end());
   return values;
 }
 

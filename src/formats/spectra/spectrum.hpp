@@ -14,10 +14,11 @@ enum class Compass { cartesian, from_north, towards_north };
 double to_cartesian(double degrees, Compass compass);
 
 struct MeasuredSpectrum {
-  std::string format;  ///< With the variable or columns that were read.
-  std::string units;   ///< Those in which the file's values were taken.
-  std::string keys;    ///< The keys of a case that bear on the format, with spaces between them.
-  std::string doubt;   ///< Why the directions may not be those of the sea. Empty if they are.
+  std::string format;    ///< With the variables or columns that were read.
+  std::string variable;  ///< Of a NetCDF file.
+  std::string units;     ///< Those in which the file's values were taken. Empty for amplitudes.
+  std::string keys;      ///< The keys of a case that bear on the format, with spaces between them.
+  std::string doubt;     ///< Why the directions may not be those of the sea. Empty if they are.
 
   std::vector<double> frequencies;  ///< In hertz.
   std::vector<double> density;      ///< In m^2/Hz.
