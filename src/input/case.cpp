@@ -6,6 +6,7 @@
 #include "formats/text_file.hpp"
 #include "input/arrays.hpp"
 #include "input/counts.hpp"
+#include "input/gis/true_north.hpp"
 #include "input/resumed_case.hpp"
 #include "input/sections.hpp"
 #include "input/survey/survey.hpp"
@@ -60,6 +61,7 @@ void read_problem(const Entry& root, const ReadOptions& options, const Arrays& a
   const std::shared_ptr<const Survey> bed_file = open_survey(root);
   problem.grid = read_domain(root);
   read_map(root, result);
+  read_north(root, resumed, result);
   problem.zones = read_sides(root, problem.grid);
   read_current(root, problem);
   result.grid_was_chosen = choose_grid(root, problem, bed_file.get(), resumed);

@@ -98,7 +98,7 @@ constexpr Key keys[] = {
     {"waves.period", number, "the period in seconds"},
     {"waves.length", number, "the wavelength in metres"},
     {"waves.direction", number, "where the waves go, in degrees anticlockwise from +x"},
-    {"waves.from", number, "where the waves come from, in degrees clockwise from north"},
+    {"waves.from", number, "where the waves come from, in degrees clockwise from true north"},
     {"waves.phase", number, "the phase at `position` at t = 0, in degrees"},
     {"waves.position", point, "the point from which the phase is measured"},
     {"waves.depth", number, "the depth in metres for which the wave is computed"},

@@ -126,7 +126,7 @@ bool is_yet_to_open(const Settings& settings, const std::string& path, std::int6
 }
 
 /// Whether an earlier release stored the key's section, but had no such key. Its default then
-/// describes that run, and so does a key that only settles the layout of an unchanged table.
+/// describes that run, and so does a key that only settles how an unchanged file is read.
 bool is_newer_key(const std::string& path, const Settings& before, const Settings& now) {
   // These come from the files beside a file, which may have appeared since.
   if (before.contains(path) || path.ends_with(".crs") || path.ends_with(".companion_hash"))
@@ -134,7 +134,8 @@ bool is_newer_key(const std::string& path, const Settings& before, const Setting
   const std::string section = path.substr(0, path.rfind('.') + 1);
   const auto sibling = before.lower_bound(section);
   return sibling != before.end() && sibling->first.starts_with(section) &&
-         (now.at(path).is_default || is_among(path.substr(section.size()), "skip_rows parts"));
+         (now.at(path).is_default ||
+          is_among(path.substr(section.size()), "skip_rows parts units convention"));
 }
 
 /// Those that would make what has been stored untrue of the new case.

@@ -10,7 +10,8 @@ namespace undula::input {
 namespace {
 
 constexpr const char* reference_pages[] = {
-    "case-file.md", "waves.md", "bathymetry.md", "coasts.md", "forcing.md", "input-files.md",
+    "case-file.md", "waves.md",       "bathymetry.md", "coasts.md",
+    "forcing.md",   "input-files.md", "spectra.md",
 };
 
 std::string manual() {
