@@ -2,6 +2,7 @@
 
 import csv
 import math
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 from itertools import chain
@@ -28,11 +29,19 @@ _GAUGE_UNITS = {
     **dict.fromkeys(("mean_period", "peak_period"), "s"),
     "waves": "1",
 }
+_ALIKE = str.maketrans({";": "\N{FULLWIDTH SEMICOLON}", "|": "\N{BROKEN BAR}"})
+# A lone sign and a plain number, as in "x = -5", are no formulas.
+_SPACE_BEFORE_FORMULA = re.compile(r' (?="*([=@]\S|[-+](?![\d.]*( |$))))')
 
 
 def _text(text: str) -> str:
-    """A spreadsheet would run a cell that begins like a formula, but shows it after a quote."""
-    text = printable(text)
+    """One cell of text, whichever separator a spreadsheet is set to.
+
+    Quotes protect only the comma: to a program that parts cells at another sign, they stand within
+    a cell. So such a sign gives way to one that looks like it. A cell that begins like a formula
+    would be run, but is shown after an apostrophe.
+    """
+    text = _SPACE_BEFORE_FORMULA.sub("\N{NO-BREAK SPACE}", printable(text).translate(_ALIKE))
     return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text
 
 
