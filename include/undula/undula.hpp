@@ -4,6 +4,7 @@
 // j * x.size() + i. It needs C++17.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <filesystem>
 #include <functional>
@@ -38,8 +39,20 @@ struct ResourceError : Error {
 /// Such as "0.1.0".
 std::string version();
 
+/// Where a grid lies on the map, and what else is needed to put a field on its nodes.
+struct Placement {
+  std::array<double, 2> origin = {};  ///< The place on the map of the grid's x = 0, y = 0.
+  double rotation = 0;                ///< Radians anticlockwise from the map's x to the grid's.
+  std::string crs = {};               ///< The map's coordinate system as WKT, if it has one.
+  std::array<bool, 2> periodic = {};  ///< Along x and y. Such an axis has no node at its upper end.
+  double water_level = 0;             ///< Is added to a depth that is an array; else 0.
+  /// The case leaves the grid to the program, which looks at the bed on this one first.
+  bool is_provisional = false;
+};
+
 struct Case {
-  /// Is given the grid's nodes, and returns a field. It must not call this library.
+  /// Is given the grid's nodes, and returns a field. It must not call this library. If the case
+  /// leaves the grid to the program, `depth` is first asked for on a provisional one.
   using Array = std::function<std::vector<double>(const std::vector<double>& x,
                                                   const std::vector<double>& y)>;
 
@@ -53,6 +66,8 @@ struct Case {
   Array depth = {};
   Array eta = {};
   Array phi = {};
+  /// Is told of each grid before an array is asked for on it.
+  std::function<void(const Placement&)> place = {};
 };
 
 struct Options {
@@ -114,6 +129,8 @@ class Simulation {
   /// The nodes, along the grid. A flume has one y.
   [[nodiscard]] std::vector<double> x() const;
   [[nodiscard]] std::vector<double> y() const;
+
+  [[nodiscard]] Placement placement() const;
 
   /// Fields, with NaN on land and in structures.
   [[nodiscard]] std::vector<double> depth() const;

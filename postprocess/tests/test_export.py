@@ -58,12 +58,47 @@ def test_names_stay_text_in_a_spreadsheet(post):
     names = ["=1+1", "+a", "-5 m", "@x", "\t=b", 'a,"b"', "two\nlines", "Ærø"]
     write_result("a.h5", gauges=dict.fromkeys(names, (5.0, 0.0)))
     post("export", "a.h5", "--format", "csv")
-    shown = ["'=1+1", "'+a", "'-5 m", "'@x", "' =b", 'a,"b"', "two lines", "Ærø"]
+    shown = ["'=1+1", "'+a", "'-5 m", "'@x", "'\xa0=b", 'a,"b"', "two lines", "Ærø"]
     texts = [Path(f"a_export/{s}.csv").read_text("utf-8") for s in ("gauges", "gauge_statistics")]
     assert all(text.startswith("\ufeff") for text in texts)
     series, table = (list(csv.reader(text.splitlines())) for text in texts)
     assert series[0][1:] == [f"{name} (m)" for name in shown]
     assert [row[0] for row in table[1:]] == shown
+
+
+@pytest.mark.parametrize("separator", ",;\t| ")
+def test_no_separator_makes_a_formula_of_a_name(post, separator):
+    names = [
+        f"a{sign}{quote}={n}+5{sign}b" for n, sign in enumerate(",;\t| ") for quote in ("", '"')
+    ]
+    write_result("a.h5", gauges=dict.fromkeys([*names, "x = -5"], (5.0, 0.0)))
+    for path in post("export", "a.h5", "--format", "csv").out.split():
+        rows = list(csv.reader(Path(path).read_text("utf-8-sig").splitlines(), delimiter=separator))
+        assert not [cell for row in rows for cell in row if cell[:1] == "=" and cell[1:]]
+        if separator != " ":
+            assert len(set(map(len, rows))) == 1
+    assert "x = -5 (m)" in Path("a_export/gauges.csv").read_text("utf-8")
+
+
+@pytest.mark.parametrize(
+    ("arguments", "stored"),
+    [
+        (["-o", "measured.csv"], "measured.csv"),
+        (["--format", "csv", "-o", "."], "diagnostics.csv"),
+        (["-o", "bed.tif"], "bed.tif"),
+        (["-o", "b.xdmf"], "b.xdmf.h5"),
+        (["-o", "b.xdmf"], "b_bed.xdmf"),
+        (["--format", "oceanwave3d", "--only", "end", "-o", "."], "OceanWave3D.end"),
+    ],
+)
+def test_files_are_replaced_only_when_asked(post, tmp_path, arguments, stored):
+    write_result("a.h5", keys={"time": {"step": 0.025}})
+    Path(stored).write_text("kept")
+    outcome = post("export", "a.h5", *arguments)
+    assert (outcome.status, f"{stored} exists. Add --overwrite" in outcome.err) == (2, True)
+    assert (Path(stored).read_text(), len(list(tmp_path.iterdir()))) == ("kept", 2)
+    assert post("export", "a.h5", *arguments, "--overwrite").status == 0
+    assert Path(stored).read_bytes() != b"kept"
 
 
 @pytest.mark.parametrize(

@@ -10,6 +10,7 @@ from numpy.testing import assert_allclose
 from PIL import Image
 
 from test_end_to_end import PROGRAM, pytestmark, simulate  # noqa: F401
+from undula._post.case import parse_case
 from undula._post.run import Run
 
 BASIN = """
@@ -106,3 +107,11 @@ def test_a_flume_is_drawn_too_and_a_bad_case_is_refused(post, tmp_path):
     (tmp_path / "bed.csv").write_text("x,depth\n0,3\n50,-1\n", encoding="utf-8")
     assert post("plot", "a.yml", "--program", PROGRAM, "-o", "a.svg").out == "a.svg\n"
     assert "has not been run" in post("plot", "a.yml", "--program", PROGRAM, "--kind", "gauges").err
+
+
+@pytest.mark.parametrize(("width", "direction"), [({"y": [0, 1]}, 3), ({}, 0)])
+def test_waves_come_from_a_direction_that_counts_from_true_north(width, direction):
+    """With true north 3° anticlockwise from the map's y, a true west wind blows 3° left of +x."""
+    domain = {"x": [0, 9], "north": -3, "rotation": 20, **width}
+    case = parse_case(str({"domain": domain, "waves": {"period": 2, "from": 250}}))
+    assert case.trains[0].direction == direction

@@ -49,6 +49,10 @@ def stepped(case, count=5):
         DEPTH.isel(x=np.random.default_rng(1).permutation(33)),
         DEPTH.T.drop_vars(["x", "y"]),
         DEPTH.expand_dims(time=[3.0]),
+        DEPTH.rename(x="Easting", y="Northing").T,
+        DEPTH.rename(x="i", y="j").assign_coords(i=("i", X, {"axis": "X"}), y=("j", Y)),
+        (-DEPTH).assign_attrs(positive="up"),
+        (-DEPTH).rename("elevation"),
     ],
 )
 def test_a_depth_in_any_form_gives_the_bits_of_its_expression(depth):
@@ -71,12 +75,21 @@ def test_an_array_along_one_axis_is_repeated_and_takes_the_water_level():
         ([[1, 2], [3]], "no array"),
         (DEPTH.values + 0j, "real numbers"),
         (DEPTH.to_pandas(), "DataFrame"),
-        (DEPTH.rename(x="lon", y="lat"), "only x and y"),
-        (DEPTH[:, 1:], "32 values along x"),
-        (DEPTH.assign_coords(x=X + 0.125), "x = 0.125 for the node at 0"),
-        (DEPTH.assign_coords(y=np.where(Y == 1, np.nan, Y)), "for the node"),
-        (DEPTH.assign_attrs(units="ft"), "units 'ft'"),
-        (DEPTH.assign_attrs(positive="up"), "positive down"),
+        (DEPTH.to_dataset(name="h"), "one of its variables"),
+        (DEPTH.rename(x="lon", y="lat"), "Give domain.crs"),
+        (DEPTH.rename(x="i", y="j"), "only x and y"),
+        (DEPTH.expand_dims(time=2), "only x and y"),
+        (DEPTH[:, 1:], "does not cover .* x runs from 0.25 to 8, and the nodes need 0 to 8"),
+        (DEPTH[:1], "does not cover"),
+        (DEPTH[:0], "is empty"),
+        (DEPTH[:, 1:].drop_vars("x"), "32 values along x and no coordinate"),
+        (DEPTH.assign_coords(x=X + 0.125), "does not cover"),
+        (DEPTH.assign_coords(y=np.where(Y == 1, np.nan, Y)), "missing values"),
+        (DEPTH.assign_coords(y=np.where(Y == 1, 2, Y)), "y = 2 twice"),
+        (DEPTH.assign_coords(x=("x", X, {"units": "miles"})), "units 'miles'"),
+        (DEPTH.stack(point=["y", "x"]).reset_index("point"), "no lattice"),
+        (DEPTH.assign_attrs(units="dbar"), "units 'dbar'"),
+        (DEPTH.assign_attrs(positive="up"), "may have been negated"),
         (DEPTH.rename("elevation"), "named as an elevation"),
         (DEPTH.assign_attrs(scale_factor=0.01), "packed"),
         (DEPTH.where(DEPTH.x < 8, -9999).assign_attrs(_FillValue=-9999), "marks of gaps"),
@@ -88,13 +101,13 @@ def test_an_array_along_one_axis_is_repeated_and_takes_the_water_level():
     ],
 )
 def test_a_depth_that_could_be_misread_is_refused(depth, message):
-    with pytest.raises(undula.InputError, match=rf"bathymetry\.depth: .*{message}"):
+    with pytest.raises(undula.InputError, match=rf"bathymetry\.depth('s .)?: .*{message}"):
         undula.Simulation(with_depth(depth))
 
 
 def test_an_array_of_depths_needs_a_grid():
     with pytest.raises(undula.InputError, match="needs the grid's sizes"):
-        undula.Simulation(with_depth(DEPTH, grid={}))
+        undula.Simulation(with_depth(DEPTH.values, grid={}))
 
 
 def test_negative_depths_are_land():

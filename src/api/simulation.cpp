@@ -87,6 +87,10 @@ std::vector<double> Simulation::y() const {
   return api::nodes_of(state_->setup.problem.grid.y);
 }
 
+Placement Simulation::placement() const {
+  return api::placement_of(state_->setup.problem.grid, {.crs_wkt = state_->setup.crs_wkt});
+}
+
 std::vector<double> Simulation::depth() const {
   return state_->in_turn([&] { return state_->coupling.depth(); });
 }

@@ -13,6 +13,8 @@ namespace undula_api {
 
 std::vector<double> nodes_of(const undula::Axis& axis);
 
+undula_v1::Placement placement_of(const undula::Grid& grid, const undula::GridSetting& setting);
+
 /// It refers to `setup`'s arrays.
 undula::CaseSource source_of(const undula_v1::Case& setup);
 

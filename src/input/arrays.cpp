@@ -10,6 +10,7 @@
 
 #include "base/limits.hpp"
 #include "input/fields.hpp"
+#include "input/gis/map.hpp"
 
 namespace undula::input {
 namespace {
@@ -32,7 +33,17 @@ void check_source(const Entry& entry, const ArraySource& source) {
   }
 }
 
-std::vector<double> read_array(const Entry& entry, const ArraySource& source, const Grid& grid) {
+double water_level(const Entry& root) {
+  return root["bathymetry"]["water_level"].or_default(0).number();
+}
+
+void tell_place(const Entry& root, const Arrays& arrays, const Grid& grid, bool is_provisional) {
+  if (!arrays.place) return;
+  const std::optional<Crs> map = read_map_crs(root);
+  arrays.place(grid, {map ? map->wkt : "", arrays.depth ? water_level(root) : 0, is_provisional});
+}
+
+std::vector<double> ask_for(const Entry& entry, const ArraySource& source, const Grid& grid) {
   std::vector<double> values = source(grid);
   if (values.size() != grid.columns()) {
     entry.refuse("has {} values. Give one for each of the grid's {} x {} nodes.", values.size(),
@@ -46,6 +57,11 @@ std::vector<double> read_array(const Entry& entry, const ArraySource& source, co
                    values[column], position_of(grid, column), limits::metres);
     }
   }
+  return values;
+}
+
+std::vector<double> read_array(const Entry& entry, const ArraySource& source, const Grid& grid) {
+  std::vector<double> values = ask_for(entry, source, grid);
   const std::string name = name_of(values);
   if (entry.text() != "array" && entry.text() != name) {
     entry.refuse("names another array than the {} that is passed. Pass that, or write `array`.",
@@ -56,9 +72,10 @@ std::vector<double> read_array(const Entry& entry, const ArraySource& source, co
   return values;
 }
 
-std::vector<double> read_depth(const Entry& section, const ArraySource& source, const Grid& grid) {
-  std::vector<double> depth = read_array(section["depth"], source, grid);
-  const double level = section["water_level"].or_default(0).number();
+std::vector<double> with_water_level(const Entry& root, std::vector<double> depth,
+                                     const Grid& grid) {
+  const Entry section = root["bathymetry"];
+  const double level = water_level(root);
   for (std::size_t column = 0; column < depth.size(); ++column) {
     if (std::isnan(depth[column])) {
       section["depth"].refuse("is NaN or masked at {}. Fill the gaps; land has a negative depth.",
@@ -87,14 +104,20 @@ void check_arrays(const Entry& root, const Arrays& arrays) {
     check_source(root["initial"]["eta"], arrays.eta);
     check_source(root["initial"]["phi"], arrays.phi);
   }
-  if (arrays.depth && !root["grid"]["nx"].given() && !root["grid"]["dx"].given()) {
-    root["grid"]["nx"].refuse("is missing. A depth that is an array needs the grid's sizes.");
-  }
+}
+
+std::vector<double> provisional_depth(const Entry& root, const Arrays& arrays, const Grid& grid) {
+  tell_place(root, arrays, grid, true);
+  return with_water_level(root, ask_for(root["bathymetry"]["depth"], arrays.depth, grid), grid);
 }
 
 void read_arrays(const Entry& root, const Arrays& arrays, Problem& problem) {
   const Grid& grid = problem.grid;
-  if (arrays.depth) problem.depth = read_depth(root["bathymetry"], arrays.depth, grid);
+  tell_place(root, arrays, grid, false);
+  if (arrays.depth) {
+    problem.depth =
+        with_water_level(root, read_array(root["bathymetry"]["depth"], arrays.depth, grid), grid);
+  }
   if (arrays.eta) problem.initial_eta = read_array(root["initial"]["eta"], arrays.eta, grid);
   if (arrays.phi) problem.initial_phi = read_array(root["initial"]["phi"], arrays.phi, grid);
 }

@@ -1,6 +1,7 @@
 // The library's header for Python. What users see is in the package `undula`, which wraps this.
 #include <nanobind/nanobind.h>
 #include <nanobind/ndarray.h>
+#include <nanobind/stl/array.h>
 #include <nanobind/stl/filesystem.h>
 #include <nanobind/stl/function.h>
 #include <nanobind/stl/optional.h>
@@ -12,10 +13,14 @@
 #include <chrono>
 #include <undula/undula.hpp>
 
+#include "bindings.hpp"
+
 namespace {
 
 namespace nb = nanobind;
+using undula::Placement;
 using undula::Simulation;
+using undula_python::to_text;
 using Clock = std::chrono::steady_clock;
 using Values = std::vector<double>;
 using Given = nb::ndarray<const double, nb::c_contig, nb::device::cpu>;
@@ -34,12 +39,6 @@ Made to_numpy(Values values) {
   auto* kept = new Values(std::move(values));
   const nb::capsule owner(kept, [](void* data) noexcept { delete static_cast<Values*>(data); });
   return {kept->data(), {kept->size()}, owner};
-}
-
-/// Messages quote files and their names, which need not be UTF-8.
-nb::str to_text(const std::string& bytes) {
-  return nb::steal<nb::str>(PyUnicode_DecodeUTF8(
-      bytes.data(), static_cast<Py_ssize_t>(bytes.size()), "backslashreplace"));
 }
 
 template <class Error>
@@ -63,9 +62,9 @@ undula::Case::Array array_from(const Source& source) {
 
 void make_case(undula::Case* self, const std::filesystem::path& file, const std::string& text,
                const std::vector<std::string>& overrides, const Source& depth, const Source& eta,
-               const Source& phi) {
-  new (self)
-      undula::Case{file, text, overrides, array_from(depth), array_from(eta), array_from(phi)};
+               const Source& phi, const std::function<void(Placement)>& place) {
+  new (self) undula::Case{
+      file, text, overrides, array_from(depth), array_from(eta), array_from(phi), place};
 }
 
 void make_options(undula::Options* self, const std::string& device, int threads,
@@ -140,9 +139,17 @@ NB_MODULE(core, module) {
   bind_error<undula::InputError>(module, "InputError");
   bind_error<undula::NumericalError>(module, "NumericalError");
   bind_error<undula::ResourceError>(module, "ResourceError");
+  undula_python::bind_formats(module);
+  nb::class_<Placement>(module, "Placement")
+      .def_ro("origin", &Placement::origin)
+      .def_ro("rotation", &Placement::rotation)
+      .def_ro("crs", &Placement::crs)
+      .def_ro("periodic", &Placement::periodic)
+      .def_ro("water_level", &Placement::water_level)
+      .def_ro("is_provisional", &Placement::is_provisional);
   nb::class_<undula::Case>(module, "Case")
       .def("__init__", &make_case, nb::arg("file"), nb::arg("text"), nb::arg("overrides"),
-           nb::arg("depth").none(), nb::arg("eta").none(), nb::arg("phi").none());
+           nb::arg("depth").none(), nb::arg("eta").none(), nb::arg("phi").none(), nb::arg("place"));
   nb::class_<undula::Options>(module, "Options").def("__init__", &make_options);
   module.def("run", &run, WithoutGil());
   nb::class_<Simulation>(module, "Simulation")
@@ -156,6 +163,7 @@ NB_MODULE(core, module) {
       .def("time_step", &Simulation::time_step)
       .def("x", &read_array<&Simulation::x>)
       .def("y", &read_array<&Simulation::y>)
+      .def("placement", &Simulation::placement)
       .def("depth", &read_array<&Simulation::depth>)
       .def("eta", &read_array<&Simulation::eta>)
       .def("phi", &read_array<&Simulation::phi>)

@@ -1,122 +1,115 @@
-"""Users' arrays, laid on the grid's nodes or refused."""
+"""Users' fields, laid on the grid's nodes or refused."""
 
 import re
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 import xarray as xr
-from numpy.typing import NDArray
 
+from undula._coordinates import identify
 from undula._errors import InputError
-
-Floats = NDArray[np.float64]
-
-# A share of the spacing, which allows for coordinates in single precision.
-_SLACK = 1e-3
-_METRES = {"m", "meter", "meters", "metre", "metres"}
-_POTENTIAL = {"m2 s-1", "m2/s", "m^2/s", "m^2 s^-1", "m**2 s**-1", "m²/s"}
+from undula._interpolation import Axis, Floats, interpolate
+from undula._places import Nodes, locate
+from undula._values import as_floats, require_upward
 
 
-def as_floats(name: str, values: Any) -> Floats:
-    """Masked values become NaN. Types whose labels or units would be dropped are refused."""
-    if isinstance(values, xr.DataArray):
-        _check_units(name, values)
-        _check_decoded(name, values)
-        values = values.to_numpy()
-    if not isinstance(values, np.ndarray | np.number | list | tuple | int | float):
-        raise InputError(
-            f"{name}: cannot be a {type(values).__name__}. Give a NumPy array or a DataArray."
-        )
-    try:
-        array: Any = np.ma.asarray(values)
-    except ValueError as error:
-        raise InputError(f"{name}: is no array of numbers ({error})") from None
-    if array.dtype.kind not in "fiu":
-        raise InputError(f"{name}: holds values of type {array.dtype}. Give real numbers.")
-    return np.asarray(array.astype(np.float64).filled(np.nan))
-
-
-def on_nodes(name: str, values: Any, x: Floats, y: Floats) -> Floats:
+def on_nodes(name: str, values: Any, nodes: Nodes) -> Floats:
     """With the shape (y, x). A number, or a DataArray that lacks an axis, is repeated."""
-    shape = (y.size, x.size)
-    if isinstance(values, xr.DataArray):
-        array = _by_labels(name, values, {"y": y, "x": x})
+    if not isinstance(values, xr.DataArray):
+        array = _by_shape(name, as_floats(name, values), nodes)
+    elif name.endswith("depth"):
+        array = _depth(name, values, nodes)
     else:
-        array = as_floats(name, values)
-        if array.shape not in ((), shape, shape[1:] if y.size == 1 else shape):
-            remedy = "Transpose it" if array.shape == shape[::-1] else "Change it or the grid"
-            raise InputError(
-                f"{name}: has the shape {array.shape}, but the grid's (y, x) is {shape}. {remedy}."
-            )
-    return np.array(np.broadcast_to(array, shape), order="C")
+        array = _surface(name, values, nodes)
+    return np.array(np.broadcast_to(array, nodes.shape), order="C")
 
 
-def _check_units(name: str, array: xr.DataArray) -> None:
-    is_potential = name.endswith("phi")
-    units = str(array.attrs.get("units", "")).strip()
-    if units and units.lower() not in (_POTENTIAL if is_potential else _METRES):
-        wanted = "m2 s-1" if is_potential else "m"
+def _by_shape(name: str, array: Floats, nodes: Nodes) -> Floats:
+    shape = nodes.shape
+    if array.ndim and nodes.placement.is_provisional:
         raise InputError(
-            f"{name}: has the units '{units}'. Convert it, and set them to '{wanted}'."
+            f"{name}: has no coordinates, so it needs the grid's sizes. Give grid.nx or grid.dx, "
+            "or make it a DataArray."
         )
-    sense = "down" if name.endswith("depth") else "up"
-    if sense == "down" and "positive" not in array.attrs and _is_called_elevation(array):
+    if array.shape not in ((), shape, shape[1:] if shape[0] == 1 else shape):
+        remedy = "Transpose it" if array.shape == shape[::-1] else "Change it or the grid"
         raise InputError(
-            f"{name}: is named as an elevation, but depths are positive down. Negate it if it is "
-            'one, and mark it with .assign_attrs(positive="down").'
+            f"{name}: has the shape {array.shape}, but the grid's (y, x) is {shape}. {remedy}, or "
+            "make it a DataArray with coordinates."
         )
-    if str(array.attrs.get("positive", sense)).lower() != sense:
-        raise InputError(
-            f"{name}: is marked positive {array.attrs['positive']}, but must be positive {sense}. "
-            "Negate it, and remove that attribute."
-        )
+    return array
 
 
-def _is_called_elevation(array: xr.DataArray) -> bool:
+def _read(name: str, array: xr.DataArray, nodes: Nodes, units: str) -> tuple[Floats, list[Axis]]:
+    """The values around the nodes, and the nodes' places among them."""
+    if array.size == 0:
+        raise InputError(f"{name}: is empty. Check the order of the ends in any slice of it.")
+    # A lone x or y is a line of places, which is all that a flume needs across it.
+    lone = [dim for dim, size in array.sizes.items() if size == 1]
+    array = array.squeeze([d for d in lone if nodes.shape[0] == 1 or not identify(array[d])])
+    located = locate(name, array, nodes)
+    near = array.isel({dim: indices for dim, (indices, _) in located.items()})
+    return as_floats(name, near, units), [located[str(dim)][1] for dim in array.dims]
+
+
+def _surface(name: str, array: xr.DataArray, nodes: Nodes) -> Floats:
+    """By cubics, since straight lines would cut the crests; but those reach nearer to a gap."""
+    require_upward(name, array)
+    values, axes = _read(name, array, nodes, "m2 s-1" if name.endswith("phi") else "m")
+    cubic = interpolate(values, axes, degree=3)
+    return np.where(np.isnan(cubic), interpolate(values, axes), cubic)
+
+
+def _depth(name: str, array: xr.DataArray, nodes: Nodes) -> Floats:
+    """By straight lines, which neither overshoot at a cliff nor bend a profile."""
+    values, axes = _read(name, array, nodes, "m")
+    sign = _elevation_sign(name, array)
+    values = -values if sign else values
+    depth = np.array(np.broadcast_to(interpolate(values, axes), nodes.shape))
+    level = nodes.placement.water_level
+    # xarray keeps the name and the attributes of an array that has been negated.
+    if sign and np.count_nonzero(depth + level <= 0) > depth.size / 2:
+        raise InputError(
+            f"{name}: {sign}, but most of the domain would then be land, so it may have been "
+            'negated already. Make it a depth, and mark it with .assign_attrs(positive="down").'
+        )
+    _keep_narrow_land(depth, values, axes, level)
+    return depth
+
+
+def _elevation_sign(name: str, array: xr.DataArray) -> str:
+    """What shows that it is positive up. Empty if it is a depth."""
+    if "positive" in array.attrs:
+        sense = str(array.attrs["positive"]).strip().lower()
+        if sense not in ("up", "down"):
+            raise InputError(f"{name}: is marked positive '{sense}'. Make that up or down.")
+        return "is marked positive up" if sense == "up" else ""
     names = f"{array.name} {array.attrs.get('standard_name')} {array.attrs.get('long_name')}"
-    return "depth" not in names.lower() and bool(re.search("(?i)elev|height|altitude|topo", names))
+    is_named = "depth" not in names.lower() and re.search("(?i)elev|height|altitude|topo", names)
+    return "is named as an elevation" if is_named else ""
 
 
-def _check_decoded(name: str, array: xr.DataArray) -> None:
-    """xarray moves these out of the attributes once it has applied them."""
-    attrs = array.attrs
-    gaps = [attrs[key] for key in ("_FillValue", "missing_value", "nodata") if key in attrs]
-    is_packed = attrs.get("scale_factor", 1) != 1 or attrs.get("add_offset", 0) != 0
-    if is_packed or any(np.isin(array, gap).any() for gap in gaps):
-        raise InputError(
-            f"{name}: holds packed values or marks of gaps. Open it with mask_and_scale=True, or "
-            "decode it with xarray.decode_cf."
-        )
+def _keep_narrow_land(depth: Floats, values: Floats, axes: Sequence[Axis], level: float) -> None:
+    """Where land or a gap lies between two nodes in the water, the nearer takes its value.
 
-
-def _by_labels(name: str, array: xr.DataArray, nodes: dict[str, Floats]) -> Floats:
-    others = [dim for dim in array.dims if dim not in nodes]
-    if any(array.sizes[dim] != 1 for dim in others):
-        raise InputError(
-            f"{name}: has the dimensions {array.dims}, but may have only x and y. Rename them, or "
-            "select along the others."
-        )
-    array = array.squeeze(others)
-    for dim in map(str, array.dims):
-        array = array.isel({dim: _order_along(name, array, dim, nodes[dim])})
-    missing = [dim for dim in nodes if dim not in array.dims]
-    return as_floats(name, array.expand_dims(missing).transpose(*nodes))
-
-
-def _order_along(name: str, array: xr.DataArray, dim: str, nodes: Floats) -> NDArray[np.intp]:
-    grid = f"the grid has {nodes.size} nodes from {nodes[0]:.9g} to {nodes[-1]:.9g}"
-    remedy = f"Change the grid, or use .interp({dim}=...) to put the array on those."
-    if array.sizes[dim] != nodes.size:
-        raise InputError(f"{name}: has {array.sizes[dim]} values along {dim}, but {grid}. {remedy}")
-    if dim not in array.coords or nodes.size == 1:
-        return np.arange(nodes.size)
-    places = as_floats(f"{name}'s {dim}", array[dim])
-    order = np.argsort(places)
-    misses = np.abs(places[order] - nodes)
-    if not (misses <= _SLACK * (nodes[1] - nodes[0])).all():
-        worst = np.argmax(misses)
-        raise InputError(
-            f"{name}: has {dim} = {places[order][worst]:.9g} for the node at {nodes[worst]:.9g}; "
-            f"{grid}. {remedy}"
-        )
-    return order
+    So a mole that is narrower than a cell stays closed.
+    """
+    if not axes or (values + level > 0).all():
+        return
+    is_wet = depth + level > 0
+    counted = [np.broadcast_to(axis.counted(), depth.shape) for axis in axes]
+    for behind, ahead in ((np.s_[:, :-1], np.s_[:, 1:]), (np.s_[:-1], np.s_[1:])):
+        steps = [along[ahead] - along[behind] for along in counted]
+        reach = np.max(np.abs(steps), axis=0)
+        if not reach.size or (usual := np.median(reach)) <= 1:
+            continue
+        # A far longer step is one across the seam of the longitudes.
+        is_open = is_wet[behind] & is_wet[ahead] & (reach < 0.9 * max(values.shape) + 4 * usual)
+        parts = 2 * int(np.ceil(usual))
+        for share in sorted(np.arange(1, parts) / parts, key=lambda one: -abs(one - 0.5)):
+            way = (along[behind] + share * step for along, step in zip(counted, steps, strict=True))
+            between = values[tuple(np.rint(place).astype(np.intp) for place in way)]
+            is_land = is_open & ~(between + level > 0)
+            depth[behind if share <= 0.5 else ahead][is_land] = between[is_land]
+            is_open &= ~is_land

@@ -104,6 +104,8 @@ def _check_format(path: Path, file: Any) -> None:
 
 def _decode(store: GroupStore, root: GroupStore) -> xr.Dataset:
     dataset = xr.open_dataset(store, engine="store", decode_times=False, decode_timedelta=False)
+    if "crs" in dataset:  # so that a field which is taken out keeps its coordinate system
+        dataset.coords["crs"] = dataset["crs"]
     dataset.attrs = root.get_attrs() | dataset.attrs
     if "name" in dataset.variables and dataset["name"].ndim == 1:
         return _label_places(dataset)

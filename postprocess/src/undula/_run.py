@@ -9,8 +9,9 @@ from pathlib import Path
 import xarray as xr
 
 from undula import _result, _solver
-from undula._errors import InputError, SimulationWarning
+from undula._errors import InputError, ResourceError, SimulationWarning
 from undula._progress import ProgressBar
+from undula._stand_ins import StandIns
 
 
 def run(
@@ -28,8 +29,9 @@ def run(
 
     Args:
         case: The path of a case file, or a dict with the same keys. `bathymetry.depth`,
-            `initial.eta` and `initial.phi` may be arrays on the grid's nodes: NumPy's with the
-            shape (y, x), or DataArrays, which are read by their dimensions and coordinates.
+            `initial.eta` and `initial.phi` may be arrays: NumPy's on the grid's nodes, with the
+            shape (y, x), or DataArrays, which are interpolated by their coordinates. The `file` of
+            a spectrum or a bed may be a Dataset or a DataArray, which is saved beside the result.
         output: The result file. For a case file it defaults to that name with .h5, in the present
             folder.
         device: "auto" takes a GPU if there is one.
@@ -55,10 +57,22 @@ def run(
         output = f"{Path(case).stem}.h5"
     # Another thread may change the present folder while the run goes on.
     path = Path(output).expanduser().absolute()
-    setup = _solver.make_case(case, overrides)
     options = _solver.make_options(device, threads, _warn)
-    with _solver.public_errors(), closing(ProgressBar(progress)) as bar:
-        core.run(setup, options, path, bool(overwrite), bool(resume), bar.report)
+    files, is_under_way = StandIns(path), False
+
+    def report(done: int, total: int) -> None:
+        nonlocal is_under_way
+        is_under_way = True
+        bar.report(done, total)
+
+    try:
+        with _solver.public_errors(), closing(ProgressBar(progress)) as bar:
+            setup = _solver.make_case(case, overrides, files)
+            core.run(setup, options, path, bool(overwrite), bool(resume), report)
+    except (InputError, ResourceError):
+        if not is_under_way:
+            files.discard()
+        raise
     return _result.open(path)
 
 

@@ -11,9 +11,13 @@ import xarray as xr
 from numpy.typing import ArrayLike
 
 from undula import _solver
-from undula._arrays import Floats, as_floats, on_nodes
+from undula._arrays import on_nodes
 from undula._errors import InputError, SimulationWarning
+from undula._interpolation import Floats
+from undula._places import Nodes
 from undula._progress import ProgressBar
+from undula._stand_ins import StandIns
+from undula._values import as_floats, require_upward
 
 # In the solver's order.
 _FLOW_UNITS = {
@@ -51,8 +55,8 @@ class Simulation:
         self._warnings: deque[str] = deque()
         options = _solver.make_options(device, threads, self._warnings.append)
         try:
-            with _solver.public_errors():
-                self._core = core.Simulation(_solver.make_case(case, overrides), options)
+            with _solver.public_errors(), closing(StandIns()) as files:
+                self._core = core.Simulation(_solver.make_case(case, overrides, files), options)
         finally:
             self._warn()
 
@@ -152,6 +156,7 @@ class Simulation:
             InputError: A point lies outside the domain, or is not finite.
         """
         places = {"x": x, "z": z} if y is None else {"x": x, "y": y, "z": z}
+        require_upward("z", z)
         dims, arrays = _broadcast(places)
         shape = arrays["x"].shape
         # To the solver, NaN says that there is no y.
@@ -170,8 +175,9 @@ class Simulation:
         return _frozen(values).reshape(self.y.size, -1)
 
     def _set_fields(self, **fields: ArrayLike) -> None:
+        nodes = Nodes(self.x, self.y, self._core.placement())
         eta, phi = (
-            on_nodes(name, fields[name], self.x, self.y) if name in fields else np.empty(0)
+            on_nodes(name, fields[name], nodes) if name in fields else np.empty(0)
             for name in ("eta", "phi")
         )
         with _solver.public_errors():

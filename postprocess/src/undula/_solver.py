@@ -3,8 +3,9 @@
 import json
 import os
 import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from dataclasses import dataclass, field
 from datetime import date
 from numbers import Integral
 from pathlib import Path
@@ -13,8 +14,11 @@ from typing import TYPE_CHECKING, Any, Literal, TypeAlias
 import numpy as np
 import xarray as xr
 
-from undula._arrays import Floats, on_nodes
+from undula._arrays import on_nodes
 from undula._errors import InputError, NumericalError, ResourceError
+from undula._interpolation import Floats
+from undula._places import Nodes
+from undula._stand_ins import StandIns
 
 if TYPE_CHECKING:
     from _undula import core
@@ -70,31 +74,44 @@ def make_options(device: str, threads: int | None, warn: Callable[[str], None]) 
     return core.Options(str(device), int(threads or 0), warn)
 
 
-def make_case(case: Case, overrides: Overrides | None) -> "core.Case":
+@dataclass
+class _Extras:
+    """What a case holds that YAML cannot."""
+
+    files: StandIns
+    arrays: dict[str, Any] = field(default_factory=dict)
+
+
+def make_case(case: Case, overrides: Overrides | None, files: StandIns) -> "core.Case":
     from _undula import core
 
-    arrays: dict[str, Any] = {}
+    extras = _Extras(files)
     if isinstance(case, Mapping):
-        file, text = Path(_DICT_NAME), _as_yaml(_plain(case, "", arrays), indent=0)
+        file, text = Path(_DICT_NAME), _as_yaml(_plain(case, "", extras), indent=0)
     else:
         file, text = Path(case).expanduser(), ""
-    assignments = list(_assignments(overrides or (), arrays))
-    sources = (_source(key, arrays[key]) if key in arrays else None for key in _ARRAY_KEYS)
-    return core.Case(file, text, assignments, *sources)
+    assignments = list(_assignments(overrides or (), extras))
+    placements: list[core.Placement] = []
+
+    def source(key: str) -> Callable[[list[float], list[float]], Floats] | None:
+        if key not in extras.arrays:
+            return None
+        values = extras.arrays[key]
+        return lambda x, y: on_nodes(key, values, Nodes(np.array(x), np.array(y), placements[-1]))
+
+    depth, eta, phi = map(source, _ARRAY_KEYS)
+    return core.Case(file, text, assignments, depth, eta, phi, placements.append)
 
 
-def _source(key: str, values: Any) -> Callable[[list[float], list[float]], Floats]:
-    return lambda x, y: on_nodes(key, values, np.array(x), np.array(y))
-
-
-def _assignments(overrides: Overrides, arrays: dict[str, Any]) -> Iterator[str]:
+def _assignments(overrides: Overrides, extras: _Extras) -> Iterator[str]:
     """Each as `--set` takes it. The arrays that they replace are dropped."""
+    arrays = extras.arrays
     for item in [overrides] if isinstance(overrides, str) else overrides:
         key = item.partition("=")[0]
         for replaced in [name for name in arrays if f"{name}.".startswith(f"{key}.")]:
             del arrays[replaced]
         if isinstance(overrides, Mapping):
-            yield f"{item}={_as_yaml(_plain(overrides[item], item, arrays))}"
+            yield f"{item}={_as_yaml(_plain(overrides[item], item, extras, overrides))}"
         else:
             yield item
 
@@ -104,36 +121,45 @@ def _as_yaml(value: Any, indent: int | None = None) -> str:
     return json.dumps(value, ensure_ascii=False, indent=indent)
 
 
-def _plain(value: Any, key: str, arrays: dict[str, Any]) -> Any:
-    """What YAML can hold. Fields go into `arrays`, and leave the word that stands for them."""
+def _plain(value: Any, key: str, extras: _Extras, beside: Iterable[str] = ()) -> Any:
+    """What YAML can hold. The rest goes into `extras`, and leaves the word that stands for it.
+
+    `beside` has the keys that were given with this one.
+    """
+    if isinstance(value, xr.Dataset | xr.DataArray) and key.endswith(".file"):
+        has_record = any(str(name).endswith("record") for name in beside)
+        return extras.files.name_for(key, value, has_record)
+    if isinstance(value, xr.Dataset):
+        remedy = "Give one of its variables" if key in _ARRAY_KEYS else "Give it as a `file`"
+        raise InputError(f"{key}: cannot be a Dataset. {remedy}.")
     if isinstance(value, Mapping):
         return {
-            str(name): _plain(member, f"{key}.{name}" if key else str(name), arrays)
+            str(name): _plain(member, f"{key}.{name}" if key else str(name), extras, value)
             for name, member in value.items()
         }
     if value is None or isinstance(value, str | bool | int | float):
         return value
     if key in _ARRAY_KEYS and not isinstance(value, np.generic):
-        arrays[key] = value
+        extras.arrays[key] = value
         return "array"
-    return _from_other_type(value, key, arrays)
+    return _from_other_type(value, key, extras)
 
 
-def _from_other_type(value: Any, key: str, arrays: dict[str, Any]) -> Any:
+def _from_other_type(value: Any, key: str, extras: _Extras) -> Any:
     if isinstance(value, os.PathLike | date | np.datetime64):
         return os.fspath(value) if isinstance(value, os.PathLike) else str(value)
     if isinstance(value, xr.DataArray):
-        return _plain(value.to_numpy(), key, arrays)
+        return _plain(value.to_numpy(), key, extras)
     if isinstance(value, np.timedelta64):
         raise InputError(f"{key}: cannot be a timedelta64. Give a number of seconds.")
     if value is np.ma.masked:
         raise InputError(f"{key}: is masked. Give it a value.")
     if isinstance(value, np.ndarray) and value.ndim == 0:
-        return _plain(value[()], key, arrays)
+        return _plain(value[()], key, extras)
     if isinstance(value, np.floating | np.integer | np.bool_):
         return float(value) if isinstance(value, np.floating) else value.item()
     if isinstance(value, list | tuple | range | np.ndarray):
-        return [_plain(item, f"{key}.{n}", arrays) for n, item in enumerate(value)]
+        return [_plain(item, f"{key}.{n}", extras) for n, item in enumerate(value)]
     raise InputError(
         f"{key}: cannot be a {type(value).__name__}. Give a number, text, a list or a dict."
     )

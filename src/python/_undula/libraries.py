@@ -4,15 +4,18 @@ import re
 
 # Development packages keep their names from one release to the next, and bring the library.
 _PACKAGES = {
+    "libcsv": "libcsv-dev",
     "libfmt": "libfmt-dev",
     "libgomp": "libgomp1",
     "libhdf5": "libhdf5-dev",
+    "libicu": "libicu-dev",
     "libmd.": "libmd-dev",
     "libmuparser": "libmuparser-dev",
     "libnetcdf": "libnetcdf-dev",
     "libomp": "libomp-dev",
     "libpolyclipping": "libpolyclipping-dev",
     "libstdc++": "libstdc++6",
+    "libudunits2": "libudunits2-dev",
     "libyaml-cpp": "libyaml-cpp-dev",
     "libz.": "zlib1g-dev",
 }

@@ -11,6 +11,7 @@ from undula._post.export.command import FORMATS
 from undula._post.export.oceanwave3d.kinematics import LAYOUTS
 from undula._post.plot import KINDS
 from undula._post.run import MAPS
+from undula._post.spectrum_files import FORMATS as SPECTRUM_FORMATS
 from undula._post.validation.catalogue import EXPERIMENTS
 
 Parser = argparse.ArgumentParser
@@ -34,10 +35,13 @@ def build_parser() -> Parser:
         command.add_argument("result", type=Path, metavar="RESULT.h5")
         for add_options in groups:
             add_options(command)
-    summary = "run the laboratory and theory cases, and write validation.md"
-    _validate(
-        commands.add_parser("validate", help=summary, description=summary, allow_abbrev=False)
-    )
+    for name, summary, add_options in (
+        ("convert", "write a buoy's or a model's spectra as NetCDF for waves.file", _convert),
+        ("validate", "run the laboratory and theory cases, and write validation.md", _validate),
+    ):
+        add_options(
+            commands.add_parser(name, help=summary, description=summary, allow_abbrev=False)
+        )
     return parser
 
 
@@ -114,6 +118,21 @@ def _export(parser: Parser) -> None:
         "--records", type=int, choices=LAYOUTS, help="a time level in OceanWave3D's kinematics (16)"
     )
     add("--y", type=_number(), metavar="M", help="of a flume in OceanWave3D's files: its Ly")
+    add("--overwrite", action="store_true", help="replace files that exist")
+
+
+def _convert(parser: Parser) -> None:
+    add = parser.add_argument
+    add("spectra", type=Path, nargs="+", metavar="SPECTRUM", help="a file, or several of one buoy")
+    add("-o", "--output", help="a .nc file, or a folder (SPECTRUM.nc)")
+    add("--format", choices=SPECTRUM_FORMATS, help="(found from the content)")
+    add(
+        "--declination",
+        type=_number(-180, 180),
+        metavar="DEGREES",
+        help="of magnetic north, east of true north: is added to the directions",
+    )
+    add("--overwrite", action="store_true", help="replace the output if it exists")
 
 
 def _validate(parser: Parser) -> None:

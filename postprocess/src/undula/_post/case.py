@@ -141,7 +141,7 @@ def parse_case(text: str) -> Case:
     exported = output.get("oceanwave3d") or {}
     return Case(
         gravity=float(case.get("gravity", 9.81)),
-        trains=tuple(_train(keys, frame) for keys in trains),
+        trains=tuple(_train(keys, frame, domain) for keys in trains),
         boundaries={side: _boundary(boundaries.get(side, "wall")) for side in SIDES},
         density=float(case.get("density", 1025)),
         frame=frame,
@@ -177,12 +177,16 @@ def _reflections(sections: list[dict[str, Any]]) -> tuple[float, ...]:
     return tuple(float(keys["reflection"]) for keys in sections if "reflection" in keys)
 
 
-def _train(keys: dict[str, Any], frame: Frame) -> Train:
+def _train(keys: dict[str, Any], frame: Frame, domain: dict[str, Any]) -> Train:
     period, length, depth, height, focus = (
         _optional(keys, name) for name in ("period", "length", "depth", "height", "time")
     )
-    direction = 270 - float(keys["from"]) if "from" in keys else float(keys.get("direction", 0))
-    direction -= frame.rotation
+    direction = float(keys.get("direction", 0)) - frame.rotation
+    if "from" in keys:
+        # True north lies `north` degrees clockwise from the map's y axis.
+        direction = 270 - float(keys["from"]) - float(domain.get("north", 0)) - frame.rotation
+        if "north" in domain and "y" not in domain:  # In a flume the waves go to the nearer end.
+            direction = 180 * round(direction / 180)
     period = float(keys["tp"]) if "tp" in keys else period
     ramp = float(keys.get("ramp", 3 * (period or 0)))
     kind = keys.get("type", "linear")

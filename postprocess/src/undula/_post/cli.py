@@ -14,6 +14,7 @@ from dataclasses import fields
 from undula._errors import InputError, OutputError, ProgramError, ResultError
 from undula._post.animate import animate
 from undula._post.arguments import build_parser
+from undula._post.convert import convert
 from undula._post.export.command import export
 from undula._post.messages import note, say, warn
 from undula._post.plot import plot
@@ -64,6 +65,9 @@ def _fail(message: str, status: int) -> int:
 
 
 def _execute(arguments: argparse.Namespace) -> None:
+    if arguments.command == "convert":
+        convert(arguments)
+        return
     if arguments.command == "validate":
         with house_style():
             validate(arguments)

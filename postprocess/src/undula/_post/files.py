@@ -42,14 +42,20 @@ def refuse_inputs(target: Path, inputs: Iterable[Path | None]) -> None:
                 raise InputError(f"{target} is an input of this command: choose another -o")
 
 
+def refuse_existing(target: Path, overwrite: bool) -> None:
+    if not overwrite and os.path.lexists(target):
+        raise InputError(f"{target} exists. Add --overwrite to replace it, or choose another -o")
+
+
 @contextmanager
-def replacing(target: Path) -> Iterator[Path]:
+def replacing(target: Path, overwrite: bool = True) -> Iterator[Path]:
     """A path to write to, which becomes the target only once it is whole."""
     partial = target.with_name(f".undula-post-{os.getpid()}{target.suffix}")
     try:
         target.parent.mkdir(parents=True, exist_ok=True)
         partial.touch()
         yield partial
+        refuse_existing(target, overwrite)  # Another program may have made it meanwhile.
         partial.replace(target)
     except FileExistsError as error:
         raise OutputError(f"cannot write {target}: {error.filename} is not a folder") from error

@@ -35,10 +35,11 @@ class Options:
     map: str | None = None
     reflection: bool | None = None
     records: int | None = None
+    overwrite: bool | None = None
 
     def besides(self, *taken: tuple[str, ...]) -> list[str]:
-        """Those given that are not among these. All take --start and --end."""
-        used = {"start", "end"}.union(*taken)
+        """Those given that are not among these. All take --start, --end and --overwrite."""
+        used = {"start", "end", "overwrite"}.union(*taken)
         return [name for name, value in vars(self).items() if not (value is None or name in used)]
 
 

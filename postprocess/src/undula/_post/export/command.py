@@ -5,7 +5,7 @@ from pathlib import Path
 from undula._errors import InputError, UnsuitableError
 from undula._post.export import csv_tables, geotiff, xdmf
 from undula._post.export.oceanwave3d import products as oceanwave3d
-from undula._post.export.product import Format, Writer
+from undula._post.export.product import Format, Writer, check_target
 from undula._post.files import refuse_inputs, suffix_of_file
 from undula._post.messages import note, say
 from undula._post.request import Request
@@ -35,8 +35,8 @@ def export(request: Request, name: str | None, only: list[str] | None, output: s
     writers = _prepare(request, form, [product for product in only if product])
     is_whole = suffix or not form.suffixes
     paths = {stem: target if is_whole else target / f"{stem}{form.suffixes[0]}" for stem in writers}
-    for path in paths.values():
-        refuse_inputs(path, [result])
+    for path in paths.values() if form.suffixes else ():
+        check_target(request, path)
     for stem, path in paths.items():
         beside = writers[stem](path) or []
         for written in (path, *beside) if form.suffixes else beside:

@@ -8,6 +8,7 @@ import numpy as np
 import xarray as xr
 
 from undula._errors import UnsuitableError
+from undula._post.files import refuse_existing, refuse_inputs
 from undula._post.request import Request
 from undula._post.run import Run
 from undula._series import Floats
@@ -28,6 +29,12 @@ class Product:
 class Format:
     suffixes: tuple[str, ...]  # with none, writers get the folder and name their own files
     products: Mapping[str, Product]  # by the stems of their files; the first is the main one
+
+
+def check_target(request: Request, target: Path) -> None:
+    """An export's name may be that of measurements, a bed or another program's results."""
+    refuse_inputs(target, [request.run.path])
+    refuse_existing(target, bool(request.options.overwrite))
 
 
 def places(run: Run, grid: xr.Dataset | xr.DataArray) -> tuple[Floats, Floats]:

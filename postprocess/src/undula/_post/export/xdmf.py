@@ -20,8 +20,8 @@ import xarray as xr
 
 from undula._errors import InputError, UnsuitableError
 from undula._post.export.mesh import Mesh
-from undula._post.export.product import Format, Product, Writer, places
-from undula._post.files import refuse_inputs, replacing
+from undula._post.export.product import Format, Product, Writer, check_target, places
+from undula._post.files import replacing
 from undula._post.messages import note, printable
 from undula._post.request import Request
 from undula._post.run import Run
@@ -148,13 +148,14 @@ def _write_index(run: Run, grid: Element, path: Path) -> None:
     ElementTree.ElementTree(root).write(path, "utf-8", xml_declaration=True)
 
 
-def _write(run: Run, sources: dict[str, xr.Dataset], target: Path) -> list[Path]:
+def _write(request: Request, sources: dict[str, xr.Dataset], target: Path) -> list[Path]:
     """Each part also gets a file of its own, since readers rename blocks from time to time."""
+    run = request.run
     singles = [target.with_stem(f"{target.stem}_{name}") for name in sources]
     # Readers split the link at a colon, and trip over other signs.
     numbers = target.with_name(quote(os.fsencode(f"{target.name}.h5"), safe=""))
     for path in (*singles, numbers):
-        refuse_inputs(path, [run.path])
+        check_target(request, path)
     # Through Python's file, a full disk is an OSError like any other.
     with replacing(numbers) as path, path.open("r+b") as file, h5py.File(file, "w") as store:
         parts = [_Part(run, *named, store, numbers.name) for named in sources.items()]
@@ -184,7 +185,7 @@ def _prepare(request: Request) -> Writer:
             del sources[name]
     if "volume" in sources and not np.array_equal(sources["volume"].time, sources["surface"].time):
         note("the surface and the volume have different times: each stands still between its own")
-    return partial(_write, run, sources)
+    return partial(_write, request, sources)
 
 
 FORMAT = Format((".xdmf", ".xmf"), {"waves": Product(_prepare)})

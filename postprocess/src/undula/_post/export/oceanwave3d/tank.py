@@ -11,7 +11,8 @@ import xarray as xr
 from numpy.typing import ArrayLike, NDArray
 
 from undula._errors import InputError, UnsuitableError
-from undula._post.files import refuse_inputs, replacing
+from undula._post.export.product import check_target
+from undula._post.files import replacing
 from undula._post.messages import warn
 from undula._post.request import Request
 from undula._series import Floats, times
@@ -90,7 +91,7 @@ class Tank:
 
     @contextmanager
     def writing(self, target: Path) -> Iterator[IO[bytes]]:
-        refuse_inputs(target, [self.run.path])
+        check_target(self._request, target)
         with replacing(target) as path, path.open("wb") as file:
             yield file
 

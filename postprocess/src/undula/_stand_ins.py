@@ -1,0 +1,81 @@
+"""Files that stand in for the xarray objects which a case has in place of a file's name."""
+
+import hashlib
+from contextlib import suppress
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import xarray as xr
+
+from undula._coordinates import find_mapping
+from undula._errors import InputError, ResourceError
+from undula._wave_spectra import as_spectra, to_netcdf
+
+
+class StandIns:
+    """Each is named by its content, so a resumed run finds the same one and none is replaced."""
+
+    def __init__(self, result: Path | None = None) -> None:
+        """They lie beside the result, whose case names them. Without one they are temporary."""
+        self._result = result
+        self._temporary: TemporaryDirectory[str] | None = None
+        self._written: list[Path] = []
+
+    def name_for(self, key: str, data: xr.Dataset | xr.DataArray, has_record: bool) -> str:
+        if key == "bathymetry.file":
+            return self._write("bed", _bed(key, data))
+        if key.partition(".")[0] != "waves":
+            raise InputError(f"{key}: cannot be a {type(data).__name__}. Give a file's name.")
+        spectra = as_spectra(key, data)
+        # wavespectra dates a stationary spectrum by the clock, which would bar a resume.
+        if spectra.sizes.get("time") == 1 and not has_record:
+            spectra = spectra.isel(time=0, drop=True)
+        return self._write("spectrum", to_netcdf(spectra))
+
+    def discard(self) -> None:
+        """Removes those that were not there before."""
+        for path in self._written:
+            with suppress(OSError):
+                path.unlink()
+
+    def close(self) -> None:
+        if self._temporary:
+            self._temporary.cleanup()
+
+    def _write(self, kind: str, content: bytes) -> str:
+        if self._result is None:
+            self._temporary = TemporaryDirectory(prefix="undula-")
+            self._result = Path(self._temporary.name, "case.h5")
+        digits = hashlib.sha256(content).hexdigest()[:12]
+        path = self._result.parent / f"{self._result.stem}.{kind}-{digits}.nc"
+        try:
+            if not path.exists():
+                with path.open("xb") as file:
+                    self._written.append(path)
+                    file.write(content)
+            elif path.read_bytes() != content:
+                raise InputError(f"{path} has been changed or cut short. Move it away")
+        except OSError as error:
+            raise ResourceError(f"cannot write {path}: {error.strerror or error}") from None
+        return str(path)
+
+
+def _bed(key: str, data: xr.Dataset | xr.DataArray) -> bytes:
+    """As it is, with the attributes that the program reads in any bed's file."""
+    if isinstance(data, xr.DataArray):
+        mapping = find_mapping(data)
+        if mapping is None:
+            raise InputError(
+                f"{key}: names a grid_mapping that it does not hold. Open its file with "
+                'decode_coords="all", or remove that attribute if x and y are the map\'s.'
+            )
+        lone = [name for name, coordinate in data.coords.items() if coordinate.ndim == 0]
+        data = data.drop_vars(lone).copy(deep=False)
+        data.encoding.pop("grid_mapping", None)
+        data.attrs |= {"grid_mapping": "crs"} if mapping else {}
+        data = data.to_dataset(name=data.name or "bed")
+        data = data.assign(crs=((), 0, mapping)) if mapping else data
+    try:
+        return bytes(data.compute().to_netcdf(engine="scipy"))
+    except (ValueError, TypeError) as error:
+        raise InputError(f"{key}: cannot be saved as NetCDF: {error}") from None
