@@ -62,7 +62,7 @@ void read_problem(const Entry& root, const ReadOptions& options, const Arrays& a
   read_map(root, result);
   problem.zones = read_sides(root, problem.grid);
   read_current(root, problem);
-  result.grid_was_chosen = choose_grid(root, problem, bed_file.get(), resumed);
+  result.grid_was_chosen = choose_grid(root, problem, bed_file.get(), arrays, resumed);
   read_nodes(root, problem.grid);
   problem.solver = read_solver(root["solver"]);
   problem.filter_strength =

@@ -5,6 +5,7 @@
 
 #include "base/limits.hpp"
 #include "grid/level_accuracy.hpp"
+#include "input/arrays.hpp"
 #include "input/resolution.hpp"
 #include "input/rounding.hpp"
 #include "input/sections.hpp"
@@ -18,13 +19,14 @@ constexpr double profile_tolerance = 2.5e-3;
 constexpr double points_to_a_harmonic = 6;
 
 /// The bed and the waves, read on a provisional grid. Their warnings come with the real one.
-Problem survey(const Entry& root, Problem problem, const Survey* bed_file) {
+Problem survey(const Entry& root, Problem problem, const Survey* bed_file, const Arrays& arrays) {
   Grid& grid = problem.grid;
   grid.x.n = grid.is_flume() ? 4001 : 257;
   if (!grid.is_flume()) grid.y.n = 257;
   std::vector<std::string> unheard;
   const Entry quiet = root.warning_into(unheard);
-  problem.depth = read_bathymetry(quiet, grid, bed_file);
+  problem.depth = arrays.depth ? provisional_depth(quiet, arrays, grid)
+                               : read_bathymetry(quiet, grid, bed_file);
   survey_land(quiet, problem, bed_file);
   read_forcing(quiet, problem);
   const std::vector<WaveSource> measured_motions = read_paddles(quiet, problem);
@@ -176,12 +178,12 @@ void keep_sizes(const Entry& section, Value& before) {
 }  // namespace
 
 bool choose_grid(const Entry& root, const Problem& problem, const Survey* bed_file,
-                 Value& resumed) {
+                 const Arrays& arrays, Value& resumed) {
   const Entry section = root["grid"];
   const bool has_size = std::ranges::any_of(std::array{"nx", "ny", "dx", "dy"},
                                             [&](const char* key) { return section[key].given(); });
   if (has_size) return false;
-  const Problem surveyed = survey(root, problem, bed_file);
+  const Problem surveyed = survey(root, problem, bed_file, arrays);
   if (surveyed.sources.empty()) return false;
   const double spacing = spacing_for(surveyed);
   set_count(section["nx"], problem.grid.x, spacing);

@@ -10,6 +10,10 @@
 #include "input/case.hpp"
 #include "input/entry.hpp"
 
+namespace undula {
+struct Arrays;
+}
+
 namespace undula::input {
 
 struct Survey;
@@ -28,7 +32,8 @@ void read_current(const Entry& root, Problem& problem);
 
 /// If the case has waves but no grid sizes, writes sizes and levels into it and returns true.
 /// `resumed` is the case of the run that this one continues, or empty.
-bool choose_grid(const Entry& root, const Problem& problem, const Survey* bed_file, Value& resumed);
+bool choose_grid(const Entry& root, const Problem& problem, const Survey* bed_file,
+                 const Arrays& arrays, Value& resumed);
 
 /// The levels, and the numbers of nodes, which depend on whether an axis is periodic.
 void read_nodes(const Entry& root, Grid& grid);
