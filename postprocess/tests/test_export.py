@@ -88,7 +88,7 @@ def test_no_separator_makes_a_formula_of_a_name(post, separator):
         (["-o", "bed.tif"], "bed.tif"),
         (["-o", "b.xdmf"], "b.xdmf.h5"),
         (["-o", "b.xdmf"], "b_bed.xdmf"),
-        (["--format", "oceanwave3d", "--only", "end", "-o", "."], "OceanWave3D.end"),
+        (["--format", "oceanwave3d", "--only", "gauges", "-o", "."], "waveGauges.dat"),
     ],
 )
 def test_files_are_replaced_only_when_asked(post, tmp_path, arguments, stored):

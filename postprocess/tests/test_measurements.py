@@ -1,6 +1,14 @@
+import sys
+from pathlib import Path
+
 import pytest
 
+from solver import needs_solver
+from synthetic import write_result
+from undula._post.measured_table import Layout
 from undula._post.measurements import read_measurements
+
+pytestmark = needs_solver
 
 HEADER = "harmonic,x_m,amplitude_m\n"
 
@@ -52,3 +60,23 @@ def test_doubtful_tables_are_refused(tmp_path, text, message):
 @pytest.mark.parametrize("encoding", ["utf-16", "cp1252"])
 def test_other_encodings(tmp_path, encoding):
     assert read(tmp_path, "Køge\n" + HEADER + "1,5.5,0.02", encoding) == {1: [(5.5, 0.02)]}
+
+
+def test_options_settle_what_the_text_leaves_open(post):
+    write_result("a.h5")
+    Path("m.txt").write_text("harmonic\tx (mm)\tamplitude (mm)\n1\t1,250\t20\n1\t2,500\t21\n")
+    plot = ("plot", "a.h5", "--measurements", "m.txt", "-o", "a.png")
+    outcome = post(*plot)
+    assert (outcome.status, "--decimal" in outcome.err) == (2, True), outcome.err
+    assert post(*plot, "--decimal", ",", "--separator", "tab", "--skip-rows", 0).status == 0
+    found = read_measurements(Path("m.txt"), layout=Layout(decimal=","))
+    assert found == {1: [(0.00125, 0.02), (0.0025, 0.021)]}
+    assert "only to --measurements" in post("plot", "a.h5", "--decimal", ",").err
+
+
+def test_an_install_without_the_solver_is_told_how_to_get_it(post, monkeypatch):
+    write_result("a.h5")
+    monkeypatch.setitem(sys.modules, "_undula.libraries", None)
+    outcome = post("plot", "a.h5", "--measurements", "m.csv", "-o", "a.png")
+    assert (outcome.status, "pip install ." in outcome.err) == (4, True)
+    assert post("plot", "a.h5", "-o", "a.png").status == 0

@@ -8,6 +8,7 @@ import pytest
 from numpy.testing import assert_allclose
 from PIL import Image
 
+from solver import needs_solver
 from synthetic import WAVES, elevation, first_amplitude, write_result
 from undula._post.plot import KINDS
 from undula._post.request import Options, Request
@@ -94,6 +95,7 @@ def test_waves_towards_y_give_a_line_along_y(tmp_path):
     assert_allclose(top.lines[0].get_ydata(), first_amplitude(12, np.arange(5)), atol=1e-8)
 
 
+@needs_solver
 def test_measurements_are_drawn_in_their_harmonics_colour(tmp_path):
     table = tmp_path / "lab.csv"
     table.write_text("harmonic,x_m,amplitude_m\n2,7,0.09\n")
@@ -146,7 +148,7 @@ def test_a_file_name_gives_one_picture_in_that_format(post):
         ("a.h5 --kind gauges", "no gauges"),
         ("a.h5 --gauge near", "no gauges"),
         ("a.h5 --harmonics 8", "too coarse"),
-        ("a.h5 --measurements missing.csv", "missing.csv"),
+        pytest.param("a.h5 --measurements missing.csv", "missing.csv", marks=needs_solver),
         ("a.h5 --kind surface --period 2", "only to --kind harmonics"),
         ("a.h5 --kind surface --kind profile -o a.png", "one picture"),
         ("a.h5 -o a.gif", ".png"),

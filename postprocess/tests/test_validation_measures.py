@@ -4,13 +4,17 @@ import numpy as np
 import pytest
 import xarray as xr
 
+from solver import needs_solver
 from undula._errors import InputError
+from undula._post.measured_table import Layout
 from undula._post.validation import laboratory, measures, theory
 from undula._post.validation.catalogue import EXPERIMENTS
 from undula._post.validation.experiment import Score
 from undula._post.validation.page import Outcome, format_page
-from undula._post.validation.readers import read_columns
+from undula._post.validation.readers import read_records
 from undula._post.validation.runs import load_case
+
+pytestmark = needs_solver
 
 
 @pytest.fixture
@@ -21,7 +25,9 @@ def compare(monkeypatch, tmp_path):
         for module in (laboratory, theory):
             monkeypatch.setattr(module, "snapshots", lambda given: given)
             monkeypatch.setattr(module, "gauge_series", lambda given: given)
-        comparison = EXPERIMENTS[name].compare(result, load_case(name, tmp_path), tmp_path)
+        comparison = EXPERIMENTS[name].compare(
+            result, load_case(name, tmp_path), tmp_path, Layout()
+        )
         return [score.value for score in comparison.scores]
 
     return figures
@@ -148,8 +154,26 @@ def test_a_run_shorter_than_the_record_has_no_misfit():
     assert np.isnan(measures.misfit((time, time), (time + 1, time + 1)))
 
 
-@pytest.mark.parametrize("text", ["", "a,c\n1,2\n", "a,b\n1\n", "a,b\n1,x\n", "a,b\n1,nan\n"])
-def test_a_damaged_table_is_refused(tmp_path, text):
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("", "table.csv"),
+        ("t_s,c_m\n1,2\n", "has no column b_m"),
+        ("t_s,b_m\n1\n", "table.csv"),
+        ("t_s,b_m\n0.5,2\n1,x\n", "table.csv:3"),
+        ("t_s,b_m\n0.5,2\n1,nan\n", "table.csv:3: has no b_m"),
+        ("t_s,b (V)\n0.5,2\n1,3\n", "no known unit of length"),
+        ("sample,b_m\n1,0.2\n2,0.1\n3,0.2\n", "known to hold times"),
+        ("t_s,b_m\n1,0.2\n0.5,0.1\n", "not after"),
+    ],
+)
+def test_a_damaged_or_doubtful_record_is_refused(tmp_path, text, message):
     (tmp_path / "table.csv").write_text(text)
-    with pytest.raises(InputError, match=r"table\.csv has"):
-        read_columns(tmp_path / "table.csv", ("a", "b"))
+    with pytest.raises(InputError, match=message):
+        read_records(tmp_path / "table.csv", ["b"], Layout())
+
+
+def test_a_record_has_the_units_of_its_headings(tmp_path):
+    (tmp_path / "table.csv").write_text("Run 4\nsample;t (ms);b (cm)\n1;0;1,5\n2;50;-2\n3;100;3\n")
+    (record,) = read_records(tmp_path / "table.csv", ["b"], Layout())
+    np.testing.assert_allclose(record, [[0, 0.05, 0.1], [0.015, -0.02, 0.03]])

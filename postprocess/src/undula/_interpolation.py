@@ -66,7 +66,8 @@ def invert(maps: Sequence[Floats], places: Sequence[Floats]) -> list[Floats]:
 
     def miss(at: Floats) -> Floats:
         axes = [Axis(count, at[..., n]) for n, count in enumerate(counts)]
-        return np.stack([interpolate(one, axes) for one in maps], axis=-1) - middle - target
+        found = np.stack([interpolate(one, axes) for one in maps], axis=-1)
+        return np.asarray(found - middle - target)
 
     nudge, tolerance = 0.01, 1e-6  # in samples
     for _ in range(20):

@@ -38,7 +38,7 @@ def load() -> None:
     except ModuleNotFoundError:
         raise ImportError(
             "this copy of the package has no solver. Build one with `pip install .` in Undula's "
-            "source, or with `./dev test` for the checkout's .venv"
+            "source, without `-C wheel.cmake=false`; or with `./dev test` for the checkout's .venv"
         ) from None
     try:
         import _undula.core  # noqa: F401

@@ -9,7 +9,10 @@ import xarray as xr
 
 from undula._coordinates import find_mapping
 from undula._errors import InputError, ResourceError
+from undula._values import as_floats
 from undula._wave_spectra import as_spectra, to_netcdf
+
+_BED_ATTRIBUTES = ("units", "positive", "standard_name", "long_name", "grid_mapping")
 
 
 class StandIns:
@@ -61,21 +64,34 @@ class StandIns:
 
 
 def _bed(key: str, data: xr.Dataset | xr.DataArray) -> bytes:
-    """As it is, with the attributes that the program reads in any bed's file."""
-    if isinstance(data, xr.DataArray):
-        mapping = find_mapping(data)
-        if mapping is None:
-            raise InputError(
-                f"{key}: names a grid_mapping that it does not hold. Open its file with "
-                'decode_coords="all", or remove that attribute if x and y are the map\'s.'
-            )
-        lone = [name for name, coordinate in data.coords.items() if coordinate.ndim == 0]
-        data = data.drop_vars(lone).copy(deep=False)
-        data.encoding.pop("grid_mapping", None)
-        data.attrs |= {"grid_mapping": "crs"} if mapping else {}
-        data = data.to_dataset(name=data.name or "bed")
-        data = data.assign(crs=((), 0, mapping)) if mapping else data
+    """Unpacked, and with the attributes that the program reads in any bed's file."""
+    if isinstance(data, xr.Dataset):
+        maps = {name: field for name, field in data.data_vars.items() if field.ndim > 1}
+        data = data.assign({name: _unpacked(key, field) for name, field in maps.items()})
+    else:
+        data = _with_mapping(key, data)
     try:
-        return bytes(data.compute().to_netcdf(engine="scipy"))
+        return bytes(data.drop_encoding().compute().to_netcdf(engine="scipy"))
     except (ValueError, TypeError) as error:
         raise InputError(f"{key}: cannot be saved as NetCDF: {error}") from None
+
+
+def _with_mapping(key: str, field: xr.DataArray) -> xr.Dataset:
+    mapping = find_mapping(field)
+    if mapping is None:
+        raise InputError(
+            f"{key}: names a grid_mapping that it does not hold. Open its file with "
+            'decode_coords="all", or remove that attribute if x and y are the map\'s.'
+        )
+    lone = [name for name, coordinate in field.coords.items() if coordinate.ndim == 0]
+    name, field = field.name or "bed", _unpacked(key, field.drop_vars(lone))
+    if not mapping:
+        return xr.Dataset({name: field})
+    return xr.Dataset({name: field.assign_attrs(grid_mapping="crs"), "crs": ((), 0, mapping)})
+
+
+def _unpacked(key: str, field: xr.DataArray) -> xr.DataArray:
+    unpacked = field.copy(data=as_floats(key, field, units=None))
+    said = field.encoding | field.attrs
+    unpacked.attrs = {name: str(said[name]) for name in _BED_ATTRIBUTES if name in said}
+    return unpacked

@@ -161,13 +161,16 @@ def _with_sites(name: str, efth: xr.DataArray, places: dict[str, xr.DataArray]) 
     others = [dim for dim in efth.dims if dim not in ("time", "freq", "dir")]
     for dim in (dim for dim in others if dim not in _SITES and efth.sizes[dim] > 1):
         raise InputError(f"{name}: has a dimension `{dim}`. Select along it, or sum over it.")
-    sizes = {dim: efth.sizes[dim] for dim in others}
+    grid = xr.Variable(others, np.zeros([efth.sizes[dim] for dim in others]))
     kept = [key for key in ("time", "freq", "dir") if key in efth.indexes]
     coords = {k: efth[k].variable for k in kept if k != "time" or efth[k].dtype.kind == "M"}
-    density = efth.variable.stack(_site=others) if others else efth.variable
+    bare = xr.DataArray(efth.variable)
+    density = (bare.stack(_site=others, create_index=False) if others else bare).variable
     for key, place in places.items():
         if others and place.ndim and set(place.dims) <= set(others):
-            coords[key] = xr.Variable("_site", place.variable.set_dims(sizes).values.ravel())
+            coords[key] = xr.Variable(
+                "_site", (place.variable + grid).transpose(*others).values.ravel()
+            )
     order = [dim for dim in ("time", "_site", "freq", "dir") if dim in density.dims]
     spectra = xr.DataArray(density.transpose(*order), coords).astype(
         np.result_type(efth.dtype, np.float32)

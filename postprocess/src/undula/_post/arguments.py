@@ -9,6 +9,7 @@ from undula import __version__
 from undula._post.case import SIDES
 from undula._post.export.command import FORMATS
 from undula._post.export.oceanwave3d.kinematics import LAYOUTS
+from undula._post.measured_table import SEPARATORS
 from undula._post.plot import KINDS
 from undula._post.run import MAPS
 from undula._post.spectrum_files import FORMATS as SPECTRUM_FORMATS
@@ -84,6 +85,16 @@ def _plot(parser: Parser) -> None:
         metavar="FILE.csv",
         help="to draw over the harmonics; its columns are harmonic, x_m and amplitude_m",
     )
+    _layout(parser)
+
+
+def _layout(parser: Parser) -> None:
+    add = parser.add_argument_group(
+        "tables of measurements, if their text leaves it open"
+    ).add_argument
+    add("--separator", choices=SEPARATORS, metavar="SIGN", help=f"one of {' '.join(SEPARATORS)}")
+    add("--decimal", choices=(".", ","), metavar="SIGN", help="a point or a comma")
+    add("--skip-rows", type=_count(0, 10**6), metavar="N", help="the lines above the headings")
 
 
 def _animate(parser: Parser) -> None:
@@ -144,6 +155,7 @@ def _validate(parser: Parser) -> None:
     add("--program", help=_PROGRAM)
     add("--device", choices=("auto", "cpu", "cuda"), help="passed to the program")
     add("--threads", type=_count(1, 4096), metavar="N", help="passed to the program")
+    _layout(parser)
 
 
 def _place(parser: Parser) -> None:

@@ -12,6 +12,7 @@ from undula._post.request import Request
 from undula._post.style import Page
 
 SUFFIXES = (".png", ".pdf", ".svg", ".jpg", ".jpeg")
+_LAYOUT = ("separator", "decimal", "skip_rows")
 
 
 @dataclass(frozen=True)
@@ -27,7 +28,7 @@ KINDS = {
     "profile": Kind(surface_plots.plot_profile, ("time", "x", "y")),
     "heights": Kind(surface_plots.plot_heights, ("mirror",)),
     "harmonics": Kind(
-        surface_plots.plot_harmonics, ("x", "y", "period", "harmonics", "measurements")
+        surface_plots.plot_harmonics, ("x", "y", "period", "harmonics", "measurements", *_LAYOUT)
     ),
     "gauges": Kind(series_plots.plot_gauges, ("gauge",)),
     "spectra": Kind(spectra_plot.plot_spectra, ("gauge",)),
@@ -49,6 +50,9 @@ def plot(request: Request, kinds: list[str] | None, output: str | None) -> None:
     target = Path(output) if output else run.path.with_name(f"{run.path.stem}_plots")
     inputs = (run.path, request.options.measurements)
     refuse_inputs(target, inputs)
+    for name in _LAYOUT:
+        if getattr(request.options, name) is not None and not request.options.measurements:
+            raise InputError(f"--{name.replace('_', '-')} applies only to --measurements")
     to_file = suffix_of_file(output, SUFFIXES)
     if run.status == "checked" and not kinds:
         kinds = ["bed"]

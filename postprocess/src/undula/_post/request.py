@@ -32,6 +32,9 @@ class Options:
     period: float | None = None
     harmonics: int | None = None
     measurements: Path | None = None
+    separator: str | None = None
+    decimal: str | None = None
+    skip_rows: int | None = None
     map: str | None = None
     reflection: bool | None = None
     records: int | None = None

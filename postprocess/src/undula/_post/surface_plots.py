@@ -9,6 +9,7 @@ from matplotlib.lines import Line2D
 from undula._errors import UnsuitableError
 from undula._heights import wave_heights
 from undula._post.maps import ColourScale, Map, Plan
+from undula._post.measured_table import Layout
 from undula._post.measurements import Measurements, read_measurements
 from undula._post.messages import warn
 from undula._post.request import Request
@@ -73,7 +74,8 @@ def _heights_along_flume(request: Request) -> Page:
 
 def plot_harmonics(request: Request) -> Page:
     window, line, source = request.surface_window, request.line, request.options.measurements
-    measured = read_measurements(source, line.along) if source else {}
+    layout = Layout(request.options.separator, request.options.decimal, request.options.skip_rows)
+    measured = read_measurements(source, line.along, layout) if source else {}
     fit = request.harmonics(line.of(window.series), window.interval)
     _require_numbers(request, fit["amplitude"])
     page, axes = _page_over_bed(request, "amplitude (m)")

@@ -7,6 +7,7 @@ import yaml
 
 from undula._errors import InputError
 from undula._post.files import replacing
+from undula._post.measured_table import Layout, require_reader
 from undula._post.messages import note, say
 from undula._post.program import find_program
 from undula._post.validation.catalogue import EXPERIMENTS
@@ -30,7 +31,7 @@ def validate(arguments: argparse.Namespace) -> None:
     outcomes = []
     for name, experiment in EXPERIMENTS.items():
         if arguments.only is None or name in arguments.only:
-            outcomes.append(_carry_out(experiment, runner, arguments.data, arguments.output))
+            outcomes.append(_carry_out(experiment, runner, arguments))
             note(f"{name}: {outcomes[-1].verdict}")
         else:
             title = load_case(name, arguments.data)["title"]
@@ -41,16 +42,20 @@ def validate(arguments: argparse.Namespace) -> None:
     say(str(page))
 
 
-def _carry_out(experiment: Experiment, runner: Runner, data: Path, output: Path) -> Outcome:
+def _carry_out(experiment: Experiment, runner: Runner, arguments: argparse.Namespace) -> Outcome:
+    data, output = arguments.data, arguments.output
+    layout = Layout(arguments.separator, arguments.decimal, arguments.skip_rows)
     name, folder = experiment.name, data / experiment.folder
     title = load_case(name, folder)["title"]
     if missing := experiment.missing(data):
         return Outcome(experiment, title, skipped=f"the data folder lacks {' and '.join(missing)}")
+    if experiment.files:
+        require_reader()  # before the runs, which take long
     comparisons, grids = [], []
     for grid, refinement in GRIDS.items():
-        case = load_case(name, folder, refinement)
+        case = load_case(name, folder, refinement, layout)
         result = runner.result(f"{name}-{grid}", case)
-        comparisons.append(experiment.compare(result, case, folder))
+        comparisons.append(experiment.compare(result, case, folder, layout))
         grids.append(_describe_run(result))
     coarse, fine = comparisons
     picture = output / PICTURES / f"{name}.png"

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
+from undula._post.measured_table import Layout
 from undula._post.validation.runs import Case
 from undula._series import Floats
 
@@ -53,8 +54,8 @@ class Comparison:
 class Experiment:
     name: str
     """Also that of its case file and its picture."""
-    compare: Callable[[Path, Case, Path], Comparison]
-    """From the result, its case and the data set's folder."""
+    compare: Callable[[Path, Case, Path, Layout], Comparison]
+    """From the result, its case, the data set's folder and what is stated of its tables."""
     method: str
     source: str
     folder: str = ""

@@ -1,5 +1,6 @@
 """Runs compared with measurements."""
 
+from collections.abc import Iterable
 from pathlib import Path
 
 import numpy as np
@@ -8,10 +9,11 @@ from scipy.interpolate import RectBivariateSpline
 
 from undula._errors import InputError
 from undula._harmonics import harmonics
+from undula._post.measured_table import Layout, MeasuredTable
 from undula._post.measurements import read_measurements
 from undula._post.validation import measures
 from undula._post.validation.experiment import Comparison, Curve, Panel, Score
-from undula._post.validation.readers import gauge_series, read_columns, read_records, snapshots
+from undula._post.validation.readers import gauge_series, read_records, snapshots
 from undula._post.validation.runs import Case
 from undula._series import Floats
 
@@ -19,9 +21,9 @@ _BAR_PERIOD = 2.02 * 2**0.5
 _FOCUS = 50.0
 
 
-def whalin(result: Path, case: Case, folder: Path) -> Comparison:
+def whalin(result: Path, case: Case, folder: Path, layout: Layout) -> Comparison:
     period, a0 = case["waves"]["period"], case["waves"]["height"] / 2
-    measurements = read_measurements(folder / f"harmonics_T{period}s.csv")
+    measurements = read_measurements(folder / f"harmonics_T{period}s.csv", "x", layout)
     centre_line = snapshots(result).isel(y=-1)
     amplitudes = harmonics(centre_line, period, count=max(measurements)).amplitude / a0
     panels = []
@@ -35,9 +37,9 @@ def whalin(result: Path, case: Case, folder: Path) -> Comparison:
     return Comparison([panel.error for panel in panels], panels, "amplitude / a0", discrete=True)
 
 
-def dingemans(result: Path, _: Case, folder: Path) -> Comparison:
+def dingemans(result: Path, _: Case, folder: Path, layout: Layout) -> Comparison:
     series = gauge_series(result)
-    records = read_records(folder / "gauges.csv", list(series))
+    records = _records_at(series, folder, layout)
     end = records[0][0][-1]
     window = end - 5 * _BAR_PERIOD, end
     first = measures.between(records[0], *window)
@@ -51,9 +53,9 @@ def dingemans(result: Path, _: Case, folder: Path) -> Comparison:
     return Comparison([*errors, mean, Score("time shift", shift, unit=" s")], panels, "η (mm)")
 
 
-def focused_group(result: Path, _: Case, folder: Path) -> Comparison:
+def focused_group(result: Path, _: Case, folder: Path, layout: Layout) -> Comparison:
     series = gauge_series(result)
-    records = dict(zip(series, read_records(folder / "gauges.csv", list(series)), strict=True))
+    records = dict(zip(series, _records_at(series, folder, layout), strict=True))
     time, height = measures.crest(series[_FOCUS])
     measured_time, measured_height = measures.crest(records[_FOCUS])
     panels = []
@@ -70,17 +72,23 @@ def focused_group(result: Path, _: Case, folder: Path) -> Comparison:
     return Comparison([*scores, *(panel.error for panel in panels)], panels, "η (mm)")
 
 
+def _records_at(positions: Iterable[float], folder: Path, layout: Layout) -> list[Curve]:
+    return read_records(folder / "gauges.csv", [f"eta_x{x:g}" for x in positions], layout)
+
+
 def _gauge_panel(x: float, model: Curve, record: Curve, goal: float | None = None) -> Panel:
     error = Score(f"x = {x:g} m, rms error / rms", measures.relative_misfit(model, record), goal)
     time, eta = measures.between(model, record[0][0], record[0][-1])
     return Panel(f"x = {x:g} m", "t (s)", (time, 1000 * eta), (record[0], 1000 * record[1]), error)
 
 
-def berkhoff(result: Path, case: Case, folder: Path) -> Comparison:
-    path = folder / "sections.csv"
-    section, x, y, ratio = read_columns(path, ("section", "x_m", "y_m", "H_over_H0"))
+def berkhoff(result: Path, case: Case, folder: Path, layout: Layout) -> Comparison:
+    table = MeasuredTable(folder / "sections.csv", layout)
+    section, ratio = table.numbers("section"), table.numbers("H_over_H0")
+    x, y = table.metres("x"), table.metres("y")
+    table.tell_reading()
     if set(section) != set(range(1, 9)):
-        raise InputError(f"{path} must hold sections 1 to 8")
+        raise InputError(f"{table.path} must hold sections 1 to 8")
     model = _height_map(snapshots(result) / case["waves"]["height"], case["waves"]["period"])
     panels = [
         _section_panel(n, model, x[section == n], y[section == n], ratio[section == n])

@@ -1,34 +1,23 @@
 """Columns of the data sets, and series from results."""
 
-import csv
 from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
 import xarray as xr
 
-from undula._errors import InputError
+from undula._post.measured_table import Layout, MeasuredTable
 from undula._post.validation.experiment import Curve
 from undula._result import open_group
-from undula._series import Floats, evenly_sampled, times
+from undula._series import evenly_sampled, times
 
 
-def read_columns(path: Path, names: Sequence[str]) -> list[Floats]:
-    lines = path.read_text(encoding="utf-8-sig", errors="replace").splitlines()
-    try:
-        rows = [[float(row[name]) for name in names] for row in csv.DictReader(lines)]
-    except KeyError as error:
-        raise InputError(f"{path} has no column {error}") from error
-    except (ValueError, TypeError, csv.Error) as error:
-        raise InputError(f"{path} has a value that is missing or not a number") from error
-    if not rows or not np.isfinite(rows).all():
-        raise InputError(f"{path} has no rows, or a value that is not finite")
-    return list(np.array(rows).T)
-
-
-def read_records(path: Path, positions: Sequence[float]) -> list[Curve]:
-    """The measured series at gauges, whose columns are named by their x."""
-    time, *records = read_columns(path, ["t_s", *(f"eta_x{x:g}_m" for x in positions)])
+def read_records(path: Path, names: Sequence[str], layout: Layout) -> list[Curve]:
+    """The measured elevations in the columns of these names, in metres and seconds."""
+    table = MeasuredTable(path, layout)
+    records = [table.metres(name) for name in names]
+    time = table.seconds(records[0])
+    table.tell_reading()
     return [(time, record) for record in records]
 
 

@@ -12,6 +12,7 @@ import yaml
 
 from undula._errors import ProgramError, ResultError
 from undula._post.files import replacing
+from undula._post.measured_table import UNSTATED, Layout
 from undula._post.messages import note
 from undula._result import open_group
 
@@ -21,7 +22,7 @@ GRIDS = {"coarse": 1.0, "fine": 1.5}
 """By how much each grid divides the case file's spacings, in x, y, z and time alike."""
 
 
-def load_case(name: str, folder: Path, refinement: float = 1.0) -> Case:
+def load_case(name: str, folder: Path, refinement: float = 1.0, layout: Layout = UNSTATED) -> Case:
     """A packaged case on a finer grid, with the files that it names taken from `folder`."""
     source = files("undula._post.validation") / "cases" / f"{name}.yaml"
     case: Case = yaml.safe_load(source.read_text(encoding="utf-8"))
@@ -32,6 +33,7 @@ def load_case(name: str, folder: Path, refinement: float = 1.0) -> Case:
     grid["nz"] = round((grid["nz"] - 1) * refinement) + 1
     for entry in _entries_with_files(case):
         entry["file"] = str((folder / entry["file"]).resolve())
+        entry |= {key: value for key, value in vars(layout).items() if value is not None}
     return case
 
 

@@ -5,9 +5,10 @@ from pathlib import Path
 import numpy as np
 from scipy.stats import skew
 
+from undula._post.measured_table import Layout
 from undula._post.validation import measures
 from undula._post.validation.experiment import Comparison, Panel, Score
-from undula._post.validation.readers import gauge_series, read_columns
+from undula._post.validation.readers import gauge_series, read_records
 from undula._post.validation.runs import Case
 from undula._result import open_group
 
@@ -15,13 +16,13 @@ _LEAST_JUDGED_DEPTH = 50
 """In mm."""
 
 
-def mase_kirby(result: Path, case: Case, folder: Path) -> Comparison:
+def mase_kirby(result: Path, case: Case, folder: Path, layout: Layout) -> Comparison:
     series = gauge_series(result)
     x = np.array(list(series))
     depths = [round(470 - 50 * position) for position in series]
-    names = [f"eta_h{depth:03d}mm_m" for depth in depths]
-    time, *records = read_columns(folder / "gauges.csv", ["t_s", *names])
-    time = time - case["waves"]["start"]
+    names = [f"eta_h{depth:03d}mm" for depth in depths]
+    clocks, records = zip(*read_records(folder / "gauges.csv", names, layout), strict=True)
+    time = clocks[0] - case["waves"]["start"]
     window = time >= case["output"]["statistics"]["start"]
     measured = np.array(records)[:, window]
     model = np.array([measures.sample(curve, time[window]) for curve in series.values()])

@@ -15,7 +15,7 @@ _GRAVITY = 9.81
 _STEEPNESS = 0.1
 
 
-def benjamin_feir(result: Path, case: Case, _: Path) -> Comparison:
+def benjamin_feir(result: Path, case: Case, *_: object) -> Comparison:
     length, depth = case["waves"][0]["length"], case["bathymetry"]["depth"]
     count = round(np.ptp(case["domain"]["x"]) / length)
     k = 2 * math.pi / length
@@ -40,7 +40,7 @@ def benjamin_feir(result: Path, case: Case, _: Path) -> Comparison:
     )
 
 
-def solitary_collision(result: Path, case: Case, _: Path) -> Comparison:
+def solitary_collision(result: Path, case: Case, *_: object) -> Comparison:
     depth = case["bathymetry"]["depth"]
     time, eta = gauge_series(result)[0.0]
     model = time, eta / depth
