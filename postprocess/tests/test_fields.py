@@ -164,11 +164,25 @@ def test_a_flume_cuts_a_transect():
     assert_allclose(sim.depth, slope(*on_map(sim)), rtol=1e-9)
 
 
-def test_a_mole_between_two_nodes_stays_closed():
-    x, y = axis("x", 0, 8, 321), axis("y", 0, 4, 9)
-    depth = xr.where(abs(x - 4.075) < 0.01, -1, 1) + 0 * y
+@pytest.mark.parametrize("x", [np.linspace(0, 8, 321), np.array([0, 4.05, 4.075, 4.1, 8])])
+def test_a_mole_between_two_nodes_stays_closed(x):
+    depth = xr.DataArray(np.where(abs(x - 4.075) < 0.01, -1, 1), {"x": x}) + 0 * axis("y", 0, 4, 9)
     sim = undula.Simulation(basin(bathymetry={"depth": depth}, initial="still"))
     assert_array_equal(np.isnan(sim.depth), np.tile(sim.x == 4, (17, 1)))
+
+
+def test_a_shore_is_where_the_interpolated_depth_is_zero():
+    depth = 2.1 - axis("y", 0, 4, 4) + 0 * axis("x", 0, 8, 500)
+    case = basin(bathymetry={"depth": depth}, coast={"min_depth": 0.05}, initial="still")
+    sim = undula.Simulation(case)
+    assert_array_equal(np.isnan(sim.depth.T), np.tile(sim.y > 2.05, (33, 1)))
+
+
+def test_a_single_number_keeps_its_units():
+    sim = undula.Simulation(site(xr.DataArray(10, attrs={"units": "ft"})))
+    assert_allclose(sim.depth, 3.048)
+    flow = sim.flow(x=EAST + 10, y=NORTH + 20, z=xr.DataArray(-50, attrs={"units": "cm"}))
+    assert_allclose(flow.pressure, 1025 * 9.81 * 0.5)
 
 
 def test_gaps_matter_only_in_the_domain():

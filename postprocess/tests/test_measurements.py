@@ -38,18 +38,18 @@ def test_tables_as_people_save_them(tmp_path, text):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("harmonic,x_m,amplitude (V)\n1,5,20", "no header"),
+        ("harmonic,x_m,amplitude (V)\n1,5,20", "no known unit of length"),
         (HEADER, "no rows"),
-        (HEADER + "1,5,5,0,02", "line 2: 5 values"),
-        (HEADER + "1,5.5,0.02\n1,6", "line 3: 2 values"),
-        (HEADER + "1,5.5,nan", "line 2: amplitude_m is 'nan'"),
+        (HEADER + "1,5,5,0,02", "3 headings for 5 columns"),
+        (HEADER + "1,5.5,0.02\n1,6", "has 3 values where most rows have 2"),
+        (HEADER + "1,5.5,nan", "csv:2: has no amplitude_m"),
         (HEADER + "1.5,5.5,0.02", "whole number"),
         (HEADER + "1,5.5,-999", "negative"),
-        (HEADER + '1,"1,250",0.02', "both"),
-        (HEADER + '1,"1,250",2', "line 2: '1,250': the comma may mark"),
-        (HEADER + "1,1_0,2", "'1_0', which is not a number"),
-        (HEADER + "#REF!,1,2\n1,2,3", "line 2: harmonic is '#REF!'"),
-        ("harmonic x_m amplitude_m error\n1 0.02 0.001", "line 2: 3 values"),
+        (HEADER + '1,"1,250",0.02', "Use one decimal mark"),
+        (HEADER + '1,"1,250",2', "csv:2: the comma in '1,250' may mark .* `--decimal"),
+        (HEADER + "1,1_0,2", "csv:2: '1_0' in column 2 is not a number"),
+        (HEADER + "#REF!,1,2\n1,2,3", "csv:2: '#REF!' in column 1"),
+        ("harmonic x_m amplitude_m error\n1 0.02 0.001", "its headings are none"),
     ],
 )
 def test_doubtful_tables_are_refused(tmp_path, text, message):

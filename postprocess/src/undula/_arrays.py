@@ -1,7 +1,7 @@
 """Users' fields, laid on the grid's nodes or refused."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -9,7 +9,7 @@ import xarray as xr
 
 from undula._coordinates import identify
 from undula._errors import InputError
-from undula._interpolation import Axis, Floats, interpolate
+from undula._interpolation import Axis, Floats, Indices, interpolate
 from undula._places import Nodes, locate
 from undula._values import as_floats, require_upward
 
@@ -98,18 +98,34 @@ def _keep_narrow_land(depth: Floats, values: Floats, axes: Sequence[Axis], level
     if not axes or (values + level > 0).all():
         return
     is_wet = depth + level > 0
-    counted = [np.broadcast_to(axis.counted(), depth.shape) for axis in axes]
+    numbers = np.arange(depth.size).reshape(depth.shape)
+    wanted = np.array([np.broadcast_to(axis.wanted, depth.shape).ravel() for axis in axes])
     for behind, ahead in ((np.s_[:, :-1], np.s_[:, 1:]), (np.s_[:-1], np.s_[1:])):
-        steps = [along[ahead] - along[behind] for along in counted]
-        reach = np.max(np.abs(steps), axis=0)
-        if not reach.size or (usual := np.median(reach)) <= 1:
-            continue
-        # A far longer step is one across the seam of the longitudes.
-        is_open = is_wet[behind] & is_wet[ahead] & (reach < 0.9 * max(values.shape) + 4 * usual)
-        parts = 2 * int(np.ceil(usual))
-        for share in sorted(np.arange(1, parts) / parts, key=lambda one: -abs(one - 0.5)):
-            way = (along[behind] + share * step for along, step in zip(counted, steps, strict=True))
-            between = values[tuple(np.rint(place).astype(np.intp) for place in way)]
-            is_land = is_open & ~(between + level > 0)
-            depth[behind if share <= 0.5 else ahead][is_land] = between[is_land]
-            is_open &= ~is_land
+        is_open = is_wet[behind] & is_wet[ahead]
+        first, second = numbers[behind][is_open], numbers[ahead][is_open]
+        for ways, shares, places in _crossings(axes, wanted[:, first], wanted[:, second]):
+            between = interpolate(values, places)
+            is_land = ~(between + level > 0)
+            nearer = np.where(shares <= 0.5, first[ways], second[ways])
+            depth.flat[nearer[is_land]] = between[is_land]
+
+
+def _crossings(
+    axes: Sequence[Axis], starts: Floats, ends: Floats
+) -> Iterator[tuple[Indices, Floats, list[Axis]]]:
+    """Where straight ways cross lines of samples: which ways, at what share of each, and where."""
+    steps = ends - starts
+    lengths = np.abs(steps).max(axis=0)
+    if not lengths.size:
+        return
+    # A way that is far longer than the others only leaps over the seam of the longitudes.
+    is_real = lengths <= 100 * np.median(lengths)
+    for n, axis in enumerate(axes):
+        lines = np.searchsorted(axis.samples, np.minimum(starts[n], ends[n]), side="right")
+        beyond = np.searchsorted(axis.samples, np.maximum(starts[n], ends[n]))
+        while (ways := np.flatnonzero(is_real & (lines < beyond))).size:
+            shares = (axis.samples[lines[ways]] - starts[n, ways]) / steps[n, ways]
+            places = starts[:, ways] + shares * steps[:, ways]
+            places[n] = axis.samples[lines[ways]]
+            yield ways, shares, [Axis(a.samples, at) for a, at in zip(axes, places, strict=True)]
+            lines += 1

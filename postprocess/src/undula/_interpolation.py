@@ -18,10 +18,6 @@ class Axis:
     samples: Floats  # rising
     wanted: Floats  # broadcast against those of the other axes
 
-    def counted(self) -> Floats:
-        """The places wanted, in samples from the first."""
-        return np.asarray(np.interp(self.wanted, self.samples, np.arange(self.samples.size)))
-
 
 def interpolate(values: Floats, axes: Sequence[Axis], degree: int = 1) -> Floats:
     """By polynomials through the nearest samples. A place on a sample gets its very bits."""

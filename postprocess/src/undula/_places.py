@@ -205,7 +205,7 @@ def _slack(steps: Floats, wanted: Floats) -> float:
 
 def _needed(order: Indices, samples: Floats, wanted: Floats, slack: float) -> tuple[Indices, Axis]:
     """Only the samples near the nodes are read, as the array may be a view of a large file."""
-    nearest = np.rint(Axis(samples, wanted).counted()).astype(np.intp)
+    nearest = np.rint(np.interp(wanted, samples, np.arange(samples.size))).astype(np.intp)
     misses = np.abs(wanted - samples[nearest])
     # Samples that were meant for the nodes are taken as they are, though their places are rounded.
     is_on_sample = (misses <= slack).all() | (misses <= 1e-5 * slack)

@@ -97,8 +97,8 @@ class MeasuredTable:
             )
         headings = ", ".join(filter(None, self._table.headings[:20])) or "none"
         raise InputError(
-            f"{self.path} has no column {example}; its headings are {headings}. Add it, or give "
-            "--separator or --skip-rows if those are not its headings"
+            f"{self.path} has no column {example}; its headings are {headings}. Give each "
+            "column one heading, or give --separator or --skip-rows if those are not the headings"
         )
 
     def _values(self, column: int) -> Floats:
