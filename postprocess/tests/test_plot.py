@@ -209,3 +209,22 @@ def test_the_power_of_ten_of_a_colour_bar_is_clear_of_the_time(tmp_path):
     (clock,) = (text for text in view.texts if text.get_text().startswith("t = "))
     assert power.get_text()
     assert power.get_window_extent().x0 > clock.get_window_extent().x1 + 5
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        *(f"plot a.h5 --kind diagnostics -o b.{ending}" for ending in ("png", "pdf", "svg", "jpg")),
+        *(f"animate a.h5 --frames 2 -o b.{ending}" for ending in ("gif", "mp4")),
+        "report a.h5 -o b.html",
+    ],
+)
+def test_only_a_picture_gives_way_to_a_picture(post, arguments):
+    write_result("a.h5", flume=True, status="checked" if "report" in arguments else "complete")
+    target = Path(arguments.split()[-1])
+    target.write_text("%PDF-1.4 The survey's report")
+    outcome = post(*arguments.split())
+    assert (outcome.status, "--overwrite" in outcome.err) == (2, True)
+    assert "survey" in target.read_text()
+    assert post(*arguments.split(), "--overwrite").status == 0
+    assert post(*arguments.split()).status == 0

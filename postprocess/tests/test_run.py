@@ -182,6 +182,21 @@ def test_ctrl_c_leaves_a_run_that_resumes_with_the_same_bits(tmp_path):
     assert resumed.equals(undula.run("basin.yaml", "whole.h5", overrides=later))
 
 
+def test_a_hangup_leaves_a_checkpoint_and_then_ends_the_process(tmp_path):
+    script = (
+        "import signal, undula; signal.signal(signal.SIGHUP, signal.SIG_DFL);"
+        f"undula.run('basin.yaml', overrides={ENDLESS})"
+    )
+    with subprocess.Popen([sys.executable, "-c", script], stderr=subprocess.DEVNULL) as process:
+        while process.poll() is None and not (tmp_path / "basin.h5").exists():
+            time.sleep(0.01)
+        process.send_signal(signal.SIGHUP)
+    assert process.returncode == -signal.SIGHUP
+    assert (tmp_path / "basin.h5.checkpoint").exists()
+    with pytest.warns(undula.IncompleteResultWarning, match="interrupted"):
+        undula.open("basin.h5")
+
+
 @pytest.mark.usefixtures("_ctrl_c")
 def test_ctrl_c_leaves_a_simulation_that_goes_on():
     sim, other = undula.Simulation(basin()), undula.Simulation(basin())

@@ -11,6 +11,7 @@ import xarray as xr
 from undula import _result, _solver
 from undula._errors import InputError, ResourceError, SimulationWarning
 from undula._progress import ProgressBar
+from undula._signals import ending_in_good_order
 from undula._stand_ins import StandIns
 
 
@@ -66,7 +67,7 @@ def run(
         bar.report(done, total)
 
     try:
-        with _solver.public_errors(), closing(ProgressBar(progress)) as bar:
+        with ending_in_good_order(), _solver.public_errors(), closing(ProgressBar(progress)) as bar:
             setup = _solver.make_case(case, overrides, files)
             core.run(setup, options, path, bool(overwrite), bool(resume), report)
     except (InputError, ResourceError):

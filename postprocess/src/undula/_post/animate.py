@@ -15,7 +15,7 @@ from matplotlib.artist import Artist
 from PIL import Image
 
 from undula._errors import InputError, OutputError, UnsuitableError
-from undula._post.files import file_for, replacing
+from undula._post.files import file_for, refuse_unless_drawn, replacing
 from undula._post.messages import note, say, warn
 from undula._post.request import Request
 from undula._post.run import Run
@@ -31,6 +31,7 @@ _FRAMES_PER_PERIOD = 8
 
 def animate(request: Request, output: str | None, most_frames: int, fps: float) -> None:
     target = file_for(request.run.path, output, (".gif", ".mp4"))
+    refuse_unless_drawn(target, request.options.overwrite)
     write = _write_mp4 if target.suffix.lower() == ".mp4" else _write_gif
     eta = choose_frames(request, most_frames, request.options.end)
     time = times(eta)

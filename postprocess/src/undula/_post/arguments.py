@@ -25,11 +25,11 @@ def build_parser() -> Parser:
     parser.add_argument("--version", action="version", version=f"undula-post {__version__}")
     commands = parser.add_subparsers(dest="command", required=True)
     for name, summary, groups in (
-        ("plot", "draw pictures", (_plot, _place, _window, _analysis)),
-        ("animate", "animate the surface", (_animate, _place, _window)),
+        ("plot", "draw pictures", (_plot, _place, _window, _analysis, _overwrite)),
+        ("animate", "animate the surface", (_animate, _place, _window, _overwrite)),
         ("stats", "print statistics of the run and its gauges", (_stats, _window, _analysis)),
-        ("report", "write one HTML page about the run", (_report, _window, _gauges)),
-        ("export", "write files for other programs", (_export, _window, _analysis)),
+        ("report", "write one HTML page about the run", (_report, _window, _gauges, _overwrite)),
+        ("export", "write files for other programs", (_export, _window, _analysis, _overwrite)),
     ):
         # An abbreviation that works today would stop working when an option is added.
         command = commands.add_parser(name, help=summary, description=summary, allow_abbrev=False)
@@ -129,7 +129,6 @@ def _export(parser: Parser) -> None:
         "--records", type=int, choices=LAYOUTS, help="a time level in OceanWave3D's kinematics (16)"
     )
     add("--y", type=_number(), metavar="M", help="of a flume in OceanWave3D's files: its Ly")
-    add("--overwrite", action="store_true", help="replace files that exist")
 
 
 def _convert(parser: Parser) -> None:
@@ -143,7 +142,13 @@ def _convert(parser: Parser) -> None:
         metavar="DEGREES",
         help="of magnetic north, east of true north: is added to the directions",
     )
-    add("--overwrite", action="store_true", help="replace the output if it exists")
+    _overwrite(parser)
+
+
+def _overwrite(parser: Parser) -> None:
+    parser.add_argument(
+        "--overwrite", action="store_true", help="replace any file that is in the way"
+    )
 
 
 def _validate(parser: Parser) -> None:

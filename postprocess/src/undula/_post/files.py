@@ -1,6 +1,7 @@
 """Writing files without harming others."""
 
 import os
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -11,6 +12,10 @@ _NOT_FOLDERS = {
     *(".png", ".pdf", ".svg", ".jpg", ".jpeg", ".eps", ".bmp", ".gif", ".mp4", ".html"),
     *(".h5", ".nc", ".csv", ".txt", ".xlsx", ".json", ".yaml", ".tif", ".tiff", ".vtk", ".vtu"),
 }
+# The start of a picture or a film; or the mark of a page that these commands drew.
+_DRAWN = re.compile(
+    rb"\A(\x89PNG|\xff\xd8\xff|GIF8|....ftyp|\Z)|matplotlib\.org|\xc2\xb7 Undula \d", re.DOTALL
+)
 
 
 def suffix_of_file(output: str | None, suffixes: Sequence[str]) -> str | None:
@@ -45,6 +50,15 @@ def refuse_inputs(target: Path, inputs: Iterable[Path | None]) -> None:
 def refuse_existing(target: Path, overwrite: bool) -> None:
     if not overwrite and os.path.lexists(target):
         raise InputError(f"{target} exists. Add --overwrite to replace it, or choose another -o")
+
+
+def refuse_unless_drawn(target: Path, overwrite: bool | None) -> None:
+    """A picture is drawn anew over the last one, but no other file gives way to it."""
+    if not overwrite and target.is_file():
+        with target.open("rb") as file:
+            ends = file.read(2**14)
+            file.seek(max(target.stat().st_size - 2**16, 0))  # where a PDF names its maker
+            refuse_existing(target, bool(_DRAWN.search(ends + file.read())))
 
 
 @contextmanager

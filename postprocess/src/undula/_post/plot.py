@@ -6,7 +6,7 @@ from pathlib import Path
 
 from undula._errors import InputError, UnsuitableError
 from undula._post import bed_plot, flow_plots, sea_plots, series_plots, spectra_plot, surface_plots
-from undula._post.files import refuse_inputs, replacing, suffix_of_file
+from undula._post.files import refuse_inputs, refuse_unless_drawn, replacing, suffix_of_file
 from undula._post.messages import note, say
 from undula._post.request import Request
 from undula._post.style import Page
@@ -64,6 +64,7 @@ def plot(request: Request, kinds: list[str] | None, output: str | None) -> None:
     paths = {name: target if to_file else target / f"{name}.png" for name in pages}
     for path in paths.values():
         refuse_inputs(path, inputs)
+        refuse_unless_drawn(path, request.options.overwrite)
     for name, path in paths.items():
         with replacing(path) as partial:
             pages[name].figure.savefig(partial)

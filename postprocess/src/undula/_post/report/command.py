@@ -8,7 +8,7 @@ import jinja2
 
 from undula._errors import UnsuitableError
 from undula._post.bed_plot import plot_bed, plot_uplift
-from undula._post.files import file_for, replacing
+from undula._post.files import file_for, refuse_unless_drawn, replacing
 from undula._post.flow_plots import plot_statistics
 from undula._post.messages import printable, say
 from undula._post.report.facts import MOST_ROWS, Table, gauge_table, health, set_up, some
@@ -52,6 +52,7 @@ class Section:
 def report(request: Request, output: str | None) -> None:
     run = request.run
     target = file_for(run.path, output, (".html", ".htm"))
+    refuse_unless_drawn(target, request.options.overwrite)
     if request.options.gauge:
         run.select_gauges(request.options.gauge)
     sections = [Section("Set-up", set_up(run)).draw(request, plot_bed)]
