@@ -8,6 +8,7 @@ import pytest
 from numpy.testing import assert_allclose
 from PIL import Image
 
+from solver import needs_solver
 from synthetic import WAVES, elevation, first_amplitude, write_result
 from undula._post.plot import KINDS
 from undula._post.request import Options, Request
@@ -94,6 +95,7 @@ def test_waves_towards_y_give_a_line_along_y(tmp_path):
     assert_allclose(top.lines[0].get_ydata(), first_amplitude(12, np.arange(5)), atol=1e-8)
 
 
+@needs_solver
 def test_measurements_are_drawn_in_their_harmonics_colour(tmp_path):
     table = tmp_path / "lab.csv"
     table.write_text("harmonic,x_m,amplitude_m\n2,7,0.09\n")
@@ -146,7 +148,7 @@ def test_a_file_name_gives_one_picture_in_that_format(post):
         ("a.h5 --kind gauges", "no gauges"),
         ("a.h5 --gauge near", "no gauges"),
         ("a.h5 --harmonics 8", "too coarse"),
-        ("a.h5 --measurements missing.csv", "missing.csv"),
+        pytest.param("a.h5 --measurements missing.csv", "missing.csv", marks=needs_solver),
         ("a.h5 --kind surface --period 2", "only to --kind harmonics"),
         ("a.h5 --kind surface --kind profile -o a.png", "one picture"),
         ("a.h5 -o a.gif", ".png"),
@@ -207,3 +209,22 @@ def test_the_power_of_ten_of_a_colour_bar_is_clear_of_the_time(tmp_path):
     (clock,) = (text for text in view.texts if text.get_text().startswith("t = "))
     assert power.get_text()
     assert power.get_window_extent().x0 > clock.get_window_extent().x1 + 5
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        *(f"plot a.h5 --kind diagnostics -o b.{ending}" for ending in ("png", "pdf", "svg", "jpg")),
+        *(f"animate a.h5 --frames 2 -o b.{ending}" for ending in ("gif", "mp4")),
+        "report a.h5 -o b.html",
+    ],
+)
+def test_only_a_picture_gives_way_to_a_picture(post, arguments):
+    write_result("a.h5", flume=True, status="checked" if "report" in arguments else "complete")
+    target = Path(arguments.split()[-1])
+    target.write_text("%PDF-1.4 The survey's report")
+    outcome = post(*arguments.split())
+    assert (outcome.status, "--overwrite" in outcome.err) == (2, True)
+    assert "survey" in target.read_text()
+    assert post(*arguments.split(), "--overwrite").status == 0
+    assert post(*arguments.split()).status == 0

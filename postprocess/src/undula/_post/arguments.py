@@ -9,8 +9,10 @@ from undula import __version__
 from undula._post.case import SIDES
 from undula._post.export.command import FORMATS
 from undula._post.export.oceanwave3d.kinematics import LAYOUTS
+from undula._post.measured_table import SEPARATORS
 from undula._post.plot import KINDS
 from undula._post.run import MAPS
+from undula._post.spectrum_files import FORMATS as SPECTRUM_FORMATS
 from undula._post.validation.catalogue import EXPERIMENTS
 
 Parser = argparse.ArgumentParser
@@ -23,21 +25,24 @@ def build_parser() -> Parser:
     parser.add_argument("--version", action="version", version=f"undula-post {__version__}")
     commands = parser.add_subparsers(dest="command", required=True)
     for name, summary, groups in (
-        ("plot", "draw pictures", (_plot, _place, _window, _analysis)),
-        ("animate", "animate the surface", (_animate, _place, _window)),
+        ("plot", "draw pictures", (_plot, _place, _window, _analysis, _overwrite)),
+        ("animate", "animate the surface", (_animate, _place, _window, _overwrite)),
         ("stats", "print statistics of the run and its gauges", (_stats, _window, _analysis)),
-        ("report", "write one HTML page about the run", (_report, _window, _gauges)),
-        ("export", "write files for other programs", (_export, _window, _analysis)),
+        ("report", "write one HTML page about the run", (_report, _window, _gauges, _overwrite)),
+        ("export", "write files for other programs", (_export, _window, _analysis, _overwrite)),
     ):
         # An abbreviation that works today would stop working when an option is added.
         command = commands.add_parser(name, help=summary, description=summary, allow_abbrev=False)
         command.add_argument("result", type=Path, metavar="RESULT.h5")
         for add_options in groups:
             add_options(command)
-    summary = "run the laboratory and theory cases, and write validation.md"
-    _validate(
-        commands.add_parser("validate", help=summary, description=summary, allow_abbrev=False)
-    )
+    for name, summary, add_options in (
+        ("convert", "write a buoy's or a model's spectra as NetCDF for waves.file", _convert),
+        ("validate", "run the laboratory and theory cases, and write validation.md", _validate),
+    ):
+        add_options(
+            commands.add_parser(name, help=summary, description=summary, allow_abbrev=False)
+        )
     return parser
 
 
@@ -80,6 +85,16 @@ def _plot(parser: Parser) -> None:
         metavar="FILE.csv",
         help="to draw over the harmonics; its columns are harmonic, x_m and amplitude_m",
     )
+    _layout(parser)
+
+
+def _layout(parser: Parser) -> None:
+    add = parser.add_argument_group(
+        "tables of measurements, if their text leaves it open"
+    ).add_argument
+    add("--separator", choices=SEPARATORS, metavar="SIGN", help=f"one of {' '.join(SEPARATORS)}")
+    add("--decimal", choices=(".", ","), metavar="SIGN", help="a point or a comma")
+    add("--skip-rows", type=_count(0, 10**6), metavar="N", help="the lines above the headings")
 
 
 def _animate(parser: Parser) -> None:
@@ -116,6 +131,26 @@ def _export(parser: Parser) -> None:
     add("--y", type=_number(), metavar="M", help="of a flume in OceanWave3D's files: its Ly")
 
 
+def _convert(parser: Parser) -> None:
+    add = parser.add_argument
+    add("spectra", type=Path, nargs="+", metavar="SPECTRUM", help="a file, or several of one buoy")
+    add("-o", "--output", help="a .nc file, or a folder (SPECTRUM.nc)")
+    add("--format", choices=SPECTRUM_FORMATS, help="(found from the content)")
+    add(
+        "--declination",
+        type=_number(-180, 180),
+        metavar="DEGREES",
+        help="of magnetic north, east of true north: is added to the directions",
+    )
+    _overwrite(parser)
+
+
+def _overwrite(parser: Parser) -> None:
+    parser.add_argument(
+        "--overwrite", action="store_true", help="replace any file that is in the way"
+    )
+
+
 def _validate(parser: Parser) -> None:
     add = parser.add_argument
     add("data", type=Path, metavar="DATA_FOLDER", help="holds a folder for each data set")
@@ -125,6 +160,7 @@ def _validate(parser: Parser) -> None:
     add("--program", help=_PROGRAM)
     add("--device", choices=("auto", "cpu", "cuda"), help="passed to the program")
     add("--threads", type=_count(1, 4096), metavar="N", help="passed to the program")
+    _layout(parser)
 
 
 def _place(parser: Parser) -> None:

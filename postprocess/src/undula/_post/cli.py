@@ -11,9 +11,10 @@ from collections.abc import Callable, Sequence
 from contextlib import ExitStack, closing
 from dataclasses import fields
 
-from undula._errors import InputError, OutputError, ProgramError, ResultError
+from undula._errors import InputError, OutputError, ProgramError, ResourceError, ResultError
 from undula._post.animate import animate
 from undula._post.arguments import build_parser
+from undula._post.convert import convert
 from undula._post.export.command import export
 from undula._post.messages import note, say, warn
 from undula._post.plot import plot
@@ -40,7 +41,7 @@ def main(argv: Sequence[str] | None = None) -> int:
             _execute(arguments)
     except (InputError, ResultError) as error:
         return _fail(str(error), BAD_INPUT)
-    except OutputError as error:
+    except (OutputError, ResourceError) as error:
         return _fail(str(error), ENVIRONMENT)
     except ProgramError as error:
         return _fail(str(error), error.status)
@@ -64,6 +65,9 @@ def _fail(message: str, status: int) -> int:
 
 
 def _execute(arguments: argparse.Namespace) -> None:
+    if arguments.command == "convert":
+        convert(arguments)
+        return
     if arguments.command == "validate":
         with house_style():
             validate(arguments)

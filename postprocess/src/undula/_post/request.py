@@ -32,13 +32,17 @@ class Options:
     period: float | None = None
     harmonics: int | None = None
     measurements: Path | None = None
+    separator: str | None = None
+    decimal: str | None = None
+    skip_rows: int | None = None
     map: str | None = None
     reflection: bool | None = None
     records: int | None = None
+    overwrite: bool | None = None
 
     def besides(self, *taken: tuple[str, ...]) -> list[str]:
-        """Those given that are not among these. All take --start and --end."""
-        used = {"start", "end"}.union(*taken)
+        """Those given that are not among these. All take --start, --end and --overwrite."""
+        used = {"start", "end", "overwrite"}.union(*taken)
         return [name for name, value in vars(self).items() if not (value is None or name in used)]
 
 
