@@ -20,6 +20,9 @@ foreach(suite kernels grid waves laplace physics input fuzz output cli import)
   add_subdirectory(${suite})
 endforeach()
 
+add_test(NAME Build.ChoosesCudaTargetsOrTheCpu
+         COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/install/cuda_choice ${CMAKE_COMMAND})
+
 # It checks itself against theory. tests/install/check builds it against an installed copy too.
 add_executable(sloshing ${PROJECT_SOURCE_DIR}/examples/cpp/sloshing.cpp)
 target_link_libraries(sloshing PRIVATE undula::undula undula_options)
