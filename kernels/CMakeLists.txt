@@ -1,6 +1,6 @@
 add_library(undula_kernels STATIC
-  device.cpp executor.cpp fault.cpp gather.cpp halo_exchange.cpp halo_plan.cpp memory_limit.cpp
-  ranks.cpp cpu/loops.cpp cpu/queue.cpp)
+  device.cpp executor.cpp fault.cpp gather.cpp gpu_presence.cpp halo_exchange.cpp halo_plan.cpp
+  memory_limit.cpp ranks.cpp cpu/loops.cpp cpu/queue.cpp cpu/threads.cpp)
 target_link_libraries(undula_kernels PUBLIC undula_options PRIVATE fmt::fmt OpenMP::OpenMP_CXX)
 target_compile_definitions(undula_options INTERFACE UNDULA_WITH_CUDA=$<BOOL:${UNDULA_WITH_CUDA}>)
 # Kernels are aggregates with an empty base, which their initialisers leave out.
@@ -47,7 +47,8 @@ endif()
 
 if(UNDULA_WITH_CUDA)
   undula_loops(gpu cuda/loops.cu --expt-relaxed-constexpr -ftz=true -lineinfo)
-  target_sources(undula_kernels PRIVATE cuda/device.cu cuda/queue.cu)
+  target_sources(undula_kernels PRIVATE cuda/device.cu cuda/graph_loop.cu cuda/queue.cu)
+  set_source_files_properties(cuda/graph_loop.cu PROPERTIES COMPILE_OPTIONS -ftz=true)
   string(REPLACE ";" " " architectures "${CMAKE_CUDA_ARCHITECTURES}")
   set_source_files_properties(cuda/device.cu PROPERTIES
     COMPILE_DEFINITIONS UNDULA_CUDA_ARCHITECTURES="${architectures}")

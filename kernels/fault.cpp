@@ -18,7 +18,7 @@ Fault Fault::current() {
     return {bad_environment, error.what()};
   } catch (const std::bad_alloc&) {
     return {bad_environment, out_of_memory};
-  } catch (const std::system_error& error) {  // Such as a thread that could not be started.
+  } catch (const std::system_error& error) {
     return {bad_environment, error.what()};
   } catch (const std::exception& error) {
     return {defect, error.what()};

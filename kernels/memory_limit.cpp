@@ -1,8 +1,14 @@
 #include "kernels/memory_limit.hpp"
 
+#include <sys/mman.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
 #include <algorithm>
+#include <array>
 #include <fstream>
 #include <limits>
+#include <new>
 #include <string>
 
 namespace undula {
@@ -37,6 +43,25 @@ std::size_t memory_limit(const fs::path& root) {
     }
   }
   return limit;
+}
+
+std::size_t address_space_left() {
+  std::array<std::size_t, 6> pages{};  // The first counts all that is mapped, and the last data.
+  std::ifstream usage("/proc/self/statm");
+  for (std::size_t& count : pages) usage >> count;
+  const auto left = [](auto resource, std::size_t used_pages) -> std::size_t {
+    rlimit limit{};
+    if (getrlimit(resource, &limit) != 0 || limit.rlim_cur == RLIM_INFINITY) return unlimited;
+    return limit.rlim_cur - std::min<rlim_t>(limit.rlim_cur, used_pages * sysconf(_SC_PAGESIZE));
+  };
+  return std::min(left(RLIMIT_AS, pages.front()), left(RLIMIT_DATA, pages.back()));
+}
+
+void require_headroom() {
+  void* room =
+      mmap(nullptr, library_headroom, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  if (room == MAP_FAILED) throw std::bad_alloc();
+  munmap(room, library_headroom);
 }
 
 }  // namespace undula

@@ -7,6 +7,7 @@
 #include <limits>
 
 #include "kernels/cpu/team_size.hpp"
+#include "kernels/cpu/threads.hpp"
 
 #ifdef __x86_64__
 #include <xmmintrin.h>
@@ -43,6 +44,7 @@ void share(int threads, int count, double nodes, const std::function<void(int, i
     return run(0, count);
   }
   thread_local TeamSize team_size;
+  const TeamGuard team_guard(threads);
   const double start = omp_get_wtime();
   double quickest = std::numeric_limits<double>::infinity();
 #pragma omp parallel num_threads(team_size.of(threads)) reduction(min : quickest)

@@ -2,14 +2,15 @@
 #include "kernels/cuda/loops.hpp"
 #include "kernels/device.hpp"
 #include "kernels/errors.hpp"
+#include "kernels/gpu_presence.hpp"
 
 namespace undula {
 namespace {
 
 [[noreturn]] void refuse() {
   throw EnvironmentError(
-      "No GPU can be used: this program was built without CUDA. Install the CUDA toolkit (12 or "
-      "later) and build again, or use --device cpu.");
+      "No GPU can be used: this program was built without CUDA. Build it again with a CUDA "
+      "toolkit (12 or later) that supports the GPU, or use --device cpu.");
 }
 
 }  // namespace
@@ -20,6 +21,10 @@ void cuda::choose_device(int /*turn*/) {
 
 std::string cuda::open_device() {
   refuse();
+}
+
+bool cuda::driver_has_gpu() {
+  return false;
 }
 
 std::array<char, 16> cuda::identity() {

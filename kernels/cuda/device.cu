@@ -5,6 +5,7 @@
 #include "kernels/cuda/queue.cuh"
 #include "kernels/device.hpp"
 #include "kernels/errors.hpp"
+#include "kernels/gpu_presence.hpp"
 
 namespace undula {
 namespace {
@@ -26,7 +27,8 @@ std::string why_unusable(cudaError_t status) {
   if (status == cudaErrorNoKernelImageForDevice || status == cudaErrorInvalidDeviceFunction ||
       status == cudaErrorUnsupportedPtxVersion) {
     return "this program was built for other GPUs (" UNDULA_CUDA_ARCHITECTURES
-           "). Build it on this machine";
+           "). Build it on this machine, which takes a GPU of compute capability 7.5 or more, or "
+           "7.0 with CUDA 12";
   }
   return std::string(cudaGetErrorString(status)) + ". See what nvidia-smi says";
 }
@@ -63,6 +65,15 @@ std::string cuda::open_device() {
   return properties_of(chosen_device()).name;
 }
 
+bool cuda::driver_has_gpu() {
+  int driver = 0;
+  cudaDriverGetVersion(&driver);
+  int count = 0;
+  const cudaError_t status = cudaGetDeviceCount(&count);
+  cudaGetLastError();
+  return driver != 0 && status != cudaErrorNoDevice && status != cudaErrorStubLibrary;
+}
+
 std::array<char, 16> cuda::identity() {
   return std::to_array(properties_of(chosen_device()).uuid.bytes);
 }
@@ -89,7 +100,8 @@ std::vector<std::string> describe_gpus() {
     const cudaDeviceProp gpu = properties_of(device);
     lines.push_back(std::string(gpu.name) + ", " + std::to_string(gpu.totalGlobalMem / 1000000000) +
                     " GB, compute capability " + std::to_string(gpu.major) + "." +
-                    std::to_string(gpu.minor));
+                    std::to_string(gpu.minor) +
+                    (cuda::records_graphs() ? ", with CUDA graphs" : ", without CUDA graphs"));
   }
   return lines;
 }

@@ -142,14 +142,6 @@ __global__ void tell_host(Condition condition, int* flag) {
   *flag = condition();
 }
 
-#if UNDULA_GRAPH_LOOPS
-template <class Condition>
-__global__ void tell_graph(Condition condition, cudaGraphConditionalHandle handle) {
-  follow_previous_kernel();
-  cudaGraphSetConditional(handle, condition());
-}
-#endif
-
 }  // namespace
 
 template <class Kernel>
@@ -193,15 +185,7 @@ template <class Condition>
 void repeat(Queue& queue, const Work& body, const Condition& condition) {
   auto& gpu = static_cast<CudaQueue&>(queue);
 #if UNDULA_GRAPH_LOOPS
-  if (gpu.is_recording()) {
-    const auto handle = gpu.new_condition();
-    const auto pass = [&] {
-      body();
-      gpu.launch(tell_graph<Condition>, 1, 1, condition, handle);
-    };
-    pass();
-    return gpu.record_loop(handle, pass);
-  }
+  if (gpu.is_recording()) return repeat_in_graph(gpu, body, condition);
 #endif
   do {
     body();

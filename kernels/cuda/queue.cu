@@ -1,6 +1,8 @@
 #include "kernels/cuda/queue.cuh"
 
+#include <cstdlib>
 #include <string>
+#include <string_view>
 #include <utility>
 
 #include "kernels/cuda/loops.hpp"
@@ -86,6 +88,15 @@ void check(cudaError_t status, const char* doing) {
                          cudaGetErrorString(status) + ".");
 }
 
+bool records_graphs() {
+  // A program runs on any driver of its toolkit's major version, also on one before 12.4.
+  int driver = 0;
+  cudaDriverGetVersion(&driver);
+  const char* wish = std::getenv("UNDULA_CUDA_GRAPHS");
+  return UNDULA_GRAPH_LOOPS && driver >= 12040 &&
+         (wish == nullptr || std::string_view(wish) != "0");
+}
+
 CudaQueue::CudaQueue(bool is_alone)
     : is_alone_(is_alone), can_start_early_(kernels_wait_for_each_other()) {
   // Work that is run aside only fills the gaps.
@@ -141,8 +152,7 @@ void CudaQueue::wait() {
 }
 
 Work CudaQueue::record(const Work& work) {
-#if UNDULA_GRAPH_LOOPS
-  if (!is_alone_) return work;
+  if (!is_alone_ || !records_graphs()) return work;
   cudaGraph_t graph = nullptr;
   rejoin();
   check(cudaStreamBeginCapture(stream_, capture_mode), "recording a step");
@@ -159,9 +169,6 @@ Work CudaQueue::record(const Work& work) {
   return [steps = std::shared_ptr<CUgraphExec_st>(ready, cudaGraphExecDestroy), stream = stream_] {
     check(cudaGraphLaunch(steps.get(), stream), "launching a step");
   };
-#else
-  return work;
-#endif
 }
 
 void CudaQueue::run_aside(const Work& work) {

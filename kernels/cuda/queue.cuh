@@ -8,13 +8,17 @@
 #include "kernels/overlap.hpp"
 #include "kernels/queue.hpp"
 
-// Loops inside a graph came with CUDA 12.4. Before that, the host takes part in every iteration.
+// Whether the toolkit can compile a loop inside a graph, which came with CUDA 12.4.
 #define UNDULA_GRAPH_LOOPS (CUDART_VERSION >= 12040)
 
 namespace undula::cuda {
 
 /// Throws EnvironmentError unless `status` is success.
 void check(cudaError_t status, const char* doing);
+
+/// Whether steps are recorded as graphs. Both the toolkit and the driver must know of loops inside
+/// a graph, and UNDULA_CUDA_GRAPHS must not be 0. If not, the host takes part in every iteration.
+bool records_graphs();
 
 class CudaQueue final : public Queue {
  public:
@@ -78,5 +82,9 @@ class CudaQueue final : public Queue {
   std::vector<double*> partial_sums_;
   std::size_t partial_sums_count_ = 0;
 };
+
+/// While recording: do body() while (condition()). It exists for the solver's conditions.
+template <class Condition>
+void repeat_in_graph(CudaQueue& gpu, const Work& body, const Condition& condition);
 
 }  // namespace undula::cuda

@@ -1,0 +1,21 @@
+// OpenMP ends the process when it cannot start a thread. This makes that an ordinary error.
+#pragma once
+
+#include <string>
+
+namespace undula::cpu {
+
+/// The message for a thread that the system refuses with this error number.
+std::string thread_refusal(int error);
+
+/// Lives around a parallel region. Throws EnvironmentError if the system would refuse the region's
+/// threads. Should it refuse them all the same, the process ends with that error's status.
+class TeamGuard {
+ public:
+  explicit TeamGuard(int threads);
+  TeamGuard(const TeamGuard&) = delete;
+  TeamGuard& operator=(const TeamGuard&) = delete;
+  ~TeamGuard();
+};
+
+}  // namespace undula::cpu

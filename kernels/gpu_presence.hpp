@@ -1,0 +1,20 @@
+// Whether this machine has a GPU at all, be it one that the program can use or not.
+#pragma once
+
+#include <filesystem>
+
+namespace undula {
+
+/// Whether an NVIDIA GPU is on the PCI bus, which needs neither a driver nor a build with CUDA.
+bool has_nvidia_card(const std::filesystem::path& root = "/");
+
+/// False if the user has hidden all GPUs with CUDA_VISIBLE_DEVICES.
+bool has_visible_gpu();
+
+namespace cuda {
+
+/// Whether there is a driver, and it does not say that the machine has no GPU.
+bool driver_has_gpu();
+
+}  // namespace cuda
+}  // namespace undula
