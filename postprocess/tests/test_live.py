@@ -1,6 +1,7 @@
 """Results that are being written, or whose run was killed."""
 
 import fcntl
+import os
 import pickle
 import shutil
 import signal
@@ -166,6 +167,17 @@ def test_a_torn_flush_is_mended_for_plain_readers_too(remains, tmp_path):
             for name in ("time", "eta", "phi"):
                 assert_array_equal(plain[name], whole[""][name][:rows])
     assert list(tmp_path.iterdir()) == [path]
+
+
+@needs_program
+def test_a_journal_is_given_up_only_when_the_disk_has_its_changes(remains, tmp_path, monkeypatch):
+    path, synced = tmp_path / "a.h5", []
+    torn = next(filter(is_torn, remains[0])).read_bytes()
+    path.write_bytes(torn)
+    monkeypatch.setattr(os, "fsync", lambda _: synced.append(path.read_bytes()))
+    undula.open(path).close()
+    assert synced == [torn, path.read_bytes()[:-24] + torn[-24:]]
+    assert synced[0] != synced[1]
 
 
 @needs_program

@@ -13,6 +13,7 @@
 #include "cli/bench_cases.hpp"
 #include "grid/split.hpp"
 #include "kernels/buffer.hpp"
+#include "output/remains.hpp"
 #include "simulation/run.hpp"
 #include "simulation/simulation.hpp"
 
@@ -214,6 +215,7 @@ std::string as_json(const Result& r) {
 }  // namespace
 
 void run_bench(const BenchOptions& options, const Device& device) {
+  if (!options.output.empty()) device.ranks->on_first([&] { require_vacant({options.output}); });
   const double bandwidth = copy_bandwidth(device);
   const bool speaks = device.ranks->is_first();
   if (speaks && !options.json) print_heading(device, bandwidth);

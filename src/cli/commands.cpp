@@ -16,6 +16,7 @@
 #include "input/schema.hpp"
 #include "kernels/errors.hpp"
 #include "output/checkpoint_file.hpp"
+#include "output/remains.hpp"
 #include "output/result_writer.hpp"
 #include "simulation/job.hpp"
 #include "simulation/simulation.hpp"
@@ -49,7 +50,6 @@ void tell(const Arguments& arguments, std::string news) {
 RunSummary run_with_progress(const Arguments& arguments, const Job& job) {
   ProgressDisplay display(job.setup().steps);
   bool is_under_way = false;
-  catch_stop_signals();
   return job.run([&](const Progress& progress) {
     if (!std::exchange(is_under_way, true) && job.has_checkpoint() && !arguments.quiet) {
       std::cerr << fmt::format("Resuming at t = {:g} s, step {}.\n", progress.time, progress.step);
@@ -87,6 +87,7 @@ int run(const Arguments& arguments, Ranks& ranks) {
     }
     return 0;
   }
+  catch_stop_signals();
   if (!arguments.quiet) {
     std::cerr << describe_case(job.setup(), job.device(), MemoryBudget(job.setup(), job.device()));
   }
@@ -110,12 +111,15 @@ void check(const Arguments& arguments, const Device& device) {
   split_among_ranks(setup.problem.grid, device);
   const MemoryBudget memory(setup, device);
   if (const auto lack = memory.shortfall()) setup.warnings.push_back(*lack);
+  if (const auto gpu = gpu_passed_over(arguments.device, device)) setup.warnings.push_back(*gpu);
   std::cout << describe_case(setup, device, memory) << std::flush;
   warn(setup.warnings);
   if (!arguments.output.empty()) {
     const Destination destination = choose_destination(request_of(arguments)).locked();
     destination.require_writable();
     spare_inputs(setup, destination);
+    if (const auto news = describe_remains(destination)) tell(arguments, *news);
+    keep_remains(destination);
     ResultWriter(setup, destination, device_label(device)).finish(Status::checked);
     remove_checkpoint(destination);
   }
@@ -159,9 +163,12 @@ int execute(const Arguments& arguments, Ranks& ranks) {
       ranks.on_first([&] { check(arguments, device); });
       break;
     }
-    case Arguments::Command::bench:
-      run_bench(arguments.bench, choose_device(arguments.device, arguments.threads, ranks));
+    case Arguments::Command::bench: {
+      const Device device = choose_device(arguments.device, arguments.threads, ranks);
+      if (const auto gpu = gpu_passed_over(arguments.device, device)) warn({*gpu});
+      run_bench(arguments.bench, device);
       break;
+    }
     case Arguments::Command::init:
       ranks.on_first([&] { init(arguments); });
       break;

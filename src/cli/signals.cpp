@@ -1,5 +1,6 @@
 #include "cli/signals.hpp"
 
+#include <array>
 #include <atomic>
 #include <csignal>
 #include <cstdint>
@@ -9,33 +10,50 @@ namespace undula {
 namespace {
 
 std::atomic<int> first_signal = 0;
-std::atomic<std::int64_t> first_signal_ms = 0;
+/// When each signal first came, in milliseconds; 0 if it has not.
+std::array<std::atomic<std::int64_t>, NSIG> first_ms{};
 
 void note_signal(int signal) {
+  int none = 0;
+  first_signal.compare_exchange_strong(none, signal);
+}
+
+/// For a signal that a person repeats when the checkpoint takes too long.
+void note_or_obey_signal(int signal) {
+  note_signal(signal);
   timespec clock{};
   clock_gettime(CLOCK_MONOTONIC, &clock);
   const std::int64_t now_ms = clock.tv_sec * 1000 + clock.tv_nsec / 1'000'000;
-  std::int64_t first_ms = 0;
-  if (first_signal_ms.compare_exchange_strong(first_ms, now_ms)) {
-    first_signal = signal;
-  } else if (now_ms - first_ms >= 1000) {
-    // Not sooner: `timeout` and batch systems deliver one request twice in quick succession.
+  std::int64_t then_ms = 0;
+  // Not sooner: `timeout` and batch systems deliver one request twice in quick succession.
+  if (!first_ms[signal].compare_exchange_strong(then_ms, now_ms) && now_ms - then_ms >= 1000) {
     std::signal(signal, SIG_DFL);
     std::raise(signal);
   }
 }
 
+void handle(int signal, void (*handler)(int)) {
+  struct sigaction action {};
+  action.sa_handler = handler;
+  action.sa_flags = SA_RESTART;
+  sigemptyset(&action.sa_mask);
+  sigaction(signal, &action, nullptr);
+}
+
+bool is_ignored(int signal) {
+  struct sigaction action {};
+  return sigaction(signal, nullptr, &action) == 0 && action.sa_handler == SIG_IGN;
+}
+
 }  // namespace
 
 void catch_stop_signals() {
-  struct sigaction action {};
-  action.sa_handler = note_signal;
-  action.sa_flags = SA_RESTART;
-  sigemptyset(&action.sa_mask);
-  sigaction(SIGINT, &action, nullptr);
-  sigaction(SIGTERM, &action, nullptr);
-  // mpirun passes this one on, whereas it follows the others with a kill.
-  sigaction(SIGUSR1, &action, nullptr);
+  for (const int signal : {SIGINT, SIGQUIT, SIGTERM}) handle(signal, note_or_obey_signal);
+  // Warnings of batch systems, limits and timers. SIGXCPU comes again every second.
+  for (const int signal : {SIGUSR1, SIGUSR2, SIGXCPU, SIGALRM, SIGVTALRM, SIGPWR}) {
+    handle(signal, note_signal);
+  }
+  if (!is_ignored(SIGHUP)) handle(SIGHUP, note_signal);  // Under nohup the run goes on.
   // A limit on file size is to be reported like a full disk, and a closed log is no reason to stop.
   std::signal(SIGXFSZ, SIG_IGN);
   std::signal(SIGPIPE, SIG_IGN);

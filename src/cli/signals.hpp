@@ -3,8 +3,8 @@
 
 namespace undula {
 
-/// From now on SIGINT, SIGTERM and SIGUSR1 are noted instead of ending the program. Another, a
-/// second or more after the first, ends it at once.
+/// From this call on, the signals by which people, terminals and batch systems end a program are
+/// only noted. SIGINT, SIGQUIT or SIGTERM ends it at once if it is repeated a second or more later.
 void catch_stop_signals();
 
 /// The signal that asked for a stop, or 0.

@@ -210,6 +210,8 @@ Imported import_case(const ImportRequest& request) {
     warnings.push_back(trial.trace(draft, warning));
 
   stage.write(request.output.filename(), header(request, draft, warnings) + draft.yaml());
+  // Again, since the trials take time, in which another program may have taken a name.
+  for (const fs::path& file : files) require_free(file, deck, request.overwrite);
   std::for_each(files.rbegin(), files.rend(),
                 [&](const fs::path& file) { stage.publish(file.filename()); });
   return {files, located(deck, draft.notes()), located(deck, warnings)};

@@ -11,6 +11,7 @@
 #include <bit>
 #include <system_error>
 
+#include "kernels/memory_limit.hpp"
 #include "output/contents.hpp"
 #include "output/hdf5.hpp"
 #include "output/hdf5_mutex.hpp"
@@ -227,12 +228,6 @@ class Checkpoint final : public StateReader {
   Handle file_;
 };
 
-void sync_folder_of(const fs::path& file) {
-  // A folder that may be written but not read cannot be opened to sync it.
-  if (access(file.parent_path().c_str(), R_OK) != 0) return;
-  SystemFile(file.parent_path(), O_RDONLY | O_DIRECTORY).sync();
-}
-
 }  // namespace
 
 fs::path checkpoint_path(const Destination& result) {
@@ -253,6 +248,7 @@ void write_checkpoint(const Destination& result,
   };
   fs::remove(draft, ignored);  // A kill may have left it.
   try {
+    require_headroom();
     const auto lock = lock_library();
     Draft file(draft);
     contents(file);
@@ -275,13 +271,15 @@ std::unique_ptr<StateReader> open_checkpoint(const Destination& result) {
     throw EnvironmentError(
         fmt::format("cannot read {}: {}", path.string(), std::generic_category().message(errno)));
   }
+  require_headroom();
   return std::make_unique<Checkpoint>(path);
 }
 
 void remove_checkpoint(const Destination& result) {
   std::error_code error;
   fs::remove(draft_path(result), error);
-  fs::remove(checkpoint_path(result), error);
+  // If it came back after a power cut, it would pass for the checkpoint of the new result.
+  if (fs::remove(checkpoint_path(result), error)) sync_folder_of(result.target());
   if (error) throw Destination{checkpoint_path(result)}.cannot_write(error.message());
 }
 

@@ -7,6 +7,7 @@
 #include <string_view>
 #include <system_error>
 
+#include "kernels/memory_limit.hpp"
 #include "output/hdf5_driver.hpp"
 
 namespace undula::hdf5 {
@@ -21,6 +22,7 @@ herr_t keep_innermost(unsigned depth, const H5E_error2_t* error, void* descripti
 }
 
 void prepare_library() {
+  require_headroom();
   // At exit HDF5 would try again to close a file that failed to close, and crash.
   [[maybe_unused]] static const herr_t once = H5dont_atexit();
   H5Eset_auto2(H5E_DEFAULT, nullptr, nullptr);
@@ -82,6 +84,7 @@ File::File(const std::filesystem::path& path, Mode mode) {
 File::~File() = default;
 
 void File::reserve(std::size_t bytes) {
+  require_headroom();
   try {
     driver_->disk().allocate(driver_->end(), bytes + metadata_margin);
   } catch (const std::system_error&) {
@@ -97,10 +100,6 @@ void File::begin_cutting() {
 void File::flush() {
   check(H5Fflush(handle_, H5F_SCOPE_LOCAL));
   driver_->commit();
-}
-
-void File::sync() {
-  driver_->disk().sync();
 }
 
 void File::close() {

@@ -61,7 +61,7 @@ class Driver;
 
 /// A file that changes only in `flush` and `close`, and there all at once. If the program dies or
 /// the object is destroyed, it is as it was at the last flush. Besides Error, its calls throw
-/// std::system_error.
+/// std::system_error, and std::bad_alloc before HDF5 could run out of memory.
 class File {
  public:
   enum Mode { create, reopen };
@@ -78,9 +78,8 @@ class File {
   /// To be called before anything is shortened or deleted. No dataset may be written until the next
   /// flush.
   void begin_cutting();
+  /// Returns when the disk has it all.
   void flush();
-  /// Returns when the disk has all that was flushed.
-  void sync();
   /// Every group and dataset must have been closed.
   void close();
 

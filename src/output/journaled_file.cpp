@@ -105,6 +105,8 @@ void JournaledFile::hold(std::uint64_t address, std::span<const std::byte> bytes
 void JournaledFile::write_through(std::uint64_t address, std::span<const std::byte> bytes) {
   update_held(address, bytes);
   disk_.write(address, bytes);
+  constexpr std::size_t least_worth_a_transfer = 1 << 16;
+  if (bytes.size() >= least_worth_a_transfer) disk_.begin_sync(address, bytes.size());
 }
 
 void JournaledFile::update_held(std::uint64_t address, std::span<const std::byte> bytes) {
@@ -127,12 +129,15 @@ void JournaledFile::commit(std::uint64_t old_end, std::uint64_t new_end) {
   });
   const Bytes journal = journal_of(patches);
   const std::uint64_t least_size = std::max(old_end, new_end) + journal.size();
+  disk_.sync();  // All that the journal leads to.
   disk_.write(std::max(disk_.size(), least_size) - journal.size(), journal);
   apply(patches);
 }
 
 void JournaledFile::apply(std::span<const Patch> patches) const {
+  disk_.sync();  // The journal, before the first of its changes.
   for (const Patch& patch : patches) disk_.write(patch.address, patch.bytes);
+  disk_.sync();  // The last of them, before the journal is given up.
   disk_.write(disk_.size() - sizeof(Trailer), bytes_of(Trailer{}));
 }
 

@@ -1,4 +1,4 @@
-// A file whose changes take effect all at once, whenever the program is killed.
+// A file whose changes take effect all at once, whenever the program is killed or the power fails.
 #pragma once
 
 #include <cstddef>
@@ -12,9 +12,10 @@
 namespace undula {
 
 /// Changes are held in memory until `commit`. That copies them to a journal at the very end of the
-/// file, then makes them, then strikes out the journal. So the file is either as a commit left it,
-/// or ends in a journal that completes one. docs/result-file.md gives the journal's format, which
-/// the Python package reads too. Every call throws std::system_error if it fails.
+/// file, then makes them, then strikes out the journal. A disk keeps no order among writes, so it
+/// is synced before each of the three. So the file is either as a commit left it, or ends in a
+/// journal that completes one. docs/result-file.md gives the journal's format, which the Python
+/// package reads too. Every call throws std::system_error if it fails.
 class JournaledFile {
  public:
   struct Patch {
@@ -25,7 +26,7 @@ class JournaledFile {
   /// `flags` are those of open(2). Completes a commit that was cut short.
   JournaledFile(const std::filesystem::path& path, int flags);
 
-  /// For reserving space and syncing.
+  /// For reserving space.
   [[nodiscard]] const SystemFile& disk() const { return disk_; }
 
   /// With the changes that are held.

@@ -216,6 +216,19 @@ std::vector<std::size_t> Table::widths() const {
   return widths;
 }
 
+std::optional<double> Table::last_time() const {
+  if (rows_ == 0) return std::nullopt;
+  const Series& times = series_.front();
+  if (times.shape.size() != 1) throw hdf5::Error("a group has no time axis");
+  const Handle source(H5Dget_space(times.dataset));
+  const hsize_t last = rows_ - 1;
+  check(H5Sselect_elements(source, H5S_SELECT_SET, 1, &last));
+  double seconds = 0;
+  check(H5Dread(times.dataset, H5T_NATIVE_DOUBLE, hdf5::dataspace(Extent{1}), source, H5P_DEFAULT,
+                &seconds));
+  return seconds;
+}
+
 void Table::cut_back(std::size_t rows) {
   for (Series& series : series_) series.resize(rows);
   rows_ = rows;

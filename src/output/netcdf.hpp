@@ -1,6 +1,7 @@
 // The part of netCDF-4's data model that result files use, written through HDF5.
 #pragma once
 
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -66,6 +67,7 @@ class Table {
            const Dimensions& dimensions = {});
 
   [[nodiscard]] std::size_t rows() const { return rows_; }
+  [[nodiscard]] std::optional<double> last_time() const;
   /// The values that each variable has at one time.
   [[nodiscard]] std::vector<std::size_t> widths() const;
   void cut_back(std::size_t rows);

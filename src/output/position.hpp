@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <limits>
 #include <map>
+#include <optional>
 #include <string>
 
 #include "output/contents.hpp"
@@ -26,7 +27,8 @@ struct StoredRun {
   std::string case_yaml;
   Status status = Status::running;
   std::string run_id;  ///< Empty if the file has none.
-  bool has_rows = false;
+  /// In seconds, of the latest row of any group; after a full disk they may end at different times.
+  std::optional<double> time_reached;
 };
 
 }  // namespace undula

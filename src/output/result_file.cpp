@@ -4,6 +4,7 @@
 #include <fmt/ranges.h>
 #include <zlib.h>
 
+#include <algorithm>
 #include <array>
 
 #include "kernels/errors.hpp"
@@ -63,6 +64,17 @@ void close_as(hdf5::File& file, Status status, const std::string& failure) {
   file.close();
 }
 
+std::optional<double> time_reached(hid_t file) {
+  std::optional<double> latest;
+  for (const char* name : table_names) {
+    const bool is_root = name == table_names[ResultFile::surface];
+    if (!is_root && hdf5::check(H5Lexists(file, name, H5P_DEFAULT)) == 0) continue;
+    const hdf5::Handle group(H5Gopen2(file, is_root ? "/" : name, H5P_DEFAULT));
+    latest = std::max(latest, netcdf::Table(group).last_time());
+  }
+  return latest;
+}
+
 /// No less than what the file takes before any row is appended.
 std::size_t fixed_bytes(const Case& setup) {
   const Grid& grid = setup.problem.grid;
@@ -98,9 +110,8 @@ StoredRun ResultFile::read_run(const std::filesystem::path& path) {
     for (const Status status : {Status::running, Status::complete, Status::interrupted,
                                 Status::failed, Status::checked}) {
       if (name != name_of(status)) continue;
-      const hdf5::Handle group(H5Gopen2(file, table_names[diagnostics], H5P_DEFAULT));
       return {netcdf::get_text(file, "case"), status, netcdf::get_text(file, "run_id"),
-              netcdf::Table(group).rows() > 0};
+              time_reached(file)};
     }
   } catch (const hdf5::Error& error) {
     throw cannot_resume(path, fmt::format("it is damaged, or no Undula result ({})", error.what()));
@@ -165,7 +176,6 @@ void ResultFile::reopen_tables(const std::filesystem::path& path, const Case& se
 
 ResultPosition ResultFile::sync() {
   file_.flush();
-  file_.sync();
   ResultPosition position;
   position.run_id = run_id_;
   for (const auto& [table, series] : tables_) position.rows[table_names.at(table)] = series.rows();

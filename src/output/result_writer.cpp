@@ -6,8 +6,10 @@
 #include <system_error>
 #include <utility>
 
+#include "kernels/fault.hpp"
 #include "output/hdf5_mutex.hpp"
 #include "output/result_file.hpp"
+#include "output/system_file.hpp"
 
 namespace undula {
 
@@ -256,8 +258,8 @@ WorkQueue::Ticket ResultWriter::post(std::function<void()> job) {
       fail_to_write(error.what());
     } catch (const std::system_error& error) {
       fail_to_write(error.code().message());
-    } catch (const std::exception& error) {
-      give_up(error.what());
+    } catch (const std::exception&) {
+      give_up(Fault::current().message);
       throw;
     }
   });
@@ -274,6 +276,7 @@ void ResultWriter::create(const Case& setup, const std::string& device) {
     fs::rename(draft, destination_.target(), error);
     if (error) throw destination_.cannot_write(error.message());
     file_ = std::move(file);
+    sync_folder_of(draft);
   } catch (const std::exception&) {
     fs::remove(draft, ignored);
     throw;

@@ -85,9 +85,23 @@ void SystemFile::allocate([[maybe_unused]] std::uint64_t address,
 #endif
 }
 
+void SystemFile::begin_sync([[maybe_unused]] std::uint64_t address,
+                            [[maybe_unused]] std::uint64_t bytes) const {
+#ifdef __linux__
+  sync_file_range(descriptor_, static_cast<off_t>(address), static_cast<off_t>(bytes),
+                  SYNC_FILE_RANGE_WRITE);  // The sync reports any failure.
+#endif
+}
+
 void SystemFile::sync() const {
   // EINVAL is the answer of a file system that has nothing to sync.
   checked([&] { return fsync(descriptor_) == 0 || errno == EINVAL ? 0 : -1; });
+}
+
+void sync_folder_of(const std::filesystem::path& file) {
+  // A folder that may be written but not read cannot be opened to sync it.
+  if (access(file.parent_path().c_str(), R_OK) != 0) return;
+  SystemFile(file.parent_path(), O_RDONLY | O_DIRECTORY).sync();
 }
 
 }  // namespace undula

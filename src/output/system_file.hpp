@@ -39,11 +39,16 @@ class SystemFile {
   void resize(std::uint64_t bytes) const;
   /// Claims disk space for the range, if the file system can, and lengthens the file to hold it.
   void allocate(std::uint64_t address, std::uint64_t bytes) const;
+  /// Has the system begin to put the range on the disk, so that a later `sync` is short.
+  void begin_sync(std::uint64_t address, std::uint64_t bytes) const;
   /// Returns when the disk has all that was written.
   void sync() const;
 
  private:
   int descriptor_;
 };
+
+/// Returns when the disk has the names in the folder of `file`, an absolute path, as they are now.
+void sync_folder_of(const std::filesystem::path& file);
 
 }  // namespace undula

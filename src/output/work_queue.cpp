@@ -1,10 +1,20 @@
 #include "output/work_queue.hpp"
 
+#include <system_error>
 #include <utility>
+
+#include "kernels/cpu/threads.hpp"
+#include "kernels/errors.hpp"
 
 namespace undula {
 
-WorkQueue::WorkQueue() : thread_([this] { work(); }) {}
+WorkQueue::WorkQueue() {
+  try {
+    thread_ = std::thread([this] { work(); });
+  } catch (const std::system_error& error) {
+    throw EnvironmentError(cpu::thread_refusal(error.code().value()));
+  }
+}
 
 WorkQueue::~WorkQueue() {
   {

@@ -17,6 +17,7 @@ class WorkQueue {
   /// Jobs are numbered from 1.
   using Ticket = std::uint64_t;
 
+  /// Throws EnvironmentError if the thread cannot start.
   WorkQueue();
   WorkQueue(const WorkQueue&) = delete;
   WorkQueue& operator=(const WorkQueue&) = delete;

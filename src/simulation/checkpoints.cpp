@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <sstream>
 #include <system_error>
 
@@ -117,14 +118,13 @@ EarlierRun find_earlier_run(const Destination& destination) {
     return {.run = run, .is_complete = true, .has_checkpoint = has_checkpoint};
   }
   // With no rows, a kill came just after --overwrite had replaced the result.
-  if (!stored.has_rows) return {.run = run};
-  if (!has_checkpoint) return {.run = run, .was_stopped = stored.status != Status::running};
+  if (!stored.time_reached || !has_checkpoint) return {.run = run};
 
   const std::unique_ptr<StateReader> checkpoint = open_checkpoint(destination);
   if (saved_position(*checkpoint).run_id == stored.run_id) {
     run.yaml = checkpoint->text("case");
     run.steps_done = checkpoint->number<std::int64_t>("state/step");
-    return {.run = run, .has_checkpoint = true};
+    return {.run = run, .has_checkpoint = true, .stored = stored};
   }
   throw InputError(
       fmt::format("cannot resume {}: {} belongs to another run. Put the right one in its place, or "
@@ -132,16 +132,35 @@ EarlierRun find_earlier_run(const Destination& destination) {
                   run.name, checkpoint_path(destination).string()));
 }
 
+void spare_overrun(const EarlierRun& earlier, const Case& setup) {
+  if (!earlier.run || !earlier.stored.time_reached) return;
+  const double reached = *earlier.stored.time_reached;
+  const ResumedRun run{earlier.run->name, earlier.stored.case_yaml,
+                       std::llround(reached / setup.problem.time_step)};
+  if (run.steps_done <= earlier.run->steps_done) return;
+  Case timing;
+  timing.steps = setup.steps;
+  timing.problem.time_step = setup.problem.time_step;
+  try {
+    input::require_same_run(input::parse_stored_case({run.name, setup.resolved_yaml}), run, timing);
+  } catch (const InputError&) {
+    throw InputError(fmt::format(
+        "cannot resume {}: it has already reached t = {:g} s, and would lose some of what it has "
+        "stored since its checkpoint. Move time.end, and an output's start or end, only between "
+        "later times, or start again with --overwrite",
+        run.name, reached));
+  }
+}
+
 EarlierRun share(const EarlierRun& found, Ranks& ranks) {
   const ResumedRun run = found.run.value_or(ResumedRun{});
   std::array figures{found.run ? 1.0 : 0.0, found.is_complete ? 1.0 : 0.0,
-                     found.has_checkpoint ? 1.0 : 0.0, found.was_stopped ? 1.0 : 0.0,
-                     static_cast<double>(run.steps_done)};
+                     found.has_checkpoint ? 1.0 : 0.0, static_cast<double>(run.steps_done)};
   ranks.merge(figures);
   if (figures[0] == 0) return {};
   return {ResumedRun{ranks.broadcast(run.name), ranks.broadcast(run.yaml),
-                     static_cast<std::int64_t>(figures[4])},
-          figures[1] != 0, figures[2] != 0, figures[3] != 0};
+                     static_cast<std::int64_t>(figures[3])},
+          figures[1] != 0, figures[2] != 0, found.stored};
 }
 
 std::optional<double> time_of_checkpoint(const Destination& destination) {

@@ -53,13 +53,15 @@ struct EarlierRun {
   std::optional<ResumedRun> run;  ///< For `read_case`. None if there is no result.
   bool is_complete = false;
   bool has_checkpoint = false;
-  bool was_stopped =
-      false;  ///< In good order, yet it has no checkpoint: it may hold hours of work.
+  StoredRun stored = {};  ///< What a result that has a checkpoint says. On the first rank only.
 };
 
 /// Changes nothing. The destination should be locked until the run has been resumed. Throws
 /// InputError if it holds something else, or the checkpoint is damaged or of another run.
 EarlierRun find_earlier_run(const Destination& destination);
+
+/// Throws InputError if `setup` would not store again all that the result has past its checkpoint.
+void spare_overrun(const EarlierRun& earlier, const Case& setup);
 
 /// Tells the other ranks, which have found nothing, what the first has.
 EarlierRun share(const EarlierRun& found, Ranks& ranks);

@@ -8,8 +8,11 @@
 #include "formats/text_file.hpp"
 #include "input/named_files.hpp"
 #include "kernels/errors.hpp"
+#include "kernels/gpu_presence.hpp"
+#include "kernels/memory_limit.hpp"
 #include "output/checkpoint_file.hpp"
 #include "output/hdf5_mutex.hpp"
+#include "output/remains.hpp"
 #include "simulation/simulation.hpp"
 
 namespace undula {
@@ -23,8 +26,7 @@ Destination claim_destination(const JobRequest& request) {
     throw InputError("a result cannot be both resumed and overwritten. Choose one");
   }
   Destination destination = choose_destination(request).locked();
-  // A resume replaces a result only if it has no checkpoint, and has proved to be of the same case.
-  destination.overwrite = request.overwrite || request.resume;
+  if (request.resume) return destination;
   std::error_code ignored;
   if (!destination.overwrite && fs::is_regular_file(destination.path, ignored) &&
       fs::exists(checkpoint_path(destination), ignored)) {
@@ -34,22 +36,6 @@ Destination claim_destination(const JobRequest& request) {
   }
   destination.require_writable();
   return destination;
-}
-
-/// NAME.1.h5 for NAME.h5, or the next that is free.
-fs::path spare_name(const Destination& destination) {
-  for (int number = 1;; ++number) {
-    fs::path name = destination.target();
-    name.replace_extension(fmt::format("{}{}", number, name.extension().string()));
-    std::error_code ignored;
-    if (!fs::exists(name, ignored)) return name;
-  }
-}
-
-void set_aside(const Destination& destination) {
-  std::error_code error;
-  fs::rename(destination.target(), spare_name(destination), error);
-  if (error) throw destination.cannot_write(error.message());
 }
 
 Device device_named(const std::string& name, int threads, Ranks& ranks) {
@@ -84,12 +70,24 @@ Device choose_device(const std::string& name, int threads, Ranks& ranks) {
   return device;
 }
 
+std::optional<std::string> gpu_passed_over(const std::string& name, const Device& device) {
+  if (name != "auto" || device.backend != Backend::cpu || !has_visible_gpu()) return std::nullopt;
+  try {
+    cuda_device(*device.ranks);
+  } catch (const EnvironmentError& error) {
+    return fmt::format("--device auto takes the CPU, though this machine has an NVIDIA GPU. {}",
+                       error.what());
+  }
+  return std::nullopt;
+}
+
 Case read_admitted(const CaseSource& source, const Device& device,
                    const std::optional<ResumedRun>& resumed) {
   const auto admit = [&](const Grid& grid, const SolverOptions& solver) {
     MemoryBudget(grid, solver, device).require();
   };
   const std::string text = source.text ? *source.text : formats::read_bytes(source.file);
+  require_headroom();
   const std::lock_guard lock(hdf5_mutex);  // NetCDF files are read through it.
   Case setup =
       parse_case(text, source.file.string(), {source.overrides, admit, resumed}, source.arrays);
@@ -117,12 +115,13 @@ Destination choose_destination(const JobRequest& request) {
 
 void spare_inputs(const Case& setup, const Destination& destination) {
   std::error_code missing;
-  if (!fs::exists(destination.path, missing)) return;
-  for (const fs::path& input : input::files_named_in(setup.resolved_yaml)) {
-    if (!fs::equivalent(destination.path, input, missing)) continue;
-    throw InputError(
-        fmt::format("the output {} is a file that the case reads. Name another with -o",
-                    destination.path.string()));
+  for (const fs::path& output : {destination.path, checkpoint_path(destination)}) {
+    if (!fs::exists(output, missing)) continue;
+    for (const fs::path& input : input::files_named_in(setup.resolved_yaml)) {
+      if (!fs::equivalent(output, input, missing)) continue;
+      throw InputError(fmt::format(
+          "the output {} is a file that the case reads. Name another with -o", output.string()));
+    }
   }
 }
 
@@ -144,6 +143,10 @@ void Job::claim() {
 void Job::read() {
   setup_ = read_admitted(request_.source, device_, earlier_.run);
   spare_inputs(setup_, destination_);
+  spare_overrun(earlier_, setup_);
+  if (const auto warning = gpu_passed_over(request_.device, device_)) {
+    setup_.warnings.push_back(*warning);
+  }
   if (!is_already_done()) MemoryBudget(setup_, device_).require();
 }
 
@@ -158,11 +161,12 @@ bool Job::is_already_done() const {
 }
 
 std::optional<std::string> Job::fresh_start() const {
-  if (!request_.resume || earlier_.has_checkpoint) return std::nullopt;
-  return fmt::format(
-      "nothing to resume: {} {}. Starting from the beginning{}", output().string(),
-      earlier_.run ? "has no checkpoint" : "does not exist",
-      earlier_.was_stopped ? ", and keeping it as " + spare_name(destination_).string() : "");
+  if (earlier_.has_checkpoint) return std::nullopt;
+  const std::optional<std::string> keeping = describe_remains(destination_);
+  if (!request_.resume) return keeping;
+  return fmt::format("nothing to resume: {} {}. Starting from the beginning{}", output().string(),
+                     earlier_.run ? "has no checkpoint" : "does not exist",
+                     keeping ? ", and " + *keeping : "");
 }
 
 RunSummary Job::run(const ProgressCallback& progress) const {
@@ -175,7 +179,7 @@ RunSummary Job::run(const ProgressCallback& progress) const {
     const std::string way = how_to_resume(stop);
     return way.empty() ? message : message + '\n' + way;
   };
-  if (earlier_.was_stopped) request_.ranks->on_first([&] { set_aside(destination_); });
+  if (!has_checkpoint()) request_.ranks->on_first([&] { keep_remains(destination_); });
   try {
     return (has_checkpoint() ? resume_case : run_case)(setup_, device_, destination_, report);
   } catch (const NumericalError& failure) {

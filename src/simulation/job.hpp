@@ -37,6 +37,10 @@ struct JobRequest {
 /// By the name auto, cpu or cuda, for all ranks together. Throws InputError or EnvironmentError.
 Device choose_device(const std::string& name, int threads, Ranks& ranks = Ranks::alone());
 
+/// The warning for a `device` that `choose_device` gave for "auto", if it is the CPU only because
+/// the machine's GPU cannot be used.
+std::optional<std::string> gpu_passed_over(const std::string& name, const Device& device);
+
 /// Throws EnvironmentError before anything is allocated for a grid that would not fit.
 Case read_admitted(const CaseSource& source, const Device& device,
                    const std::optional<ResumedRun>& resumed = {});
@@ -44,7 +48,7 @@ Case read_admitted(const CaseSource& source, const Device& device,
 /// Throws InputError if the result or its checkpoint would replace the case.
 Destination choose_destination(const JobRequest& request);
 
-/// Throws InputError if the result would replace a file that the case reads.
+/// Throws InputError if the result or its checkpoint would replace a file that the case reads.
 void spare_inputs(const Case& setup, const Destination& destination);
 
 class Job {
@@ -59,7 +63,8 @@ class Job {
 
   /// Throws InputError if the earlier run is to be extended and cannot be.
   [[nodiscard]] bool is_already_done() const;
-  /// Why a run that was to be resumed starts from the beginning, if it does.
+  /// Why a run that was to be resumed starts from the beginning, if it does, and what becomes of
+  /// any files in the way of a start.
   [[nodiscard]] std::optional<std::string> fresh_start() const;
 
   /// An error in the course of the run also says how to resume it.

@@ -1,6 +1,7 @@
 // Whether a grid fits this machine.
 #pragma once
 
+#include <algorithm>
 #include <optional>
 #include <string>
 
@@ -22,12 +23,13 @@ class MemoryBudget {
   /// Throws that as an EnvironmentError.
   void require() const;
   /// Whether main memory holds the case's own fields. If not, there is a shortfall too.
-  [[nodiscard]] bool case_fits() const { return case_ <= host_free_; }
+  [[nodiscard]] bool case_fits() const { return case_ <= host_free(); }
   [[nodiscard]] std::string describe() const;
 
  private:
   /// For each rank.
   void add_on_device(double bytes);
+  [[nodiscard]] double host_free() const { return std::min(machine_free_, ulimit_free_); }
 
   Grid grid_;
   bool on_gpu_;
@@ -39,7 +41,8 @@ class MemoryBudget {
   double gpu_ = 0;
   double fall_back_ = 0;
   double breaking_ = 0;
-  double host_free_;
+  double machine_free_;
+  double ulimit_free_;
   double gpu_free_;
 };
 

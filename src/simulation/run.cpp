@@ -9,6 +9,7 @@
 
 #include "kernels/errors.hpp"
 #include "output/checkpoint_file.hpp"
+#include "output/remains.hpp"
 #include "output/result_writer.hpp"
 #include "simulation/checkpoints.hpp"
 #include "simulation/flow_outputs.hpp"
@@ -259,7 +260,7 @@ RunSummary run_case(const Case& setup, const Device& device, const Destination& 
   Destination held = destination;
   device.ranks->on_first([&] {
     held = destination.locked();
-    held.require_writable();
+    require_vacant(held);
     require_space(setup, held);
   });
   return Run(setup, device, held).go(progress);

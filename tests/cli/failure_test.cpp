@@ -30,12 +30,9 @@ struct Failure : Program {
   }
 
   /// Returns once a run of minutes has created its file.
-  void start_long_run() {
-    start({"run", "flume.yaml", "--device", "cpu", "--set", "time.end=200000", "--set",
-           "output.surface.every=1000"});
-    for (int i = 0; i < 3000 && !fs::exists(folder / "flume.h5"); ++i) {
-      std::this_thread::sleep_for(std::chrono::milliseconds(10));
-    }
+  void start_long_run(const std::string& setup = {}) {
+    start_flume({"--set", "time.end=200000", "--set", "output.surface.every=1000"}, setup);
+    wait_for("flume.h5");
     std::this_thread::sleep_for(std::chrono::milliseconds(100));
   }
 };
@@ -58,6 +55,35 @@ TEST_F(Failure, RunningOutOfMemoryKeepsTheOldResult) {
       {"--device", "cpu", "--threads", "1", "--set", "domain.y=[0, 4]", "--set",
        "grid={nx: 1000, ny: 1000, nz: 17}", "--set", "time={end: 0.001}", "--set", "output={}"},
       4, "memory", "ulimit -v 400000");
+}
+
+TEST_F(Failure, RunningOutOfMemoryAtAnyLimitIsReported) {
+  const auto run_under = [&](int megabytes) {
+    return run_flume({"--overwrite", "--threads", "1", "--set", "time.end=0.1"},
+                     "ulimit -v " + std::to_string(1000 * megabytes));
+  };
+  // Below some limit the libraries cannot even be loaded.
+  int megabytes = 20;
+  while (megabytes < 1000 && run_under(megabytes).status != 4) megabytes += 10;
+  for (Outcome outcome; (outcome = run_under(megabytes)).status != 0; megabytes += 2) {
+    ASSERT_EQ(outcome.status, 4) << megabytes << " MB: " << outcome.err;
+    ASSERT_THAT(outcome.err, ContainsRegex("error: .*memory"));
+  }
+  EXPECT_LT(megabytes, 1000);
+}
+
+TEST_F(Failure, RunningOutOfMemoryForAThreadIsReported) {
+  const auto expect_no_thread = [&](const std::string& threads, const std::string& stacks) {
+    const Outcome outcome =
+        run_flume({"--overwrite", "--threads", threads, "--set", "domain.y=[0, 4]", "--set",
+                   "grid={nx: 64, ny: 64}", "--set", "time.end=0.05", "--set", "output={}"},
+                  "ulimit -v 2000000; " + stacks);
+    EXPECT_EQ(outcome.status, 4);
+    EXPECT_THAT(outcome.err, ContainsRegex("error: cannot start a thread.*--threads"));
+  };
+  expect_no_thread("1000", "ulimit -s 8192");
+  expect_no_thread("2", "export OMP_STACKSIZE=3G");
+  expect_no_thread("1", "ulimit -s 3000000");  // The writer's.
 }
 
 TEST_F(Failure, TheCaseFileIsNeverTheOutput) {
@@ -166,19 +192,34 @@ TEST_F(Failure, OverASteepSmoothBedAsksForLevels) {
 }
 
 TEST_F(Failure, SignalsStopTheRunInGoodOrder) {
-  for (const int signal : {SIGINT, SIGTERM}) {
+  for (const int signal : {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGUSR1, SIGUSR2, SIGXCPU, SIGALRM}) {
     fs::remove(folder / "flume.h5");
+    fs::remove(folder / "flume.h5.checkpoint");
     start_long_run();
     kill(child, signal);
     kill(child, signal);  // As `timeout` does.
     const Outcome outcome = finish();
     EXPECT_EQ(outcome.status, 128 + signal);
     EXPECT_THAT(outcome.err, HasSubstr("Interrupted"));
+    EXPECT_TRUE(fs::exists(folder / "flume.h5.checkpoint"));
     const Reader file(folder / "flume.h5");
     EXPECT_EQ(file.status(), "interrupted");
     EXPECT_EQ(file.values("time").back(), file.values("diagnostics/time").back());
     EXPECT_EQ(file.values("gauges/time"), file.values("diagnostics/time"));
   }
+}
+
+TEST_F(Failure, UnderNohupAHangupDoesNotStopTheRun) {
+  start_long_run("trap '' HUP");
+  kill(child, SIGHUP);
+  kill(child, SIGTERM);
+  EXPECT_EQ(finish().status, 128 + SIGTERM);
+}
+
+TEST_F(Failure, ALogThatNobodyReadsDoesNotStopTheRun) {
+  // The pipe's only reader has closed it before the program starts.
+  EXPECT_EQ(run_flume({}, "mkfifo log; exec 3<>log >log 2>log 3>&-").status, 0);
+  EXPECT_EQ(Reader(folder / "flume.h5").status(), "complete");
 }
 
 TEST_F(Failure, AKilledRunLeavesAFileThatOpens) {

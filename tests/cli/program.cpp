@@ -3,9 +3,11 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <chrono>
 #include <csignal>
 #include <cstdlib>
 #include <stdexcept>
+#include <thread>
 #include <utility>
 
 namespace undula::testing {
@@ -47,6 +49,7 @@ void Program::start(const Words& arguments, const std::string& setup) {
   child = fork();
   if (child < 0) throw std::runtime_error("cannot start a process");
   if (child > 0) return;
+  std::signal(SIGHUP, SIG_DFL);  // The tests themselves may run under nohup.
   execvp("sh", pointers.data());
   _exit(127);
 }
@@ -64,9 +67,20 @@ Outcome Program::undula(const Words& arguments, const std::string& setup) {
 }
 
 Outcome Program::run_flume(const Words& more, const std::string& setup) {
+  start_flume(more, setup);
+  return finish();
+}
+
+void Program::start_flume(const Words& more, const std::string& setup) {
   Words words{"run", "flume.yaml", "--device", "cpu"};
   words.insert(words.end(), more.begin(), more.end());
-  return undula(words, setup);
+  start(words, setup);
+}
+
+void Program::wait_for(const std::string& name) const {
+  for (int i = 0; i < 3000 && !std::filesystem::exists(folder / name); ++i) {
+    std::this_thread::sleep_for(std::chrono::milliseconds(10));
+  }
 }
 
 }  // namespace undula::testing

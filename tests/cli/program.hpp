@@ -32,6 +32,9 @@ class Program : public ::testing::Test {
   Outcome undula(const Words& arguments, const std::string& setup = {});
   /// Runs flume.yaml on the CPU.
   Outcome run_flume(const Words& more = {}, const std::string& setup = {});
+  void start_flume(const Words& more, const std::string& setup = {});
+  /// Returns when the folder has a file of this name, or after half a minute.
+  void wait_for(const std::string& name) const;
 
   Scratch folder;
   pid_t child = -1;

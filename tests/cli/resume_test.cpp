@@ -158,6 +158,53 @@ TEST_F(Resuming, AFailedResultWithNoCheckpointIsKept) {
   EXPECT_TRUE(folder.read("flume.1.h5") == before);
 }
 
+TEST_F(Resuming, AKilledResultWithNoCheckpointIsKept) {
+  const Words endless{"--resume", "--set", "time.end=1e5", "--set", "output.checkpoint=false"};
+  const auto run_until_killed = [&](const std::string& sign) {
+    start_flume(endless);
+    wait_for(sign);
+    wait_for("flume.h5");
+    kill(child, SIGKILL);
+    return finish();
+  };
+  run_until_killed("flume.h5");
+  const std::string killed = folder.read("flume.h5");
+  folder.write("flume.1.h5.checkpoint", "of another run");
+  fs::create_symlink("nowhere", folder / "flume.2.h5");
+  EXPECT_THAT(run_until_killed("flume.3.h5").err, HasSubstr("keeping it as flume.3.h5"));
+  EXPECT_TRUE(folder.read("flume.3.h5") == killed);
+}
+
+TEST_F(Resuming, TheCheckpointOfAResultThatWasMovedIsKept) {
+  ASSERT_EQ(run_flume({"--set", "time.end=2"}).status, 0);
+  int number = 0;
+  for (const Words& command : {Words{"run", "flume.yaml"}, Words{"run", "flume.yaml", "--resume"},
+                               Words{"check", "flume.yaml", "-o", "flume.h5"}}) {
+    fs::rename(folder / "flume.h5", folder / "moved.h5");
+    const std::string checkpoint = folder.read("flume.h5.checkpoint");
+    EXPECT_EQ(undula({"bench", "--size", "16", "--steps", "1", "-o", "flume.h5"}).status, 2);
+    const Outcome outcome = undula(command);
+    const std::string kept = "flume." + std::to_string(++number) + ".h5.checkpoint";
+    EXPECT_EQ(outcome.status, 0);
+    EXPECT_THAT(outcome.err, HasSubstr("checkpoint flume.h5.checkpoint as " + kept));
+    EXPECT_TRUE(folder.read(kept) == checkpoint);
+  }
+}
+
+TEST_F(Resuming, RowsPastTheCheckpointAreNotGivenUp) {
+  ASSERT_EQ(run_flume().status, 0);
+  // It leaves the checkpoint of t = 1 s behind, and fails on a full disk much later.
+  const Outcome failed = run_flume(
+      {"--resume", "--set", "time.end=1e5", "--set", "output.checkpoint=false"}, "ulimit -f 2400");
+  ASSERT_EQ(failed.status, 4) << failed.err;
+  const double reached = variables().at("time").back();
+  ASSERT_GT(reached, 3);
+  expect_refusal({"--set", "time.end=2"}, 2, "stored since its checkpoint");
+  const std::string end = "time.end=" + std::to_string(reached + 1);
+  expect_refusal({"--set", end, "--set", "output.surface.end=2"}, 2, "stored since its checkpoint");
+  EXPECT_EQ(run_flume({"--resume", "--set", end}).status, 0);
+}
+
 TEST_F(Resuming, ADamagedOrForeignCheckpointIsRefused) {
   ASSERT_EQ(run_flume({"-o", "other.h5", "--set", "gravity=9.8"}).status, 0);
   ASSERT_EQ(run_flume().status, 0);
@@ -236,7 +283,7 @@ TEST_F(Resuming, ACheckpointThatCannotBeWrittenLeavesTheLastWhole) {
   };
   ASSERT_EQ(run("0.1", "").status, 0);
   const std::string last = folder.read("flume.h5.checkpoint");
-  for (const auto& [end, status] : {std::pair("0.3", "failed"), {"0.16", "complete"}}) {
+  for (const auto& [end, status] : {std::pair("0.3", "failed"), {"0.2", "complete"}}) {
     const Outcome outcome = run(end, "ulimit -f 2400");
     EXPECT_EQ(outcome.status, 4);
     EXPECT_THAT(outcome.err, HasSubstr("error: cannot write flume.h5.checkpoint: File too large"));

@@ -1,10 +1,13 @@
-// What is left if the writer is killed, or the disk fails, at each of its system calls in turn.
+// What is left if the writer is killed, or the disk or the power fails, at each of its system calls
+// in turn.
 #include <gmock/gmock.h>
 
 #include <algorithm>
 #include <cerrno>
 #include <set>
 
+#include "output/checkpoint_file.hpp"
+#include "tests/output/power_cuts.hpp"
 #include "tests/output/reader.hpp"
 #include "tests/output/sample.hpp"
 #include "tests/output/scratch.hpp"
@@ -20,6 +23,7 @@ using ::testing::HasSubstr;
 struct Contents {
   std::string status;
   std::string case_yaml;
+  std::string warnings;
   std::vector<std::vector<double>> series;
   std::vector<double> statistics;
 
@@ -27,6 +31,7 @@ struct Contents {
     const Reader file(path);
     status = file.status();
     case_yaml = file.text("/", "case");
+    warnings = file.text("/", "warnings");
     for (const char* name : sample_series) series.push_back(file.values(name));
     if (std::ranges::count(file.members("/"), "statistics") > 0) {
       statistics = file.values("statistics/breaking");
@@ -182,6 +187,141 @@ TEST_F(Crash, AKillWhileReplacingLeavesTheOldFileOrTheNew) {
   EXPECT_EQ(remains.front(), "precious");
   EXPECT_EQ(folder.file_count(), 1);
   EXPECT_EQ(mended(remains.at(1)).rows(), 0);
+}
+
+/// Saves its checkpoints in the order of a run, with nothing in them but the position.
+struct PowerCut : Crash {
+  struct Outcome {
+    PowerCuts::Files files;
+    std::size_t saved_rows;  ///< Of the last checkpoint that had been completed before the cut.
+  };
+
+  /// Of cuts just before each sync of `work`, and after its end.
+  std::vector<Outcome> outcomes_of(const std::function<void()>& work) {
+    std::vector<Outcome> outcomes;
+    PowerCuts disk(folder.path());
+    const auto cut = [&] {
+      for (const double chance : {0.0, 0.2, 0.5, 0.5, 0.8, 0.95, 1.0}) {
+        outcomes.push_back({disk.outcome(chance), saved_rows});
+      }
+    };
+    const SystemCalls calls([&](SystemCalls::Call kind) {
+      disk.look();
+      if (kind == SystemCalls::sync) {
+        cut();
+        disk.note_sync(SystemCalls::descriptor());
+      }
+      return 0;
+    });
+    work();
+    disk.look();
+    cut();
+    return outcomes;
+  }
+
+  void save(ResultWriter& writer) {
+    const ResultPosition position = writer.sync();
+    const std::size_t rows = position.rows.at("surface");
+    positions[rows] = position;
+    write_checkpoint({path}, [&](StateWriter& file) { file.write_number("rows", rows); });
+    saved_rows = rows;
+  }
+
+  /// Expects a result that is right as far as it goes, and holds all that its checkpoint counts on.
+  void expect_to_survive(const Outcome& outcome, int last, const Contents& whole, bool resume) {
+    const bool has_checkpoint = outcome.files.contains("result.h5.checkpoint");
+    ASSERT_TRUE(has_checkpoint || outcome.saved_rows == 0);
+    if (!has_checkpoint && !outcome.files.contains("result.h5")) return;
+    const Contents found = mended(outcome.files.at("result.h5"));
+    ASSERT_TRUE(found.begins(whole));
+    if (!has_checkpoint) return;
+    folder.write("copy.h5.checkpoint", outcome.files.at("result.h5.checkpoint"));
+    const auto rows = open_checkpoint({copy})->number<std::size_t>("rows");
+    ASSERT_GE(rows, outcome.saved_rows);
+    ASSERT_GE(found.rows(), rows);
+    if (resume) expect_to_resume(positions.at(rows), last, whole);
+  }
+
+  std::size_t saved_rows = 0;
+  std::map<std::size_t, ResultPosition> positions;
+};
+
+TEST_F(PowerCut, LeavesARunReadableUpToItsLastCheckpoint) {
+  constexpr int last = 11;
+  const Contents whole = uninterrupted(last);
+  fs::remove(folder / "whole.h5");
+  const auto outcomes = outcomes_of([&] {
+    ResultWriter writer(setup, {path}, "cpu");
+    write_steps(writer, 0, 2);
+    save(writer);
+    write_steps(writer, 3, 5);
+    writer.flush_every({});
+    write_steps(writer, 6, 8);
+    save(writer);
+    finish(writer, 9, last);
+  });
+  for (std::size_t n = 0; n < outcomes.size(); ++n) {
+    ASSERT_NO_FATAL_FAILURE(expect_to_survive(outcomes[n], last, whole, n % 8 == 0)) << n;
+  }
+  // Even if all that was not synced is lost, a run that has ended is whole.
+  EXPECT_TRUE(mended(outcomes.at(outcomes.size() - 7).files.at("result.h5")) == whole);
+  EXPECT_GT(torn_flushes, 20);
+}
+
+TEST_F(PowerCut, LeavesAResumedRunReadableUpToItsLastCheckpoint) {
+  constexpr int last = 133;  // The nodes of the chunks' B-trees split, after the cut joined them.
+  const Contents whole = uninterrupted(last);
+  fs::remove(folder / "whole.h5");
+  {
+    ResultWriter writer(setup, {path}, "cpu");
+    write_steps(writer, 0, 124);
+    save(writer);
+    finish(writer, 125, 131);
+  }
+  const auto outcomes = outcomes_of([&] {
+    ResultWriter writer(setup, {path}, "cpu", positions.at(125));
+    write_steps(writer, 125, 130);
+    save(writer);
+    finish(writer, 131, last);
+  });
+  for (std::size_t n = 0; n < outcomes.size(); ++n) {
+    ASSERT_NO_FATAL_FAILURE(expect_to_survive(outcomes[n], last, whole, n % 8 == 0)) << n;
+  }
+}
+
+/// A long text has a heap of its own, whose space HDF5 hands out again when the text is replaced.
+TEST_F(PowerCut, LeavesTheOldWarningsOrTheNew) {
+  setup = sample_case(20, 20, 1);
+  setup.warnings = {std::string(20000, 'a')};
+  const std::string longer(30000, 'b');
+  ResultWriter writer(setup, {path}, "cpu");
+  writer.write_warnings({setup.warnings});
+  save(writer);
+  for (const Outcome& outcome : outcomes_of([&] {
+         writer.write_warnings({longer});
+         for (int step = 0; step < 4; ++step)
+           write_sample_step(writer, sample_case(20, 20, 4), step);
+         writer.finish(Status::complete);
+       })) {
+    const std::string found = mended(outcome.files.at("result.h5")).warnings;
+    ASSERT_TRUE(found == setup.warnings.front() || found == longer);
+  }
+}
+
+TEST_F(PowerCut, WhileReplacingLeavesTheOldRunOrTheNew) {
+  folder.write("result.h5", "precious");
+  folder.write("result.h5.checkpoint", "its checkpoint");
+  for (const auto& [files, rows] : outcomes_of([&] {
+         ResultWriter writer(setup, {path, true}, "cpu");
+         remove_checkpoint({path});
+         finish(writer, 0, 3);
+       })) {
+    if (files.at("result.h5") == "precious") {
+      ASSERT_EQ(files.at("result.h5.checkpoint"), "its checkpoint");
+    } else if (mended(files.at("result.h5")).rows() > 0) {
+      ASSERT_FALSE(files.contains("result.h5.checkpoint"));
+    }
+  }
 }
 
 /// From the n-th call on, the disk refuses so many calls. It cannot reserve space.

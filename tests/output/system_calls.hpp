@@ -7,7 +7,7 @@ namespace undula::testing {
 
 class SystemCalls {
  public:
-  enum Call { write, allocate, truncate };
+  enum Call { write, allocate, truncate, sync };
   /// Returns the error number with which the call is to fail, or 0.
   using Hook = std::function<int(Call)>;
 
@@ -17,6 +17,9 @@ class SystemCalls {
   SystemCalls(const SystemCalls&) = delete;
   SystemCalls& operator=(const SystemCalls&) = delete;
   ~SystemCalls();
+
+  /// That of the call for which the hook is running.
+  static int descriptor();
 };
 
 }  // namespace undula::testing

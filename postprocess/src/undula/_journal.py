@@ -1,4 +1,4 @@
-"""The journal at the end of a result whose flush is under way, or was cut short by a kill.
+"""The journal at the end of a result whose flush is under way, or was cut short.
 
 docs/result-file.md gives its format.
 """
@@ -76,10 +76,14 @@ def _open_no_link(path: str, flags: int) -> int:
 def _apply_journal(path: Path) -> None:
     with path.open("r+b") as file:
         patches = read_journal(file)
+        if not patches:
+            return
+        # Should the power fail, the disk must have either the journal or all its changes.
+        os.fsync(file.fileno())
         for address, contents in patches:
             file.seek(address)
             file.write(contents)
-        if patches:
-            file.flush()
-            file.seek(-_TRAILER.size, os.SEEK_END)
-            file.write(bytes(_TRAILER.size))
+        file.flush()
+        os.fsync(file.fileno())
+        file.seek(-_TRAILER.size, os.SEEK_END)
+        file.write(bytes(_TRAILER.size))
