@@ -57,11 +57,10 @@ std::size_t address_space_left() {
   return std::min(left(RLIMIT_AS, pages.front()), left(RLIMIT_DATA, pages.back()));
 }
 
-void require_headroom() {
-  void* room =
-      mmap(nullptr, library_headroom, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+void require_headroom(std::size_t bytes) {
+  void* room = mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
   if (room == MAP_FAILED) throw std::bad_alloc();
-  munmap(room, library_headroom);
+  munmap(room, bytes);
 }
 
 }  // namespace undula

@@ -15,9 +15,12 @@ std::size_t memory_limit(const std::filesystem::path& root = "/");
 std::size_t address_space_left();
 
 /// What HDF5 may take for its own work, in bytes. It crashes if one of its allocations fails.
-inline constexpr std::size_t library_headroom = std::size_t{32} << 20;
+inline constexpr std::size_t library_headroom = std::size_t{16} << 20;
 
-/// Throws std::bad_alloc unless that much could be allocated now.
-void require_headroom();
+/// What a run must have to spare when it creates its result, so that it still has that later on.
+inline constexpr std::size_t starting_headroom = 3 * library_headroom;
+
+/// Throws std::bad_alloc unless so many bytes could be allocated now.
+void require_headroom(std::size_t bytes = library_headroom);
 
 }  // namespace undula

@@ -1,3 +1,6 @@
+#include <malloc.h>
+
+#include <cstdint>
 #include <cstdio>
 #include <iostream>
 #include <optional>
@@ -5,6 +8,7 @@
 #include "cli/arguments.hpp"
 #include "cli/commands.hpp"
 #include "kernels/errors.hpp"
+#include "kernels/memory_limit.hpp"
 #include "kernels/ranks.hpp"
 
 namespace {
@@ -35,6 +39,10 @@ int obey(int count, const char* const* words, undula::Ranks& ranks) {
 }  // namespace
 
 int main(int argc, char** argv) {
+#ifdef M_ARENA_MAX
+  // A heap for each thread would take 64 MB of what `ulimit -v` allows.
+  if (undula::address_space_left() != SIZE_MAX) mallopt(M_ARENA_MAX, 1);
+#endif
   const auto ranks = undula::join_ranks();
   if (!ranks->is_first()) fall_silent();
   int status = 0;

@@ -22,7 +22,6 @@ herr_t keep_innermost(unsigned depth, const H5E_error2_t* error, void* descripti
 }
 
 void prepare_library() {
-  require_headroom();
   // At exit HDF5 would try again to close a file that failed to close, and crash.
   [[maybe_unused]] static const herr_t once = H5dont_atexit();
   H5Eset_auto2(H5E_DEFAULT, nullptr, nullptr);
@@ -73,6 +72,7 @@ Handle creation_properties(hid_t property_class) {
 }
 
 File::File(const std::filesystem::path& path, Mode mode) {
+  require_headroom(mode == create ? starting_headroom : library_headroom);
   prepare_library();
   driver_ = std::make_unique<Driver>(path, mode == create ? O_RDWR | O_CREAT | O_EXCL : O_RDWR);
   const Handle access = access_properties(*driver_);

@@ -23,7 +23,7 @@ constexpr double most_countable_columns = 1e13;
 /// What `ulimit` leaves for the run. It holds for each of a machine's ranks by itself.
 double left_under_ulimit(const Device& device) {
   const std::size_t left = address_space_left();
-  return static_cast<double>(left - std::min(left, library_headroom)) *
+  return static_cast<double>(left - std::min(left, starting_headroom)) *
          device.ranks->on_machine().count;
 }
 
