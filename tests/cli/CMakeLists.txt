@@ -3,3 +3,8 @@ undula_test(cli
   LIBRARIES result_reader GTest::gmock)
 target_compile_definitions(test_cli PRIVATE UNDULA_PROGRAM="$<TARGET_FILE:undula>")
 add_dependencies(test_cli undula)
+
+add_library(old_driver SHARED old_driver.cpp)
+set_target_properties(old_driver PROPERTIES OUTPUT_NAME cuda SOVERSION 1)
+target_compile_definitions(test_cli PRIVATE UNDULA_OLD_DRIVER="$<TARGET_FILE_DIR:old_driver>")
+add_dependencies(test_cli old_driver)

@@ -6,6 +6,7 @@
 #include <csignal>
 #include <thread>
 
+#include "kernels/cuda/loops.hpp"
 #include "tests/cli/program.hpp"
 #include "tests/output/reader.hpp"
 
@@ -43,6 +44,22 @@ TEST_F(Failure, BadInputKeepsTheOldResult) {
 
 TEST_F(Failure, AMissingGpuKeepsTheOldResult) {
   expect_refusal({"--device", "cuda"}, 4, "error: ", "export CUDA_VISIBLE_DEVICES=-1");
+}
+
+TEST_F(Failure, AGpuThatIsPassedOverIsWarnedOf) {
+  if (!cuda::is_built) GTEST_SKIP() << "a build without CUDA asks no driver";
+  const std::string old_driver =
+      "unset CUDA_VISIBLE_DEVICES; export LD_LIBRARY_PATH='" UNDULA_OLD_DRIVER "'";
+  const Words run{"run", "flume.yaml", "--overwrite", "--quiet"};
+  for (const Words& command : {run, Words{"check", "flume.yaml"}}) {
+    const Outcome outcome = undula(command, old_driver);
+    EXPECT_EQ(outcome.status, 0);
+    EXPECT_THAT(
+        outcome.err,
+        ContainsRegex("warning: --device auto takes the CPU.*CUDA 11.8.*Update the driver"));
+  }
+  EXPECT_EQ(undula(run, old_driver + " CUDA_VISIBLE_DEVICES=").err, "");
+  EXPECT_EQ(run_flume({"--overwrite", "--quiet"}, old_driver).err, "");
 }
 
 TEST_F(Failure, AGridTooLargeKeepsTheOldResult) {
