@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <array>
+#include <utility>
 
 #include "kernels/errors.hpp"
 #include "output/dry_nodes.hpp"
@@ -134,7 +135,7 @@ ResultFile::ResultFile(const std::filesystem::path& path, const Case& setup,
     if (row_size(setup, group) == 0) continue;
     tables_.emplace(table_of(group), add_flow_group(file_, setup, group));
   }
-  file_.flush();
+  flush();
 }
 
 ResultFile::ResultFile(const std::filesystem::path& path, const Case& setup,
@@ -152,7 +153,7 @@ ResultFile::ResultFile(const std::filesystem::path& path, const Case& setup,
     hdf5::check(H5Ldelete(file_, "statistics", H5P_DEFAULT));
   }
   describe_run(setup, device);
-  file_.flush();
+  flush();
 }
 
 void ResultFile::reopen_tables(const std::filesystem::path& path, const Case& setup,
@@ -175,7 +176,7 @@ void ResultFile::reopen_tables(const std::filesystem::path& path, const Case& se
 }
 
 ResultPosition ResultFile::sync() {
-  file_.flush();
+  flush();
   ResultPosition position;
   position.run_id = run_id_;
   for (const auto& [table, series] : tables_) position.rows[table_names.at(table)] = series.rows();
@@ -200,16 +201,20 @@ void ResultFile::add_statistics(const Case& setup, const StatisticsMaps& maps) {
   add_statistics_group(file_, setup, maps);
 }
 
-void ResultFile::set_warnings(const std::vector<std::string>& warnings) {
-  const std::string text = as_lines(warnings);
-  file_.reserve(2 * text.size());
-  netcdf::set_text(file_, "warnings", text);
+void ResultFile::flush() {
+  // Not sooner: HDF5 could give values the space of the old text, while the file still shows that.
+  if (const auto warnings = std::exchange(new_warnings_, std::nullopt)) {
+    const std::string text = as_lines(*warnings);
+    file_.reserve(2 * text.size());
+    netcdf::set_text(file_, "warnings", text);
+  }
+  file_.flush();
 }
 
 void ResultFile::close(Status status, const std::string& failure) {
   tables_.clear();
   // The rows go first, so that not even a torn flush says complete while it lacks some.
-  file_.flush();
+  flush();
   close_as(file_, status, failure);
 }
 

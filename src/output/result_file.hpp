@@ -3,6 +3,7 @@
 
 #include <filesystem>
 #include <map>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -56,9 +57,10 @@ class ResultFile {
   /// One level of a row of the volume. The file must not be flushed before the last.
   void append_level(std::size_t level, std::span<const std::vector<double>> values);
   void add_statistics(const Case& setup, const StatisticsMaps& maps);
-  void set_warnings(const std::vector<std::string>& warnings);
-  void flush() { file_.flush(); }
-  /// Flushes, and returns when the disk has it all. Leaves the highest elevation to the caller.
+  void set_warnings(const std::vector<std::string>& warnings) { new_warnings_ = warnings; }
+  /// Returns when the disk has it all.
+  void flush();
+  /// Flushes, and says how far the file has got. Leaves the highest elevation to the caller.
   ResultPosition sync();
   void close(Status status, const std::string& failure);
 
@@ -73,6 +75,7 @@ class ResultFile {
 
   hdf5::File file_;
   std::string run_id_;
+  std::optional<std::vector<std::string>> new_warnings_;  ///< For the next flush.
   std::map<Table, netcdf::Table> tables_;
 };
 
