@@ -1,14 +1,10 @@
-// What is asked of GDAL: coordinate systems and rasters. Without it, everything but
+// Coordinate systems, through GDAL. Without it, everything but
 // `gdal_version` throws EnvironmentError.
 #pragma once
 
-#include <array>
 #include <optional>
 #include <span>
 #include <string>
-#include <vector>
-
-#include "formats/file.hpp"
 
 namespace undula::formats {
 
@@ -29,7 +25,10 @@ struct Crs {
   std::string positive = {};     ///< `up` or `down`, if that part is a known one.
 };
 
-/// From a code, WKT or a PROJ string. Nothing if it is none of them.
+/// WKT of this name has no name of its own, and takes that of an equal system if EPSG has one.
+constexpr const char* unnamed_system = "CF grid mapping";
+
+/// From a code, WKT, a PROJ string or ArcInfo's keywords. Nothing if it is none of them.
 std::optional<Crs> find_crs(const std::string& text);
 
 /// The same projection with coordinates in metres.
@@ -40,19 +39,5 @@ Crs longitude_latitude();
 
 /// Points that cannot be converted become NaN.
 void project(const Crs& from, const Crs& to, std::span<double> x, std::span<double> y);
-
-struct Raster {
-  std::string format;
-  int columns = 0;
-  int rows = 0;
-  /// GDAL's six numbers, from the column and row of a cell's corner to x and y.
-  std::optional<std::array<double, 6>> transform;
-  std::vector<double> values;  ///< Row by row, scaled, and NaN where there are none.
-  std::string unit;
-  std::string crs;
-};
-
-/// `band` gives a number from 1, and may be left out if there is one band.
-Raster read_raster(const InputFile& file, std::optional<int> band);
 
 }  // namespace undula::formats

@@ -6,15 +6,63 @@
 
 #include <algorithm>
 #include <array>
+#include <cerrno>
 #include <cmath>
 
 #include "base/limits.hpp"
 #include "base/words.hpp"
+#include "formats/cells.hpp"
+#include "formats/hdf5_file.hpp"
 
 namespace undula::formats {
+namespace {
+
+/// Bytes. The library reads a classic header in blocks, and fails if one ends beyond the memory.
+constexpr std::ptrdiff_t padding = 16384;
+
+bool is_classic(const InputFile& file) {
+  return file.bytes.starts_with("CDF");
+}
+
+/// What the library leaves where nothing was written.
+double default_fill(nc_type type) {
+  switch (type) {
+    case NC_BYTE:
+      return NC_FILL_BYTE;
+    case NC_UBYTE:
+      return NC_FILL_UBYTE;
+    case NC_SHORT:
+      return NC_FILL_SHORT;
+    case NC_USHORT:
+      return NC_FILL_USHORT;
+    case NC_INT:
+      return NC_FILL_INT;
+    case NC_UINT:
+      return NC_FILL_UINT;
+    case NC_INT64:
+      return static_cast<double>(NC_FILL_INT64);
+    case NC_UINT64:
+      return static_cast<double>(NC_FILL_UINT64);
+    default:
+      return NC_FILL_DOUBLE;
+  }
+}
+
+bool is_real(nc_type type) {
+  return type == NC_FLOAT || type == NC_DOUBLE;
+}
+
+double first_or(const std::vector<double>& numbers, double otherwise) {
+  return numbers.empty() ? otherwise : numbers[0];
+}
+
+}  // namespace
 
 NetcdfFile::NetcdfFile(InputFile file, std::string remedy)
     : file_(std::move(file)), remedy_(std::move(remedy)) {
+  hdf5_contents(file_);
+  if (is_classic(file_)) file_.bytes.append(padding, '\0');
+  // The library would take the user's name for an address if it looked like one.
   check(nc_open_mem("input", NC_NOWRITE, file_.bytes.size(), file_.bytes.data(), &id_));
 }
 
@@ -93,6 +141,19 @@ std::string NetcdfFile::text(int variable, const char* attribute) const {
   return value.substr(0, value.find('\0'));
 }
 
+std::vector<double> NetcdfFile::numbers(int variable, const char* attribute) const {
+  nc_type type = NC_NAT;
+  std::size_t size = 0;
+  if (nc_inq_att(id_, variable, attribute, &type, &size) != NC_NOERR || size == 0) return {};
+  if (type == NC_CHAR || type == NC_STRING) {
+    const std::optional<double> number = to_number(trimmed(text(variable, attribute), " f"));
+    return number ? std::vector{*number} : std::vector<double>{};
+  }
+  std::vector<double> read(size);
+  check(nc_get_att_double(id_, variable, attribute, read.data()));
+  return read;
+}
+
 std::vector<double> NetcdfFile::values(int variable, const std::vector<std::size_t>& start,
                                        const std::vector<std::size_t>& count) const {
   double size = 1;
@@ -103,15 +164,12 @@ std::vector<double> NetcdfFile::values(int variable, const std::vector<std::size
   }
   std::vector<double> read(static_cast<std::size_t>(size));
   check(nc_get_vara_double(id_, variable, start.data(), count.data(), read.data()));
-  const double fill = number(variable, "_FillValue", default_fill(variable));
-  const double missing = number(variable, "missing_value", NAN);
-  const double scale = number(variable, "scale_factor", 1);
-  const double offset = number(variable, "add_offset", 0);
-  for (double& value : read) {
-    const bool is_missing =
-        value == fill || value == missing || value == static_cast<float>(missing);
-    value = is_missing ? NAN : value * scale + offset;
+  if (is_classic(file_) && !read.empty()) {
+    std::vector<std::size_t> last = start;
+    for (std::size_t k = 0; k < count.size(); ++k) last[k] += count[k] - 1;
+    check_is_stored(variable, last);
   }
+  unpack(variable, read);
   return read;
 }
 
@@ -134,22 +192,67 @@ std::vector<double> NetcdfFile::coordinate(const Dimension& dimension) const {
 void NetcdfFile::check(int status) const {
   if (status == NC_NOERR) return;
   refuse(fmt::format("cannot be read as NetCDF ({}). Check that it is complete.",
-                     nc_strerror(status)));
+                     status == EPERM ? "it ends too soon" : nc_strerror(status)));
 }
 
-double NetcdfFile::number(int variable, const char* attribute, double otherwise) const {
-  std::size_t size = 0;
-  if (nc_inq_attlen(id_, variable, attribute, &size) != NC_NOERR || size != 1) return otherwise;
-  double value = 0;
-  check(nc_get_att_double(id_, variable, attribute, &value));
-  return value;
+/// A value that changes with the padding lies beyond the end of the file.
+void NetcdfFile::check_is_stored(int variable, const std::vector<std::size_t>& index) const {
+  std::array<std::uint64_t, 2> seen{};
+  for (const int byte : {1, 0}) {
+    std::fill(file_.bytes.end() - padding, file_.bytes.end(), static_cast<char>(byte));
+    check(nc_get_var1(id_, variable, index.data(), &seen[byte]));
+  }
+  if (seen[0] != seen[1]) check(EPERM);
 }
 
-/// What the library leaves where nothing was written.
-double NetcdfFile::default_fill(int variable) const {
+/// By sections 2.5.1 and 8.1 of CF, and `_Unsigned` from the NetCDF User Guide.
+void NetcdfFile::unpack(int variable, std::vector<double>& values) const {
   nc_type type = NC_NAT;
-  check(nc_inq_vartype(id_, variable, &type));
-  return type == NC_SHORT ? NC_FILL_SHORT : type == NC_INT ? NC_FILL_INT : NC_FILL_DOUBLE;
+  std::size_t bytes = 0;
+  std::array<char, NC_MAX_NAME + 1> name{};
+  check(nc_inq_var(id_, variable, name.data(), &type, nullptr, nullptr, nullptr));
+  check(nc_inq_type(id_, type, nullptr, &bytes));
+  const bool is_unsigned = !is_real(type) && lower_case(text(variable, "_Unsigned")) == "true";
+  const double wrap = is_unsigned ? std::exp2(8.0 * static_cast<double>(bytes)) : 0;
+  const auto as_stored = [&](double value) -> double {
+    if (type == NC_FLOAT && std::abs(value) < 3.4028235e38) return static_cast<float>(value);
+    return value < 0 ? value + wrap : value;
+  };
+  const double scale = first_or(numbers(variable, "scale_factor"), 1);
+  const double offset = first_or(numbers(variable, "add_offset"), 0);
+
+  std::vector<double> marks = numbers(variable, "missing_value");
+  // Read without its sign, the default lies in the middle of the values.
+  marks.push_back(
+      first_or(numbers(variable, "_FillValue"), is_unsigned ? NAN : default_fill(type)));
+  std::ranges::transform(marks, marks.begin(), as_stored);
+
+  std::array<double, 2> valid{-HUGE_VAL, HUGE_VAL};
+  const auto limit = [&](const char* attribute, std::size_t item, std::size_t side) {
+    const std::vector<double> stated = numbers(variable, attribute);
+    if (item >= stated.size()) return;
+    nc_type own = NC_NAT;
+    check(nc_inq_atttype(id_, variable, attribute, &own));
+    // Real limits to packed whole numbers can only be meant for the unpacked values.
+    if (is_real(own) && !is_real(type) && (scale != 1 || offset != 0)) {
+      valid[scale < 0 ? 1 - side : side] = std::round((stated[item] - offset) / scale);
+    } else {
+      valid[side] = as_stored(stated[item]);
+    }
+  };
+  // An axis has no missing values, and its range is often left over from another convention.
+  if (int axis = 0; nc_inq_dimid(id_, name.data(), &axis) != NC_NOERR) {
+    limit("valid_min", 0, 0);
+    limit("valid_max", 0, 1);
+    limit("valid_range", 0, 0);
+    limit("valid_range", 1, 1);
+  }
+  for (double& value : values) {
+    value = as_stored(value);
+    const bool is_missing =
+        value < valid[0] || value > valid[1] || std::ranges::count(marks, value) > 0;
+    value = is_missing ? NAN : value * scale + offset;
+  }
 }
 
 std::vector<double> transposed(const std::vector<double>& values, std::size_t rows) {

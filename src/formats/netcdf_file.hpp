@@ -35,7 +35,10 @@ class NetcdfFile {
   /// Empty if there is no such attribute, or it is a number.
   [[nodiscard]] std::string text(int variable, const char* attribute) const;
 
-  /// Unpacked, with NaN for those that are marked as missing.
+  /// Those of an attribute, which may be written as text. Empty if there are none.
+  [[nodiscard]] std::vector<double> numbers(int variable, const char* attribute) const;
+
+  /// Unpacked, with NaN for those that CF's attributes mark as missing or that were never written.
   [[nodiscard]] std::vector<double> values(int variable, const std::vector<std::size_t>& start,
                                            const std::vector<std::size_t>& count) const;
   [[nodiscard]] std::vector<double> all_values(int variable) const;
@@ -44,10 +47,10 @@ class NetcdfFile {
  private:
   void check(int status) const;
   [[nodiscard]] std::vector<Dimension> any_dimensions(int variable) const;
-  [[nodiscard]] double number(int variable, const char* attribute, double otherwise) const;
-  [[nodiscard]] double default_fill(int variable) const;
+  void check_is_stored(int variable, const std::vector<std::size_t>& index) const;
+  void unpack(int variable, std::vector<double>& values) const;
 
-  InputFile file_;
+  mutable InputFile file_;  ///< A classic file's bytes are followed by padding.
   std::string remedy_;
   int id_ = 0;
 };

@@ -1,4 +1,5 @@
 // Stands in for GDAL in a build without it.
+#include "formats/beds/raster.hpp"
 #include "formats/gis.hpp"
 #include "formats/vector_file.hpp"
 #include "kernels/errors.hpp"
@@ -36,7 +37,7 @@ void project(const Crs&, const Crs&, std::span<double>, std::span<double>) {
   refuse();
 }
 
-Raster read_raster(const InputFile&, std::optional<int>) {
+BedFile read_raster(const InputFile&, const RasterFormat&, const Companions&, const std::string&) {
   refuse();
 }
 

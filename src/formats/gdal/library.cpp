@@ -7,8 +7,11 @@
 #include <fmt/format.h>
 #include <ogr_srs_api.h>
 
+#include <algorithm>
 #include <atomic>
+#include <cstdlib>
 
+#include "base/words.hpp"
 #include "formats/gis.hpp"
 #include "kernels/errors.hpp"
 
@@ -36,11 +39,6 @@ void* find(const char* name) {
   return address;
 }
 
-template <class Function>
-Function* find(const char* name) {
-  return reinterpret_cast<Function*>(find(name));
-}
-
 /// GeoJSON may give its coordinate system as an address, which GDAL would fetch.
 CPLHTTPResult* refuse_to_fetch(const char*, CSLConstList, GDALProgressFunc, void*,
                                CPLHTTPFetchWriteFunc, void*, void*) {
@@ -50,17 +48,65 @@ CPLHTTPResult* refuse_to_fetch(const char*, CSLConstList, GDALProgressFunc, void
   return result;
 }
 
+/// The formats that are read, and those of a GeoPackage's tiles. GDAL opens a file's overviews and
+/// masks with any driver that it has, and many drivers are clients of servers.
+constexpr std::string_view drivers_in_use =
+    "GTiff,GSAG,GSBG,GS7BG,BAG,HFA,EHdr,ENVI,GPKG,PNG,JPEG,WEBP,MEM,Memory,GeoJSON,ESRI Shapefile,"
+    "DXF";
+
+/// In force on a thread while it has a file open, since Python's other packages may share GDAL.
+constexpr const char* settings[][2] = {
+    {"CPL_VSIL_CURL_ALLOWED_FILENAME", "none"},  // /vsicurl/, /vsis3/ and their kin open nothing,
+    {"GDAL_DISABLE_READDIR_ON_OPEN", "TRUE"},    // and list no folder.
+    {"SPATIALITE_LOAD", "NO"},                   // A GeoPackage's SQL could read files through it.
+    {"GDAL_PAM_ENABLED", "YES"},
+    {"GTIFF_REPORT_COMPD_CS", "YES"},  // The vertical part gives the unit of the heights.
+};
+
+/// The same as `GDAL`, for the calls that configure it.
+#define UNCONFIGURED(function) reinterpret_cast<decltype(&(function))>(find(#function))
+
+void register_drivers() {
+  const bool is_shared = UNCONFIGURED(GDALGetDriverCount)() > 0;
+  UNCONFIGURED(GDALAllRegister)();
+  if (is_shared) return;
+  const Words kept = split(drivers_in_use, ',');
+  for (int n = UNCONFIGURED(GDALGetDriverCount)(); n-- > 0;) {
+    GDALDriverH driver = UNCONFIGURED(GDALGetDriver)(n);
+    if (std::ranges::count(kept, UNCONFIGURED(GDALGetDriverShortName)(driver)) > 0) continue;
+    UNCONFIGURED(GDALDeregisterDriver)(driver);
+    UNCONFIGURED(GDALDestroyDriver)(driver);
+  }
+}
+
 bool configure() {
-  find<decltype(CPLSetErrorHandler)>("CPLSetErrorHandler")(
-      find<decltype(CPLQuietErrorHandler)>("CPLQuietErrorHandler"));
-  find<decltype(CPLHTTPSetFetchCallback)>("CPLHTTPSetFetchCallback")(refuse_to_fetch, nullptr);
-  find<decltype(OSRSetPROJEnableNetwork)>("OSRSetPROJEnableNetwork")(0);
-  const auto set = find<decltype(CPLSetConfigOption)>("CPLSetConfigOption");
-  set("GDAL_DRIVER_PATH", "disable");
-  set("GDAL_PYTHON_DRIVER_PATH", "disable");
-  set("GTIFF_REPORT_COMPD_CS", "YES");  // The vertical part gives the unit of the heights.
-  find<decltype(GDALAllRegister)>("GDALAllRegister")();
+  UNCONFIGURED(CPLSetErrorHandler)(UNCONFIGURED(CPLQuietErrorHandler));
+  UNCONFIGURED(CPLHTTPSetFetchCallback)(refuse_to_fetch, nullptr);
+  UNCONFIGURED(OSRSetPROJEnableNetwork)(0);
+  UNCONFIGURED(CPLSetConfigOption)("GDAL_PYTHON_DRIVER_PATH", "disable");
+  register_drivers();
   return true;
+}
+
+/// Why PROJ cannot use its database, or nothing if it can.
+std::string find_fault_of_database() {
+  OGRSpatialReferenceH system = GDAL(OSRNewSpatialReference)(nullptr);
+  const bool is_found = GDAL(OSRImportFromEPSG)(system, 4326) == OGRERR_NONE;
+  GDAL(OSRRelease)(system);
+  if (is_found) return {};
+  const std::string cause = GDAL(CPLGetLastErrorMsg)();
+  for (const char* variable : {"PROJ_DATA", "PROJ_LIB"}) {
+    const char* folder = std::getenv(variable);
+    if (!folder) continue;
+    return fmt::format(
+        "{0} is {1}, where PROJ finds no database of coordinate systems that it can use ({2}). "
+        "Unset {0}, or set it to the folder of the proj.db that came with GDAL {3}.",
+        variable, in_quotes(folder), cause, gdal_version());
+  }
+  return fmt::format(
+      "PROJ finds no database of coordinate systems ({}). Install proj-data, or set PROJ_DATA to "
+      "the folder of proj.db.",
+      cause);
 }
 
 void show(const std::string& path, const std::string& bytes) {
@@ -76,6 +122,11 @@ void* symbol(const char* name) {
   return find(name);
 }
 
+void require_proj_database() {
+  static const std::string fault = find_fault_of_database();
+  if (!fault.empty()) throw EnvironmentError(fault);
+}
+
 std::string wkt_of(OGRSpatialReferenceH system) {
   if (!system) return {};
   char* text = nullptr;
@@ -87,22 +138,34 @@ std::string wkt_of(OGRSpatialReferenceH system) {
 }
 
 Dataset::Dataset(const InputFile& file, unsigned kind, std::vector<const char*> drivers,
-                 const std::string& extension, const std::map<std::string, std::string>& companions)
+                 const std::string& extension, const std::map<std::string, std::string>& companions,
+                 std::vector<const char*> options)
     : name_(file.name) {
+  require_proj_database();
+  for (const auto& [key, value] : settings) {
+    const char* outer = GDAL(CPLGetThreadLocalConfigOption)(key, nullptr);
+    outer_settings_.push_back(outer ? std::optional<std::string>(outer) : std::nullopt);
+    GDAL(CPLSetThreadLocalConfigOption)(key, value);
+  }
   static std::atomic<int> opened = 0;
   folder_ = fmt::format("/vsimem/undula{}", ++opened);
   const std::string stem = folder_ + "/file";
   show(stem + extension, file.bytes);
   for (const auto& [other, bytes] : companions) show(stem + other, bytes);
   drivers.push_back(nullptr);
+  options.push_back(nullptr);
   GDAL(CPLErrorReset)();
   handle_ = GDAL(GDALOpenEx)((stem + extension).c_str(), kind | GDAL_OF_READONLY, drivers.data(),
-                             nullptr, nullptr);
+                             options.data(), nullptr);
 }
 
 Dataset::~Dataset() {
   if (handle_) GDAL(GDALClose)(handle_);
   GDAL(VSIRmdirRecursive)(folder_.c_str());
+  for (std::size_t n = 0; n < outer_settings_.size(); ++n) {
+    const std::optional<std::string>& outer = outer_settings_[n];
+    GDAL(CPLSetThreadLocalConfigOption)(settings[n][0], outer ? outer->c_str() : nullptr);
+  }
 }
 
 void Dataset::check() const {

@@ -6,6 +6,7 @@
 
 #include <map>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -23,12 +24,19 @@ void* symbol(const char* name);
 /// Empty for null.
 std::string wkt_of(OGRSpatialReferenceH system);
 
-/// GDAL is shown the bytes that were hashed and no path, so it can open nothing else.
+/// Throws EnvironmentError if PROJ cannot use its database. GDAL would go on without it, and give
+/// a file no coordinate system or a local one.
+void require_proj_database();
+
+/// A file that GDAL is shown in memory, with its companions and no path on the disk. Where a file
+/// names another, GDAL is kept from the network while this lives. It belongs to one thread.
 class Dataset {
  public:
   /// `kind` is GDAL_OF_RASTER or GDAL_OF_VECTOR. Null if none of the drivers takes the file.
+  /// `options` are the driver's, as "TABLE=bed".
   Dataset(const InputFile& file, unsigned kind, std::vector<const char*> drivers,
-          const std::string& extension, const std::map<std::string, std::string>& companions = {});
+          const std::string& extension, const std::map<std::string, std::string>& companions = {},
+          std::vector<const char*> options = {});
   Dataset(const Dataset&) = delete;
   Dataset& operator=(const Dataset&) = delete;
   ~Dataset();
@@ -38,6 +46,7 @@ class Dataset {
   void check() const;
 
  private:
+  std::vector<std::optional<std::string>> outer_settings_;
   std::string name_;
   std::string folder_;
   GDALDatasetH handle_ = nullptr;

@@ -14,14 +14,50 @@ namespace {
 
 using Owned = std::unique_ptr<void, void (*)(void*)>;
 
+/// The value of a keyword of ArcInfo's, in lower case. Empty if it is not there.
+std::string arcinfo_value(const std::string& text, std::string_view keyword) {
+  const std::string lower = lower_case(text);
+  for (const std::string_view line : split(lower, '\n')) {
+    const Words words = words_of(line);
+    if (words.size() > 1 && words[0] == keyword) return std::string(words[1]);
+  }
+  return {};
+}
+
+bool is_arcinfo(const std::string& text) {
+  return lower_case(text).starts_with("projection") && !holds(text, "[");
+}
+
+OGRErr import_arcinfo(OGRSpatialReferenceH system, std::string text) {
+  // GDAL ignores a shift, and makes a local system of a projection that it does not know.
+  for (const char* shift : {"xshift", "yshift"}) {
+    if (to_number(arcinfo_value(text, shift)).value_or(0) != 0) return OGRERR_FAILURE;
+  }
+  if (arcinfo_value(text, "datum").empty() && arcinfo_value(text, "spheroid").empty()) {
+    return OGRERR_FAILURE;
+  }
+  std::vector<char*> lines{text.data()};
+  for (char& letter : text) {
+    if (letter != '\n') continue;
+    letter = '\0';
+    lines.push_back(&letter + 1);
+  }
+  lines.push_back(nullptr);
+  const OGRErr error = GDAL(OSRImportFromESRI)(system, lines.data());
+  return GDAL(OSRIsLocal)(system) ? OGRERR_FAILURE : error;
+}
+
 /// OSRSetFromUserInput would also take the name of a file or an address, so it only gets codes.
 Owned parse(std::string text) {
+  gdal::require_proj_database();
   Owned system(GDAL(OSRNewSpatialReference)(nullptr), GDAL(OSRRelease));
   const std::size_t colon = text.find(':');
   const std::string authority = lower_case(text.substr(0, colon));
   OGRErr error = OGRERR_FAILURE;
   if (text.starts_with("+proj=")) {
     error = GDAL(OSRImportFromProj4)(system.get(), text.c_str());
+  } else if (is_arcinfo(text)) {
+    error = import_arcinfo(system.get(), text);
   } else if (holds(text, "[")) {
     char* rest = text.data();
     error = GDAL(OSRImportFromWkt)(system.get(), &rest);
@@ -61,11 +97,32 @@ Crs describe(OGRSpatialReferenceH system) {
   return crs;
 }
 
+/// EPSG's entry for a system that comes with no name, if there is just one that is equal.
+Owned identified(Owned system) {
+  constexpr int equal_but_for_its_name = 70;
+  int count = 0;
+  int* confidence = nullptr;
+  OGRSpatialReferenceH* matches = GDAL(OSRFindMatches)(system.get(), nullptr, &count, &confidence);
+  if (count > 0 && confidence[0] >= equal_but_for_its_name &&
+      (count == 1 || confidence[1] < confidence[0])) {
+    system.reset(GDAL(OSRClone)(matches[0]));
+  }
+  GDAL(OSRFreeSRSArray)(matches);
+  GDAL(VSIFree)(confidence);
+  return system;
+}
+
 }  // namespace
 
 std::optional<Crs> find_crs(const std::string& text) {
-  const Owned system = parse(text);
-  return system ? std::optional(describe(system.get())) : std::nullopt;
+  Owned system = parse(text);
+  if (!system) return {};
+  if (is_arcinfo(text) || holds(text, unnamed_system)) system = identified(std::move(system));
+  Crs crs = describe(system.get());
+  if (const std::string unit = arcinfo_value(text, "zunits"); !unit.empty() && unit != "no") {
+    crs.height_unit = unit;
+  }
+  return crs;
 }
 
 Crs in_metres(const Crs& crs) {
@@ -78,9 +135,7 @@ Crs in_metres(const Crs& crs) {
 }
 
 Crs longitude_latitude() {
-  const Owned system = parse("EPSG:4326");
-  if (!system) throw EnvironmentError("PROJ cannot find its database. Install proj-data.");
-  return describe(system.get());
+  return describe(parse("EPSG:4326").get());
 }
 
 void project(const Crs& from, const Crs& to, std::span<double> x, std::span<double> y) {

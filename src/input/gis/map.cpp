@@ -17,9 +17,9 @@ Crs known_crs(const Entry& entry, const std::string& text, std::string_view orig
   const std::optional<Crs> crs = find_crs(text);
   if (crs) return *crs;
   entry.refuse(
-      "{}{} is no known coordinate system. Give a code such as EPSG:32633, WKT, a PROJ string or "
+      "{}{} is no known coordinate system{}. Give a code such as EPSG:32633, WKT, a PROJ string or "
       "`local`.",
-      in_quotes(text), origin);
+      in_quotes(text), origin, origin.empty() ? "" : ", or lacks parameters");
 }
 
 }  // namespace

@@ -1,11 +1,11 @@
 // Values with no header, as FUNWAVE, SWAN and XBeach take them. The case says where they lie.
 #include <algorithm>
 #include <cmath>
+#include <functional>
 
 #include "formats/cells.hpp"
 #include "formats/text_file.hpp"
 #include "input/survey/bed_file.hpp"
-#include "input/table_doubts.hpp"
 #include "kernels/errors.hpp"
 
 namespace undula::input {
@@ -17,9 +17,15 @@ struct Matrix {
   std::size_t ny = 1;
 };
 
+/// A file's text, and the way to read it as a table, which it need not be.
+struct Source {
+  const std::string& name;
+  const std::string& text;
+  std::function<Table()> table;
+};
+
 /// One line or one column is a row along x.
-Matrix from_table(const std::string& text, const std::string& name) {
-  const Table table = parse_table(text, name, {.is_matrix = true});
+Matrix from_table(const Table& table) {
   const std::size_t width = table.columns.size();
   const std::size_t lines = table.lines.size();
   Matrix matrix{std::vector<double>(width * lines), width, lines};
@@ -32,11 +38,11 @@ Matrix from_table(const std::string& text, const std::string& name) {
 }
 
 /// Lines that differ in length are no table, but still a list of values.
-Matrix read_counted(const std::string& text, const std::string& name, std::size_t count,
-                    const std::string& reason) {
+Matrix read_counted(const Source& source, std::size_t count, const std::string& reason) {
+  const auto& [name, text, table] = source;
   const std::optional<Body> body = find_body(text, name, are_values);
   try {
-    Matrix matrix = from_table(text, name);
+    Matrix matrix = from_table(table());
     if (matrix.values.size() == count) return matrix;
   } catch (const InputError&) {
     // Empty cells would be lost from a list.
@@ -46,32 +52,43 @@ Matrix read_counted(const std::string& text, const std::string& name, std::size_
   return {read_values(body.value_or(whole), count, reason), count, 1};
 }
 
-/// As pandas writes them, above a matrix and perhaps beside an empty corner.
-bool starts_with_column_numbers(const Matrix& matrix) {
+/// Whether the first row, or the first column, labels the others: it counts from 0 or 1, as pandas
+/// and R write it, or it rises evenly from an empty corner, as a spreadsheet's coordinates do.
+bool starts_with_labels(const Matrix& matrix, bool is_row) {
+  const std::size_t length = is_row ? matrix.nx : matrix.ny;
   const std::size_t first = std::isnan(matrix.values[0]) ? 1 : 0;
-  const auto counts_up = [&](std::size_t row) {
-    for (std::size_t i = first; i < matrix.nx; ++i) {
-      if (matrix.values[row * matrix.nx + i] != static_cast<double>(i - first)) return false;
+  if (matrix.ny < 2 || length < 3) return false;
+  const auto at = [&](std::size_t line, std::size_t n) {
+    return matrix.values[is_row ? line * matrix.nx + n : n * matrix.nx + line];
+  };
+  const double start = at(0, first);
+  const double step = at(0, first + 1) - start;
+  const auto is_even = [&](std::size_t line) {
+    for (std::size_t n = first + 1; n < length; ++n) {
+      if (!(std::abs(at(line, n) - at(line, n - 1) - step) < 1e-3 * std::abs(step))) return false;
     }
     return true;
   };
-  return matrix.ny > 1 && matrix.nx > 2 && counts_up(0) && !counts_up(1);
+  const bool counts = step == 1 && (start == 0 || (start == 1 && length > 4));
+  return (counts || (first == 1 && length > 3)) && is_even(0) && !is_even(1);
 }
 
-Matrix read_unshaped(const Entry& shape, const std::string& text, const std::string& name) {
+Matrix read_unshaped(const Entry& shape, const Source& source) {
+  const std::string& name = source.name;
   Matrix matrix;
   try {
-    matrix = from_table(text, name);
+    matrix = from_table(source.table());
   } catch (const InputError& error) {
     if (!holds(error.what(), "values where most rows")) throw;
     shape.refuse("is missing. Give [nx, ny] if a row fills several lines. Read a row to a line, {}",
                  error.what());
   }
-  if (starts_with_column_numbers(matrix)) {
+  for (const bool is_row : {true, false}) {
+    if (!starts_with_labels(matrix, is_row)) continue;
     shape.refuse(
-        "is missing, and the first row of {} may be the numbers of its columns. Remove those and "
-        "any of the rows, or give [nx, ny].",
-        name);
+        "is missing, and the first {} of {} may be the numbers of its {}, or their places. Remove "
+        "all such labels, or give [nx, ny].",
+        is_row ? "row" : "column", name, is_row ? "columns" : "rows");
   }
   if (matrix.ny > 1 && matrix.nx <= 12 && matrix.ny > 4 * matrix.nx) {
     shape.refuse(
@@ -82,8 +99,8 @@ Matrix read_unshaped(const Entry& shape, const std::string& text, const std::str
   return matrix;
 }
 
-Matrix read_matrix(const Entry& shape, const std::string& text, const std::string& name) {
-  if (!shape.given()) return read_unshaped(shape, text, name);
+Matrix read_matrix(const Entry& shape, const Source& source) {
+  if (!shape.given()) return read_unshaped(shape, source);
   const std::size_t rank = shape.numbers(1, 2, "[nx, ny]").size();
   const std::size_t nx = shape.items()[0].integer(2, 100'000'000);
   const std::size_t ny = rank == 2 ? shape.items()[1].integer(1, 100'000'000) : 1;
@@ -92,11 +109,11 @@ Matrix read_matrix(const Entry& shape, const std::string& text, const std::strin
                  1.0 * nx * ny, limits::bed_values / 1e6);
   }
   Matrix matrix = read_counted(
-      text, name, nx * ny,
+      source, nx * ny,
       fmt::format("bathymetry.shape, with {} by {} values (one more than meshes),", nx, ny));
   if (matrix.ny > 1 && nx != ny && matrix.nx == ny) {
-    shape.refuse("{} has {} lines of {} values, and a line runs along x. Give [{}, {}].", name, nx,
-                 ny, ny, nx);
+    shape.refuse("{} has {} lines of {} values, and a line runs along x. Give [{}, {}].",
+                 source.name, nx, ny, ny, nx);
   }
   return {std::move(matrix.values), nx, ny};
 }
@@ -106,12 +123,14 @@ std::vector<double> read_coordinates(const Entry& section, const std::string& la
                                      const Matrix& matrix) {
   const InputFile file = read_input_file(section, label + "_");
   const std::string text = to_text(file.bytes, file.name);
+  const Source source{file.name, text,
+                      [&] { return parse_table(text, file.name, {.is_matrix = true}); }};
   const std::size_t along = label == "x" ? matrix.nx : matrix.ny;
   std::vector<double> values;
   try {
-    values = read_counted(text, file.name, matrix.values.size(), "").values;
+    values = read_counted(source, matrix.values.size(), "").values;
   } catch (const InputError&) {
-    values = read_counted(text, file.name, along,
+    values = read_counted(source, along,
                           fmt::format("the bed, with {} by {} values,", matrix.nx, matrix.ny))
                  .values;
   }
@@ -160,11 +179,10 @@ void scatter(const Matrix& matrix, BedFile& bed) {
 
 }  // namespace
 
-BedFile read_bare_matrix(const Entry& section, const std::string& text, const std::string& name) {
-  Matrix matrix = read_matrix(section["shape"], text, name);
-  if (const auto body = find_body(text, name, are_values); body && !section["units"].given()) {
-    refuse_any_units_in_titles(section["units"], body->above);
-  }
+BedFile read_bare_matrix(const Entry& section, const InputFile& file, const std::string& text) {
+  Matrix matrix = read_matrix(
+      section["shape"],
+      {file.name, text, [&] { return read_table(section, file, {.is_matrix = true}); }});
   const bool is_row = matrix.ny == 1;
   if (section["y_file"].given()) refuse_keys(section, "rows", "has no use beside y_file");
   if (section["x_file"].given() && (is_row || section["y_file"].given())) {
@@ -172,6 +190,7 @@ BedFile read_bare_matrix(const Entry& section, const std::string& text, const st
   }
   BedFile bed;
   bed.format = "bare matrix";
+  if (const auto body = find_body(text, file.name, are_values)) bed.above = body->above;
   bed.x = read_axis(section, 0, matrix);
   if (!is_row || section["y_file"].given()) bed.y = read_axis(section, 1, matrix);
   if (bed.x.size() > matrix.nx || bed.y.size() > matrix.ny) scatter(matrix, bed);

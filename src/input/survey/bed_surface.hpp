@@ -4,6 +4,7 @@
 #include <memory>
 #include <vector>
 
+#include "grid/map_frame.hpp"
 #include "input/survey/bed_file.hpp"
 
 namespace undula::input {

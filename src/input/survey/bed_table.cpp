@@ -5,6 +5,7 @@
 #include "formats/cells.hpp"
 #include "formats/heading.hpp"
 #include "formats/units.hpp"
+#include "input/gis/map.hpp"
 #include "input/gis/place_columns.hpp"
 #include "input/survey/bed_file.hpp"
 #include "input/table_doubts.hpp"
@@ -80,6 +81,37 @@ void warn_of_order(const Entry& entry, const Table& table, const Columns& column
       heading(columns.size() - 1), is_profile ? "x, value" : "x, y, value");
 }
 
+/// Whether it goes 0, 1, 2, ... or 1, 2, 3, ...
+bool counts_rows(const std::vector<double>& values) {
+  const auto skips = [](double one, double next) { return next != one + 1; };
+  return values.size() > 3 && (values[0] == 0 || values[0] == 1) &&
+         std::ranges::adjacent_find(values, skips) == values.end();
+}
+
+/// A column that counts the rows is taken for a place or a depth only if its heading says so, or
+/// if it is the x of a profile that has no headings at all.
+void refuse_counters(const Entry& entry, const Table& table, const Columns& columns) {
+  const auto is_constant = [&](std::size_t i) {
+    const std::vector<double>& values = table.columns[i].values;
+    return std::ranges::count(values, values[0]) == std::ssize(values);
+  };
+  const bool is_profile = columns.size() == 2 || is_constant(columns[1]);
+  const bool is_headed = std::ranges::any_of(table.columns, has_heading);
+  for (const std::size_t i : columns) {
+    const Table::Column& column = table.columns[i];
+    const Heading heading = parse_heading(column.heading);
+    const bool is_named = ((i == x_column(table) || i == y_column(table)) && heading.name != "n") ||
+                          names_values(column) || find_length(heading.unit);
+    const bool is_doubted = is_headed ? !is_named : i == columns[0] && !is_profile;
+    if (!is_doubted || !counts_rows(column.values)) continue;
+    entry.refuse(
+        "is missing, and column {} of {} may only count the rows. Give [x, y, value], or [x, "
+        "value] "
+        "for a profile, each as {}.",
+        i + 1, table.name, column_choices(table));
+  }
+}
+
 Columns choose_columns(const Entry& entry, const Table& table) {
   Columns columns;
   if (entry.given()) {
@@ -102,31 +134,19 @@ Columns choose_columns(const Entry& entry, const Table& table) {
         table.name);
   }
   columns = columns_by_heading(table, numeric);
-  if (!columns.empty()) return columns;
-  if ((numeric.size() == 2 || numeric.size() == 3) && !is_out_of_order(table, numeric)) {
+  if (columns.empty() && (numeric.size() == 2 || numeric.size() == 3) &&
+      !is_out_of_order(table, numeric)) {
     warn_of_order(entry, table, numeric);
-    return numeric;
+    columns = numeric;
+  }
+  if (!columns.empty()) {
+    refuse_counters(entry, table, columns);
+    return columns;
   }
   entry.refuse(
       "is missing, and {} has {} column{} of numbers. For soundings give [x, y, value], and for a "
       "profile [x, value], each as {}. For a bare matrix give `spacing` or `x_file` instead.",
       table.name, numeric.size(), numeric.size() == 1 ? "" : "s", column_choices(table));
-}
-
-/// Sorted, and each once.
-std::vector<double> distinct(std::vector<double> values) {
-  std::ranges::sort(values);
-  values.erase(std::unique(values.begin(), values.end()), values.end());
-  return values;
-}
-
-/// Whether nearly every point has its neighbours, as where a grid was exported without its land.
-bool has_few_holes(const std::vector<bool>& taken, std::size_t nx, std::size_t points) {
-  std::size_t enclosed = 0;
-  for (std::size_t n = 0; n + nx + 1 < taken.size(); ++n) {
-    if (taken[n] && taken[n + 1] && taken[n + nx]) ++enclosed;
-  }
-  return points == taken.size() || 10 * enclosed > 8 * points;
 }
 
 void check_order(const Table& table, const std::vector<double>& x) {
@@ -152,35 +172,29 @@ void check_same_unit(const Entry& file, const Table& table, const Columns& colum
 }
 
 void refuse_unit_of_places(const Entry& section, const Table& table, std::size_t column) {
-  if (section["xy_units"].given() || section["crs"].given()) return;
+  if (section["xy_units"].given()) return;
   const std::optional<Mention> mention = find_unit_of_places(table, column);
   if (!mention) return;
+  if (const std::optional<Crs> crs = read_file_crs(section, table.name, "")) {
+    const double metres = conversion(mention->word, "m").value_or(0);
+    if (crs->is_geographic || std::abs(metres / crs->metres_per_unit - 1) < 2e-5) return;
+  }
   section["xy_units"].refuse(
       "is missing. The places name no unit, but {} mentions {}. Give `xy_units: m`, or their unit.",
       mention->place, in_quotes(mention->word));
 }
 
-}  // namespace
-
-void recognise_layout(BedFile& bed) {
-  std::vector<double> xs = distinct(bed.x);
-  std::vector<double> ys = distinct(bed.y);
-  if (xs.size() * ys.size() > 20 * bed.values.size()) return;
-  std::vector<double> values(xs.size() * ys.size(), NAN);
-  std::vector<bool> taken(values.size());
-  for (std::size_t n = 0; n < bed.values.size(); ++n) {
-    const std::size_t at = (std::ranges::lower_bound(ys, bed.y[n]) - ys.begin()) * xs.size() +
-                           (std::ranges::lower_bound(xs, bed.x[n]) - xs.begin());
-    if (taken[at] && values[at] != bed.values[n]) return;
-    taken[at] = true;
-    values[at] = bed.values[n];
-  }
-  if (!has_few_holes(taken, xs.size(), std::count(taken.begin(), taken.end(), true))) return;
-  bed.kind = ys.size() == 1 ? BedFile::Kind::profile : BedFile::Kind::lattice;
-  bed.x = std::move(xs);
-  bed.y = std::move(ys);
-  bed.values = std::move(values);
+std::string describe(const Table& table, const Columns& columns) {
+  const auto name = [&](std::size_t i) {
+    const std::string& heading = table.columns[i].heading;
+    return heading.empty() ? fmt::format("column {}", i + 1) : in_quotes(heading);
+  };
+  return fmt::format("{}; x from {}, {}the bed from {}", table.summary(), name(columns[0]),
+                     columns.size() == 3 ? "y from " + name(columns[1]) + ", " : "",
+                     name(columns.back()));
 }
+
+}  // namespace
 
 BedFile read_bed_table(const Entry& section, const Table& table) {
   refuse_keys(section, "variable", "has no use with a table, whose key is `columns`");
@@ -189,7 +203,7 @@ BedFile read_bed_table(const Entry& section, const Table& table) {
   const std::string& x_heading = table.columns[columns.front()].heading;
   const std::string& heading = table.columns[columns.back()].heading;
   BedFile bed;
-  bed.format = "table";
+  bed.format = describe(table, columns);
   bed.x = coordinates_in(table, columns.front());
   bed.values = table.numbers(columns.back());
   bed.positive = direction_in_name(heading);

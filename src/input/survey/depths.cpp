@@ -76,53 +76,49 @@ bool is_positive_down(const Entry& entry, const BedFile& bed, double level) {
   return way == "down";
 }
 
-std::optional<Unit> find_length_unit(const std::string& text) {
-  const std::string lower = lower_case(trimmed(text));
-  // The US survey foot is longer by two parts in a million, which no depth is known to.
-  if (holds(lower, "foot") || holds(lower, "feet") || holds(lower, "ftus")) return find_unit("ft");
-  // "m MSL" and "meters above datum" name their unit first.
-  const std::optional<Unit> unit = find_unit(lower.substr(0, lower.find_first_of(" ,+_")));
-  return unit && unit->of == Unit::Of::length ? unit : std::nullopt;
+/// In metres. No depth is known to the two parts in a million by which the US survey foot is
+/// longer.
+double read_unit_of_heights(const Entry& entry, const std::string& own) {
+  const std::optional<Unit> files = find_length(own);
+  const Unit unit = read_length_unit(entry, files && files->name == "ftus" ? "ft" : own);
+  return unit.name == "ftus" ? 0.3048 : unit.in_si;
 }
 
 }  // namespace
 
-std::string direction_in_name(std::string_view name) {
-  const std::string lower = lower_case(name);
-  if (holds(lower, "elev") || holds(lower, "height") || holds(lower, "altitude")) return "up";
-  return holds(lower, "depth") ? "down" : "";
-}
-
-double read_length_unit(const Entry& entry, const std::string& own) {
-  constexpr std::string_view choices = "m, cm, mm, ft or in";
-  const std::optional<Unit> files = find_length_unit(own);
+Unit read_length_unit(const Entry& entry, const std::string& own) {
+  constexpr std::string_view choices = "m, km, dm, cm, mm, ft, ftUS, in, yd or fathoms";
+  const std::optional<Unit> files = find_length(own);
   if (!entry.given() && !files && !own.empty()) {
     entry.refuse(
         "is missing, and the file's {} is no known unit. Convert the file, or give {} if it means "
         "one of them.",
         in_quotes(own), choices);
   }
-  const std::optional<Unit> unit =
-      find_length_unit(entry.or_default(files ? files->name : "m").text());
+  const std::optional<Unit> unit = find_length(entry.or_default(files ? files->name : "m").text());
   if (!unit) entry.refuse("{} is not known. Use {}.", in_quotes(entry.text()), choices);
-  if (files && files->name != unit->name) {
+  if (files && std::abs(files->in_si / unit->in_si - 1) > 1e-5) {
     entry.warn("{} is used, though the file says {}. Leave it out to follow the file.", unit->name,
                in_quotes(own));
   }
-  return unit->in_si;
+  return *unit;
 }
 
-void convert_to_depths(const Entry& section, const std::string& crs_unit, BedFile& bed) {
+void convert_to_depths(const Entry& section, const std::optional<Crs>& crs, BedFile& bed) {
+  if (crs && bed.units.empty()) bed.units = crs->height_unit;
+  if (crs && bed.positive.empty()) bed.positive = crs->positive;
+  if (bed.positive.empty()) bed.positive = direction_in_name(bed.band_name);
   blank_gaps(section["nodata"], bed.values);
   const auto [least, greatest] = range_of(bed.values);
   if (least > greatest) section["file"].refuse("holds nothing but gaps. Check `nodata`.");
-  if (!crs_unit.empty() && bed.units.empty() && !section["units"].given()) {
+  const bool is_in_feet = crs && !crs->is_geographic && crs->metres_per_unit != 1;
+  if (is_in_feet && bed.units.empty() && !section["units"].given()) {
     section["units"].refuse(
         "is missing. The file's x and y are in {}, and it does not say what its heights are in. "
         "Give `units: ft` or `units: m`.",
-        crs_unit);
+        crs->name);
   }
-  const double metres = read_length_unit(section["units"], bed.units);
+  const double metres = read_unit_of_heights(section["units"], bed.units);
   if (std::max(-least, greatest) * metres > deepest_trench) {
     section["file"].refuse(
         "holds values from {:g} to {:g}, beyond any sea bed. Give `nodata` if "

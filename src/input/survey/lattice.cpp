@@ -88,7 +88,7 @@ class Lattice : public BedSurface {
   explicit Lattice(BedFile bed)
       : x_(bed.x),
         y_(bed.y),
-        turn_(bed.turn),
+        turn_({0, 0}, bed.turn),
         values_(std::move(bed.values)),
         is_straight_(bed.kind == BedFile::Kind::profile) {}
 

@@ -111,10 +111,11 @@ void SurveyView::project_controls(const Survey& survey) {
     }
   }
   project(*survey.map, *survey.own, control_x_, control_y_);
-  if (!survey.own->is_geographic) return;
+  const double period = period_of(*survey.own);
+  if (period == 0) return;
   const double middle =
-      survey.middle_x + std::remainder(control_x_[control_x_.size() / 2] - survey.middle_x, 360);
-  for (double& longitude : control_x_) longitude = middle + std::remainder(longitude - middle, 360);
+      survey.middle_x + std::remainder(control_x_[control_x_.size() / 2] - survey.middle_x, period);
+  for (double& x : control_x_) x = middle + std::remainder(x - middle, period);
 }
 
 MapFrame::Point SurveyView::in_file(double x, double y) const {

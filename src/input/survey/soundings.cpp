@@ -1,13 +1,12 @@
-// Interpolation between scattered soundings by Sibson's natural neighbours, which never leaves
-// their range. A hole that is much wider than their spacing is a gap: it is often land.
+// The bed between scattered soundings. A hole that is much wider than their spacing is a gap: it is
+// often land.
 #include <algorithm>
 #include <cmath>
 #include <numeric>
 #include <span>
 
-#include "grid/point.hpp"
 #include "input/survey/bed_surface.hpp"
-#include "input/survey/triangulation.hpp"
+#include "input/survey/natural_neighbours.hpp"
 
 namespace undula::input {
 namespace {
@@ -18,22 +17,6 @@ constexpr double widest_bridge = 3.5;
 constexpr double longest_rim = 2;
 constexpr double usual_over_least = 1.2;
 
-Point offset(WholePoint to, WholePoint from) {
-  return {static_cast<double>(to[0] - from[0]), static_cast<double>(to[1] - from[1])};
-}
-
-double squared(Point a) {
-  return a.dot(a);
-}
-
-Point circumcentre(Point a, Point b, Point c) {
-  const Point u = b - a;
-  const Point v = c - a;
-  const double scale = 0.5 / u.cross(v);
-  return a +
-         scale * Point{v.y * squared(u) - u.y * squared(v), u.x * squared(v) - v.x * squared(u)};
-}
-
 double lower_median(std::vector<float>& values) {
   const auto middle = values.begin() + (std::ssize(values) - 1) / 2;
   std::ranges::nth_element(values, middle);
@@ -42,9 +25,7 @@ double lower_median(std::vector<float>& values) {
 
 class Soundings : public BedSurface {
  public:
-  Soundings(const BedFile& bed, double max_gap) {
-    take_points(bed);
-    triangles_ = triangulate(points_);
+  Soundings(const BedFile& bed, double max_gap) : mesh_(scaled(bed)) {
     if (triangles_.empty()) return;
     list_triangles_around();
     find_gaps(max_gap * scale_);
@@ -55,8 +36,9 @@ class Soundings : public BedSurface {
   [[nodiscard]] double linear(Place point) const override { return at(point, false); }
 
   [[nodiscard]] bool is_open_water(Place point) const override {
-    return locate(whole(point)) && !is_gap_[last_] &&
-           std::ranges::all_of(triangles_[last_].corners, [&](int n) { return depths_[n] > 0; });
+    const int t = mesh_.locate(whole(point));
+    return t >= 0 && !is_gap_[t] &&
+           std::ranges::all_of(triangles_[t].corners, [&](int n) { return depths_[n] > 0; });
   }
 
   /// A triangle's longest side is about one and a half times the mean distance between points.
@@ -75,28 +57,18 @@ class Soundings : public BedSurface {
     return {round(1), round(0)};
   }
 
-  /// Those at one place become their mean.
-  void take_points(const BedFile& bed) {
+  /// Chooses the scale of the whole coordinates.
+  std::vector<Sounding> scaled(const BedFile& bed) {
     const auto [west, east] = std::ranges::minmax(bed.x);
     const auto [south, north] = std::ranges::minmax(bed.y);
     lower_ = {west, south};
     scale_ = whole_range / std::max({east - west, north - south, 1e-9});
     upper_ = whole({east, north});
-    std::vector<std::pair<WholePoint, double>> sorted;
+    std::vector<Sounding> all;
     for (std::size_t n = 0; n < bed.values.size(); ++n) {
-      if (!std::isnan(bed.values[n]))
-        sorted.emplace_back(whole({bed.x[n], bed.y[n]}), bed.values[n]);
+      if (!std::isnan(bed.values[n])) all.emplace_back(whole({bed.x[n], bed.y[n]}), bed.values[n]);
     }
-    std::ranges::sort(sorted);
-    int count = 0;
-    for (const auto& [point, depth] : sorted) {
-      if (points_.empty() || points_.back() != point) {
-        points_.push_back(point);
-        depths_.push_back(0);
-        count = 0;
-      }
-      depths_.back() += (depth - depths_.back()) / ++count;
-    }
+    return all;
   }
 
   void list_triangles_around() {
@@ -140,7 +112,7 @@ class Soundings : public BedSurface {
   void find_gaps(double max_gap) {
     std::vector<float> longest;
     for (const Triangle& triangle : triangles_) {
-      const auto [a, b, c] = corners_from(triangle, points_[triangle.corners[0]]);
+      const auto [a, b, c] = mesh_.corners_from(triangle, points_[triangle.corners[0]]);
       longest.push_back(std::max({b.length(), c.length(), (b - c).length()}));
     }
     find_spacings(longest);
@@ -181,83 +153,12 @@ class Soundings : public BedSurface {
     }
   }
 
-  [[nodiscard]] std::array<Point, 3> corners_from(const Triangle& triangle, WholePoint from) const {
-    const auto [a, b, c] = triangle.corners;
-    return {offset(points_[a], from), offset(points_[b], from), offset(points_[c], from)};
-  }
-
-  /// Walks `last_` to the triangle that holds the point, or else to the hull and returns false.
-  bool locate(WholePoint point) const {
-    for (int k = 0; k < 3; ++k) {
-      const Triangle& triangle = triangles_[last_];
-      if (double_area(points_[triangle.corners[k]], points_[triangle.corners[(k + 1) % 3]],
-                      point) >= 0) {
-        continue;
-      }
-      if (triangle.neighbours[k] < 0) return false;
-      last_ = triangle.neighbours[k];
-      k = -1;
-    }
-    return true;
-  }
-
   [[nodiscard]] double at(Place place, bool is_smooth) const {
     const WholePoint point = whole(place);
-    if (!locate(point) || is_gap_[last_]) return beside_gap(point);
-    const double value = is_smooth ? natural_neighbours(point) : NAN;
-    return std::isfinite(value) ? value : on_plane(triangles_[last_], point);
-  }
-
-  [[nodiscard]] double on_plane(const Triangle& triangle, WholePoint point) const {
-    const auto [a, b, c] = corners_from(triangle, point);
-    const auto [i, j, k] = triangle.corners;
-    return (b.cross(c) * depths_[i] + c.cross(a) * depths_[j] + a.cross(b) * depths_[k]) /
-           (b.cross(c) + c.cross(a) + a.cross(b));
-  }
-
-  /// Fills `cavity_` with the triangles whose circles hold the point.
-  void find_cavity(WholePoint point) const {
-    cavity_.assign(1, last_);
-    for (std::size_t n = 0; n < cavity_.size(); ++n) {
-      for (const int next : triangles_[cavity_[n]].neighbours) {
-        if (next < 0 || in_cavity(next)) continue;
-        const auto [a, b, c] = corners_from(triangles_[next], point);
-        if (squared(a) * b.cross(c) + squared(b) * c.cross(a) + squared(c) * a.cross(b) > 0) {
-          cavity_.push_back(next);
-        }
-      }
-    }
-  }
-
-  [[nodiscard]] bool in_cavity(int triangle) const {
-    return std::ranges::find(cavity_, triangle) != cavity_.end();
-  }
-
-  /// Each sounding weighs as the area that the point would take from its Voronoi cell. That area is
-  /// summed by triangles, about the midpoint between the two. Not finite on the hull or a sounding.
-  [[nodiscard]] double natural_neighbours(WholePoint point) const {
-    find_cavity(point);
-    double sum = 0;
-    double weights = 0;
-    for (const int t : cavity_) {
-      const Triangle& triangle = triangles_[t];
-      const std::array<Point, 3> corner = corners_from(triangle, point);
-      const Point centre = circumcentre(corner[0], corner[1], corner[2]);
-      std::array<Point, 3> on_bisector{};
-      for (int k = 0; k < 3; ++k) {
-        const Point a = corner[k];
-        const Point b = corner[(k + 1) % 3];
-        on_bisector[k] =
-            in_cavity(triangle.neighbours[k]) ? 0.5 * (a + b) : circumcentre({0, 0}, a, b);
-      }
-      for (int k = 0; k < 3; ++k) {
-        const Point arm = centre - 0.5 * corner[k];
-        const double weight = (on_bisector[k] - on_bisector[(k + 2) % 3]).cross(arm);
-        sum += weight * depths_[triangle.corners[k]];
-        weights += weight;
-      }
-    }
-    return sum / weights;
+    const int t = mesh_.locate(point);
+    if (t < 0 || is_gap_[t]) return beside_gap(point);
+    const double value = is_smooth ? mesh_.interpolate(point, t) : NAN;
+    return std::isfinite(value) ? value : mesh_.on_plane(point, t);
   }
 
   /// In Delaunay's triangles, any sounding but the nearest has a neighbour that is nearer.
@@ -287,7 +188,7 @@ class Soundings : public BedSurface {
       if (is_gap_[t]) continue;
       const auto [a, b, c] = triangles_[t].corners;
       const auto weight = static_cast<double>(double_area(points_[a], points_[b], points_[c]));
-      change += weight * (on_plane(triangles_[t], point) - depth);
+      change += weight * (mesh_.on_plane(point, t) - depth);
       area += weight;
     }
     if (area == 0) return depth;
@@ -297,19 +198,17 @@ class Soundings : public BedSurface {
   Place lower_{};
   WholePoint upper_{};
   double scale_ = 1;  ///< Whole units to the metre. Spacings are in those.
-  std::vector<WholePoint> points_;
-  std::vector<double> depths_;
+  NaturalNeighbours mesh_;
+  const std::vector<WholePoint>& points_ = mesh_.points();
+  const std::vector<double>& depths_ = mesh_.depths();
+  const std::vector<Triangle>& triangles_ = mesh_.triangles();
   std::vector<float> spacings_;
   std::vector<float> reaches_;  ///< The neighbours' spacing, which a stray point does not widen.
   double usual_spacing_ = 0;
-  std::vector<Triangle> triangles_;
   std::vector<bool> is_gap_;
   std::vector<int> starts_;  ///< Of each point's triangles in `around_`.
   std::vector<int> around_;
-  // Points come in rows, so each search starts where the last ended.
-  mutable int last_ = 0;
-  mutable int nearest_ = 0;
-  mutable std::vector<int> cavity_;
+  mutable int nearest_ = 0;  ///< Points come in rows, so each search starts where the last ended.
 };
 
 }  // namespace

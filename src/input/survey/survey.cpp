@@ -4,8 +4,10 @@
 #include <algorithm>
 #include <cmath>
 
+#include "formats/beds/layout.hpp"
 #include "input/gis/map.hpp"
 #include "input/sections.hpp"
+#include "input/survey/extent.hpp"
 
 namespace undula::input {
 namespace {
@@ -13,38 +15,19 @@ namespace {
 using Kind = BedFile::Kind;
 
 constexpr std::string_view file_keys =
-    "sha256 positive units xy_units crs nodata variable columns smoothing gaps max_gap shape "
+    "sha256 companion_hash positive units xy_units crs nodata variable columns smoothing gaps "
+    "max_gap shape "
     "origin spacing rows x_file y_file x_sha256 y_sha256";
 /// Degrees of longitude. Beyond about two zones, no one projection suits a file.
 constexpr double widest_for_utm = 12;
 
-struct Box {
-  double west = 0;
-  double east = 0;
-  double south = 0;
-  double north = 0;
-};
-
-/// Along a lattice's own axes.
-Box box_of(const BedFile& bed) {
-  const auto [west, east] = std::ranges::minmax(bed.x);
-  if (bed.y.empty()) return {west, east};
-  const auto [south, north] = std::ranges::minmax(bed.y);
-  return {west, east, south, north};
-}
-
-MapFrame::Point middle_of(const BedFile& bed) {
-  const Box box = box_of(bed);
-  return bed.turn.to_map({(box.west + box.east) / 2, (box.south + box.north) / 2});
-}
-
-bool fits_degrees(const Box& box) {
+bool fits_degrees(const Extent& box) {
   return box.west >= -361 && box.east <= 361 && box.south >= -90.01 && box.north <= 90.01;
 }
 
 /// A bed that would be deeper or higher than it is wide.
 bool looks_like_degrees(const BedFile& bed) {
-  const Box box = box_of(bed);
+  const Extent box = extent_of(bed);
   const double width = std::max(box.east - box.west, box.north - box.south);
   return !bed.y.empty() && fits_degrees(box) &&
          std::ranges::any_of(bed.values, [&](double value) { return std::abs(value) > width; });
@@ -59,25 +42,50 @@ void scale_places(BedFile& bed, double metres) {
 void convert_places_to_metres(const Entry& section, BedFile& bed) {
   const Entry entry = section["xy_units"];
   if (entry.given() || !bed.xy_units.empty()) {
-    scale_places(bed, read_length_unit(entry, bed.xy_units));
+    scale_places(bed, read_length_unit(entry, bed.xy_units).in_si);
     return;
   }
   if (!section["crs"].given() && !section["spacing"].given() && looks_like_degrees(bed)) {
-    const Box box = box_of(bed);
+    const Extent box = extent_of(bed);
     section["crs"].refuse(
         "is missing, and the file's x from {:g} to {:g} and y from {:g} to {:g} look like "
         "longitudes and latitudes. Give `crs: EPSG:4326` if they are, or `crs: local` if they are "
         "metres.",
         box.west, box.east, box.south, box.north);
   }
-  if (read_length_unit(section["units"], "") == 1 || section["spacing"].given()) return;
+  if (read_length_unit(section["units"], "").in_si == 1 || section["spacing"].given()) return;
   entry.warn(
       "is missing, so the file's x and y are taken as metres though its values are not. "
       "Give `xy_units: m`, or their unit.");
 }
 
+/// As in the heading "Easting (UTM 33N)".
+bool names_system(const std::string& text) {
+  const std::size_t digit = text.find_first_of("0123456789");
+  return !find_length(text) && !find_unit(text) &&
+         !is_ambiguous_length(text.substr(0, text.find(' '))) &&
+         (holds(lower_case(text), "utm") ||
+          (digit > 2 && digit != std::string::npos && !holds(text.substr(0, digit), " ")));
+}
+
+/// For a file whose x and y may be in another unit than their system's, as kilometres often are.
+void convert_places_to_system(const Entry& section, const Crs& own, BedFile& bed) {
+  const Entry entry = section["xy_units"];
+  if (own.is_geographic) return refuse_keys(section, "xy_units", "has no use with degrees");
+  // A file that says "feet" means those of its system.
+  const auto is_the_systems = [&](const Unit& unit) {
+    return std::abs(unit.in_si / own.metres_per_unit - 1) < 2e-5;
+  };
+  const std::optional<Unit> stated = find_length(bed.xy_units);
+  const bool agrees =
+      stated ? is_the_systems(*stated) : bed.xy_units.empty() || names_system(bed.xy_units);
+  if (agrees && !entry.given()) return;
+  const Unit unit = read_length_unit(entry, bed.xy_units);
+  if (!is_the_systems(unit)) scale_places(bed, unit.in_si / own.metres_per_unit);
+}
+
 void check_degrees(const Entry& crs, const BedFile& bed) {
-  const Box box = box_of(bed);
+  const Extent box = extent_of(bed);
   if (fits_degrees(box)) return;
   crs.refuse(
       "is in degrees, but the file's x lies from {:g} to {:g} and its y from {:g} to {:g}. Give "
@@ -93,7 +101,7 @@ Crs choose_map(const Entry& entry, const Crs& own, const BedFile& bed) {
     Crs map = in_metres(own);
     if (!(distortion_at(map, x * own.metres_per_unit, y * own.metres_per_unit) > 0.005)) return map;
   }
-  const Box box = box_of(bed);
+  const Extent box = extent_of(bed);
   const std::optional<Crs> zone = utm_zone_at(own, x, y);
   if (zone && !(own.is_geographic && box.east - box.west > widest_for_utm)) return *zone;
   entry.refuse(
@@ -101,94 +109,21 @@ Crs choose_map(const Entry& entry, const Crs& own, const BedFile& bed) {
       "system, such as EPSG:32633 for zone 33 north, and domain.x and domain.y in its metres.");
 }
 
-/// A lattice round the globe gets some columns twice, so that a domain may cross its seam.
-void wrap_longitudes(BedFile& bed) {
-  const std::vector<double> old = bed.x;
-  const double step = old[1] - old[0];
-  if (old.back() - old.front() + 1.01 * step < 360) return;
-  std::vector<std::size_t> sources;
-  bed.x.clear();
-  for (const double turn : {-360, 0, 360}) {
-    for (std::size_t i = 0; i < old.size(); ++i) {
-      const double x = old[i] + turn;
-      if (std::abs(x - old.front() - 180) > 210 || (!bed.x.empty() && x < bed.x.back() + step / 2))
-        continue;
-      bed.x.push_back(x);
-      sources.push_back(i);
-    }
-  }
-  std::vector<double> values;
-  for (std::size_t row = 0; row < bed.values.size(); row += old.size()) {
-    for (const std::size_t i : sources) values.push_back(bed.values[row + i]);
-  }
-  bed.values = std::move(values);
-}
-
-/// The greatest box within a lattice's outline on the map.
-Box inner_box(const BedFile& bed, const Survey& survey) {
-  constexpr int count = 65;
-  const Box box = box_of(bed);
-  std::vector<double> x;
-  std::vector<double> y;
-  for (int n = 0; n < count; ++n) {
-    const double along_x = std::lerp(box.west, box.east, n / (count - 1.0));
-    const double along_y = std::lerp(box.south, box.north, n / (count - 1.0));
-    for (const MapFrame::Point point : {MapFrame::Point{box.west, along_y},
-                                        {box.east, along_y},
-                                        {along_x, box.south},
-                                        {along_x, box.north}}) {
-      x.push_back(bed.turn.to_map(point)[0]);
-      y.push_back(bed.turn.to_map(point)[1]);
-    }
-  }
-  if (survey.own && survey.map) project(*survey.own, *survey.map, x, y);
-  if (std::ranges::any_of(x, [](double value) { return std::isnan(value); })) return {};
-  Box inner{-HUGE_VAL, HUGE_VAL, -HUGE_VAL, HUGE_VAL};
-  for (std::size_t n = 0; n < x.size(); n += 4) {
-    inner = {std::max(inner.west, x[n]), std::min(inner.east, x[n + 1]),
-             std::max(inner.south, y[n + 2]), std::min(inner.north, y[n + 3])};
-  }
-  if (!survey.own || inner.east - inner.west < 100 || inner.north - inner.south < 100) return inner;
-  return {std::ceil(inner.west), std::floor(inner.east), std::ceil(inner.south),
-          std::floor(inner.north)};
-}
-
-void set_range(const Entry& entry, double lower, double upper, const MapFrame& frame) {
-  if (frame.is_turned())
-    entry.refuse("is missing. A turned grid needs its extent, as [lower, upper].");
-  if (!(lower < upper))
-    entry.refuse("is missing, and the file's outline gives none. Give [lower, upper].");
-  entry.set(lower);
-  entry.wrap(Value::Shape::list);
-  entry.append(upper);
-}
-
-/// With an x but no y the case is a flume, as ever, unless its grid has a size along y.
-void default_domain(const Entry& root, const BedFile& bed, const Survey& survey) {
-  const Entry x = root["domain"]["x"];
-  const Entry y = root["domain"]["y"];
-  const Entry ny = root["grid"]["ny"];
-  const bool has_width = root["grid"]["dy"].given() || (ny.given() && ny.number() != 1);
-  const bool needs_y = !y.given() && !bed.y.empty() && (has_width || !x.given());
-  if (x.given() && !needs_y) return;
-  const MapFrame frame = read_frame(root);
-  const auto [east, north] = frame.origin();
-  const Box box = bed.kind == Kind::soundings ? box_of(bed) : inner_box(bed, survey);
-  if (!x.given()) set_range(x, box.west - east, box.east - east, frame);
-  if (needs_y) set_range(y, box.south - north, box.north - north, frame);
-}
-
-std::string describe(const Entry& section, const BedFile& bed) {
+/// The line that says how the file was read. `xy` tells what its x and y are in.
+std::string describe(const Entry& section, const BedFile& bed, const std::string& xy) {
   const std::string count =
       bed.kind == Kind::soundings ? fmt::format("{} soundings", bed.values.size())
       : bed.y.empty()             ? fmt::format("{} values along x", bed.x.size())
                                   : fmt::format("{} x {} values", bed.x.size(), bed.y.size());
-  return fmt::format("{}: {}, positive {}, in {}", bed.format, count, section["positive"].word(),
-                     section["units"].text());
+  const bool has_companions = section["companion_hash"].given() || !bed.companion_crs.empty();
+  return fmt::format("{}{}; {} in {}, positive {}; {} in {}", bed.format,
+                     has_companions ? ", with the files beside it" : "", count,
+                     section["units"].text(), section["positive"].word(),
+                     bed.y.empty() ? "x" : "x and y", xy);
 }
 
 std::string describe_extent(const BedFile& bed) {
-  const Box box = box_of(bed);
+  const Extent box = extent_of(bed);
   const std::string x = fmt::format("x from {:.9g} to {:.9g}", box.west, box.east);
   return bed.y.empty() ? x : fmt::format("{} and y from {:.9g} to {:.9g}", x, box.south, box.north);
 }
@@ -196,7 +131,7 @@ std::string describe_extent(const BedFile& bed) {
 /// Soundings are moved onto the map. A lattice stays in its system, to remain a lattice.
 void place(const Entry& root, const Crs& own, BedFile& bed, Survey& survey) {
   const Entry section = root["bathymetry"];
-  refuse_keys(section, "xy_units", "has no use beside a coordinate system");
+  convert_places_to_system(section, own, bed);
   if (own.is_local) {
     scale_places(bed, own.metres_per_unit);
     return;
@@ -210,7 +145,6 @@ void place(const Entry& root, const Crs& own, BedFile& bed, Survey& survey) {
     entry.set_default(survey.map->code);
   }
   if (own.code == survey.map->code) return;
-  survey.description += "\nprojected from " + own.name;
   if (bed.kind == Kind::soundings) {
     put_on_map(section["file"], own, survey.map, bed.x, bed.y);
   } else {
@@ -239,27 +173,28 @@ std::shared_ptr<const Survey> open_survey(const Entry& root) {
   const Entry section = root["bathymetry"];
   if (bed_entry(root).name() != "file") {
     refuse_keys(section, file_keys, "belongs to a `file`");
+    refuse_keys(section, table_keys, "belongs to a `file`");
     return nullptr;
   }
   BedFile bed = read_bed_file(section);
   const std::optional<Crs> own = read_file_crs(section, section["file"].text(), bed.crs);
-  if (own && bed.units.empty()) bed.units = own->height_unit;
-  if (own && bed.positive.empty()) bed.positive = own->positive;
-  const bool is_in_feet = own && !own->is_geographic && own->metres_per_unit != 1;
-  convert_to_depths(section, is_in_feet ? own->name : "", bed);
+  convert_to_depths(section, own, bed);
 
   auto survey = std::make_shared<Survey>();
   survey->map = read_map_crs(root);
-  survey->description = describe(section, bed);
   if (own) {
     place(root, *own, bed, *survey);
   } else {
     convert_places_to_metres(section, bed);
   }
+  const Entry xy_units = section["xy_units"];
+  std::string xy = xy_units.given() ? xy_units.text() : own ? "" : "m";
+  xy += !own ? ", with no coordinate system" : xy.empty() ? own->name : " of " + own->name;
+  section["file"].tell_reading("{}", describe(section, bed, xy));
   default_domain(root, bed, *survey);
   survey->extent = describe_extent(bed) + (survey->own ? " in " + survey->own->name : "");
   survey->middle_x = middle_of(bed)[0];
-  if (survey->own && survey->own->is_geographic) wrap_longitudes(bed);
+  if (survey->own && survey->own->is_geographic) repeat_round_globe(bed);
   survey->surface = make_surface(section, std::move(bed));
   return survey;
 }

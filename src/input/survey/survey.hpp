@@ -20,7 +20,6 @@ struct Survey {
   std::optional<Crs> own;  ///< The surface's system, if that is not the map's.
   double middle_x = 0;     ///< Of the surface, which tells how its longitudes count.
   std::string extent;      ///< In its own coordinates, for messages.
-  std::string description;
 };
 
 /// Null if the case names no file. Fills in what `domain` leaves to the file.

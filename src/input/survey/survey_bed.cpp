@@ -100,7 +100,8 @@ std::vector<double> bed_from_survey(const Entry& section, const Survey& survey, 
   const SurveyView view(survey, grid);
   const std::vector<double> at_nodes = view.at_nodes();
   std::vector<double> depth = view.is_finer() ? view.averaged(at_nodes) : at_nodes;
-  note = survey.description + describe_change("averaging over cells", grid, at_nodes, depth);
+  note = describe_change("averaging over cells", grid, at_nodes, depth);
+  note = note.empty() ? "interpolated at the nodes" : note.substr(1);
   note += close_gaps(section, survey, grid, depth);
   const std::size_t raised = view.keep_narrow_land(depth, depth_of_gaps(section));
   if (raised > 0)

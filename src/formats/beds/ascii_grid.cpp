@@ -1,15 +1,15 @@
 // ESRI ASCII grids and GeoClaw's types 2 and 3: a header, and then rows from the north.
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cmath>
 #include <map>
 
+#include "formats/beds/bed_file.hpp"
 #include "formats/cells.hpp"
 #include "formats/decimal_marks.hpp"
-#include "input/survey/bed_file.hpp"
-#include "input/table_doubts.hpp"
-#include "kernels/errors.hpp"
 
-namespace undula::input {
+namespace undula::formats {
 namespace {
 
 constexpr std::string_view keywords =
@@ -152,8 +152,7 @@ std::vector<double> read_values(const Body& body, std::size_t count, const std::
   return read_values(body, count, reason, {});
 }
 
-std::optional<BedFile> read_ascii_grid(const Entry& section, const std::string& text,
-                                       const std::string& name) {
+std::optional<BedFile> read_ascii_grid(const std::string& text, const std::string& name) {
   std::optional<Body> body = find_body(text, name, [](const Words& words) {
     return keyword_in(words) != words.end() &&
            std::ranges::any_of(words, [](auto word) { return to_number(word).has_value(); });
@@ -167,8 +166,8 @@ std::optional<BedFile> read_ascii_grid(const Entry& section, const std::string& 
     header.refuse(fmt::format("has {} x {} cells, and the limit is {:g} million. Crop the grid.",
                               nx, ny, limits::bed_values / 1e6));
   }
-  if (!section["units"].given()) refuse_any_units_in_titles(section["units"], body->above);
   BedFile bed;
+  bed.above = body->above;
   bed.format = header.is_geoclaw() ? "GeoClaw grid" : "ESRI ASCII grid";
   if (header.is_geoclaw()) bed.positive = "up";
   bed.values = read_values(
@@ -181,4 +180,4 @@ std::optional<BedFile> read_ascii_grid(const Entry& section, const std::string& 
   return bed;
 }
 
-}  // namespace undula::input
+}  // namespace undula::formats

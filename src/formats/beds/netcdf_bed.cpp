@@ -1,19 +1,28 @@
 // Beds in NetCDF, classic or HDF5, as GEBCO, GMT, GDAL and ocean models write them.
+#include <fmt/format.h>
+
 #include <algorithm>
+#include <array>
 #include <cmath>
+#include <numbers>
 
+#include "formats/beds/bed_file.hpp"
+#include "formats/beds/grid_mapping.hpp"
 #include "formats/cells.hpp"
-#include "formats/netcdf_file.hpp"
-#include "input/gis/place_columns.hpp"
-#include "input/survey/bed_file.hpp"
 
-namespace undula::input {
+namespace undula::formats {
 namespace {
 
-const Words usual_names = {"elevation", "z", "depth", "topo", "band1", "bathymetry", "bathy", "h"};
+constexpr std::string_view usual_names = "elevation z depth topo band1 bathymetry bathy h";
 
-bool is_one_of(const Words& names, const std::string& name) {
-  return std::ranges::count(names, lower_case(name)) > 0;
+/// That of "lon_rho" is "lon".
+std::string stem_of(const std::string& name) {
+  return lower_case(name.substr(0, name.find('_')));
+}
+
+bool is_longitude(const std::string& name) {
+  const std::string stem = stem_of(name);
+  return stem.starts_with("lon") && !holds(stem, "shore") && !stem.starts_with("longitudinal");
 }
 
 /// Those of more than one value.
@@ -28,29 +37,30 @@ char axis_of(const NetcdfFile& data, const std::string& name) {
   const int id = data.variable(name);
   const std::string said =
       lower_case(fmt::format("{} {}", data.text(id, "units"), data.text(id, "standard_name")));
-  const std::string stem = name.substr(0, name.find('_'));
   const std::string axis = data.text(id, "axis");
   if (axis == "X" || holds(said, "_east") || holds(said, "projection_x")) return 'x';
   if (axis == "Y" || holds(said, "_north") || holds(said, "projection_y")) return 'y';
-  return is_one_of(x_names, stem) ? 'x' : is_one_of(y_names, stem) ? 'y' : 0;
+  if (is_among(stem_of(name),
+               "x e east easting eastings utmx lon long longitude distance chainage"))
+    return 'x';
+  return is_among(stem_of(name), "y n north northing northings utmy lat latitude") ? 'y' : 0;
 }
 
-std::string choose_variable(const Entry& entry, const NetcdfFile& data) {
+std::string choose_variable(const NetcdfFile& data, const std::string& given) {
   const std::vector<std::string> all = data.variable_names();
   Words maps;
   Words usual;
   for (const std::string& name : all) {
     if (data.rank(name) != 2 || holds(name, "bnds") || holds(name, "bounds")) continue;
     maps.push_back(name);
-    if (is_one_of(usual_names, name)) usual.push_back(name);
+    if (is_among(lower_case(name), usual_names)) usual.push_back(name);
   }
-  if (maps.size() == 1 || usual.size() == 1)
-    entry.set_default(maps.size() == 1 ? maps[0] : usual[0]);
   if (maps.empty()) data.refuse("has no variable of two dimensions. Save the bed as a grid.");
-  if (!entry.given() || std::ranges::count(maps, entry.text()) == 0) {
-    entry.refuse("must name the file's grid that holds the bed: {}.", listed(maps, "or"));
-  }
-  return entry.text();
+  if (std::ranges::count(maps, given) > 0) return given;
+  if (given.empty() && maps.size() == 1) return std::string(maps[0]);
+  if (given.empty() && usual.size() == 1) return std::string(usual[0]);
+  throw KeyError("variable", fmt::format("must name the file's grid that holds the bed: {}.",
+                                         listed(maps, "or")));
 }
 
 /// The names of the variables that hold x and y: those of every value if it lists such, as a turned
@@ -87,30 +97,41 @@ std::string read_direction(const NetcdfFile& data, int variable, const std::stri
   return standard.empty() ? direction_in_name(name) : standard;
 }
 
-/// Empty if there is none. One that is named in a way that cannot be read gives that name, so that
-/// it is refused.
-std::string read_grid_mapping(const NetcdfFile& data, int variable) {
-  const std::string name = data.text(variable, "grid_mapping");
-  if (data.rank(name) < 0) return {};
-  for (const char* attribute : {"crs_wkt", "spatial_ref", "epsg_code", "esri_pe_string"}) {
-    std::string text = data.text(data.variable(name), attribute);
-    if (!text.empty()) return text;
-  }
-  std::string kind = data.text(data.variable(name), "grid_mapping_name");
-  return kind == "latitude_longitude" ? "" : kind;
-}
-
 std::vector<double> read_coordinates(const NetcdfFile& data, const std::string& name) {
   std::vector<double> values = data.all_values(data.variable(name));
   if (std::ranges::all_of(values, [](double value) { return std::isfinite(value); })) return values;
   data.refuse(name + " has missing values. Give every coordinate.");
 }
 
+/// Takes angles to degrees, and y to the unit of x.
+void read_units_of_places(const NetcdfFile& data, const std::string& x, const std::string& y,
+                          BedFile& bed) {
+  const std::string x_units = data.text(data.variable(x), "units");
+  const std::string y_units = data.text(data.variable(y), "units");
+  const std::optional<Unit> x_length = find_length(x_units);
+  const std::optional<Unit> y_length = find_length(y_units);
+  const bool is_in_radians = conversion(x_units, "rad") == 1;
+  const bool is_in_degrees = lower_case(x_units).starts_with("deg");
+  if (is_in_radians || is_in_degrees || (is_longitude(x) && !x_length)) {
+    // The longitudes of a projected grid's points are not in its projection.
+    const bool is_projected = is_in_degrees && bed.crs.starts_with("PROJ");
+    if (bed.crs.empty() || is_projected) bed.crs = "EPSG:4326";
+    if (!is_in_radians) return;
+    for (double& angle : bed.x) angle *= 180 / std::numbers::pi;
+    for (double& angle : bed.y) angle *= 180 / std::numbers::pi;
+  } else if (x_length && y_length) {
+    bed.xy_units = x_units;
+    for (double& place : bed.y) place *= y_length->in_si / x_length->in_si;
+  } else {
+    bed.xy_units = x_units.empty() || (x_length && !y_units.empty()) ? y_units : x_units;
+  }
+}
+
 }  // namespace
 
-BedFile read_netcdf_bed(const Entry& section, InputFile file) {
+BedFile read_netcdf_bed(InputFile file, std::string& name) {
   const NetcdfFile data(std::move(file), "Save the bed as a grid with coordinates.");
-  const std::string name = choose_variable(section["variable"], data);
+  name = choose_variable(data, name);
   const int variable = data.variable(name);
   const auto [x, y] = find_coordinates(data, variable);
   BedFile bed;
@@ -133,14 +154,9 @@ BedFile read_netcdf_bed(const Entry& section, InputFile file) {
   }
   bed.positive = read_direction(data, variable, name);
   bed.units = data.text(variable, "units");
-  bed.crs = read_grid_mapping(data, variable);
-  const std::string x_units = data.text(data.variable(x), "units");
-  if (x_units.starts_with("deg") || names_longitude(x)) {
-    if (bed.crs.empty()) bed.crs = "EPSG:4326";
-  } else {
-    bed.xy_units = x_units;
-  }
+  bed.crs = read_grid_mapping(data, variable, x);
+  read_units_of_places(data, x, y, bed);
   return bed;
 }
 
-}  // namespace undula::input
+}  // namespace undula::formats
