@@ -25,7 +25,8 @@ struct Crs {
   std::string positive = {};     ///< `up` or `down`, if that part is a known one.
 };
 
-/// WKT of this name has no name of its own, and takes that of an equal system if EPSG has one.
+/// WKT with these words in its name has none of its own, and takes that of an equal system if EPSG
+/// has one.
 constexpr const char* unnamed_system = "CF grid mapping";
 
 /// From a code, WKT, a PROJ string or ArcInfo's keywords. Nothing if it is none of them.

@@ -108,6 +108,12 @@ void read_map(const Entry& root, Case& result) {
   const Grid& grid = result.problem.grid;
   const auto [x, y] =
       grid.frame.to_map({(grid.x.lower + grid.x.upper) / 2, (grid.y.lower + grid.y.upper) / 2});
+  if (is_mirrored(*map, x, y)) {
+    root["domain"]["crs"].refuse(
+        "{} shows the Earth mirrored, so directions would count the wrong way round. Give another, "
+        "such as the site's UTM zone, and the domain in its coordinates.",
+        map->name);
+  }
   const double distortion = distortion_at(*map, x, y);
   if (distortion <= 0.005) return;
   root["domain"]["crs"].warn(

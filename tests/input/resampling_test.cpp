@@ -225,5 +225,25 @@ TEST_F(Resampling, BridgesAShipsTracksAndAveragesRepeatedSoundings) {
       1e-6);
 }
 
+TEST_F(Resampling, IsLinearBetweenDenseStraightContoursAndKeepsAQuayBesideThem) {
+  // The last two are the foot and the top of a quay.
+  const std::vector<std::array<double, 2>> contours{
+      {0, 9}, {40, 4}, {100, 8}, {100.2, 1}, {160, 2}};
+  std::string text;
+  for (const auto& [x, depth] : contours) {
+    for (int n = 0; n <= 2000; ++n) text += fmt::format("{} {} {}\n", x, 0.1 * n, depth);
+  }
+  folder.write("bed.xyz", text);
+  const Bed bed = read(soundings + ", max_gap: 100, smoothing: 0", "nx: 48, ny: 8",
+                       "x: [1, 159], y: [70, 130]");
+  // Between whole lines Sibson's weights are linear. A sounding's depth is known to a centimetre.
+  EXPECT_LT(bed.error([&](double x, double) {
+    const auto* next = &*std::ranges::find_if(contours, [&](auto line) { return line[0] > x; });
+    const auto* last = next - 1;
+    return std::lerp((*last)[1], (*next)[1], (x - (*last)[0]) / ((*next)[0] - (*last)[0]));
+  }),
+            0.01);
+}
+
 }  // namespace
 }  // namespace undula::input

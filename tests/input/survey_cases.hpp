@@ -4,6 +4,7 @@
 #include <fmt/format.h>
 
 #include <cmath>
+#include <cstdlib>
 #include <functional>
 #include <numbers>
 
@@ -23,6 +24,7 @@ using Shape = std::function<double(double x, double y)>;
 struct Bed {
   Grid grid;
   std::vector<double> depth;
+  std::string reading;
   std::string note;
   std::string yaml;
   std::vector<std::string> warnings;
@@ -55,6 +57,7 @@ class SurveyTest : public ::testing::Test {
     read_nodes(root, bed.grid);
     bed.depth = bed_from_survey(root["bathymetry"], *survey, bed.grid, bed.note);
     bed.note += smooth_survey(root["bathymetry"]["smoothing"], bed.grid, 0, bed.depth);
+    bed.reading = tree.child("bathymetry").child("file").reading;
     bed.yaml = to_yaml(tree);
     return bed;
   }
@@ -89,6 +92,11 @@ class SurveyTest : public ::testing::Test {
       }
     }
     folder.write("bed.asc", text);
+  }
+
+  /// Runs a program in the folder. False if it fails or is missing.
+  [[nodiscard]] bool ran(const std::string& command) const {
+    return std::system(fmt::format("cd '{}' && {}", folder.path().string(), command).c_str()) == 0;
   }
 
   testing::Scratch folder;

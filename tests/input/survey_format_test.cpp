@@ -1,8 +1,6 @@
 // One plane, written in every format of bathymetry.
 #include <netcdf.h>
 
-#include <cstdlib>
-
 #include "survey_cases.hpp"
 
 namespace undula::input {
@@ -67,13 +65,32 @@ TEST_F(Format, AProfileIsStraightBetweenItsPointsAndInItsHeadingsUnits) {
   EXPECT_NEAR(bed.at(5), 8.75 * 0.3048, 1e-12);
 }
 
+TEST_F(Format, AUnitMayComeWithItsDatum) {
+  for (const auto& [unit, metres] : {std::pair{"fathoms below MLLW", 1.8288},
+                                     {"dm+NAP", 0.1},
+                                     {"ft NAVD 88", 0.3048},
+                                     {"US survey feet", 0.3048},
+                                     {"m, CD", 1}}) {
+    folder.write("bed", fmt::format("x (m);depth ({})\n0;10\n50;10\n", unit));
+    EXPECT_NEAR(read("file: bed", "nx: 3").at(1), 10 * metres, 1e-4) << unit;
+  }
+}
+
+TEST_F(Format, OneLineSaysHowATableWasRead) {
+  folder.write("bed", "Depth (cm),north,x (km)\n100,0,0\n200,0,1\n");
+  EXPECT_TRUE(says(refused("file: bed, columns: [3, 2, 1], crs: local, xy_units: nm"), {"'nm'"}));
+  const Bed bed = read("file: bed, columns: [3, 1]", "nx: 3");
+  EXPECT_TRUE(
+      says(bed.reading, {"x from 'x (km)'", "'Depth (cm)'", "in cm, positive down", "x in km"}));
+}
+
 TEST_F(Format, WhatIsAmbiguousOrDamagedIsRefusedWithItsRemedy) {
   const std::string down = "positive: down";
   for (const auto& [text, keys, parts] :
        std::vector<std::tuple<std::string, std::string, std::vector<std::string>>>{
            {esri, "", {"bathymetry.positive", "-13 to -1"}},
            {esri, "positive: up, spacing: 1", {"bathymetry.spacing", "no use"}},
-           {esri, "positive: up, units: fathoms", {"bathymetry.units", "ft"}},
+           {esri, "positive: up, units: cubits", {"bathymetry.units", "ft"}},
            {esri + "4", down, {"holds 7 values", "takes 6"}},
            {esri + "end", down, {"bed:8:", "'end'"}},
            {"ncols 3\nnrows 1\ncellsize 1\nyllcorner 0\n1 2 3\n", down, {"bed:4:", "xllcorner"}},
@@ -85,6 +102,14 @@ TEST_F(Format, WhatIsAmbiguousOrDamagedIsRefusedWithItsRemedy) {
            {"0,0,1\n1,,2\n2,5,3\n", down, {"bed:2:", "no coordinate"}},
            {"10.1 55.1 9\n10.2 55.1 9\n10.1 55.2 9\n", down, {"bathymetry.crs", "longitudes"}},
            {"100,5;20,5\n1.030,5;20,5\n", down, {"bed:2:", "'1.030,5'"}},
+           {"point,depth\n1,5\n2,6\n3,8\n4,9\n", "", {"bathymetry.columns", "count the rows"}},
+           {"1 0 5\n2 10 6\n3 15 8\n4 40 9\n", down, {"bathymetry.columns", "column 1"}},
+           {"nr,x,y\n1,0,0\n2,90,0\n3,0,90\n4,80,70\n", down, {"column 1", "count the rows"}},
+           {"1 7 7\n2 8 7\n3 8 6\n4 9 6\n5 9 9\n", "spacing: 1", {"numbers of its rows"}},
+           {",10,20,30\n50,5,6,8\n60,5,6,9\n", "spacing: 1", {"first row", "their places"}},
+           {"x,depth (0.1 m)\n0,5\n5,6\n", "", {"bathymetry.units", "'0.1 m'"}},
+           {"x,depth (tenths of feet)\n0,5\n5,6\n", "", {"bathymetry.units", "no known unit"}},
+           {"x,depth (m x 100)\n0,5\n5,6\n", "", {"bathymetry.units", "no known unit"}},
            {"1 2 3 4\n5 6 7 8\n", down, {"bathymetry.columns", "`spacing`"}},
            {"1 2 3\n4 5 6\n", "spacing: 1, shape: [2, 3]", {"bathymetry.shape", "[3, 2]"}},
            {"1 2 3\n4 5 6\n", "spacing: 1, shape: [2, 1]", {"holds 6 values", "meshes"}},
@@ -133,9 +158,7 @@ class GeoTiff : public SurveyTest {
 
   [[nodiscard]] bool translate(const std::string& options,
                                const std::string& from = "bed.asc") const {
-    return std::system(fmt::format("cd '{}' && gdal_translate -q {} {} bed.tif",
-                                   folder.path().string(), options, from)
-                           .c_str()) == 0;
+    return ran(fmt::format("gdal_translate -q {} {} bed.tif", options, from));
   }
 };
 
@@ -202,7 +225,7 @@ TEST_F(Format, LongitudesAndLatitudesGoToTheirUtmZone) {
     }
     folder.write("bed.csv", table);
     const Bed bed = read("file: bed.csv", "dx: 100, dy: 100");
-    EXPECT_TRUE(says(bed.note, {jitter == 0 ? "20 x 20 values" : "800 soundings"}));
+    EXPECT_TRUE(says(bed.reading, {jitter == 0 ? "20 x 20 values" : "800 soundings"}));
     EXPECT_TRUE(says(bed.yaml, {"EPSG:32633"}));
     EXPECT_LT(bed.error(slope), 1e-4);
   }
@@ -237,6 +260,71 @@ UNIT["Meter",1.0]])");
   const Bed bed = read("file: bed.asc, smoothing: 0, positive: up", nodes);
   expect_plane(bed);
   EXPECT_TRUE(says(bed.yaml, {"UTM zone 31N"}));
+}
+
+TEST_F(Format, ASurveyMayCrossTheSeamOfItsLongitudes) {
+  NEEDS_GDAL();
+  const auto slope = [](double x, double y) {
+    return 30 + (x - 180000) / 200 + (y - 8140000) / 500;
+  };
+  for (const auto& [seam, zone] : {std::pair{180.0, 1}, {0.0, 31}}) {
+    for (const double jitter : {0.0, 1e-4}) {
+      std::string table = "lon,lat,depth\n";
+      for (int n = 0; n < 400; ++n) {
+        const double east = 0.002 * (n % 20 - 9) + jitter * std::sin(n);
+        const double latitude = -16.82 + 0.001 * std::floor(n / 20.0) + jitter * std::cos(n);
+        const auto [x, y] = utm(seam + east, latitude, zone);
+        table +=
+            fmt::format("{},{},{}\n",
+                        seam == 0 ? east + (east < 0 ? 360 : 0) : std::remainder(seam + east, 360),
+                        latitude, slope(x, y));
+      }
+      folder.write("bed.csv", table);
+      const Bed bed = read("file: bed.csv, smoothing: 0", "nx: 9, ny: 9");
+      EXPECT_TRUE(says(bed.yaml, {fmt::format("EPSG:{}", 32700 + zone)}));
+      EXPECT_NEAR(bed.grid.x.length(), 4050, 60);  // 0.038 degrees at 16.8 south
+      EXPECT_LT(bed.error(slope), 1e-4);
+    }
+  }
+}
+
+TEST_F(Format, PlacesMayBeInAnotherUnitThanTheirSystem) {
+  NEEDS_GDAL();
+  const std::string rows = "500,6200,5\n502,6200,5\n500,6201,5\n502,6201,5\n";
+  const std::string keys = "file: bed.csv, crs: EPSG:32633";
+  folder.write("bed.csv", "x (km),y (km),depth\n" + rows);
+  EXPECT_EQ(read(keys, nodes).grid.x.upper, 502000);
+  folder.write("bed.csv", "Positions in km\nx,y,depth\n" + rows);
+  EXPECT_TRUE(says(refused(keys), {"bathymetry.xy_units", "'km'"}));
+  EXPECT_EQ(read(keys + ", xy_units: km", nodes).grid.y.lower, 6200000);
+  folder.write("bed.csv", "x (nmi),y (nmi),depth\n" + rows);
+  EXPECT_TRUE(says(refused(keys), {"bathymetry.xy_units", "'nmi'"}));
+  folder.write("bed.csv", "x (UTM 33N),y (UTM 33N),depth\n" + rows);
+  EXPECT_EQ(read(keys, nodes).grid.x.upper, 502);
+}
+
+TEST_F(Format, ArcInfosKeywordsGiveTheSystemAndTheUnitOfHeights) {
+  NEEDS_GDAL();
+  folder.write("bed.asc", esri);
+  const std::string keywords =
+      "Projection UTM\r\nZone 33\r\nDatum WGS84\r\nUnits METERS\r\nZunits FEET\r\n";
+  folder.write("bed.prj", keywords + "Xshift 0.0\r\nParameters\r\n");
+  const Bed bed = read("file: bed.asc, smoothing: 0, positive: up", nodes);
+  EXPECT_TRUE(says(bed.yaml, {"EPSG:32633"}));
+  EXPECT_NEAR(bed.at(0), 0.3048, 1e-9);
+  EXPECT_EQ(read_yaml(bed.yaml).depth, bed.depth);
+  folder.write("bed.prj", keywords + "Yshift -6000000\r\nParameters\r\n");
+  EXPECT_TRUE(says(refused("file: bed.asc, positive: up"), {"bathymetry.crs", ".prj"}));
+}
+
+TEST_F(Format, AnAuxXmlBesideAnAsciiGridMarksAndScalesItsValues) {
+  folder.write("bed.asc", esri);
+  folder.write("bed.asc.aux.xml",
+               R"(<PAMDataset><PAMRasterBand band="1"><NoDataValue>-1.3E+01</NoDataValue>
+<UnitType>ft</UnitType><Scale>2</Scale></PAMRasterBand></PAMDataset>)");
+  const Bed bed = read("file: bed.asc, smoothing: 0, positive: up, gaps: land", "nx: 3, ny: 2");
+  EXPECT_NEAR(bed.at(0), 2 * 0.3048, 1e-9);
+  EXPECT_EQ(bed.at(2, 1), -1);
 }
 
 class GaugeFile : public SurveyTest {

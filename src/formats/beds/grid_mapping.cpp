@@ -129,8 +129,8 @@ class Mapping {
       }
       if (!has_all) continue;
       return fmt::format(
-          R"(PROJCS["{}",{},PROJECTION["{}"],{}PARAMETER["false_easting",{}],PARAMETER["false_northing",{}],UNIT["metre",1]])",
-          unnamed_system, earth(), wkt_name, listed, east * metres, north * metres);
+          R"(PROJCS["{} from a {}",{},PROJECTION["{}"],{}PARAMETER["false_easting",{}],PARAMETER["false_northing",{}],UNIT["metre",1]])",
+          kind, unnamed_system, earth(), wkt_name, listed, east * metres, north * metres);
     }
     return {};
   }

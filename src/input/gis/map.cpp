@@ -108,6 +108,15 @@ double distortion_at(const Crs& map, double x, double y) {
   return std::max(error(1), error(2));
 }
 
+bool is_mirrored(const Crs& map, double x, double y) {
+  std::array lon{x, x + 1, x};
+  std::array lat{y, y, y + 1};
+  project(map, longitude_latitude(), lon, lat);
+  // Within a kilometre of a pole, longitudes and latitudes are too curved to tell.
+  return std::abs(lat[0]) < 89.99 && std::remainder(lon[1] - lon[0], 360) * (lat[2] - lat[0]) <
+                                         std::remainder(lon[2] - lon[0], 360) * (lat[1] - lat[0]);
+}
+
 void put_on_map(const Entry& blamed, const std::optional<Crs>& from, const std::optional<Crs>& map,
                 std::span<double> x, std::span<double> y) {
   if (!from) return;

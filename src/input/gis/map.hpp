@@ -33,6 +33,9 @@ std::optional<Crs> utm_zone_at(const Crs& crs, double x, double y);
 /// The share by which the map's lengths are off at one of its points.
 double distortion_at(const Crs& map, double x, double y);
 
+/// Whether the map's y axis lies clockwise from its x axis, so that it shows the Earth mirrored.
+bool is_mirrored(const Crs& map, double x, double y);
+
 /// Converts a file's points to the map's system. Those of no system are the map's already.
 void put_on_map(const Entry& blamed, const std::optional<Crs>& from, const std::optional<Crs>& map,
                 std::span<double> x, std::span<double> y);

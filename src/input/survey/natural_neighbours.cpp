@@ -7,11 +7,14 @@ namespace undula::input {
 namespace {
 
 /// A point among scattered soundings has about 6 natural neighbours, and one between two dense
-/// lines has thousands. Beyond this many it is interpolated between lines that are thinned.
-constexpr std::size_t most_neighbours = 64;
+/// lines has thousands. It is interpolated between thinned lines if it proves to have over
+/// `most_neighbours`, or if its triangle foretells a `crowd` and it has more than a few.
+constexpr std::size_t most_neighbours = 128;
+constexpr double crowd = 64;
+constexpr std::size_t few_neighbours = 10;
 /// The longest side of a triangle over its shortest, from which the shortest is part of a line.
-constexpr double sliver = 24;
-constexpr int most_merged = 6;
+constexpr double sliver = 28;
+constexpr int most_merged = 8;
 
 Point circumcentre(Point a, Point b, Point c) {
   const Point u = b - a;
@@ -19,6 +22,17 @@ Point circumcentre(Point a, Point b, Point c) {
   const double scale = 0.5 / u.cross(v);
   return a +
          scale * Point{v.y * squared(u) - u.y * squared(v), u.x * squared(v) - v.x * squared(u)};
+}
+
+/// How many the origin would have between two lines that are as dense as the shortest side of its
+/// triangle. They reach along each line for the chord of the triangle's circle through the origin.
+double neighbours_along_line(const std::array<Point, 3>& corners) {
+  const auto [a, b, c] = corners;
+  const double half_chord_squared =
+      (squared(a) * b.cross(c) + squared(b) * c.cross(a) + squared(c) * a.cross(b)) /
+      (b - a).cross(c - a);
+  return 4 *
+         std::sqrt(half_chord_squared / std::min({squared(b - a), squared(c - b), squared(a - c)}));
 }
 
 /// Soundings that are merged into their mean, which lies on any plane that they do.
@@ -66,7 +80,11 @@ double NaturalNeighbours::on_plane(WholePoint point, int triangle) const {
 }
 
 double NaturalNeighbours::interpolate(WholePoint point, int triangle) const {
-  if (find_cavity(point, triangle, most_neighbours)) return weigh_cavity(point);
+  // A short search shows whether a sliver is one of many, or comes of one close pair.
+  const std::array<Point, 3> corners = corners_from(triangles_[triangle], point);
+  const std::size_t most =
+      neighbours_along_line(corners) > crowd ? few_neighbours : most_neighbours;
+  if (find_cavity(point, triangle, most)) return weigh_cavity(point);
   if (!thinned_) thinned_ = thin_lines();
   const NaturalNeighbours* thinned = thinned_->get();
   if (const int there = thinned ? thinned->locate(point) : -1; there >= 0) {

@@ -16,6 +16,8 @@ constexpr double whole_range = 1 << 29;
 constexpr double widest_bridge = 3.5;
 constexpr double longest_rim = 2;
 constexpr double usual_over_least = 1.2;
+constexpr double far_greater = 16;
+constexpr int rings_in_line = 4;  ///< Of neighbours, from the side of a line to its middle.
 
 double lower_median(std::vector<float>& values) {
   const auto middle = values.begin() + (std::ssize(values) - 1) / 2;
@@ -43,7 +45,7 @@ class Soundings : public BedSurface {
 
   /// A triangle's longest side is about one and a half times the mean distance between points.
   [[nodiscard]] double samples_along(Place step) const override {
-    return 1.5 * std::hypot(step[0], step[1]) * scale_ / usual_spacing_;
+    return 1.5 * std::hypot(step[0], step[1]) * scale_ / resolution_;
   }
 
  private:
@@ -109,6 +111,23 @@ class Soundings : public BedSurface {
     }
   }
 
+  /// Along a track that wavers, or a contour that was rounded, most triangles are tiny. They cover
+  /// no area, so the survey resolves no more than the great ones beside them do.
+  void find_resolution(const std::vector<float>& longest) {
+    std::vector<float> most(points_.size());
+    for (int ring = 0; ring < rings_in_line; ++ring) {
+      const std::vector<float> before = most;
+      for (std::size_t t = 0; t < triangles_.size(); ++t) {
+        if (is_gap_[t]) continue;
+        const auto [a, b, c] = triangles_[t].corners;
+        const float greatest = std::max({longest[t], before[a], before[b], before[c]});
+        for (const int n : {a, b, c}) most[n] = std::max(most[n], greatest);
+      }
+    }
+    const double beside = lower_median(most);
+    resolution_ = beside > far_greater * usual_spacing_ ? beside : usual_spacing_;
+  }
+
   void find_gaps(double max_gap) {
     std::vector<float> longest;
     for (const Triangle& triangle : triangles_) {
@@ -125,8 +144,12 @@ class Soundings : public BedSurface {
       const bool is_sliver = std::ranges::all_of(triangles_[t].corners, on_edge);
       if (is_gap_.back() && !is_sliver) gaps.push_back(t);
     }
-    if (max_gap == 0) return widen(gaps);
-    for (float& reach : reaches_) reach = std::min<float>(reach, max_gap);
+    if (max_gap == 0) {
+      widen(gaps);
+    } else {
+      for (float& reach : reaches_) reach = std::min<float>(reach, max_gap);
+    }
+    find_resolution(longest);
   }
 
   /// Whether a point lies just inside the box around the survey, by the spacing of a sounding.
@@ -205,6 +228,7 @@ class Soundings : public BedSurface {
   std::vector<float> spacings_;
   std::vector<float> reaches_;  ///< The neighbours' spacing, which a stray point does not widen.
   double usual_spacing_ = 0;
+  double resolution_ = 0;
   std::vector<bool> is_gap_;
   std::vector<int> starts_;  ///< Of each point's triangles in `around_`.
   std::vector<int> around_;

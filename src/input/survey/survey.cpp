@@ -99,7 +99,9 @@ Crs choose_map(const Entry& entry, const Crs& own, const BedFile& bed) {
   const auto [x, y] = middle_of(bed);
   if (!own.is_geographic) {
     Crs map = in_metres(own);
-    if (!(distortion_at(map, x * own.metres_per_unit, y * own.metres_per_unit) > 0.005)) return map;
+    const double east = x * own.metres_per_unit;
+    const double north = y * own.metres_per_unit;
+    if (!(distortion_at(map, east, north) > 0.005) && !is_mirrored(map, east, north)) return map;
   }
   const Extent box = extent_of(bed);
   const std::optional<Crs> zone = utm_zone_at(own, x, y);
