@@ -11,7 +11,6 @@
 #include "formats/beds/raster.hpp"
 #include "formats/text_file.hpp"
 #include "input/gis/map.hpp"
-#include "input/table_doubts.hpp"
 
 namespace undula::input {
 namespace {
@@ -116,7 +115,7 @@ BedFile read_bed_file(const Entry& section) {
   BedFile bed =
       naming_keys(section, [&] { return read_any_format(section, read_input_file(section)); });
   if (bed.units.empty() && !section["units"].given()) {
-    refuse_any_units_in_titles(section["units"], bed.above);
+    refuse_units_in_titles(section["units"], bed.above);
   }
   record_companions(section, bed);
   check_places(section["file"], bed);

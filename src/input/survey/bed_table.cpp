@@ -8,7 +8,6 @@
 #include "input/gis/map.hpp"
 #include "input/gis/place_columns.hpp"
 #include "input/survey/bed_file.hpp"
-#include "input/table_doubts.hpp"
 
 namespace undula::input {
 namespace {
@@ -209,7 +208,7 @@ BedFile read_bed_table(const Entry& section, const Table& table) {
   bed.positive = direction_in_name(heading);
   bed.units = parse_heading(heading).unit;
   if (!section["units"].given() && bed.units.empty())
-    refuse_any_units_in_titles(section["units"], table);
+    refuse_units_in_titles(section["units"], table);
   if (names_longitude(x_heading)) {
     bed.crs = "EPSG:4326";
   } else {
