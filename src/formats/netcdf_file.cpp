@@ -64,6 +64,10 @@ NetcdfFile::NetcdfFile(InputFile file, std::string remedy)
   if (is_classic(file_)) file_.bytes.append(padding, '\0');
   // The library would take the user's name for an address if it looked like one.
   check(nc_open_mem("input", NC_NOWRITE, file_.bytes.size(), file_.bytes.data(), &id_));
+  // In a header that is cut short, the padding reads as an empty list.
+  if (!is_classic(file_) || !variable_names().empty()) return;
+  nc_close(id_);
+  check(EPERM);
 }
 
 NetcdfFile::~NetcdfFile() {

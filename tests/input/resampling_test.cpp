@@ -231,7 +231,9 @@ TEST_F(Resampling, IsLinearBetweenDenseStraightContoursAndKeepsAQuayBesideThem) 
       {0, 9}, {40, 4}, {100, 8}, {100.2, 1}, {160, 2}};
   std::string text;
   for (const auto& [x, depth] : contours) {
-    for (int n = 0; n <= 2000; ++n) text += fmt::format("{} {} {}\n", x, 0.1 * n, depth);
+    const double step = x == 40 ? 0.02 : 0.1;  // Lines need not be equally dense.
+    for (int n = 0; n * step <= 200; ++n)
+      text += fmt::format("{} {} {}\n", x, step * n + x / 1234, depth);
   }
   folder.write("bed.xyz", text);
   const Bed bed = read(soundings + ", max_gap: 100, smoothing: 0", "nx: 48, ny: 8",

@@ -70,7 +70,9 @@ bool starts_with_labels(const Matrix& matrix, bool is_row) {
     return true;
   };
   const bool counts = step == 1 && (start == 0 || (start == 1 && length > 4));
-  return (counts || (first == 1 && length > 3)) && is_even(0) && !is_even(1);
+  // A plane rises evenly along every line, but seldom from exactly 0 on one line alone.
+  const bool is_plane = is_even(1) && (start != 0 || step != 1 || at(1, first) == 0);
+  return (counts || (first == 1 && length > 3)) && is_even(0) && !is_plane;
 }
 
 Matrix read_unshaped(const Entry& shape, const Source& source) {

@@ -15,6 +15,7 @@ constexpr std::size_t few_neighbours = 10;
 /// The longest side of a triangle over its shortest, from which the shortest is part of a line.
 constexpr double sliver = 28;
 constexpr int most_merged = 8;
+constexpr double same_depth = 0.002;  ///< As a share of it.
 
 Point circumcentre(Point a, Point b, Point c) {
   const Point u = b - a;
@@ -81,14 +82,18 @@ double NaturalNeighbours::on_plane(WholePoint point, int triangle) const {
 
 double NaturalNeighbours::interpolate(WholePoint point, int triangle) const {
   // A short search shows whether a sliver is one of many, or comes of one close pair.
-  const std::array<Point, 3> corners = corners_from(triangles_[triangle], point);
-  const std::size_t most =
-      neighbours_along_line(corners) > crowd ? few_neighbours : most_neighbours;
-  if (find_cavity(point, triangle, most)) return weigh_cavity(point);
+  const double expected = neighbours_along_line(corners_from(triangles_[triangle], point));
+  if (find_cavity(point, triangle, expected > crowd ? few_neighbours : most_neighbours)) {
+    return weigh_cavity(point);
+  }
   if (!thinned_) thinned_ = thin_lines();
   const NaturalNeighbours* thinned = thinned_->get();
-  if (const int there = thinned ? thinned->locate(point) : -1; there >= 0) {
-    return thinned->interpolate(point, there);
+  const auto is_far = [&](int n) {
+    return offset(points_[n], point).length() >= least_distances_[n];
+  };
+  if (thinned && std::ranges::all_of(triangles_[triangle].corners, is_far)) {
+    if (const int there = thinned->locate(point); there >= 0)
+      return thinned->interpolate(point, there);
   }
   find_cavity(point, triangle, triangles_.size());
   return weigh_cavity(point);
@@ -140,9 +145,27 @@ double NaturalNeighbours::weigh_cavity(WholePoint point) const {
   return sum / weights;
 }
 
-/// Merges soundings along the short sides of slivers. Those run along the rim of a hole, so the
-/// foot of a quay is never merged with its top. Null if so few merge that no time would be saved.
+/// Another depth close behind a line, as at the top of a quay, must not show through when the line
+/// is thinned. From a distance d, a point sees about s^2 / (4 d) behind soundings that are s apart,
+/// and twice that is allowed for where the line bends.
+void NaturalNeighbours::note_least_distance(const Triangle& triangle, int side) const {
+  if (triangle.neighbours[side] < 0) return;
+  const int a = triangle.corners[side];
+  const int b = triangle.corners[(side + 1) % 3];
+  const auto [i, j, k] = triangles_[triangle.neighbours[side]].corners;
+  const int behind = i + j + k - a - b;
+  if (std::abs(depths_[behind] - depths_[a]) <= same_depth * std::abs(depths_[a])) return;
+  const double length = offset(points_[a], points_[b]).length();
+  const double clearance =
+      static_cast<double>(double_area(points_[b], points_[a], points_[behind])) / length;
+  const auto least = static_cast<float>(std::pow(most_merged * length, 2) / (2 * clearance));
+  for (const int n : {a, b}) least_distances_[n] = std::max(least_distances_[n], least);
+}
+
+/// Merges soundings along the short sides of slivers, which run along the rim of a hole. Null if
+/// so few merge that no time would be saved.
 std::unique_ptr<NaturalNeighbours> NaturalNeighbours::thin_lines() const {
+  least_distances_.resize(points_.size());
   std::vector<Group> groups;
   groups.reserve(points_.size());
   for (int n = 0; n < std::ssize(points_); ++n) {
@@ -157,7 +180,8 @@ std::unique_ptr<NaturalNeighbours> NaturalNeighbours::thin_lines() const {
     const std::array sides{squared(b - a), squared(c - b), squared(a - c)};
     const auto [shortest, longest] = std::ranges::minmax_element(sides);
     if (*longest < sliver * sliver * *shortest) continue;
-    const auto k = shortest - sides.begin();
+    const auto k = static_cast<int>(shortest - sides.begin());
+    note_least_distance(triangle, k);
     Group& one = group_of(triangle.corners[k]);
     Group& other = group_of(triangle.corners[(k + 1) % 3]);
     if (&one == &other || one.count + other.count > most_merged) continue;

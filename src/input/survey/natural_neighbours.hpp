@@ -48,6 +48,7 @@ class NaturalNeighbours {
  private:
   bool find_cavity(WholePoint point, int triangle, std::size_t most) const;
   [[nodiscard]] double weigh_cavity(WholePoint point) const;
+  void note_least_distance(const Triangle& triangle, int side) const;
   [[nodiscard]] std::unique_ptr<NaturalNeighbours> thin_lines() const;
 
   std::vector<WholePoint> points_;
@@ -57,6 +58,8 @@ class NaturalNeighbours {
   mutable std::vector<int> cavity_;
   mutable std::vector<std::uint8_t> is_in_cavity_;                     ///< For each triangle.
   mutable std::optional<std::unique_ptr<NaturalNeighbours>> thinned_;  ///< Made at its first use.
+  /// For each point, the distance from it within which `thinned_` must not be used.
+  mutable std::vector<float> least_distances_;
 };
 
 }  // namespace undula::input

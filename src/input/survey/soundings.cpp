@@ -16,6 +16,8 @@ constexpr double whole_range = 1 << 29;
 constexpr double widest_bridge = 3.5;
 constexpr double longest_rim = 2;
 constexpr double usual_over_least = 1.2;
+/// The usual longest side of a triangle, over the mean distance between points.
+constexpr double side_over_spacing = 1.5;
 constexpr double far_greater = 16;
 constexpr int rings_in_line = 4;  ///< Of neighbours, from the side of a line to its middle.
 
@@ -43,9 +45,8 @@ class Soundings : public BedSurface {
            std::ranges::all_of(triangles_[t].corners, [&](int n) { return depths_[n] > 0; });
   }
 
-  /// A triangle's longest side is about one and a half times the mean distance between points.
   [[nodiscard]] double samples_along(Place step) const override {
-    return 1.5 * std::hypot(step[0], step[1]) * scale_ / resolution_;
+    return side_over_spacing * std::hypot(step[0], step[1]) * scale_ / resolution_;
   }
 
  private:
@@ -111,8 +112,8 @@ class Soundings : public BedSurface {
     }
   }
 
-  /// Along a track that wavers, or a contour that was rounded, most triangles are tiny. They cover
-  /// no area, so the survey resolves no more than the great ones beside them do.
+  /// Along a track that wavers, or contours that crowd on a bank, most triangles are tiny but cover
+  /// next to no area. Such lines are sampled as finely as if their soundings were spread evenly.
   void find_resolution(const std::vector<float>& longest) {
     std::vector<float> most(points_.size());
     for (int ring = 0; ring < rings_in_line; ++ring) {
@@ -124,8 +125,16 @@ class Soundings : public BedSurface {
         for (const int n : {a, b, c}) most[n] = std::max(most[n], greatest);
       }
     }
-    const double beside = lower_median(most);
-    resolution_ = beside > far_greater * usual_spacing_ ? beside : usual_spacing_;
+    resolution_ = usual_spacing_;
+    if (lower_median(most) <= far_greater * usual_spacing_) return;
+    double area = 0;
+    for (std::size_t t = 0; t < triangles_.size(); ++t) {
+      const auto [a, b, c] = triangles_[t].corners;
+      if (!is_gap_[t])
+        area += static_cast<double>(double_area(points_[a], points_[b], points_[c])) / 2;
+    }
+    const double even = side_over_spacing * std::sqrt(area / static_cast<double>(points_.size()));
+    resolution_ = std::max(usual_spacing_, even);
   }
 
   void find_gaps(double max_gap) {

@@ -175,7 +175,6 @@ std::shared_ptr<const Survey> open_survey(const Entry& root) {
   const Entry section = root["bathymetry"];
   if (bed_entry(root).name() != "file") {
     refuse_keys(section, file_keys, "belongs to a `file`");
-    refuse_keys(section, table_keys, "belongs to a `file`");
     return nullptr;
   }
   BedFile bed = read_bed_file(section);
@@ -195,6 +194,7 @@ std::shared_ptr<const Survey> open_survey(const Entry& root) {
   section["file"].tell_reading("{}", describe(section, bed, xy));
   default_domain(root, bed, *survey);
   survey->extent = describe_extent(bed) + (survey->own ? " in " + survey->own->name : "");
+  survey->is_scattered = bed.kind == Kind::soundings;
   survey->middle_x = middle_of(bed)[0];
   if (survey->own && survey->own->is_geographic) repeat_round_globe(bed);
   survey->surface = make_surface(section, std::move(bed));

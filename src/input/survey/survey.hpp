@@ -19,7 +19,8 @@ struct Survey {
   std::optional<Crs> map;
   std::optional<Crs> own;  ///< The surface's system, if that is not the map's.
   double middle_x = 0;     ///< Of the surface, which tells how its longitudes count.
-  std::string extent;      ///< In its own coordinates, for messages.
+  bool is_scattered = false;
+  std::string extent;  ///< In its own coordinates, for messages.
 };
 
 /// Null if the case names no file. Fills in what `domain` leaves to the file.

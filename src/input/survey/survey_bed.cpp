@@ -36,9 +36,13 @@ std::string close_gaps(const Entry& section, const Survey& survey, const Grid& g
   if (!entry.given()) {
     entry.refuse(
         "is missing, and the file has no value at {} nodes ({:.3g}%), the first at {}. It has {}. "
-        "Give `gaps: land` to make them land or `gaps: fill` to interpolate, or shrink the domain.",
+        "Give `gaps: land` to make them land or `gaps: fill` to interpolate, or shrink the "
+        "domain.{}",
         count, percent, position_of(grid, std::ranges::find_if(depth, is_gap) - depth.begin()),
-        survey.extent);
+        survey.extent,
+        survey.is_scattered
+            ? " To join lines of soundings, give a `max_gap` wider than they are apart."
+            : "");
   }
   const bool fills = entry.word() == "fill";
   if (fills) fill_gaps(grid, depth);
