@@ -111,8 +111,14 @@ Crs choose_map(const Entry& entry, const Crs& own, const BedFile& bed) {
       "system, such as EPSG:32633 for zone 33 north, and domain.x and domain.y in its metres.");
 }
 
-/// The line that says how the file was read. `xy` tells what its x and y are in.
-std::string describe(const Entry& section, const BedFile& bed, const std::string& xy) {
+std::string describe_places(const Entry& units, const std::optional<Crs>& own) {
+  if (!own) return (units.given() ? units.text() : "m") + ", with no coordinate system";
+  const std::string system = own->is_local ? "the local system " + in_quotes(own->name) : own->name;
+  return units.given() ? units.text() + " of " + system : system;
+}
+
+/// The line that says how the file was read.
+std::string describe(const Entry& section, const BedFile& bed, const std::optional<Crs>& own) {
   const std::string count =
       bed.kind == Kind::soundings ? fmt::format("{} soundings", bed.values.size())
       : bed.y.empty()             ? fmt::format("{} values along x", bed.x.size())
@@ -121,7 +127,7 @@ std::string describe(const Entry& section, const BedFile& bed, const std::string
   return fmt::format("{}{}; {} in {}, positive {}; {} in {}", bed.format,
                      has_companions ? ", with the files beside it" : "", count,
                      section["units"].text(), section["positive"].word(),
-                     bed.y.empty() ? "x" : "x and y", xy);
+                     bed.y.empty() ? "x" : "x and y", describe_places(section["xy_units"], own));
 }
 
 std::string describe_extent(const BedFile& bed) {
@@ -188,10 +194,7 @@ std::shared_ptr<const Survey> open_survey(const Entry& root) {
   } else {
     convert_places_to_metres(section, bed);
   }
-  const Entry xy_units = section["xy_units"];
-  std::string xy = xy_units.given() ? xy_units.text() : own ? "" : "m";
-  xy += !own ? ", with no coordinate system" : xy.empty() ? own->name : " of " + own->name;
-  section["file"].tell_reading("{}", describe(section, bed, xy));
+  section["file"].tell_reading("{}", describe(section, bed, own));
   default_domain(root, bed, *survey);
   survey->extent = describe_extent(bed) + (survey->own ? " in " + survey->own->name : "");
   survey->is_scattered = bed.kind == Kind::soundings;
