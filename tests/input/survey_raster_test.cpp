@@ -150,7 +150,7 @@ TEST_F(Raster, HasNoRouteToTheNetwork) {
   const Listener server;
   const std::string bed = "positive: up, " + keys + "bed.tif";
   for (const std::string& address : {server.url, "/vsicurl/" + server.url}) {
-    EXPECT_TRUE(says(refused(keys + "'" + address + "'"), {"cannot be opened"}));
+    EXPECT_TRUE(says(refused(fmt::format("{}'{}'", keys, address)), {"cannot be opened"}));
     EXPECT_TRUE(says(refused(fmt::format("{}, crs: '{}'", bed, address)), {"no known"}));
     write_aux_xml("<SRS>" + address + "</SRS>");
     EXPECT_NE(refused(bed), "(accepted)");

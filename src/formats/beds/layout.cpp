@@ -124,7 +124,8 @@ void join_across_seam(BedFile& bed, double period) {
   const auto x_of = [&](std::size_t i) { return bed.x[i]; };
   std::ranges::stable_sort(order, {}, x_of);
   // The seam itself may be there twice, as -180 and 180.
-  order.erase(std::ranges::unique(order, {}, x_of).begin(), order.end());
+  const auto coincide = [&](std::size_t i, std::size_t j) { return bed.x[i] == bed.x[j]; };
+  order.erase(std::unique(order.begin(), order.end(), coincide), order.end());
   take_columns(bed, order, distinct(bed.x));
 }
 
