@@ -17,9 +17,9 @@ Crs known_crs(const Entry& entry, const std::string& text, std::string_view orig
   const std::optional<Crs> crs = find_crs(text);
   if (crs) return *crs;
   entry.refuse(
-      "{}{} is no known coordinate system. Give a code such as EPSG:32633, WKT, a PROJ string or "
+      "{}{} is no known coordinate system{}. Give a code such as EPSG:32633, WKT, a PROJ string or "
       "`local`.",
-      in_quotes(text), origin);
+      in_quotes(text), origin, origin.empty() ? "" : ", or lacks parameters");
 }
 
 }  // namespace
@@ -106,6 +106,15 @@ double distortion_at(const Crs& map, double x, double y) {
     return std::abs(step / std::hypot(to[0] - from[0], to[1] - from[1], to[2] - from[2]) - 1);
   };
   return std::max(error(1), error(2));
+}
+
+bool is_mirrored(const Crs& map, double x, double y) {
+  std::array lon{x, x + 1, x};
+  std::array lat{y, y, y + 1};
+  project(map, longitude_latitude(), lon, lat);
+  // Within a kilometre of a pole, longitudes and latitudes are too curved to tell.
+  return std::abs(lat[0]) < 89.99 && std::remainder(lon[1] - lon[0], 360) * (lat[2] - lat[0]) <
+                                         std::remainder(lon[2] - lon[0], 360) * (lat[1] - lat[0]);
 }
 
 void put_on_map(const Entry& blamed, const std::optional<Crs>& from, const std::optional<Crs>& map,

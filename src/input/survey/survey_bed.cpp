@@ -36,9 +36,13 @@ std::string close_gaps(const Entry& section, const Survey& survey, const Grid& g
   if (!entry.given()) {
     entry.refuse(
         "is missing, and the file has no value at {} nodes ({:.3g}%), the first at {}. It has {}. "
-        "Give `gaps: land` to make them land or `gaps: fill` to interpolate, or shrink the domain.",
+        "Give `gaps: land` to make them land or `gaps: fill` to interpolate, or shrink the "
+        "domain.{}",
         count, percent, position_of(grid, std::ranges::find_if(depth, is_gap) - depth.begin()),
-        survey.extent);
+        survey.extent,
+        survey.is_scattered
+            ? " To join lines of soundings, give a `max_gap` wider than they are apart."
+            : "");
   }
   const bool fills = entry.word() == "fill";
   if (fills) fill_gaps(grid, depth);
@@ -100,7 +104,8 @@ std::vector<double> bed_from_survey(const Entry& section, const Survey& survey, 
   const SurveyView view(survey, grid);
   const std::vector<double> at_nodes = view.at_nodes();
   std::vector<double> depth = view.is_finer() ? view.averaged(at_nodes) : at_nodes;
-  note = survey.description + describe_change("averaging over cells", grid, at_nodes, depth);
+  note = describe_change("averaging over cells", grid, at_nodes, depth);
+  note = note.empty() ? "interpolated at the nodes" : note.substr(1);
   note += close_gaps(section, survey, grid, depth);
   const std::size_t raised = view.keep_narrow_land(depth, depth_of_gaps(section));
   if (raised > 0)
