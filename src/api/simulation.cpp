@@ -17,6 +17,7 @@ undula::Case read_for_stepping(const Case& setup, const undula::Device& device,
   undula::Case read = undula::read_admitted(api::source_of(setup), device);
   read.output = {};  // Nothing is written, so no output needs memory.
   undula::MemoryBudget(read, device).require();
+  if (const auto gpu = undula::gpu_passed_over(options.device, device)) api::warn(options, *gpu);
   for (const std::string& warning : read.warnings) api::warn(options, warning);
   return read;
 }

@@ -30,8 +30,9 @@ std::optional<std::string> IterationWatch::note(double time, int iterations) {
   warned_at_ = recent_;
   return fmt::format(
       "the solver's iterations have crept up from {:.0f} to {:.0f} a step by t = {:g} s, and the "
-      "run may fail. Likely causes: waves too steep (set `breaking: true`, or lower them), a step "
-      "too long (shorten time.step) or a bed too rough for the grid.{}",
+      "run may fail. Likely causes: waves too steep (lower them, or set `breaking: true` if it is "
+      "off), a step too long (shorten time.step) or a bed too rough for the grid (refine the grid, "
+      "or round the bed).{}",
       least_, recent_, time, is_near_the_limit ? " Or raise solver.max_iterations." : "");
 }
 

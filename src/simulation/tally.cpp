@@ -22,11 +22,12 @@ std::vector<std::string> warnings_after(const RunSummary& summary) {
       "the energy of this closed domain should be constant, but had {} by {:.3g}% at t = {:g} s. "
       "Likely causes: {}.",
       drift > 0 ? "risen" : "fallen", 100 * std::abs(drift), summary.energy_drift_time,
-      drift > 0 ? "a bed too rough for the grid, waves near breaking, too few levels (raise "
-                  "grid.nz) or a loose solver.tolerance"
-                : "waves too short or steep for the grid, which the filter damps (refine the "
-                  "grid), a long step (shorten time.step), too few levels (raise grid.nz) or a bed "
-                  "too rough for the grid")};
+      drift > 0
+          ? "a bed too rough for the grid (refine the grid, or round the bed), waves near breaking "
+            "(lower them), too few levels (raise grid.nz) or loose solves (lower solver.tolerance)"
+          : "waves too short or steep for the grid, which the filter damps (refine the grid), a "
+            "long step (shorten time.step), too few levels (raise grid.nz) or a bed too rough for "
+            "the grid (refine the grid, or round the bed)")};
 }
 
 }  // namespace

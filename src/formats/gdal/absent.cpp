@@ -41,7 +41,7 @@ BedFile read_raster(const InputFile&, const RasterFormat&, const Companions&, co
   refuse();
 }
 
-Shapes read_vector_file(const InputFile&, const std::map<std::string, std::string>&) {
+Shapes read_vector_file(const InputFile&, const VectorRequest&) {
   refuse();
 }
 
