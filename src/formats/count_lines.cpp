@@ -38,30 +38,53 @@ std::vector<Block> find_blocks(const std::vector<Line>& rows, const RowForm& for
   return blocks;
 }
 
-/// The first cells of a block's first rows.
-Cells first_cells(const Block& block, const RowForm& form) {
+/// A column of a block's first rows.
+Cells first_cells(const Block& block, const RowForm& form, std::size_t column) {
   constexpr std::ptrdiff_t enough = 100;
   Cells cells;
   for (auto row = block.first; row != block.end && row - block.first < enough; ++row) {
-    cells.push_back(form.cells(row->text).at(0));
+    const Cells all = form.cells(row->text);
+    cells.push_back(column < all.size() ? all[column] : "");
   }
   return cells;
 }
 
+/// Whether the line's number in that column is far from those under it.
+bool is_far(const Block& block, const RowForm& form, std::size_t column) {
+  const auto value = [](const std::string& cell) { return to_number(cell).value_or(0); };
+  const auto [least, most] = std::ranges::minmax(first_cells(block, form, column), {}, value);
+  return std::abs(value(block.cells.at(column)) - value(least)) >
+         1000 + 10 * (value(most) - value(least));
+}
+
 /// Whether the count is far from the numbers under it, or alone in having no decimals.
 bool stands_out(const Block& block, const RowForm& form) {
-  const Cells cells = first_cells(block, form);
-  const auto value = [](const std::string& cell) { return to_number(cell).value_or(0); };
-  const auto [least, most] = std::ranges::minmax(cells, {}, value);
-  const double distance = std::abs(value(block.cells[0]) - value(least));
-  return distance > 1000 + 10 * (value(most) - value(least)) ||
-         std::ranges::all_of(
-             cells, [](const std::string& cell) { return holds(cell, ".") || holds(cell, ","); });
+  return is_far(block, form, 0) ||
+         std::ranges::all_of(first_cells(block, form, 0), [](const std::string& cell) {
+           return holds(cell, ".") || holds(cell, ",");
+         });
+}
+
+/// Rows may have been added or removed under a count.
+void refuse_wrong_count(const std::vector<Line>& rows, const RowForm& form, const Table& table) {
+  const Block block{rows.front(), form.cells(rows.front().text), rows.begin() + 1, rows.end()};
+  if (rows.size() < 3 || block.cells.size() != 2 || !std::ranges::all_of(block.cells, is_whole) ||
+      block.cells[0] == "0")
+    return;
+  const bool is_under_a_name =
+      block.count.number > 1 && block.cells[1] == "2" && stands_out(block, form);
+  if (!is_under_a_name && !(is_far(block, form, 0) && is_far(block, form, 1))) return;
+  throw KeyError(
+      "skip_rows",
+      fmt::format(
+          "is missing, and {0}:{1}, {2}, is unlike the rows after it but does not count them. "
+          "Correct it if it is a count, or give `skip_rows: {3}` if it is a row.",
+          table.name, block.count.number, in_quotes(block.count.text), block.count.number - 1));
 }
 
 /// As in 2, 4, 6.
 bool begins_even_steps(const Block& block, const RowForm& form) {
-  const Cells cells = first_cells(block, form);
+  const Cells cells = first_cells(block, form, 0);
   const auto value = [](const std::string& cell) { return to_number(cell).value_or(NAN); };
   return cells.size() > 1 &&
          value(cells[0]) - value(block.cells[0]) == value(cells[1]) - value(cells[0]);
@@ -74,7 +97,11 @@ bool remove_count_lines(std::vector<Line>& rows, const RowForm& form,
                         Table& table) {
   if (form.width < 2) return false;
   const std::vector<Block> blocks = find_blocks(rows, form, is_row);
-  if (blocks.empty()) return false;
+  if (blocks.empty()) {
+    if (!signs.skip_rows_is_given && !signs.is_under_headings)
+      refuse_wrong_count(rows, form, table);
+    return false;
+  }
   const Block& first = blocks.front();
   const bool has_size = first.cells.size() == 2 && first.cells[1] == std::to_string(form.width);
   const bool has_names_between = blocks.size() > 1 && first.end->number != blocks[1].count.number;

@@ -24,14 +24,19 @@ struct Marks {
   std::set<std::size_t> no_corners;             ///< Rows that are only a mark.
 };
 
+/// As are -99, -9999.9 and the least number of 16 bits.
+bool is_fill_value(double value) {
+  return value == -32768 ||
+         (value <= -99 && fmt::format("{}", -value).find_first_not_of("9.") == std::string::npos);
+}
+
 /// Deltares' programs write 999.999 twice, and MATLAB's NaN.
 void mark_fill_values(const std::vector<double>& x, const std::vector<double>& y,
                       std::optional<bool> are_several, Marks& marks) {
   for (std::size_t row = 0; row < x.size(); ++row) {
     const double size = x[row] == y[row] ? std::abs(x[row]) : 0;
     const bool is_plain = (std::isnan(x[row]) && std::isnan(y[row])) || size == 999.999;
-    const std::string digits = size > 900 ? fmt::format("{}", size) : "none";
-    if (!is_plain && digits.find_first_not_of("9.") != std::string::npos) continue;
+    if (!is_plain && !is_fill_value(x[row]) && !(size > 900 && is_fill_value(-size))) continue;
     if (is_plain) marks.plain.insert(row);
     marks.doubtful[row] = "a row of fill values";
     if (is_plain || are_several == true) marks.no_corners.insert(row);
@@ -53,7 +58,7 @@ void mark_lines_between(const Table& table, Marks& marks) {
   }
 }
 
-/// If the whole table is closed rings, one after another.
+/// They are plain marks only if the whole table is closed rings.
 void mark_rings(const std::vector<double>& x, const std::vector<double>& y, Marks& marks) {
   Rows starts{0};
   for (std::size_t row = 0; row < x.size(); ++row) {
@@ -61,37 +66,40 @@ void mark_rings(const std::vector<double>& x, const std::vector<double>& y, Mark
     if (row >= first + 3 && x[row] == x[first] && y[row] == y[first]) starts.push_back(row + 1);
   }
   if (starts.back() == x.size()) marks.plain.insert(starts.begin(), starts.end() - 1);
+  for (const std::size_t row : starts) {
+    if (row > 0 && row + 1 < x.size()) marks.doubtful[row] = "the row after a closed ring";
+  }
 }
 
-/// Where a count of the corners, such as 0, 1, 2, 0, 1, starts again. Empty if it is no such count.
-Rows restarts_of(const std::vector<double>& values) {
-  Rows restarts;
-  for (std::size_t row = 1; row < values.size(); ++row) {
-    if (values[row] == values[row - 1] + 1) continue;
-    if (values[row] != values[0] || values[row] >= values[row - 1]) return {};
-    restarts.push_back(row);
+bool is_headed(const Table::Column& column, std::string_view any_of_these) {
+  std::string words = parse_heading(column.heading).name;
+  std::ranges::replace(words, '_', ' ');
+  return std::ranges::any_of(split(words, ' '),
+                             [&](std::string_view word) { return is_among(word, any_of_these); });
+}
+
+/// Corners' numbers, chainages and codes for a pen come back to their first value with each part.
+/// The last row of a closed ring does so too, but begins nothing.
+void mark_returns(const Table& table, std::size_t index, Marks& marks) {
+  const Table::Column& column = table.columns[index];
+  const std::vector<std::string>& cells = column.cells;
+  for (std::size_t row = 2; row + 1 < cells.size(); ++row) {
+    if (cells[0].empty() || cells[row] != cells[0] || cells[row - 1] == cells[0]) continue;
+    if (is_headed(column, "vertex index")) marks.plain.insert(row);
+    marks.doubtful[row] = "a return to the first value of " + column_label(table, index);
   }
-  return restarts;
 }
 
 bool names_parts(const Table::Column& column) {
   if (column.heading.empty()) return column.first_word.line != 0;
-  std::string words = parse_heading(column.heading).name;
-  std::ranges::replace(words, '_', ' ');
-  return std::ranges::any_of(split(words, ' '), [](std::string_view word) {
-    return is_among(word,
-                    "name id fid objectid shapeid part ring line polyline polygon shape feature "
-                    "group structure");
-  });
+  return is_headed(
+      column,
+      "name id fid objectid shapeid part ring line polyline polygon shape feature group structure");
 }
 
 /// A column whose cells change only now and then may name the parts.
 void mark_changes(const Table& table, std::size_t index, Marks& marks) {
   const Table::Column& column = table.columns[index];
-  if (is_among(parse_heading(column.heading).name, "z height elevation level crest depth")) return;
-  if (const Rows restarts = restarts_of(column.values); !restarts.empty()) {
-    return marks.plain.insert(restarts.begin(), restarts.end());
-  }
   Rows changes;
   std::size_t named = 0;
   std::size_t shortest = column.cells.size();
@@ -101,6 +109,7 @@ void mark_changes(const Table& table, std::size_t index, Marks& marks) {
     changes.push_back(row);
   }
   shortest = std::min(shortest, column.cells.size() - named);
+  // Only the last row of a ring repeats the name of a corner.
   const bool names_corners = changes.size() + 2 >= column.cells.size() && shortest < 2;
   if (names_corners || (shortest < 2 && !names_parts(column))) return;
   const bool is_plain = names_parts(column) && shortest >= 2;
@@ -119,7 +128,12 @@ std::vector<Rows> find_parts(const Table& table, std::size_t x, std::size_t y,
   mark_lines_between(table, marks);
   mark_rings(table.numbers(x), table.numbers(y), marks);
   for (std::size_t column = 0; column < table.columns.size(); ++column) {
-    if (column != x && column != y) mark_changes(table, column, marks);
+    // Counts leave no doubt, and heights may do anything.
+    if (column == x || column == y || !table.counts.empty() ||
+        is_headed(table.columns[column], "z height elevation level crest top depth"))
+      continue;
+    mark_returns(table, column, marks);
+    mark_changes(table, column, marks);
   }
   std::vector<Rows> parts(1);
   for (std::size_t row = 0; row < table.lines.size(); ++row) {

@@ -31,7 +31,8 @@ std::string_view without_remark(std::string_view line) {
 
 bool is_comment(const Line& line) {
   const std::string_view start = trimmed(line.text, " \t\"");
-  if (start.starts_with("sep=")) return true;  // which is meant for Excel
+  if (start.starts_with("sep=")) return true;                          // which is meant for Excel
+  if (is_among(start.substr(0, start.find(' ')), "* >")) return true;  // Delft3D's and GMT's
   return holds(comment_marks, start.substr(0, 1)) &&
          !is_among(start.substr(0, start.find_first_of(",;\t|\" ")),
                    "#N/A #DIV/0! #VALUE! #REF! #NUM! #NAME? #NULL!");
@@ -326,7 +327,12 @@ void read_headings(Lines above, const RowForm& form, Table& table) {
     const Line& line = above[at];
     Cells cells = headings_in(line, form);
     if (is_named_row(line, form, false)) cells.clear();
-    if (is_unit_row(cells) && units.empty() && !found) {
+    // Under other headings, "s" over the times shows units, whatever stands beside it.
+    const bool has_times_unit =
+        !cells.empty() && at > 0 && is_among(lower_case(cells[0]), "s sec ms") &&
+        !is_comment(above[at - 1]) && !headings_in(above[at - 1], form).empty() &&
+        holds(lower_case(above[at - 1].text), "time");
+    if ((has_times_unit || is_unit_row(cells)) && units.empty() && !found) {
       units = cells;
     } else if (cells.empty() || found || (has_plain_headings && is_comment(line))) {
       table.titles.push_back({line.number, std::string(line.text)});
@@ -350,6 +356,13 @@ void read_headings(Lines above, const RowForm& form, Table& table) {
               fmt::format("has {} headings for {} columns. If the numbers have decimal commas, "
                           "part them with semicolons. If this is a title, give `skip_rows: {}`.",
                           count, form.width, above.back().number));
+}
+
+/// Between blanks any name of two words would fit as headings, so there one must be x or t.
+bool looks_like_headings(const Cells& cells, const RowForm& form) {
+  return std::ranges::any_of(cells, [&](const std::string& cell) {
+    return form.separator != ' ' || is_among(parse_heading(cell).name, "x t time");
+  });
 }
 
 }  // namespace
@@ -399,7 +412,7 @@ FoundLayout find_layout(std::string_view text, const TableOptions& options, Tabl
   std::ranges::remove_copy_if(body, std::back_inserter(rows), is_comment);
 
   const bool is_headed =
-      first != lines.begin() && form.separator != ' ' && !headings_in(first[-1], form).empty();
+      first != lines.begin() && looks_like_headings(headings_in(first[-1], form), form);
   const int first_line = first->number;
   const bool has_size =
       !options.is_matrix && remove_count_lines(rows, form, holds_numbers,

@@ -30,7 +30,7 @@ bool is_named_time(const Table::Column& column) {
   const Heading heading = parse_heading(column.heading);
   // T is also a temperature.
   if (heading.name == "t") return heading.unit.empty() || time_unit(heading.unit);
-  return is_among(heading.name, "time seconds timestamp datetime");
+  return is_among(heading.name, "time seconds timestamp datetime zeit tid tijd temps tiempo tempo");
 }
 
 bool rises(const Table::Column& column) {
@@ -110,22 +110,20 @@ std::size_t find_time_column(const Table& table) {
   const bool is_doubtful =
       (is_whole(column) && !unit_of_heading(column)) || (is_unknown && !rises(column));
   if (is_doubtful && stated < columns.size()) return stated;
-  if (named < columns.size() || stated == 0) return likely;
-  const bool has_other = std::any_of(columns.begin() + 1, columns.end(), [](const auto& other) {
-    return rises(other) && !is_whole(other);
-  });
-  const bool may_count =
-      is_unknown
-          ? is_whole(column) ||
-                is_among(lower_case(column.heading), "index sample n no i id row") ||
-                column.heading.empty()
-          : counts_rows(column) && (column.values[0] != 0 || (has_other && columns.size() > 2));
-  if (!may_count) return 0;
-  throw KeyError(
-      "time_column",
-      fmt::format("is missing, and the first column of {} may count the rows. If it does and there "
-                  "are no times, add them. Otherwise give {}.",
-                  table.name, column_choices(table)));
+  if (stated == likely || unit_of_heading(column)) return likely;
+  const bool has_rival = columns.size() > 2 && std::ranges::any_of(columns, [](const auto& other) {
+                           return rises(other) && !is_whole(other);
+                         });
+  const bool is_headed_as_counter =
+      is_unknown && (is_whole(column) || column.heading.empty() ||
+                     is_among(lower_case(column.heading), "index sample n no i id row"));
+  const bool counts_from_one =
+      column.heading.empty() && counts_rows(column) && column.values[0] != 0;
+  if (!(is_whole(column) && has_rival) && !is_headed_as_counter && !counts_from_one) return likely;
+  throw KeyError("time_column",
+                 fmt::format("is missing, and {} of {} may count the rows. If it does and there "
+                             "are no times, add them. Otherwise give {}.",
+                             column_label(table, likely), table.name, column_choices(table)));
 }
 
 double seconds_per_unit(const Table& table, std::size_t column) {
@@ -165,7 +163,9 @@ std::vector<double> sample_times(const Table& table, std::size_t column,
   for (std::size_t row = 0; row < times.size(); ++row)
     furthest = std::max(furthest, std::abs(even[row] - times[row]));
   const double share = furthest / (even[1] - even[0]);
-  if (share > 1e-6 && share < 1 && roughness(even, values) < roughness(times, values)) return even;
+  // Noise alone is a little smoother at even times, even where a row is truly missing.
+  if (share > 1e-6 && share < 1 && roughness(even, values) < 0.8 * roughness(times, values))
+    return even;
   return times;
 }
 

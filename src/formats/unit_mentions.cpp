@@ -127,17 +127,25 @@ std::optional<Mention> find_unit_of_times(const Table& table, std::size_t column
 std::optional<Mention> find_other_quantity(const Table& table, std::size_t column,
                                            bool may_be_angle) {
   const auto is_angle = [&](std::string_view word) {
-    return size_as(word, Unit::Of::angle) != 0 ||
-           is_among(word, "angle angles angulo winkel hoek vinkel theta rotation");
+    return size_as(word, Unit::Of::angle) != 0 || word.starts_with("angle");
   };
   const auto is_signal = [&](std::string_view word) {
-    return is_among(word, "volt volts voltage voltages mv") || (may_be_angle && is_angle(word));
+    return is_among(word, "volt volts voltage voltages mv vdc") || (may_be_angle && is_angle(word));
   };
-  const auto own =
-      search(table, {0, table.columns[column].heading}, any_word([&](std::string_view word) {
-               return is_signal(word) || is_angle(word) ||
-                      is_among(word, "pressure counts adc kpa hpa mbar dbar psi");
-             }));
+  const auto own = search(table, {0, table.columns[column].heading}, [&](const Words& words) {
+    for (std::size_t i = 0; i < words.size(); ++i) {
+      const std::string_view word = words[i];
+      const bool holds_length =
+          word.size() > 2 && (word.starts_with("mm") || word.ends_with("mm") ||
+                              word.starts_with("cm") || word.ends_with("cm"));
+      const bool is_rate = i > 0 && word == "s" && size_as(words[i - 1], Unit::Of::length) != 0;
+      if (holds_length || is_rate || is_signal(word) || is_angle(word) ||
+          word.starts_with("accel") ||
+          is_among(word, "acc pressure counts adc kpa hpa mbar dbar psi"))
+        return word;
+    }
+    return std::string_view();
+  });
   return own ? own : search_titles(table, any_word(is_signal));
 }
 

@@ -28,7 +28,8 @@ std::optional<Mention> find_unit_of_places(const Table& table, std::size_t colum
 /// The same for a column of times, and a unit other than seconds.
 std::optional<Mention> find_unit_of_times(const Table& table, std::size_t column);
 
-/// A word in a title, or in the column's own heading, by which it may hold a sensor's raw signal.
+/// A word in a title, or in the column's own heading, by which it may hold a sensor's raw signal or
+/// be in another unit.
 /// If it `may_be_angle`, words for angles count too.
 std::optional<Mention> find_other_quantity(const Table& table, std::size_t column,
                                            bool may_be_angle);

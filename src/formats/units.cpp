@@ -22,8 +22,8 @@ constexpr std::string_view vocabulary[][2] = {
     {"s sec secs second seconds", ""},
     {"rad radian radians", ""},
     {"v volt volts mv ma pa hpa kpa mpa bar mbar dbar psi count counts bits lsb kg kn", ""},
-    {"cm centimetre centimetres centimeter centimeters", "0.01 m"},
-    {"mm millimetre millimetres millimeter millimeters", "0.001 m"},
+    {"cm centimetre centimetres centimeter centimeters \u0441\u043C", "0.01 m"},
+    {"mm millimetre millimetres millimeter millimeters \u043C\u043C", "0.001 m"},
     {"dm decimetre decimetres decimeter decimeters", "0.1 m"},
     {"km kms kilometre kilometres kilometer kilometers", "1000 m"},
     {"ft foot feet", "0.3048 m"},
@@ -42,7 +42,7 @@ constexpr std::string_view vocabulary[][2] = {
     {"mm/s", "mm/s"},
     {"ft/s", "ft/s"},
     {"in/s", "in/s"},
-    {"deg degr degree degrees \xC2\xB0", "0.017453292519943295 rad"},
+    {"deg degs degr degree degrees \xC2\xB0", "0.017453292519943295 rad"},
     {"mrad", "0.001 rad"},
 };
 

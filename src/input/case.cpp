@@ -63,6 +63,7 @@ void read_problem(const Entry& root, const ReadOptions& options, const Arrays& a
   read_map(root, result);
   read_north(root, resumed, result);
   problem.zones = read_sides(root, problem.grid);
+  if (options.resumed) keep_derived_defaults(root, resumed);
   read_current(root, problem);
   result.grid_was_chosen = choose_grid(root, problem, bed_file.get(), arrays, resumed);
   read_nodes(root, problem.grid);

@@ -39,6 +39,11 @@ std::optional<double> read_hinge(const Entry& side, const DepthSummary& bed) {
 
 /// From a flap's angles to its motion at still water. A rate of turn is taken at small angles.
 void turn_to_stroke(const Entry& side, double hinge, TimeSeries& motion) {
+  const auto [least, most] = std::ranges::minmax(motion.values);
+  if (!motion.is_velocity && std::max(least, -most) > 5 * degree) {
+    side["offset"].refuse(
+        "the flap never comes near the vertical. Give the reading at which it is upright.");
+  }
   for (double& value : motion.values) {
     if (!motion.is_velocity && std::abs(value) > 1) {
       side["units"].refuse(

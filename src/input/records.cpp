@@ -213,10 +213,13 @@ void warn_of_lost_shape(const Entry& train, const Placement& place, const Steady
   if (!place.side) return;
   const double crest = wave.height / 2;
   const double steepening = crest / wave.depth * distance_from_wall(place, grid) / wave.length();
-  if (wave.wavenumber * crest <= 0.2 && (!is_too_long || steepening <= 0.15)) return;
-  train.warn(
-      "this record changes its shape so fast that it may be missed by more than 5% rms. Put "
-      "`position` at the inner edge of a zone one wavelength wide, and check it with a gauge.");
+  const bool is_steep = wave.wavenumber * crest > 0.2;
+  if (!is_steep && (!is_too_long || steepening <= 0.15)) return;
+  train.warn("this record changes its shape so fast that it may be missed by more than 5% rms. {}",
+             is_steep ? "It is near breaking wherever it is made: check it with a gauge at "
+                        "`position`, or use a record from deeper water."
+                      : "Put `position` nearer the generating side, at the inner edge of a narrow "
+                        "zone, and check it with a gauge.");
 }
 
 }  // namespace
@@ -278,8 +281,10 @@ WaveSource read_record(const Entry& train, const Placement& place, Problem& prob
   source.kind = WaveSource::Kind::group;
   source.wave = wave_of(own_median);
   source.short_omega = short_omega;
-  source.note = fmt::format("{} samples from t = {:.2f} to {:.2f} s; Tp is their median period",
-                            series.times.size(), series.times.front(), series.times.back());
+  source.note = fmt::format(
+      "{} samples from t = {:.2f} to {:.2f} s; Tp is their median period, and waves down to {:.3g} "
+      "s matter",
+      series.times.size(), series.times.front(), series.times.back(), two_pi / short_omega);
   // Short waves that ride on much longer ones are the last to arrive.
   const double rider = std::min(short_omega, waves.omega_leaving(4 * notable));
   warn_of_missed_start(train, place, series, wave_of(rider > 4 * median ? rider : own_median),

@@ -10,6 +10,7 @@
 #include <set>
 
 #include "input/keys.hpp"
+#include "input/sections.hpp"
 #include "kernels/errors.hpp"
 
 namespace undula::input {
@@ -133,9 +134,12 @@ bool is_newer_key(const std::string& path, const Settings& before, const Setting
     return false;
   const std::string section = path.substr(0, path.rfind('.') + 1);
   const auto sibling = before.lower_bound(section);
-  return sibling != before.end() && sibling->first.starts_with(section) &&
-         (now.at(path).is_default ||
-          is_among(path.substr(section.size()), "skip_rows parts units convention"));
+  if (sibling == before.end() || !sibling->first.starts_with(section)) return false;
+  const Setting& setting = now.at(path);
+  const std::string name = path.substr(section.size());
+  // Such a release joined all the rows of a table into one outline.
+  if (name == "parts") return !setting.is_default && setting.text == "one";
+  return setting.is_default || is_among(name, "skip_rows units convention");
 }
 
 /// Those that would make what has been stored untrue of the new case.
@@ -205,6 +209,37 @@ void note_solver_changes(const Settings& before, const Settings& now, double tim
 
 Value parse_stored_case(const ResumedRun& run) {
   return parse_document(run.yaml, {.name = "the case in " + run.name});
+}
+
+void keep_derived_defaults(const Entry& root, Value& resumed) {
+  const auto keep = [](const Entry& section, Value& before, std::string_view key) {
+    const Value& stored = before.child(key);
+    if (stored.shape == Value::Shape::none || section[key].given()) return;
+    const bool is_list = !stored.children.empty();
+    static_cast<void>(
+        section[key].or_default(is_list ? stored.children.front().text : stored.text));
+    if (!is_list) return;
+    section[key].wrap(Value::Shape::list);
+    section[key].append(number_in(stored.children.back().text));
+  };
+  const auto is_of_type = [](const Entry& section, Value& before) {
+    return section.is_map() && section["type"].given() &&
+           section["type"].word() == before.child("type").text;
+  };
+  std::list<Value>& trains = resumed.child("waves").children;
+  auto before = trains.begin();
+  for (const Entry& train : train_entries(root)) {
+    if (before == trains.end()) break;
+    if (before->child("type").text == "record" && is_of_type(train, *before)) {
+      for (const char* key : {"ramp", "frequencies"}) keep(train, *before, key);
+    }
+    ++before;
+  }
+  for (const Side side : {west, east, south, north}) {
+    const Entry entry = side_entry(root, side);
+    Value& stored = resumed.child("boundaries").child(entry.name());
+    if (is_of_type(entry, stored)) keep(entry, stored, "width");
+  }
 }
 
 void require_same_run(const Value& tree, const ResumedRun& run, Case& result) {

@@ -88,7 +88,8 @@ std::vector<Structure> structures_of(const Entry& item, const PlaceFile& read, c
       continue;
     }
     line = checked_ring(file, line, grid, or_else);
-    if (!read.is_table || structures.empty() || !is_hole_of(structures.back(), line))
+    if (!(read.is_table || read.is_drawing) || structures.empty() ||
+        !is_hole_of(structures.back(), line))
       structures.emplace_back();
     structures.back().outlines.push_back(std::move(line));
   }

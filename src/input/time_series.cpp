@@ -16,6 +16,18 @@ using enum Unit::Of;
 
 constexpr double longest_gap = 4.5;  // steps: three samples in a row may be missing
 
+// The words by which a heading with no unit says what it holds.
+constexpr std::string_view strokes = "x s u position pos stroke displacement";
+constexpr std::string_view speeds = "vel speed geschwindigkeit vitesse snelheid hastighed";
+
+bool has_word(std::string_view heading, std::string_view any_of_these) {
+  std::string words = lower_case(heading);
+  std::ranges::replace_if(
+      words, [](char c) { return c < 'a' || c > 'z'; }, ' ');
+  return std::ranges::any_of(cells_of(words, ' '),
+                             [&](std::string_view word) { return is_among(word, any_of_these); });
+}
+
 /// A default column goes into the resolved case by its heading, if that finds it again.
 void set_default(const Entry& entry, const Table& table, std::size_t column) {
   const std::string& heading = table.columns[column].heading;
@@ -88,6 +100,10 @@ void require_no_other_unit(const Entry& entry, const Table& table, std::size_t c
         "sensor's signal, and give {}.",
         mention->place, in_quotes(mention->word), choices);
   }
+  if (may_be_angle && !heading.empty() && !has_word(heading, strokes)) {
+    entry.refuse("is missing, and the column {} may be a flap's stroke or its angle. Give {}.",
+                 in_quotes(heading), choices);
+  }
   refuse_units_in_titles(entry, table);
 }
 
@@ -110,7 +126,7 @@ Unit read_unit(const Entry& entry, const Table& table, std::size_t column, bool 
 bool read_is_velocity(const Entry& section, const Unit& unit, const std::string& heading) {
   const std::optional<Unit> own = unit_of_motion(parse_heading(heading).unit);
   const bool is_speed = is_rate(unit) || (own && is_rate(*own));
-  const bool is_named = lower_case(heading).find("veloc") != std::string::npos;
+  const bool is_named = holds(lower_case(heading), "veloc") || has_word(heading, speeds);
   const Entry quantity = section["quantity"];
   const bool is_velocity =
       quantity.or_default(is_speed || is_named ? "velocity" : "position").word() == "velocity";

@@ -193,8 +193,13 @@ TEST_F(Files, AFlapsAngleBecomesItsStrokeAtStillWater) {
         0.015, 1e-6)
         << heading;
   }
-  EXPECT_TRUE(
-      says(refused(table("angle", 0.01), paddle, flap), {"boundaries.west.units", "deg or rad"}));
+  for (const char* heading : {"angle", "flap", "angular velocity"}) {
+    EXPECT_TRUE(
+        says(refused(table(heading, 0.01), paddle, flap), {"boundaries.west.units", "deg or rad"}));
+  }
+  EXPECT_TRUE(says(refused(table("angle_deg", 1), paddle, {flap[0], "boundaries.west.offset=45"}),
+                   {"upright"}));
+  EXPECT_TRUE(says(read(table("speed", 0.01), paddle).resolved_yaml, {"quantity: velocity"}));
   EXPECT_TRUE(says(refused(table("angle_rad", 2), paddle, flap), {"leans", "Check the units"}));
   EXPECT_TRUE(says(refused(table("angle_deg", 1), paddle), {"`motion: flap`"}));
   // By Biésel's theory these waves are 3.4 m high, and 6.05 m long.
@@ -244,8 +249,10 @@ TEST_F(Files, WarningsAboutDefaultsAreTheSameOnAGivenAndAChosenGrid) {
                                          {buoy, "spectrum", "waves.record"}}) {
     const auto warnings = [&, &table = table, type = type](const std::string& grid) {
       return fmt::format(
-          "{}",
-          fmt::join(read(table, record, {grid, "domain.x=[0, 400]", std::string("waves.type=") + type}).warnings, "\n"));
+          "{}", fmt::join(read(table, record,
+                               {grid, "domain.x=[0, 400]", std::string("waves.type=") + type})
+                              .warnings,
+                          "\n"));
     };
     EXPECT_TRUE(says(warnings("grid=null"), {key}));
     EXPECT_TRUE(says(warnings("grid.nx=401"), {key}));
@@ -264,6 +271,23 @@ TEST_F(Files, TheSummarySaysHowAFileWasReadAndTheResolvedCaseReadsItAlike) {
                                   "times in 'Zeit [ms]'", "0.1 s apart", "'Pegel [cm]', in cm"}));
   EXPECT_TRUE(says(setup.resolved_yaml, {"separator: \";\"", "decimal: \",\"", "skip_rows: 2"}));
   EXPECT_EQ(parse(setup.resolved_yaml).readings, setup.readings);
+}
+
+TEST_F(Files, AResumedRunKeepsWhatWasDerivedFromItsRecord) {
+  const Case first = read(clean, record,
+                          {"grid.nx=333", "time.step=0.04", "waves.frequencies=[0, 0.9]",
+                           "waves.ramp=0.3", "boundaries.east.width=11"});
+  // As a release stored it that had no keys for a table's layout.
+  std::string stored;
+  for (const std::string_view line : split(first.resolved_yaml, '\n')) {
+    if (!is_among(trimmed(line.substr(0, line.find(':'))), "separator decimal skip_rows"))
+      stored.append(line) += '\n';
+  }
+  const Case resumed =
+      read_case(folder / "case.yaml", {.overrides = {"grid=null", "time.step=null"},
+                                       .admit = {},
+                                       .resumed = ResumedRun{"a.h5", stored, 10}});
+  EXPECT_EQ(resumed.resolved_yaml, first.resolved_yaml);
 }
 
 TEST_F(Files, AGridIsJudgedAndChosenByAMeasuredMotionsShortWaves) {

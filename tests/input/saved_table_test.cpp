@@ -83,12 +83,17 @@ TEST_F(SavedTable, ACounterIsNeverTakenForTimes) {
        {"Nr;Zeit [s];Pegel [mm]", "Scan;elapsed_s;wg", "t;temps (s);wg", ";s;m"}) {
     EXPECT_NEAR(record(above + rows).step, 0.05, 1e-12) << above;
   }
-  for (const char* above : {"Nr;Zeit;Pegel", ""}) {
+  for (const char* above : {"Nr;Dauer;Pegel", ""}) {
     EXPECT_REFUSED(record(above + rows, "column: 3"), "waves.time_column", "count the rows")
         << above;
   }
   EXPECT_NEAR(record(rows, "time_column: 2").step, 0.05, 1e-12);
   EXPECT_REFUSED(record("Frame,wg\n0,1\n10,2\n20,3\n30,5\n"), "waves.time_column");
+  for (const char* above : {"", "Time Elapsed eta"}) {
+    EXPECT_REFUSED(
+        record(above + std::string("\n10 0.0 5\n20 0.5 6\n40 1.0 5\n50 1.5 6\n"), "column: 3"),
+        "waves.time_column");
+  }
   EXPECT_REFUSED(record("1 1\n2 2\n3 3\n4 5\n"), "waves.time_column");
   EXPECT_EQ(record("0 1\n1 2\n2 3\n3 5\n").step, 1);
   EXPECT_TRUE(says(warned(), {"waves.time_column", "taken as seconds"}));
@@ -100,7 +105,8 @@ TEST_F(SavedTable, TimesAreEvenedOnlyIfThatUndoesTheirRounding) {
   for (int row = 0; row < 600; ++row) {
     rounded += fmt::format("{:.2f},{}\n", row / 60.0, std::sin(row / 20.0));
     if (row != 314)
-      with_a_row_lost += fmt::format("{:.2f},{}\n", row / 100.0, std::sin(row / 20.0));
+      with_a_row_lost += fmt::format("{:.2f},{}\n", row / 100.0,
+                                     std::sin(row / 20.0) + 0.05 * std::sin(row * row));
   }
   const TimeSeries even = record(rounded);
   for (int row = 0; row < 600; ++row) EXPECT_NEAR(even.times.at(row), row / 60.0, 1e-4);
@@ -273,8 +279,9 @@ TEST_F(SavedTable, AStatedUnitIsNeverTakenForMetres) {
   EXPECT_DOUBLE_EQ(record("TimeMs,EtaCm\n0,1\n500,2\n1000,3\n1500,4\n").step, 0.5);
   const std::string rows = "\n0,1\n1,2\n2,3\n3,4\n";
   EXPECT_DOUBLE_EQ(record("t,eta_dm" + rows).values.at(0), 0.1);
-  for (const char* above : {"t,eta_fm", "t,WG1_V", "t,wg_mV", "t,p_dbar", "t,Voltage", "t,pressure",
-                            "t,wg (counts)", "Raw volts\nt,wg"}) {
+  for (const char* above :
+       {"t,eta_fm", "t,WG1_V", "t,wg_mV", "t,p_dbar", "t,Voltage", "t,WG1_VDC", "t,etamm",
+        "t,a_m_s2", "time,eta\nsec,Vdc", "t,pressure", "t,wg (counts)", "Raw volts\nt,wg"}) {
     EXPECT_REFUSED(record(above + rows), "waves.units", "Calibrate") << above;
   }
   EXPECT_REFUSED(record("t,roll_deg" + rows), "waves.column", "an elevation is needed");

@@ -80,7 +80,10 @@ TEST_F(StructureFile, ATablesPartsAreNeverJoined) {
   }
   for (const char* text :
        {"50.5 5\n50.5 20\n\n50.5 30\n50.5 45\n", "50.5 5\n50.5 20\n# north\n50.5 30\n50.5 45\n",
-        "x,y,armour\n50.5,5,rock\n50.5,20,rock\n50.5,30,cubes\n50.5,45,cubes\n"}) {
+        "x,y,armour\n50.5,5,rock\n50.5,20,rock\n50.5,30,cubes\n50.5,45,cubes\n",
+        "x,y,connectivity\n50.5,5,1\n50.5,20,0\n50.5,30,1\n50.5,45,0\n",
+        "x,y,along\n50.5,5,0\n50.5,20,15\n50.5,30,0\n50.5,45,15\n",
+        "50.5 5\n50.5 20\n>\n50.5 30\n50.5 45\n"}) {
     EXPECT_EQ(corners(text, "parts: several"), two) << text;
     EXPECT_EQ(corners(text, "parts: one"), "4 from 5;") << text;
     EXPECT_TRUE(says(refusal(with("a.txt", "shape: wall")), {"structures.0.parts", "a.txt:4"}))
@@ -88,9 +91,26 @@ TEST_F(StructureFile, ATablesPartsAreNeverJoined) {
   }
   for (const char* text :
        {"50.5 5\n\n50.5 20\n\n55 30\n", "id,x,y,z\n1,50.5,5,3\n2,50.5,20,3\n3,55,30,4\n",
+        "x,y,crest_level\n50.5,5,3\n50.5,20,4\n55,30,3\n",
+        "weir\n3 3\n50.5 5 1\n50.5 20 2\n55.0 30 1\n",
         "north mole\n3 2\n50.5 5\n50.5 20\n55.0 30\n"}) {
     EXPECT_EQ(corners(text), "3 from 5;") << text;
   }
+}
+
+TEST_F(StructureFile, WhatMayBeNoCornerIsRefused) {
+  for (const auto& [text, key] :
+       {std::pair("mole\n4 2\n50.5 5\n50.5 20\n55.0 30\n", "skip_rows"),
+        {"2 3\n500050 6000005\n500050 6000020\n500055 6000030\n", "skip_rows"},
+        {"50.5 5\n50.5 20\n-99 -99\n50.5 30\n50.5 45\n", "parts"},
+        {"5 5\n9 5\n9 9\n5 5\n50.5 30\n50.5 45\n50.5 48\n", "parts"},
+        {"start x,start y,end x,end y\n5,5,9,9\n20,5,20,9\n", "file"}}) {
+    folder.write("a.txt", text);
+    EXPECT_TRUE(says(refusal(with("a.txt", "shape: wall")), {std::string("structures.0.") + key}))
+        << text;
+  }
+  folder.write("a.txt", "id,x,y\n1,10.5,10.5\n2,30.5,10.5\n3,30.5,20.5\n1,10.5,10.5\n");
+  EXPECT_NEAR(parse(with("a.txt")).problem.water_area(), 4900, 1e-3);
 }
 
 TEST_F(StructureFile, ATablesRingsArePolygonsAndTheirHoles) {

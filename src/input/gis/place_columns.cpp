@@ -95,11 +95,24 @@ const std::vector<double>& coordinates_in(const Table& table, std::size_t column
 std::vector<std::size_t> find_place_columns(const Entry& file, const Table& table) {
   const std::optional<std::size_t> x = x_column(table);
   const std::optional<std::size_t> y = y_column(table);
+  const auto is_like_x = [](const Table::Column& column) {
+    return likeness(column.heading, x_axis, false) == 2;
+  };
+  if (x && (x == y || (is_like_x(table.columns[*x]) &&
+                       std::ranges::count_if(table.columns, is_like_x) > 1))) {
+    file.refuse(
+        "the headings of {} do not show which one column is x and which y. Give each place a row, "
+        "under x and y.",
+        table.name);
+  }
   if (x) return y ? std::vector{*x, *y} : std::vector{*x};
   std::vector<std::size_t> numeric;
   for (std::size_t i = 0; i < table.columns.size(); ++i) {
     if (table.columns[i].first_word.line == 0) numeric.push_back(i);
   }
+  // In Delft3D's counted blocks, heights follow x and y.
+  if (!table.counts.empty() && numeric.size() > 2 && !has_heading(table.columns[0]))
+    numeric.resize(2);
   if (numeric.empty() || numeric.size() > 2 || y) {
     file.refuse(
         "{} has {} columns of numbers, and none headed x. Head those of the places x and y.",

@@ -62,6 +62,13 @@ std::optional<Unit> unit_of_column(const Entry& section, const Table& table, std
   if (key.given()) return read_length(key);
   const std::string& heading = table.columns[column].heading;
   const std::string written = parse_heading(heading).unit;
+  const std::string_view last =
+      std::string_view(heading).substr(heading.find_last_of(" _([\xB0") + 1);
+  if (crs && crs->is_geographic && is_among(lower_case(trimmed(last, ")]")), "w west s south")) {
+    section["file"].refuse(
+        "the column {} of {} counts to the west or south. Give degrees east and north, with signs.",
+        in_quotes(heading), table.name);
+  }
   std::optional<Unit> unit = find_unit(written);
   if (!unit || unit->of == Unit::Of::other)
     unit = find_unit(written.substr(0, written.find_first_of(" ,")));
@@ -126,6 +133,8 @@ void take_lines(const Entry& section, const Table& table, std::size_t x, std::si
                     "lacks a coordinate. Give it, or remove the row.");
     }
   }
+  if (shapes.lines.size() > 1 || !table.counts.empty())
+    parts.set_default(shapes.lines.size() > 1 ? "several" : "one");
 }
 
 PlaceFile from_table(const Entry& root, const Entry& section, const InputFile& file,
@@ -173,8 +182,8 @@ std::string own_system(Shapes& shapes) {
   return crs && crs->is_geographic && !fits_globe ? "" : shapes.crs;
 }
 
-/// 0 if the shapes, at that scale, miss the domain; 1 if they reach it; and 2 if their distances
-/// from the drawing's origin are of the domain's order too.
+/// 0 if the shapes, at that scale, miss the domain; 1 if they only make a speck at the drawing's
+/// origin; or else 2.
 int fit_to_domain(const Entry& root, const Entry& section, const std::optional<Crs>& crs,
                   double scale, Shapes shapes, const Grid& grid) {
   double furthest = 0;
@@ -199,7 +208,7 @@ int fit_to_domain(const Entry& root, const Entry& section, const std::optional<C
       lower[1] > grid.y.upper)
     return 0;
   const double share = furthest / std::hypot(grid.x.length(), grid.y.length());
-  return share > 0.03 && share < 10 ? 2 : 1;
+  return share > 0.03 ? 2 : 1;
 }
 
 /// A drawing's header often keeps the unit of a template, so it counts only if it fits better than
@@ -241,7 +250,16 @@ PlaceFile read_places(const Entry& root, const Entry& section, const Grid& grid,
       section["file"].refuse("{} has no .shx file beside it. Copy that too.", file.name);
   }
   Shapes shapes = naming_keys(section, [&] { return read_vector_file(file, request); });
-  const std::optional<Crs> crs = read_file_crs(section, file.name, own_system(shapes));
+  const std::string own = own_system(shapes);
+  // GDAL takes a code that it does not know for WGS 84.
+  if (format == VectorFormat::geojson && own.empty() && !section["crs"].given() &&
+      holds(file.bytes, "EPSG:") && !holds(file.bytes, ":4326")) {
+    section["crs"].refuse(
+        "is missing, and the system that {} names is unknown or does not suit its numbers. Give "
+        "it.",
+        file.name);
+  }
+  const std::optional<Crs> crs = read_file_crs(section, file.name, own);
   if (format == VectorFormat::dxf) propose_drawing_unit(root, section, file, crs, shapes, grid);
   double scale = 1;
   if (section["xy_units"].given()) {
