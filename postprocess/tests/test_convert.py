@@ -114,8 +114,8 @@ def spotter(path):
     path.write_text(json.dumps({"data": {"waves": waves, "frequencyData": [bands]}}))
 
 
-def swan(path):
-    dataset().expand_dims(time=[DATE], site=[1]).assign(
+def swan(path, spectra=None):
+    (spectra or dataset()).expand_dims(time=[DATE], site=[1]).assign(
         lon=("site", [1.0]), lat=("site", [50.0])
     ).spec.to_swan(str(path))
 
@@ -190,6 +190,24 @@ def test_ndbcs_directions_do_not_pass_as_densities(post):
     for wrong in (files[1:2], files[3:4], sorted(files), [files[n] for n in (0, 3, 4, 1, 2)]):
         outcome = post("convert", *wrong, "-o", "wrong.nc")
         assert (outcome.status, "then alpha1" in outcome.err) == (2, True)
+
+
+@pytest.mark.parametrize("values", [[0.45, 0.71, 0.0], [0.0, 0.71, 0.48], [255.2, 296.4, 0.0]])
+def test_ndbcs_directions_may_have_fractions(post, values):
+    Path("a.txt").write_text(
+        f"#YY  MM DD hh mm .0200 .1000 .4850\n2024 09 09 01 15 {rows([values])}"
+    )
+    outcome = post("convert", "a.txt")
+    assert (outcome.status, "like directions" in outcome.err) == (2, True), outcome.err
+
+
+def test_swans_one_direction_is_a_degree_wide(post):
+    one = xr.Dataset({"efth": (("freq", "dir"), density(FREQUENCIES)[:, None])})
+    swan(Path("a.spec"), one.assign_coords(freq=FREQUENCIES, dir=[FROM]))
+    assert post("convert", "a.spec").status == 0
+    efth = xr.load_dataset("a.nc").efth
+    assert (efth.units, efth.dir.item()) == ("m2 s degree-1", FROM)
+    assert_allclose(4 * np.sqrt(efth.integrate("freq").item()), HM0, rtol=2e-4)
 
 
 @pytest.mark.parametrize(

@@ -136,9 +136,36 @@ TEST_F(Spectra, AUnitThatIsNotKnownIsRefusedUntilAKeyGivesIt) {
     EXPECT_NEAR(state(table, "units: m2/Hz").hm0, 0.4, 1e-4) << top;
   }
   for (const std::string& table :
-       {"k,S\n" + triangle, "f (rpm),S\n" + triangle, std::string("0,0\n1,0.1\n2,0\n"),
-        std::string("4,0\n6.5,1\n9,0\n")}) {
+       {"k,S\n" + triangle, "f (rpm),S\n" + triangle, "f_mHz,S\n" + triangle, "f/f0,S\n" + triangle,
+        std::string("0,0\n1,0.1\n2,0\n"), std::string("4,0\n6.5,1\n9,0\n")}) {
     EXPECT_TRUE(says(refusal(with(table)), {"`f (Hz)`"})) << table;
+  }
+}
+
+TEST_F(Spectra, AHeadingWithNoUnitMustBeKnownAsADensitys) {
+  for (const char* top :
+       {"f,E", "Frequency,Spectral density", "f,PSD", "freq,S_eta", "f,Sxx", "FreqHz,VaDens",
+        "f,wave energy spectrum", "f,S_measured", "f,WG1", "f/Hz,S/(m2/Hz)", "f,Horns Rev [m2/Hz]",
+        "frequency in Hz,S in m2/Hz", "# m0 = 0.14 m2\nf,S"}) {
+    EXPECT_NEAR(state(fmt::format("{}\n{}", top, triangle)).hm0, 0.4, 1e-4) << top;
+  }
+  for (const char* top :
+       {"f,amplitude spectrum", "f,wave amplitude", "f,eta_amp", "f,eta", "f,band_variance", "f,m0",
+        "f,S*df", "f,normalised spectrum", "f,relative PSD", "f,EnDens", "f,energy", "f,S/S0",
+        "f,S_omega", "f,S 1e-4 m2/Hz", "Each band in m2\nf,S", "In m2 s/rad\nf (Hz),S"}) {
+    EXPECT_TRUE(says(refusal(with(fmt::format("{}\n{}", top, triangle))), {"waves.units"})) << top;
+  }
+}
+
+TEST_F(Spectra, ADensitysArgumentTellsItsBand) {
+  const double root = std::sqrt(2 * std::numbers::pi);
+  for (const auto& [top, hm0] : {std::pair("f (Hz),S(omega)", 0.4 * root),
+                                 {"f (Hz),S(w) [m2 s]", 0.4 * root},
+                                 {"f (Hz),S(omega) [m2/Hz]", 0.4},
+                                 {"omega (rad/s),S(f)", 0.4 / root},
+                                 {"omega,S(f) (m2 s/rad)", 0.4},
+                                 {"omega,S_omega", 0.4}}) {
+    EXPECT_NEAR(state(fmt::format("{}\n{}", top, triangle)).hm0 / hm0, 1, 3e-4) << top;
   }
 }
 
@@ -231,9 +258,12 @@ TEST_F(Spectra, FunwaveGivesAmplitudesOnAGridOrInAList) {
 
 TEST_F(Spectra, NdbcsDirectionsDoNotPassAsDensities) {
   const std::string top = "#YY MM DD hh mm .0200 .1000 .4850\n2019 01 01 00 40 ";
-  for (const char* values : {"136 88 999", "59 91 37", "136.5 88.2 104.0", "0.59 0.91 0.37"}) {
+  for (const char* values : {"136 88 999", "59 91 37", "136.5 88.2 104.0", "0.59 0.91 0.37",
+                             "0.59 0.91 0.00", "0.00 0.91 0.37", "136.5 88.2 0.00"}) {
     EXPECT_TRUE(says(refusal(with(top + values)), {"waves.units", "swdir", "swden"})) << values;
   }
+  const std::string gaps = "\n2019 01 01 01 40 999 999 999\n2019 01 01 02 40 999 999 999";
+  EXPECT_TRUE(says(refusal(with(top + "0.59 0.91 0.37" + gaps)), {"swdir"}));
   EXPECT_NEAR(state(top + "0.00 10.00 0.00", "units: cm2/Hz").hm0, 0.04 * std::sqrt(2.325), 1e-4);
   EXPECT_TRUE(
       says(refusal(with("#YY MM DD hh mm r1_1 (freq_1) ... >\n2019 01 01 00 40 0.5 (0.1)\n")),
@@ -331,6 +361,28 @@ TEST_F(NetcdfSpectra, WhatTheFileLeavesOpenIsAskedOfAKey) {
       refusal(with(
           {frequency, {"k", {"k"}, {0}}, {"efth", {"k", "frequency"}, {0, 1, 0}, "m2 s rad-1"}})),
       {"waves.units"}));
+}
+
+TEST_F(NetcdfSpectra, ADimensionThatMayHoldDirectionsIsNotTakenForSites) {
+  const auto file = [&](const std::string& axis, const std::string& unit, const char* density,
+                        double peak) {
+    return std::vector<Variable>{frequency,
+                                 {axis, {axis}, {0, 90}, unit},
+                                 {"efth", {"frequency", axis}, {0, 0, 0, peak, 0, 0}, density}};
+  };
+  const std::vector<Variable> angles = file("theta", "degree", "m2/Hz/deg", 0.1 / 90);
+  EXPECT_TRUE(says(refusal(with(angles)), {"waves.convention"}));
+  expect_sea(with(angles, "convention: cartesian"), 90);
+  EXPECT_TRUE(
+      says(refusal(with(file("k", "", "m2/Hz", 0.1))), {"'k' may hold directions or sites"}));
+  expect_sea(with(file("lon", "degree", "m2/Hz", 0.1), "site: 2"), 0);
+}
+
+TEST_F(NetcdfSpectra, OneDirectionMayHaveTheUnitOfNone) {
+  expect_sea(with({frequency,
+                   {"dir", {"dir"}, {250}},
+                   {"efth", {"frequency", "dir"}, {0, 0.1, 0}, "m^{2}.s"}}),
+             20);
 }
 
 TEST_F(NetcdfSpectra, WavespectraLeavesTheAttributesOfDirectionsThatItConverts) {

@@ -120,6 +120,8 @@ def _check_layout(name: str, data: xr.Dataset, density: str, angle: str, sense: 
 def _with_directions(name: str, efth: xr.DataArray) -> xr.DataArray:
     """With true attributes. wavespectra's readers leave some that their changes made false."""
     units = units_of(efth)
+    if efth.sizes.get("dir") == 1 and units == "m^{2}.s":
+        units = _PER_DEGREE  # `read_swan` gives one direction this unit, and a width of a degree.
     is_converted = units in ("", _PER_DEGREE)
     if "dir" in efth.coords and "dir" not in efth.dims:
         raise InputError(f"{name}: is one direction out of a spectrum. Give the whole of it.")

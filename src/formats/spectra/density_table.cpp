@@ -9,97 +9,58 @@
 #include <span>
 
 #include "formats/cells.hpp"
-#include "formats/heading.hpp"
+#include "formats/columns.hpp"
 #include "formats/spectra/readers.hpp"
-#include "formats/spectra/spectral_units.hpp"
+#include "formats/unit_mentions.hpp"
 
 namespace undula::formats {
 namespace {
 
-constexpr std::string_view angular_names = "omega w \xCF\x89";
 constexpr std::size_t longest_text = 200;
 constexpr std::size_t most_titles = 500;
 
-/// Whether a word in lower case can only be the start of a unit. "s" and "in" can be much else.
-bool starts_unit(std::string_view word) {
-  static const std::regex square("^[a-z]+(\\^\\{?|\\*\\*)?(2|\xC2\xB2)");
-  if (is_among(word, "hz hertz rad rads radian radians j kj db")) return true;
-  std::match_results<std::string_view::const_iterator> match;
-  if (std::regex_search(word.begin(), word.end(), match, square)) {
-    return spectral_conversion(match.str(), "m2").has_value();
-  }
-  return word != "in" && spectral_conversion(word, "m").has_value();
+// The words that are known in headings, as patterns. Labels say nothing of the quantity.
+const std::string omega = "w|omega|\xCF\x89";
+const std::string frequency_words =
+    "f[cr]?|fre?qs?|fr(e|\xC3\xA9)[cq]uen(cy|cies|ce|cia|z|za|tie)|angular|circular|radian|wave|"
+    "band|bin|cent(re|er|ral)|mid|" +
+    omega;
+const std::string density_words =
+    "psd|c11|efth|vadens|[gp](xx|yy|zz)|e?spe[ck](tr[a-z]{1,3})?|densi(ty|ties|dad|t\xC3\xA9)|dens|"
+    "var|variance|energy|power(?=.*dens)|(wave|surface|elevation)(?=.*(dens|spec|psd|energy))";
+const std::string labels =
+    "measured|meas|target|model|incident|mean|total|smoothed|jonswap|pm|tma|wg|gauge|probe|buoy";
+
+bool matches(const std::string& text, const std::string& pattern) {
+  return std::regex_search(text, std::regex(pattern));
 }
 
-/// A unit of several words is more than `parse_heading` finds, as in "S(f) cm2 per Hz". It starts
-/// at the last opening bracket that lies within no other, or at the first word that can be no name.
-Heading split_heading(std::string_view written) {
-  static const std::regex argument("\\((f|freq|w|omega|\xCF\x89)\\)");
-  std::string text = lower_case(written.substr(0, longest_text));
+/// The unit in a heading: what its last brackets hold, or else all that follows its `known` words.
+/// So a word that is not known counts as a unit, and is refused as one.
+std::string unit_in(std::string text, const std::string& known) {
   // The brackets are the wide ones of East Asian keyboards.
   text = std::regex_replace(text, std::regex("\xEF\xBC\x88(.*)\xEF\xBC\x89"), "($1)");
-  text = std::regex_replace(text, argument, " ");
-  std::size_t start = std::string::npos;
-  int depth = 0;
-  for (std::size_t at = 0; at < text.size(); ++at) {
-    const char before = at == 0 ? ' ' : text[at - 1];
-    const bool is_within_unit = start != std::string::npos && holds("/*", {&before, 1});
-    if (text[at] == ')' || text[at] == ']') --depth;
-    if ((text[at] == '(' || text[at] == '[') && depth++ == 0 && !is_within_unit) start = at;
-    if (start != std::string::npos || !holds(" _,/", {&before, 1})) continue;
-    const bool is_divisor = before == '/' && text[at] >= 'a' && text[at] <= 'z';
-    if (is_divisor || starts_unit(text.substr(at, text.find_first_of(" _,/([", at) - at)))
-      start = at;
-  }
-  if (start == std::string::npos) return {std::string(trimmed(text)), ""};
-  std::string_view unit = trimmed(std::string_view(text).substr(start));
-  if (holds("([", unit.substr(0, 1)) && unit.find_first_of(")]") + 1 == unit.size()) {
-    unit = trimmed(unit, "([ ])");
-  }
-  return {std::string(trimmed(text.substr(0, start), " _,/")), std::string(unit)};
+  static const std::regex brackets(R"((?:^|[^/*])[(\[] *((?:[^()[\]]|\([^()]*\))*)[)\]] *$)");
+  if (std::smatch match; std::regex_search(text, match, brackets)) return match[1];
+  const std::regex name("^([ _,.-]|\\d+$|in |(" + known + ")\\d*(?=hz|[^a-z]|$))*/? *");
+  return std::regex_replace(text, name, "");
 }
 
-/// The first word of a title that `is_sought` with the word after it, as "line 2 of a.csv mentions
-/// 'cm2'". Empty if there is none.
-std::string mention_in_titles(const Table& table,
-                              bool (*is_sought)(std::string_view, std::string_view)) {
+std::string heading_of(const Table& table, std::size_t column) {
+  return lower_case(table.columns[column].heading.substr(0, longest_text));
+}
+
+/// As "line 2 of a.csv mentions 'db'". Empty if no title matches.
+std::string mention_in_titles(const Table& table, const std::string& pattern) {
+  const std::regex sought(pattern);
   const std::size_t count = std::min(table.titles.size(), most_titles);
   for (const auto& [line, title] : std::span(table.titles).first(count)) {
-    std::string text = lower_case(title.substr(0, longest_text));
-    std::ranges::replace_if(
-        text,
-        [](char c) {
-          return holds("#()[]:=,;\"", {&c, 1});
-        },
-        ' ');
-    if (holds(text, "yy") || holds(text, "hh mm")) continue;  // the mm of a date or a time
-    const Words words = words_of(text);
-    for (std::size_t i = 0; i < words.size(); ++i) {
-      const std::string_view next = i + 1 < words.size() ? words[i + 1] : "";
-      if (!is_sought(trimmed(words[i], "."), trimmed(next, "."))) continue;
-      return fmt::format("line {} of {} mentions {}", line, table.name, in_quotes(words[i]));
+    const std::string text = lower_case(title.substr(0, longest_text));
+    if (std::smatch match; std::regex_search(text, match, sought)) {
+      return fmt::format("line {} of {} mentions {}", line, table.name, in_quotes(match.str()));
     }
   }
   return "";
-}
-
-bool names_radians(std::string_view word, std::string_view /*next*/) {
-  return std::ranges::any_of(split(word, '/'), [](std::string_view part) {
-    return is_among(part, "rad rads radian radians omega");
-  });
-}
-
-/// Metres and kilometres tell of the site, and hertz of the frequencies.
-bool names_other_density(std::string_view word, std::string_view next) {
-  if (spectral_conversion(word, "m") >= 1 || is_among(word, "hz hertz j")) return false;
-  if (word.starts_with("amplitude")) return true;
-  const std::string both = fmt::format("{} {}{}", word, next, next == "per" ? " hz" : "");
-  for (const char* usual : {"m2 s", "m2 s rad-1"}) {
-    if (spectral_conversion(word, usual) == 1 || spectral_conversion(both, usual) == 1)
-      return false;
-  }
-  const std::string_view first = word.substr(0, word.find('/'));
-  return starts_unit(first) && first != "m" && !names_radians(first, "");
 }
 
 struct FrequencyUnit {
@@ -108,20 +69,20 @@ struct FrequencyUnit {
 };
 
 FrequencyUnit read_frequency_unit(const Table& table, std::size_t column) {
-  const Table::Column& found = table.columns[column];
-  const auto [name, unit] = split_heading(found.heading);
-  const bool is_omega = is_among(name, angular_names) || holds(name, "omega") ||
-                        holds(name, "angular") || holds(name, "rad");
+  const std::string heading = heading_of(table, column);
+  const std::string unit = unit_in(heading, frequency_words);
+  const bool is_omega = matches(heading, "^w([^a-z]|$)|omega|\xCF\x89|angular|circular|rad");
   if (const auto factor = spectral_conversion(unit, "rad/s")) return {*factor, true};
   if (const auto factor = spectral_conversion(unit, "hz")) {
     return {*factor, is_omega && !holds(unit, "hz")};
   }
   if (is_omega && unit.empty()) return {1, true};
-  std::string doubt = mention_in_titles(table, names_radians);
-  if (!unit.empty() || !(name.empty() || name[0] == 'f' || holds(name, "freq"))) {
-    doubt = fmt::format("{} starts with the column {}", table.name, in_quotes(found.heading));
-  } else if (name.empty() &&
-             std::ranges::none_of(found.values, [](double f) { return f > 0 && f < 1; })) {
+  std::string doubt = mention_in_titles(table, R"(\b(rad(ian)?s?|omega)\b)");
+  const auto is_fraction = [](double value) { return value > 0 && value < 1; };
+  if (!unit.empty()) {
+    doubt = fmt::format("{} starts with {}", table.name, column_label(table, column));
+  } else if (!heading.starts_with('f') &&
+             std::ranges::none_of(table.columns[column].values, is_fraction)) {
     doubt = fmt::format("the first column of {} may hold periods or count the rows", table.name);
   }
   if (doubt.empty()) return {};
@@ -130,17 +91,33 @@ FrequencyUnit read_frequency_unit(const Table& table, std::size_t column) {
                                      doubt, convert_spectrum));
 }
 
-/// That of a column whose heading has none is m^2 s, unless its name or a title leaves a doubt.
+/// What a title says against the usual unit: another quantity, area or band, or square metres that
+/// follow no number and have no band.
+std::string doubt_in_titles(const Table& table, bool is_angular) {
+  if (const auto length = find_mention(table, is_other_length)) {
+    return fmt::format("{} mentions {}", length->place, in_quotes(length->word));
+  }
+  return mention_in_titles(
+      table, fmt::format(R"(amplitude|normali[sz]ed|\b(k?j/|db\b|(in|pa){0})|/ ?deg|{1}|)"
+                         R"((^|[^\d ] *)\bm{0}(?![ */.(-]*(s|hz|per|rad|1/s)))",
+                         "(\\^|\\*\\*)?(2|\xC2\xB2)", is_angular ? "/ ?hz" : "[/ ]\\(?rad\\b"));
+}
+
+/// That of a column whose heading has only known words is m^2 for each hertz, or each rad/s.
 std::string read_density_unit(const Table& table, std::size_t column, bool is_angular) {
-  static const std::regex other("^(amp|var|dir|spread|phase|log|norm|h(s|m0|eight)?$|a$)");
-  const std::string& heading = table.columns[column].heading;
-  const auto [name, unit] = split_heading(heading);
-  const bool says_density = holds(name, "dens") || holds(name, "spec");
+  const std::string heading = std::regex_replace(heading_of(table, column),
+                                                 std::regex("\\((f|freq|" + omega + ")\\)"), " ");
+  const std::string symbol = fmt::format(
+      "[se](_?(xx|yy|zz|nn|z|z?eta|\xCE\xB7|\xCE\xB6|{})){{0,2}}", is_angular ? omega : "f");
+  const std::string unit = unit_in(heading, fmt::format("{}|{}|{}", symbol, density_words, labels));
+  const bool is_variance = matches(heading, "var|energy") && !matches(heading, "dens|spec|psd");
   const bool is_area = spectral_conversion(unit, "m2").has_value();
-  const bool says_variance = !says_density && (holds(name, "var") || holds(name, "energy"));
-  std::string doubt = unit.empty() ? mention_in_titles(table, names_other_density) : "";
-  if (is_area ? !says_variance : unit.empty() && !says_density && std::regex_search(name, other)) {
-    doubt = fmt::format("the column {} of {} may be no density", in_quotes(heading), table.name);
+  const bool is_density =
+      unit.empty() ? !is_variance
+                   : spectral_conversion(unit, "m2 s") || spectral_conversion(unit, "m2 s/rad");
+  std::string doubt = unit.empty() ? doubt_in_titles(table, is_angular) : "";
+  if (!(is_area ? is_variance : is_density)) {
+    doubt = fmt::format("{} of {} may be no density", column_label(table, column), table.name);
   }
   if (doubt.empty()) return !unit.empty() ? unit : is_angular ? "m2 s/rad" : "m2/Hz";
   throw KeyError("units",
@@ -190,38 +167,33 @@ bool is_like_density_table(std::string_view text) {
 }
 
 std::size_t frequency_column(const Table& table) {
-  for (const std::string_view names :
-       {std::string_view("f freq frequency frequencies"), angular_names}) {
-    for (std::size_t i = 0; i < table.columns.size(); ++i) {
-      const std::string name = parse_heading(table.columns[i].heading).name;
-      if (is_among(name == "angular frequency" ? "omega" : name, names)) return i;
-    }
-  }
-  return 0;
+  return column_named(table, {"f", "freq", "frequency", "frequencies"})
+      .value_or(column_named(table, {"omega", "w", "\xCF\x89", "angular frequency"}).value_or(0));
 }
 
 MeasuredSpectrum read_density_table(const Table& table, std::size_t column,
                                     const SpectrumKeys& keys) {
   const std::size_t first = frequency_column(table);
   const auto [factor, is_angular] = read_frequency_unit(table, first);
+  // The argument of S(f) or S(omega) tells its band, whatever the frequencies are in.
+  const std::string heading = heading_of(table, column);
+  const bool is_per_radian = matches(heading, "\\((" + omega + ")\\)") ||
+                             (is_angular && !matches(heading, "\\(f(req)?\\)"));
   MeasuredSpectrum spectrum;
-  spectrum.units = keys.units.empty() ? read_density_unit(table, column, is_angular) : keys.units;
+  spectrum.units =
+      keys.units.empty() ? read_density_unit(table, column, is_per_radian) : keys.units;
   spectrum.keys = "column units separator decimal skip_rows";
-  std::vector<double> frequencies = table.numbers(first);
-  std::vector<double> values = table.numbers(column);
   const std::optional<double> area = spectral_conversion(spectrum.units, "m2");
-  const double scale =
-      area ? *area
-           : density_factor(spectrum.units,
-                            {.is_angular = is_angular || holds(lower_case(spectrum.units), "rad")},
-                            fmt::format("the column {} of {}",
-                                        in_quotes(table.columns[column].heading), table.name));
+  const DensityKind kind{.is_angular = is_per_radian || holds(lower_case(spectrum.units), "rad")};
+  const std::string subject = column_label(table, column) + " of " + table.name;
+  const double scale = area ? *area : density_factor(spectrum.units, kind, subject);
   spectrum.format = fmt::format("{}; frequencies in column {}, in {}; {} in column {}",
                                 table.summary(), first + 1, is_angular ? "rad/s" : "Hz",
                                 area ? "the variances of bands" : "densities", column + 1);
+  std::vector<double> frequencies = table.numbers(first);
+  std::vector<double> values = table.numbers(column);
   check_rows(table, frequencies, values);
-  for (double& value : frequencies)
-    value = value * factor / (is_angular ? 2 * std::numbers::pi : 1);
+  for (double& f : frequencies) f = f * factor / (is_angular ? 2 * std::numbers::pi : 1);
   for (double& value : values) value *= scale;
   spectrum.frequencies = frequencies;
   spectrum.density = values;

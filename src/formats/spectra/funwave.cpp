@@ -37,11 +37,8 @@ MeasuredSpectrum read_funwave(LineReader lines) {
   const double rows = is_grid ? lines.number(head[1]) : 1;
   const double columns = lines.number(head[0]);
   const auto is_count = [](double size) { return size >= 1 && size == std::floor(size); };
-  if (!is_count(rows) || !is_count(columns) || rows * columns > limits::spectrum_values) {
-    lines.refuse(fmt::format(
-        "counts of frequencies and directions are due here, within the limit of {:g} values.",
-        limits::spectrum_values));
-  }
+  if (!is_count(rows) || !is_count(columns)) lines.refuse("NumFreq and NumDir must be counts.");
+  check_spectrum_size(columns, rows);
   lines.take();  // the peak period
   const auto count = static_cast<std::size_t>(rows * columns);
   const std::vector<double> bands = lines.column(static_cast<std::size_t>(columns));

@@ -6,15 +6,9 @@
 
 #include "formats/cells.hpp"
 #include "formats/spectra/readers.hpp"
-#include "formats/spectra/spectral_units.hpp"
 
 namespace undula::formats {
 namespace {
-
-double density_in(std::string_view word, const LineReader& lines) {
-  const double value = word == "MM" ? NAN : lines.number(word);
-  return value == 999 ? NAN : value;
-}
 
 double date_of(const Words& row, std::size_t date_columns, const LineReader& lines) {
   const auto part = [&](std::size_t i) {
@@ -32,64 +26,48 @@ struct Record {
   std::vector<double> density;
 };
 
-/// A separation frequency, then pairs such as 0.060 (0.063).
-Record real_time_record(const Words& row, std::size_t date_columns, const LineReader& lines) {
-  if ((row.size() - date_columns) % 2 == 0 || !row.back().ends_with(')')) {
+/// A real-time row has a separation frequency, then pairs such as 0.060 (0.063). A historical one
+/// has its frequencies in the header.
+Record read_record(const Words& row, const Words& header, std::size_t first, bool is_real_time,
+                   const LineReader& lines) {
+  if (is_real_time && ((row.size() - first) % 2 == 0 || !row.back().ends_with(')'))) {
     lines.refuse("does not end in pairs of a density and its frequency in brackets.");
   }
-  Record record;
-  for (std::size_t i = date_columns + 1; i < row.size(); i += 2) {
-    record.density.push_back(density_in(row[i], lines));
-    record.frequencies.push_back(lines.number(trimmed(row[i + 1], "()")));
-  }
-  return record;
-}
-
-/// The frequencies are the headings.
-Record historical_record(const Words& row, const Words& header, std::size_t date_columns,
-                         const LineReader& lines) {
-  if (row.size() != header.size()) {
+  if (!is_real_time && row.size() != header.size()) {
     lines.refuse(fmt::format("has {} values for {} headings.", row.size(), header.size()));
   }
   Record record;
-  for (std::size_t i = date_columns; i < row.size(); ++i) {
-    record.density.push_back(density_in(row[i], lines));
-    record.frequencies.push_back(lines.number(header[i]));
+  for (std::size_t i = is_real_time ? first + 1 : first; i < row.size();
+       i += is_real_time ? 2 : 1) {
+    const double value = row[i] == "MM" ? NAN : lines.number(row[i]);
+    record.density.push_back(value == 999 ? NAN : value);
+    record.frequencies.push_back(
+        lines.number(is_real_time ? trimmed(row[i + 1], "()") : header[i]));
   }
   return record;
 }
 
-/// Whether the last density that is there passes five times Phillips' saturation range, which is
-/// 0.0081 g^2 / (2 pi)^4 f^-5. The tails of storms reach about three times.
-bool is_past_saturation(const Record& record) {
-  for (std::size_t i = record.density.size(); i-- > 0;) {
-    if (std::isnan(record.density[i])) continue;
-    return record.density[i] * std::pow(record.frequencies[i], 5) > 5 * 5.0e-4;
-  }
-  return false;
-}
-
 /// The historical files of directions, and of the coefficients r1 and r2, have the same header as
-/// those of densities. But their values are whole degrees or per cent, and have no tail.
+/// those of densities. But a sea has under a tenth of its peak below 0.035 Hz, and stays under five
+/// times Phillips' saturation range, 0.0081 g^2 / (2 pi)^4 f^-5. Storms reach about three times.
 void refuse_directions(const std::vector<Record>& records) {
-  bool are_whole = true;
-  double greatest = 0;
-  for (const Record& record : records) {
-    for (const double value : record.density) {
-      if (value > std::floor(value)) are_whole = false;
-      greatest = std::fmax(greatest, value);
+  int majority_of_seas = 0;
+  for (const auto& [frequencies, density] : records) {
+    double peak = 0;
+    for (const double value : density) peak = std::fmax(peak, value);
+    bool is_sea = true;
+    for (std::size_t i = 0; i < density.size(); ++i) {
+      const double f = frequencies[i];
+      if (density[i] > (f < 0.035 ? peak / 10 : 5 * 5.0e-4 / std::pow(f, 5))) is_sea = false;
     }
+    if (peak > 0) majority_of_seas += is_sea ? 1 : -1;
   }
-  are_whole = are_whole && greatest >= 10;
-  if (!are_whole && 2 * std::ranges::count_if(records, is_past_saturation) <= std::ssize(records)) {
-    return;
-  }
+  if (majority_of_seas >= 0) return;
   throw KeyError("units",
-                 fmt::format("is missing, and the values of this NDBC file {}, as in its files of "
-                             "directions (swdir, swdir2, swr1 and swr2, with d, i, j or k in their "
-                             "names). Use its swden file, with w, or give `units: m2/Hz` if these "
-                             "are densities.",
-                             are_whole ? "are whole numbers" : "do not fall off with frequency"));
+                 "is missing, and the values of this NDBC file do not fall off on both sides of a "
+                 "peak. Its files of directions are like that (swdir, swdir2, swr1 and swr2, with "
+                 "d, i, j or k in their names). Use its swden file, with w, or give `units: m2/Hz` "
+                 "if these are densities.");
 }
 
 }  // namespace
@@ -116,8 +94,7 @@ MeasuredSpectrum read_ndbc(LineReader lines, const SpectrumKeys& keys) {
     if (row[0].starts_with('#')) continue;
     if (row.size() < date_columns + 2) lines.refuse("has no densities.");
     dates.push_back(date_of(row, date_columns, lines));
-    records.push_back(is_real_time ? real_time_record(row, date_columns, lines)
-                                   : historical_record(row, header, date_columns, lines));
+    records.push_back(read_record(row, header, date_columns, is_real_time, lines));
   }
   if (!is_real_time && keys.units.empty()) refuse_directions(records);
   const Record& chosen = records[keys.record(dates)];

@@ -5,12 +5,12 @@
 #include <algorithm>
 #include <cmath>
 #include <numbers>
+#include <regex>
 #include <utility>
 
 #include "formats/cells.hpp"
 #include "formats/netcdf_file.hpp"
 #include "formats/spectra/readers.hpp"
-#include "formats/spectra/spectral_units.hpp"
 #include "formats/units.hpp"
 
 namespace undula::formats {
@@ -45,13 +45,33 @@ std::string find_spectra(const NetcdfFile& data) {
                              convert_spectrum));
 }
 
-/// The index of the dimension whose name or standard name holds `part`, or else their number.
+/// Whether `pattern` is found in the dimension's "name;standard_name;units;".
+bool is_marked(const NetcdfFile& data, const Dimension& axis, const char* pattern) {
+  const std::string marks =
+      fmt::format("{:.80};{:.80};{:.80};", axis.name, attribute(data, axis.name, "standard_name"),
+                  attribute(data, axis.name, "units"));
+  return std::regex_search(lower_case(marks), std::regex(pattern));
+}
+
+/// The index of the first such dimension, or else their number.
 std::size_t find_axis(const NetcdfFile& data, const std::vector<Dimension>& axes,
-                      std::string_view part) {
-  const auto is_it = [&](const Dimension& axis) {
-    return holds(lower_case(axis.name + ' ' + attribute(data, axis.name, "standard_name")), part);
-  };
+                      const char* pattern) {
+  const auto is_it = [&](const Dimension& axis) { return is_marked(data, axis, pattern); };
   return std::ranges::find_if(axes, is_it) - axes.begin();
+}
+
+/// As `find_axis`. A spectrum has no directions only if all its dimensions are known to be others.
+std::size_t find_directions(const NetcdfFile& data, const std::vector<Dimension>& axes) {
+  const std::size_t named = find_axis(data, axes, "dir");
+  for (std::size_t i = 0; named == axes.size() && i < axes.size(); ++i) {
+    const auto is = [&](const char* pattern) { return is_marked(data, axes[i], pattern); };
+    if (is("freq|time| since |^[nr]?(lat|lon)|itude|^[xy];")) continue;
+    if (is(";(deg|rad)[^;]*;$")) return i;
+    if (axes[i].size == 1 || is("site|station|point|node|loc|buoy")) continue;
+    data.refuse(fmt::format("the dimension {} may hold directions or sites. Name it dir or site.",
+                            in_quotes(axes[i].name)));
+  }
+  return named;
 }
 
 /// NaN unless the units are like "days since 1990-01-01", in the usual calendar.
@@ -134,22 +154,17 @@ struct Slice {
 /// latitudes and longitudes.
 Slice choose_slice(const NetcdfFile& data, const std::vector<Dimension>& axes,
                    std::size_t frequency, std::size_t direction, const SpectrumKeys& keys) {
-  const std::size_t time = find_axis(data, axes, "time");
+  const std::size_t time = find_axis(data, axes, "time| since ");
   Slice slice{axes};
   std::vector<std::size_t> places;
   std::size_t sites = 1;
-  double values = 1;
   for (std::size_t i = axes.size(); i-- > 0;) {
     if (i == frequency || i == direction) {
-      values *= static_cast<double>(slice.count[i] = axes[i].size);
+      slice.count[i] = axes[i].size;
     } else if (i != time) {
       places.push_back(i);
       sites = std::min<std::size_t>(sites * axes[i].size, 1'000'000'000);
     }
-  }
-  if (values > limits::spectrum_values) {
-    data.refuse(fmt::format("passes the limit of {:g} values to a spectrum. Write fewer.",
-                            limits::spectrum_values));
   }
   std::size_t site = keys.site(sites);
   for (const std::size_t i : places) {
@@ -197,11 +212,13 @@ MeasuredSpectrum read_netcdf_spectrum(InputFile file, const SpectrumKeys& keys) 
   }
   const std::vector<Dimension> axes = data.dimensions(data.variable(name));
   const std::size_t frequency = find_axis(data, axes, "freq");
-  const std::size_t direction = find_axis(data, axes, "dir");
-  const bool has_directions = direction < axes.size() && direction != frequency;
   if (frequency == axes.size()) {
     data.refuse(fmt::format("{} has no dimension of frequencies. {}", name, convert_spectrum));
   }
+  const std::size_t direction = find_directions(data, axes);
+  const bool has_directions = direction < axes.size() && direction != frequency;
+  const std::size_t directions = has_directions ? axes[direction].size : 1;
+  check_spectrum_size(axes[frequency].size, directions);
   MeasuredSpectrum spectrum;
   spectrum.format = "NetCDF, " + name;
   spectrum.variable = name;
@@ -214,8 +231,11 @@ MeasuredSpectrum read_netcdf_spectrum(InputFile file, const SpectrumKeys& keys) 
   // wavespectra leaves the degree in the unit of a spectrum that it has summed over directions.
   const bool is_summed =
       name == "efth" && axes[frequency].name == "freq" && holds(lower_case(spectrum.units), "deg");
-  double scale = density_factor(spectrum.units, {has_directions || is_summed, is_angular},
-                                "the variable " + in_quotes(name));
+  // It gives a single direction the unit of none.
+  const bool is_whole = directions == 1 && spectral_conversion(spectrum.units, "m2 s");
+  double scale =
+      density_factor(spectrum.units, {(has_directions && !is_whole) || is_summed, is_angular},
+                     "the variable " + in_quotes(name));
   const Slice slice = choose_slice(data, axes, frequency, direction, keys);
   // SWAN packs each spectrum with a factor of its own.
   if (data.rank("scale_" + name) >= 0) scale *= slice.read(data, "scale_" + name)[0];
@@ -227,9 +247,8 @@ MeasuredSpectrum read_netcdf_spectrum(InputFile file, const SpectrumKeys& keys) 
     return spectrum;
   }
   spectrum.compass = keys.convention ? *keys.convention : read_compass(data, name, axes[direction]);
-  spectrum.set_directional(
-      read_axis(data, axes[direction], "deg"),
-      direction < frequency ? transposed(values, axes[direction].size) : values);
+  spectrum.set_directional(read_axis(data, axes[direction], "deg"),
+                           direction < frequency ? transposed(values, directions) : values);
   return spectrum;
 }
 

@@ -3,8 +3,6 @@
 
 #include <functional>
 #include <optional>
-#include <string>
-#include <vector>
 
 #include "formats/file.hpp"
 #include "formats/line_reader.hpp"
@@ -26,6 +24,18 @@ struct SpectrumKeys {
   std::string units;
   std::optional<Compass> convention;
 };
+
+/// As `conversion`, but also from the spellings of TeX and of names, such as "m^{2}.s" and "m2_Hz".
+std::optional<double> spectral_conversion(std::string_view written, std::string_view target);
+
+struct DensityKind {
+  bool has_directions = false;
+  bool is_angular = false;  ///< Its band is in rad/s, unless its unit names hertz.
+};
+
+/// The factor that turns densities in `unit` into m^2/Hz, or with directions into m^2/Hz/degree.
+/// Throws the KeyError of `units` if there is none. `subject` names the values and their file.
+double density_factor(std::string_view unit, DensityKind kind, const std::string& subject);
 
 // Whether a line's words, in lower case, are the first of such a file.
 bool begins_swan(const Words& words);

@@ -1,13 +1,11 @@
-#include "formats/spectra/spectral_units.hpp"
-
+// The units of a spectrum's frequencies and densities.
 #include <fmt/format.h>
 
 #include <cmath>
 #include <numbers>
 #include <regex>
 
-#include "base/words.hpp"
-#include "formats/file.hpp"
+#include "formats/spectra/readers.hpp"
 #include "formats/units.hpp"
 
 namespace undula::formats {

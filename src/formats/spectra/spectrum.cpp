@@ -30,7 +30,8 @@ std::vector<std::pair<double, std::size_t>> in_rising_order(const std::vector<do
                                                             Compass compass) {
   std::map<double, std::size_t> unique;  // a file may hold both 0 and 360
   for (std::size_t j = 0; j < directions.size(); ++j) {
-    unique.emplace(within_a_turn(to_cartesian(directions[j], compass)), j);
+    const double bearing = (compass == Compass::from_north ? 270 : 90) - directions[j];
+    unique.emplace(within_a_turn(compass == Compass::cartesian ? directions[j] : bearing), j);
   }
   std::vector<std::pair<double, std::size_t>> sorted(unique.begin(), unique.end());
   std::size_t first = 0;
@@ -113,9 +114,10 @@ double remove_lobes(std::vector<double>& sectors, const std::vector<double>& edg
 
 }  // namespace
 
-double to_cartesian(double degrees, Compass compass) {
-  if (compass == Compass::cartesian) return degrees;
-  return (compass == Compass::from_north ? 270 : 90) - degrees;
+void check_spectrum_size(double frequencies, double directions) {
+  if (frequencies * directions <= limits::spectrum_values) return;
+  refuse("{} frequencies by {} directions pass the limit of {:g} values. Write fewer.", frequencies,
+         directions, limits::spectrum_values);
 }
 
 void MeasuredSpectrum::set_directional(const std::vector<double>& directions,
@@ -129,10 +131,7 @@ void MeasuredSpectrum::set_directional(const std::vector<double>& directions,
 void MeasuredSpectrum::spread_out(const std::vector<double>& means,
                                   const std::vector<double>& spreads) {
   constexpr int count = 360;
-  if (1.0 * count * density.size() > limits::spectrum_values) {
-    refuse("{} frequencies by {} directions pass the limit of {:g} values. Write fewer.",
-           density.size(), count, limits::spectrum_values);
-  }
+  check_spectrum_size(density.size(), count);
   std::vector<double> directions(count);
   std::iota(directions.begin(), directions.end(), 0);
   std::vector<double> per_degree(density.size() * count);

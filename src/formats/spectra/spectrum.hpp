@@ -10,8 +10,8 @@ namespace undula::formats {
 /// those that the waves come from or go to.
 enum class Compass { cartesian, from_north, towards_north };
 
-/// The same direction in degrees anticlockwise from +x, towards which the waves go, if north is +y.
-double to_cartesian(double degrees, Compass compass);
+/// Throws KeyError if a spectrum of this size passes the limit.
+void check_spectrum_size(double frequencies, double directions);
 
 struct MeasuredSpectrum {
   std::string format;    ///< With the variables or columns that were read.
@@ -23,8 +23,8 @@ struct MeasuredSpectrum {
   std::vector<double> frequencies;  ///< In hertz.
   std::vector<double> density;      ///< In m^2/Hz.
   Compass compass = Compass::cartesian;
-  /// Of sectors of directions, rising, in radians as `to_cartesian` counts them. Empty if there are
-  /// none. A single direction is a sector of no width.
+  /// Of sectors of directions, rising, in radians of travel anticlockwise from +x if north is +y.
+  /// Empty if there are none. A single direction is a sector of no width.
   std::vector<double> edges;
   std::vector<std::vector<double>> sectors;  ///< The density in each, at each frequency.
 

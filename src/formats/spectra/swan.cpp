@@ -7,7 +7,6 @@
 
 #include "formats/cells.hpp"
 #include "formats/spectra/readers.hpp"
-#include "formats/spectra/spectral_units.hpp"
 
 namespace undula::formats {
 namespace {
@@ -75,12 +74,7 @@ Header read_header(LineReader& lines) {
     header.directions = lines.column(lines.count());
   }
   read_quantities(lines, header);
-  const std::size_t directions = header.directions.size();
-  if (1.0 * header.frequencies.size() * directions > limits::spectrum_values) {
-    lines.refuse(
-        fmt::format("{} frequencies by {} directions pass the limit of {:g} values. Write fewer.",
-                    header.frequencies.size(), directions, limits::spectrum_values));
-  }
+  check_spectrum_size(header.frequencies.size(), header.directions.size());
   return header;
 }
 
@@ -101,13 +95,8 @@ std::vector<double> read_block(LineReader& lines, const Header& header) {
   const std::string kind =
       expect(lines, {has_directions ? "FACTOR" : "LOCATION", "ZERO", "NODATA"});
   if (kind == "zero" || kind == "nodata") return {};
-  if (!has_directions) {
-    if (lines.keyword() != "nodata") {
-      return lines.numbers(header.frequencies.size() * header.quantities.size());
-    }
-    lines.take();
-    return {};
-  }
+  if (!has_directions && lines.keyword() == "nodata") return read_block(lines, header);
+  if (!has_directions) return lines.numbers(header.frequencies.size() * header.quantities.size());
   const double factor = lines.column(1)[0];
   std::vector<double> values = lines.numbers(header.frequencies.size() * header.directions.size());
   // Among other negative values, the exception value is one more of a side lobe.

@@ -13,6 +13,8 @@ import xarray as xr
 
 from undula._errors import InputError
 
+_SATURATION = 5.0e-4  # Phillips' range is this over f^5, in m²/Hz with f in Hz.
+
 
 @dataclass(frozen=True)
 class Format:
@@ -76,6 +78,13 @@ def _datawell(paths: list[Path]) -> Any:
         return _several("datawell")(links).drop_vars("time").squeeze()
 
 
+def _are_seas(density: xr.DataArray) -> bool:
+    """Whether most records fall off on both sides of a peak, by the program's rule for NDBC."""
+    frequency, peak = density["freq"], density.max("freq")
+    ceiling = xr.where(frequency < 0.035, peak / 10, 5 * _SATURATION / frequency**5)
+    return bool(2 * (density > ceiling).any("freq").sum() <= (peak > 0).sum())
+
+
 def _ndbc(paths: list[Path]) -> Any:
     """Its files of directions have the header of its densities, and 999 marks a gap in all."""
     from wavespectra.input.ndbc import from_ndbc
@@ -88,9 +97,8 @@ def _ndbc(paths: list[Path]) -> Any:
     ]
     density, *rest = xr.align(*(table.where(table != 999) for table in tables), join="left")
     header = _start_of(paths[0]).partition(b"\n")[0]
-    is_whole = density.max() > 0 and not (density % 1 > 0).any()
-    if re.search(rb"alpha|r[12]", header) or is_whole:
-        raise ValueError(f"it holds directions or spreads. Give {order}")
+    if re.search(rb"alpha|r[12]", header) or not _are_seas(density):
+        raise ValueError(f"its values are like directions or spreads. Give {order}")
     if not rest:
         return density
     first, second, r1, r2 = rest
