@@ -22,14 +22,16 @@ constexpr std::size_t most_titles = 500;
 // The words that are known in headings, as patterns. Labels say nothing of the quantity.
 const std::string omega = "w|omega|\xCF\x89";
 const std::string frequency_words =
-    "f[cr]?|fre?qs?|fr(e|\xC3\xA9)[cq]uen(cy|cies|ce|cia|z|za|tie)|angular|circular|radian|wave|"
-    "band|bin|cent(re|er|ral)|mid|" +
-    omega;
+    omega +
+    "|f[cr]?|fre?qs?|fr(e|\xC3\xA9)[cq]uen(cy|cies|ce|cia|z|za|tie)|"
+    "angular|circular|radian|wave|band|bin|cent(re|er|ral)|mid";
 const std::string density_words =
-    "psd|c11|efth|vadens|[gp](xx|yy|zz)|e?spe[ck](tr[a-z]{1,3})?|densi(ty|ties|dad|t\xC3\xA9)|dens|"
+    "psd|c11|efth|vadens|[gp](xx|yy|zz)|e?spe[ck](tr(um|al?|e|o))?|dens(ity|ities|idad|it\xC3\xA9)?"
+    "|"
     "var|variance|energy|power(?=.*dens)|(wave|surface|elevation)(?=.*(dens|spec|psd|energy))";
 const std::string labels =
-    "measured|meas|target|model|incident|mean|total|smoothed|jonswap|pm|tma|wg|gauge|probe|buoy";
+    "values?|measured|meas|target|model|incident|mean|total|smoothed|"
+    "jonswap|pm|tma|wg|gauge|probe|buoy";
 
 bool matches(const std::string& text, const std::string& pattern) {
   return std::regex_search(text, std::regex(pattern));
@@ -42,7 +44,8 @@ std::string unit_in(std::string text, const std::string& known) {
   text = std::regex_replace(text, std::regex("\xEF\xBC\x88(.*)\xEF\xBC\x89"), "($1)");
   static const std::regex brackets(R"((?:^|[^/*])[(\[] *((?:[^()[\]]|\([^()]*\))*)[)\]] *$)");
   if (std::smatch match; std::regex_search(text, match, brackets)) return match[1];
-  const std::regex name("^([ _,.-]|\\d+$|in |(" + known + ")\\d*(?=hz|[^a-z]|$))*/? *");
+  const std::regex name(
+      fmt::format(R"(^([ _,.-]|\d+$|in |({0})(_i|\d*)(?={0}|hz|m2|[^a-z]|$))*/? *)", known));
   return std::regex_replace(text, name, "");
 }
 
@@ -99,8 +102,8 @@ std::string doubt_in_titles(const Table& table, bool is_angular) {
   }
   return mention_in_titles(
       table, fmt::format(R"(amplitude|normali[sz]ed|\b(k?j/|db\b|(in|pa){0})|/ ?deg|{1}|)"
-                         R"((^|[^\d ] *)\bm{0}(?![ */.(-]*(s|hz|per|rad|1/s)))",
-                         "(\\^|\\*\\*)?(2|\xC2\xB2)", is_angular ? "/ ?hz" : "[/ ]\\(?rad\\b"));
+                         R"((^|[^\d ] *)\bm{0}(?![ */.(-]*(s|hz|per|rad|1/s)|[)\]] *=))",
+                         "(\\^|\\*\\*)?(2|\xC2\xB2)", is_angular ? "/ ?hz" : "(/ ?\\(?|s )rad\\b"));
 }
 
 /// That of a column whose heading has only known words is m^2 for each hertz, or each rad/s.

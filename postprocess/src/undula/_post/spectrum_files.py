@@ -81,7 +81,7 @@ def _datawell(paths: list[Path]) -> Any:
 def _are_seas(density: xr.DataArray) -> bool:
     """Whether most records fall off on both sides of a peak, by the program's rule for NDBC."""
     frequency, peak = density["freq"], density.max("freq")
-    ceiling = xr.where(frequency < 0.035, peak / 10, 5 * _SATURATION / frequency**5)
+    ceiling = (peak / 10).where(frequency < 0.035, 5 * _SATURATION / frequency**5)
     return bool(2 * (density > ceiling).any("freq").sum() <= (peak > 0).sum())
 
 
