@@ -239,6 +239,7 @@ TEST_F(SavedTable, SoundingsGoByTheirHeadings) {
   EXPECT_EQ(bed("longshore,offshore,depth\n" + rows).crs, "");
   EXPECT_REFUSED(bed("x (m),y (cm),z (m)\n" + rows), "differ in their units");
   EXPECT_REFUSED(bed("x,y,depth\n1,5,2 m\n2,6,3 m\n"), "a.txt:2", "'2 m'");
+  EXPECT_REFUSED(bed("lat (N),lon (W),depth\n" + rows), "'lon (W)'", "with signs");
   EXPECT_REFUSED(bed("easting,northing\n1,5\n2,6\n"), "no depths");
   folder.write("a.txt", "x_km,depth\n0,5\n2,6\n");
   EXPECT_EQ(read("file: a.txt", "nx: 3").grid.x.upper, 2000);

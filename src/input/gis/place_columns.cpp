@@ -63,6 +63,18 @@ std::optional<std::size_t> axis_column(const Table& table, const AxisNames& axis
   return best;
 }
 
+void refuse_west_and_south(const Table& table, std::size_t column) {
+  const std::string& heading = table.columns[column].heading;
+  const std::string lower = lower_case(heading);
+  const std::string_view last =
+      trimmed(std::string_view(lower).substr(lower.find_last_of(" _([\xB0") + 1), ")]");
+  if (!(holds(lower, "lon") || holds(lower, "lat")) || !is_among(last, "w west s south")) return;
+  throw InputError(
+      fmt::format("{}: the column {} counts to the west or south. Give degrees east and north, "
+                  "with signs, and head it so.",
+                  table.name, in_quotes(heading)));
+}
+
 }  // namespace
 
 bool has_heading(const Table::Column& column) {
@@ -84,6 +96,7 @@ std::optional<std::size_t> y_column(const Table& table) {
 }
 
 const std::vector<double>& coordinates_in(const Table& table, std::size_t column) {
+  refuse_west_and_south(table, column);
   const std::vector<double>& values = table.numbers(column);
   const auto missing = std::ranges::find_if(values, [](double value) { return std::isnan(value); });
   if (missing == values.end()) return values;
@@ -104,6 +117,9 @@ std::vector<std::size_t> find_place_columns(const Entry& file, const Table& tabl
         "the headings of {} do not show which one column is x and which y. Give each place a row, "
         "under x and y.",
         table.name);
+  }
+  for (const std::optional<std::size_t> column : {x, y}) {
+    if (column) refuse_west_and_south(table, *column);
   }
   if (x) return y ? std::vector{*x, *y} : std::vector{*x};
   std::vector<std::size_t> numeric;

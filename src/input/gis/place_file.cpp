@@ -62,13 +62,6 @@ std::optional<Unit> unit_of_column(const Entry& section, const Table& table, std
   if (key.given()) return read_length(key);
   const std::string& heading = table.columns[column].heading;
   const std::string written = parse_heading(heading).unit;
-  const std::string_view last =
-      std::string_view(heading).substr(heading.find_last_of(" _([\xB0") + 1);
-  if (crs && crs->is_geographic && is_among(lower_case(trimmed(last, ")]")), "w west s south")) {
-    section["file"].refuse(
-        "the column {} of {} counts to the west or south. Give degrees east and north, with signs.",
-        in_quotes(heading), table.name);
-  }
   std::optional<Unit> unit = find_unit(written);
   if (!unit || unit->of == Unit::Of::other)
     unit = find_unit(written.substr(0, written.find_first_of(" ,")));
