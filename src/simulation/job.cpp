@@ -162,7 +162,7 @@ bool Job::is_already_done() const {
 
 std::optional<std::string> Job::fresh_start() const {
   if (earlier_.has_checkpoint) return std::nullopt;
-  const std::optional<std::string> keeping = describe_remains(destination_);
+  std::optional<std::string> keeping = describe_remains(destination_);
   if (!request_.resume) return keeping;
   return fmt::format("nothing to resume: {} {}. Starting from the beginning{}", output().string(),
                      earlier_.run ? "has no checkpoint" : "does not exist",

@@ -201,7 +201,8 @@ struct PowerCut : Crash {
     std::vector<Outcome> outcomes;
     PowerCuts disk(folder.path());
     const auto cut = [&] {
-      for (const double chance : {0.0, 0.2, 0.5, 0.5, 0.8, 0.95, 1.0}) {
+      outcomes.push_back({disk.overtaken(), saved_rows});
+      for (const double chance : {1.0, 0.95, 0.8, 0.5, 0.2, 0.0}) {
         outcomes.push_back({disk.outcome(chance), saved_rows});
       }
     };
@@ -264,7 +265,7 @@ TEST_F(PowerCut, LeavesARunReadableUpToItsLastCheckpoint) {
     ASSERT_NO_FATAL_FAILURE(expect_to_survive(outcomes[n], last, whole, n % 8 == 0)) << n;
   }
   // Even if all that was not synced is lost, a run that has ended is whole.
-  EXPECT_TRUE(mended(outcomes.at(outcomes.size() - 7).files.at("result.h5")) == whole);
+  EXPECT_TRUE(mended(outcomes.back().files.at("result.h5")) == whole);
   EXPECT_GT(torn_flushes, 20);
 }
 

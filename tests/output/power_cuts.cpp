@@ -12,6 +12,8 @@
 namespace undula::testing {
 namespace {
 
+constexpr std::size_t sector = 512;
+
 std::string read_all(int descriptor) {
   std::string bytes(lseek(descriptor, 0, SEEK_END), '\0');
   if (pread(descriptor, bytes.data(), bytes.size(), 0) < 0) throw std::runtime_error("cannot read");
@@ -74,6 +76,23 @@ PowerCuts::Files PowerCuts::outcome(double chance) {
   return left;
 }
 
+PowerCuts::Files PowerCuts::overtaken() const {
+  Files left;
+  for (const auto& [name, number] : listings_.back()) {
+    const std::vector<std::string>& versions = files_.at(number).versions;
+    const std::string& last = versions.back();
+    const std::string& before = versions[std::max<std::size_t>(versions.size(), 2) - 2];
+    std::string& bytes = left[name] = versions.front();
+    bytes.resize(last.size());
+    for (std::size_t at = 0; at < last.size(); at += sector) {
+      if (at >= before.size() || last.compare(at, sector, before, at, sector) != 0) {
+        last.copy(&bytes[at], sector, at);
+      }
+    }
+  }
+  return left;
+}
+
 template <class State>
 const State& PowerCuts::pick(const std::vector<State>& states, double chance) {
   if (std::bernoulli_distribution(chance)(random_)) return states.back();
@@ -81,7 +100,6 @@ const State& PowerCuts::pick(const std::vector<State>& states, double chance) {
 }
 
 std::string PowerCuts::bytes_left(const File& file, double chance) {
-  constexpr std::size_t sector = 512;
   std::string bytes(pick(file.versions, chance).size(), '\0');
   for (std::size_t at = 0; at < bytes.size(); at += sector) {
     const std::string& picked = pick(file.versions, chance);

@@ -31,6 +31,8 @@ class PowerCuts {
 
   /// One outcome of a cut now, in which each thing has its latest state with the given chance.
   Files outcome(double chance);
+  /// The outcome in which each file's last write has overtaken all its others.
+  [[nodiscard]] Files overtaken() const;
 
  private:
   struct File {
