@@ -85,9 +85,3 @@ if(missing)
                       "  apt-get install ${missing}\n"
                       "Elsewhere install the same libraries, and name their prefix in CMAKE_PREFIX_PATH.")
 endif()
-
-find_program(CCACHE_PROGRAM ccache)
-if(CCACHE_PROGRAM AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
-  set(CMAKE_CXX_COMPILER_LAUNCHER ${CCACHE_PROGRAM})
-  set(CMAKE_CUDA_COMPILER_LAUNCHER ${CCACHE_PROGRAM})
-endif()

@@ -1,19 +1,53 @@
 include(GoogleTest)
 
-# undula_test(NAME SOURCES ... LIBRARIES ...) builds the program test_NAME.
+# Tests spend their time in the product's code, and optimising their own would take minutes.
+undula_header_set(test_headers OPTIONS -O0
+  HEADERS ${UNDULA_COMMON_HEADERS} <fstream> <random> <gmock/gmock.h> <gtest/gtest.h>
+  LIBRARIES fmt::fmt GTest::gmock)
+target_compile_definitions(test_headers INTERFACE UNDULA_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+
+# undula_test(NAME SOURCES ... LIBRARIES ... [SLOW PATTERN...]) builds the program test_NAME. The
+# tests that match a pattern of GoogleTest's are labelled `slow`, and are not run under sanitizers.
 function(undula_test name)
-  cmake_parse_arguments(arg "" "" "SOURCES;LIBRARIES" ${ARGN})
+  cmake_parse_arguments(arg "" "" "SOURCES;LIBRARIES;SLOW" ${ARGN})
   add_executable(test_${name} ${arg_SOURCES})
-  target_link_libraries(test_${name} PRIVATE ${arg_LIBRARIES} undula_options GTest::gtest_main)
-  target_compile_definitions(test_${name} PRIVATE UNDULA_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+  target_link_libraries(test_${name} PRIVATE ${arg_LIBRARIES} GTest::gtest_main)
+  undula_use_header_set(test_${name} test_headers)
   set_target_properties(test_${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
-  gtest_discover_tests(test_${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES)
+  set(discovery DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES)
+  list(JOIN arg_SLOW : slow)
+  gtest_discover_tests(test_${name} ${discovery} TEST_FILTER "*-${slow}")
+  if(slow)
+    gtest_discover_tests(test_${name} ${discovery} TEST_FILTER ${slow} PROPERTIES LABELS slow COST 10)
+  endif()
 endfunction()
+
+# undula_test_library(NAME SOURCES ... LIBRARIES ...) builds what several tests share.
+function(undula_test_library name)
+  cmake_parse_arguments(arg "" "" "SOURCES;LIBRARIES" ${ARGN})
+  add_library(${name} STATIC EXCLUDE_FROM_ALL ${arg_SOURCES})
+  target_link_libraries(${name} PUBLIC ${arg_LIBRARIES})
+  undula_use_header_set(${name} test_headers)
+endfunction()
+
+# For files that use Eigen, whose solvers are too slow unoptimised.
+function(undula_optimise_test)
+  set_source_files_properties(${ARGN} PROPERTIES COMPILE_OPTIONS -O1 SKIP_PRECOMPILE_HEADERS ON)
+endfunction()
+
+undula_test_library(result_reader SOURCES output/reader.cpp LIBRARIES hdf5::hdf5_hl hdf5::hdf5)
+undula_test_library(scenes SOURCES physics/scenes.cpp)
+undula_test_library(fuzzer SOURCES fuzz/fuzzer.cpp)
+undula_test_library(program_runner SOURCES cli/program.cpp)
+target_compile_definitions(program_runner PRIVATE UNDULA_PROGRAM="$<TARGET_FILE:undula>")
+add_dependencies(program_runner undula)
 
 # All else is the same code as in the plain build, and is tested there.
 if(UNDULA_MPI)
   add_subdirectory(mpi)
-  return()
+  if(NOT UNDULA_ALL_TESTS)
+    return()
+  endif()
 endif()
 
 foreach(suite kernels grid waves laplace physics input fuzz output cli import)

@@ -28,8 +28,8 @@ void reduce_rows(Reduction kind, int count, const std::vector<double>& rows, dou
 template <class Kernel>
 void for_each_node(const Device& device, const Region& region, const Kernel& kernel,
                    double* results) {
-  auto* run = run_rows<16, Kernel>;
-#ifdef __x86_64__
+  auto* run = run_rows<UNDULA_NARROWEST_VECTOR, Kernel>;
+#if UNDULA_WIDEST_VECTOR > UNDULA_NARROWEST_VECTOR
   if (device.vector_bytes == 32) run = run_rows<32, Kernel>;
   if (device.vector_bytes == 64) run = run_rows<64, Kernel>;
 #endif

@@ -6,6 +6,8 @@ target_compile_definitions(undula PRIVATE
   UNDULA_HDF5="${HDF5_VERSION}")
 target_link_libraries(undula PRIVATE
   undula_launcher undula_import undula_simulation undula_output CLI11::CLI11 fmt::fmt)
+undula_use_header_set(undula undula_headers)
+undula_optimise_lightly(arguments.cpp coast_report.cpp commands.cpp examples.cpp report.cpp)
 
 # The files that `undula init` writes, as string literals.
 set(literals "")

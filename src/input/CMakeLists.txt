@@ -1,4 +1,5 @@
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+undula_optimise_lightly(schema.cpp)
 add_library(undula_input STATIC ${sources})
 target_include_directories(undula_input SYSTEM PRIVATE ${BOOST_POLYGON_INCLUDE_DIR})
 target_link_libraries(undula_input

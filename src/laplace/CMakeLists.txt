@@ -3,4 +3,4 @@ add_library(undula_laplace STATIC
   multigrid.cpp solver.cpp vertical.cpp wall_levels.cpp)
 target_link_libraries(undula_laplace PUBLIC undula_walls undula_kernels PRIVATE Eigen3::Eigen)
 # Their matrices are tiny, and optimising Eigen's templates fully would take most of a minute.
-set_source_files_properties(least_squares.cpp vertical.cpp PROPERTIES COMPILE_OPTIONS -O1)
+undula_optimise_lightly(least_squares.cpp vertical.cpp)

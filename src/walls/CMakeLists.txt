@@ -3,4 +3,4 @@ add_library(undula_walls STATIC
   stencils.cpp walls.cpp)
 target_link_libraries(undula_walls PUBLIC undula_grid undula_kernels
   PRIVATE polyclipping::polyclipping Eigen3::Eigen)
-set_source_files_properties(interpolation.cpp PROPERTIES COMPILE_OPTIONS -O1)
+undula_optimise_lightly(interpolation.cpp)

@@ -1,8 +1,8 @@
 undula_test(cli
-  SOURCES commands_test.cpp failure_test.cpp init_test.cpp program.cpp resume_test.cpp run_test.cpp
-  LIBRARIES result_reader GTest::gmock)
-target_compile_definitions(test_cli PRIVATE UNDULA_PROGRAM="$<TARGET_FILE:undula>")
-add_dependencies(test_cli undula)
+  SOURCES commands_test.cpp failure_test.cpp init_test.cpp resume_test.cpp run_test.cpp
+  LIBRARIES program_runner result_reader
+  # Those that run out of memory limit the address space, which AddressSanitizer needs.
+  SLOW *Bench* *CreepUp* *ManyKills* *GridTooLargeToRun* *RunningOutOfMemory*)
 
 add_library(old_driver SHARED old_driver.cpp)
 set_target_properties(old_driver PROPERTIES OUTPUT_NAME cuda SOVERSION 1)

@@ -1,1 +1,1 @@
-undula_test(fuzz SOURCES case_test.cpp fuzzer.cpp text_test.cpp LIBRARIES undula_input fmt::fmt)
+undula_test(fuzz SOURCES case_test.cpp text_test.cpp LIBRARIES fuzzer undula_input)

@@ -14,6 +14,7 @@
 namespace undula::input {
 namespace {
 
+using namespace formats;
 using testing::fuzz;
 
 TEST(Fuzz, Text) {

@@ -1,9 +1,6 @@
-add_library(result_reader STATIC reader.cpp)
-target_link_libraries(result_reader PUBLIC undula_options hdf5::hdf5_hl hdf5::hdf5)
-
 undula_test(output
   SOURCES crash_test.cpp layout_test.cpp power_cuts.cpp resume_test.cpp system_calls.cpp
           writer_test.cpp
-  LIBRARIES undula_output undula_grid result_reader GTest::gmock)
+  LIBRARIES undula_output undula_grid result_reader)
 target_link_options(test_output PRIVATE
   LINKER:--wrap=pwrite,--wrap=fallocate,--wrap=ftruncate,--wrap=fsync)

@@ -86,6 +86,14 @@ TEST_P(PeriodicWave, ASteepOneKeepsItsShapeForTwentyPeriods) {
   }
 }
 
+TEST_P(PeriodicWave, ASteepOneKeepsItsEnergyForFourHundredPeriods) {
+  const std::string yaml = flume("stream_function", pi / 2, 0.8 * highest(pi / 2), 64);
+  Basin basin(device(), yaml, timed(yaml, 400, 60));
+  const double energy = basin.simulation.diagnostics().energy;
+  EXPECT_NEAR(measured("energy / first", basin.run().simulation.diagnostics().energy / energy), 1,
+              0.02);
+}
+
 TEST_P(PeriodicWave, NoShortWavesGrowOnASteepOneInThreeHundredPeriods) {
   const std::string yaml = flume("stream_function", pi / 2, 0.8 * highest(pi / 2), 64);
   Basin basin(device(), yaml, timed(yaml, 300, 100));
