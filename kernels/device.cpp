@@ -8,8 +8,8 @@
 #include <cmath>
 #include <fstream>
 
+#include "base/errors.hpp"
 #include "kernels/cuda/loops.hpp"
-#include "kernels/errors.hpp"
 #include "kernels/memory_limit.hpp"
 
 namespace undula {

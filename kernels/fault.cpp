@@ -3,7 +3,7 @@
 #include <new>
 #include <system_error>
 
-#include "kernels/errors.hpp"
+#include "base/errors.hpp"
 
 namespace undula {
 

@@ -6,8 +6,8 @@
 #include <cstdlib>
 #include <cstring>
 
+#include "base/errors.hpp"
 #include "kernels/cpu/loops.hpp"
-#include "kernels/errors.hpp"
 
 namespace undula::cpu {
 namespace {

@@ -9,7 +9,7 @@
 #include <system_error>
 #include <vector>
 
-#include "kernels/errors.hpp"
+#include "base/errors.hpp"
 #include "kernels/fault.hpp"
 
 namespace undula::cpu {

@@ -1,7 +1,7 @@
 // Stands in for the CUDA back end in a build without the toolkit.
+#include "base/errors.hpp"
 #include "kernels/cuda/loops.hpp"
 #include "kernels/device.hpp"
-#include "kernels/errors.hpp"
 #include "kernels/gpu_presence.hpp"
 
 namespace undula {

@@ -1,10 +1,10 @@
 // Finds the GPU, and says why when there is none to use.
 #include <string>
 
+#include "base/errors.hpp"
 #include "kernels/cuda/loops.hpp"
 #include "kernels/cuda/queue.cuh"
 #include "kernels/device.hpp"
-#include "kernels/errors.hpp"
 #include "kernels/gpu_presence.hpp"
 
 namespace undula {

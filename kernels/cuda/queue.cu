@@ -5,8 +5,8 @@
 #include <string_view>
 #include <utility>
 
+#include "base/errors.hpp"
 #include "kernels/cuda/loops.hpp"
-#include "kernels/errors.hpp"
 
 namespace undula::cuda {
 namespace {

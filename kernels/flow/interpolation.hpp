@@ -58,7 +58,7 @@ struct SlopeLists {
 };
 
 /// A position anywhere in the domain.
-struct Site {
+struct SiteWeights {
   NodeWeights x;
   NodeWeights y;
   int row;

@@ -59,14 +59,14 @@ struct ReadKinematics {
   static constexpr int quantities = 12;
   using Values = std::array<double, quantities>;
   Water<Real> water;
-  const Site* sites;
+  const SiteWeights* sites;
   int site_count;
   const double* z;  ///< Of each site. If null, each is read on every level.
   std::ptrdiff_t count;
   double* values;
 
   UNDULA_INLINE void operator()(int index) const {
-    const Site& site = sites[index % site_count];
+    const SiteWeights& site = sites[index % site_count];
     const Jet depth = site.jet(water.depth);
     const Jet eta = site.jet(water.eta);
     const double sigma = z == nullptr ? water.potential.levels.sigma[index / site_count]
@@ -81,7 +81,7 @@ struct ReadKinematics {
     }
   }
 
-  [[nodiscard]] UNDULA_INLINE Values flow_at(const Site& site, const SigmaMap& map,
+  [[nodiscard]] UNDULA_INLINE Values flow_at(const SiteWeights& site, const SigmaMap& map,
                                              double eta) const {
     const LocalPotential potential = water.potential.at(site, map);
     const LocalPotential rate = water.rate.at(site, map);

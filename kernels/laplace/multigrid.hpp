@@ -1,4 +1,4 @@
-// A V(1,1) cycle for each vertical mode's problem  (mu - Laplacian) e = r,  mu = stiffness / d^2.
+// A V(1,1) cycle for each vertical mode's model  (mu - Laplacian) e = r,  mu = stiffness / d^2.
 //
 // Cells merge in pairs along each axis, so any size coarsens. A smoothing sweep is
 //   e += (r - M e) / (mu + alpha c),   c the sum of the couplings to the four neighbours,

@@ -29,7 +29,7 @@ bool run_job(const undula::Job& job, const Output& output, const Options& option
   const undula::RunSummary summary = job.run([&](const undula::Progress& now) {
     return hold_exception([&] {
       if (!now.warning.empty()) api::warn(options, now.warning);
-      return !output.progress || output.progress({now.step, job.setup().steps, now.time});
+      return !output.progress || output.progress({now.step, job.setup().numerics.steps, now.time});
     });
   });
   const bool is_complete = hold_exception([&] {

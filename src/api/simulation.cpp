@@ -12,9 +12,9 @@ namespace {
 
 namespace api = undula_api;
 
-undula::Case read_for_stepping(const Case& setup, const undula::Device& device,
-                               const Options& options) {
-  undula::Case read = undula::read_admitted(api::source_of(setup), device);
+undula::Model read_for_stepping(const Case& setup, const undula::Device& device,
+                                const Options& options) {
+  undula::Model read = undula::read_admitted(api::source_of(setup), device);
   read.output = {};  // Nothing is written, so no output needs memory.
   undula::MemoryBudget(read, device).require();
   if (const auto gpu = undula::gpu_passed_over(options.device, device)) api::warn(options, *gpu);
@@ -29,9 +29,9 @@ struct Simulation::State {
       : options(std::move(given)),
         device(undula::choose_device(options.device, options.threads)),
         setup(read_for_stepping(source, device, options)),
-        simulation(setup.problem, device),
-        coupling(setup.problem, simulation),
-        watch(setup.problem.solver) {}
+        simulation(setup, device),
+        coupling(setup, simulation),
+        watch(setup.numerics.solver) {}
 
   template <class Action>
   auto in_turn(const Action& action) {
@@ -41,7 +41,7 @@ struct Simulation::State {
 
   const Options options;
   const undula::Device device;
-  const undula::Case setup;
+  const undula::Model setup;
   undula::Simulation simulation;
   undula::Coupling coupling;
   undula::IterationWatch watch;
@@ -77,19 +77,19 @@ double Simulation::time() const {
 }
 
 double Simulation::time_step() const {
-  return state_->setup.problem.time_step;
+  return state_->setup.numerics.time_step;
 }
 
 std::vector<double> Simulation::x() const {
-  return api::nodes_of(state_->setup.problem.grid.x);
+  return api::nodes_of(state_->setup.site->grid.x);
 }
 
 std::vector<double> Simulation::y() const {
-  return api::nodes_of(state_->setup.problem.grid.y);
+  return api::nodes_of(state_->setup.site->grid.y);
 }
 
 Placement Simulation::placement() const {
-  return api::placement_of(state_->setup.problem.grid, {.crs_wkt = state_->setup.crs_wkt});
+  return api::placement_of(state_->setup.site->grid, {.crs_wkt = state_->setup.site->crs_wkt});
 }
 
 std::vector<double> Simulation::depth() const {

@@ -5,7 +5,7 @@
 #include <system_error>
 #include <undula/undula.hpp>
 
-#include "kernels/errors.hpp"
+#include "base/errors.hpp"
 #include "kernels/fault.hpp"
 #include "simulation/job.hpp"
 

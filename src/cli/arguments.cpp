@@ -2,7 +2,7 @@
 
 #include <CLI/CLI.hpp>
 
-#include "kernels/errors.hpp"
+#include "base/errors.hpp"
 #include "output/contents.hpp"
 #include "simulation/job.hpp"
 

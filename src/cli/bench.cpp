@@ -77,13 +77,13 @@ struct Result {
 };
 
 /// max |eta - exact| / H
-double error_of(const Simulation& simulation, const Problem& problem) {
-  const Grid& grid = problem.grid;
+double error_of(const Simulation& simulation, const Model& model) {
+  const Grid& grid = model.site->grid;
   std::vector<double> eta(grid.rank == 0 ? grid.columns() : 0);
   std::vector<double> phi(eta.size());
   simulation.read_surface(eta, phi);
   if (eta.empty()) return 0;
-  const WaveTrain& train = problem.waves.front();
+  const WaveTrain& train = model.sea.waves.front();
   double error = 0;
   for (int j = 0; j < grid.y.n; ++j) {
     for (int i = 0; i < grid.x.n; ++i) {
@@ -97,7 +97,7 @@ double error_of(const Simulation& simulation, const Problem& problem) {
 constexpr int profiled_steps = 20;
 
 /// Seconds a step, by the loop of `undula run`, until the file is closed.
-double time_with_output(Case setup, const Device& device, const std::string& path,
+double time_with_output(Model setup, const Device& device, const std::string& path,
                         int untimed_steps) {
   add_output(setup);
   Clock::time_point start;
@@ -107,7 +107,7 @@ double time_with_output(Case setup, const Device& device, const std::string& pat
   });
   const double seconds = seconds_since(start);
   device.ranks->on_first([&] { std::filesystem::remove(path); });
-  return seconds / static_cast<double>(setup.steps - untimed_steps);
+  return seconds / static_cast<double>(setup.numerics.steps - untimed_steps);
 }
 
 Result measure(const std::string& name, const BenchOptions& options, const Device& device,
@@ -117,12 +117,12 @@ Result measure(const std::string& name, const BenchOptions& options, const Devic
       benchmark_case(name, nx, options.ny > 0 ? options.ny : nx, options.steps);
   auto start = Clock::now();
   Ranks& ranks = *device.ranks;
-  Case setup;
-  ranks.together(
-      [&] { setup = parse_case(benchmark.yaml, name, {.overrides = options.overrides}); });
-  split_among_ranks(setup.problem.grid, device);
-  Simulation simulation(setup.problem, device, setup.output.gauges);
-  Result result{name, setup.problem.grid, options.steps, seconds_since(start)};
+  Model setup;
+  const ReadOptions reading{
+      .overrides = options.overrides, .ranks = ranks.count(), .rank = ranks.rank()};
+  ranks.together([&] { setup = parse_case(benchmark.yaml, name, reading); });
+  Simulation simulation(setup, device, setup.output.gauges);
+  Result result{name, setup.site->grid, options.steps, seconds_since(start)};
 
   for (int step = 0; step < benchmark.untimed_steps; ++step) simulation.step();
   const Traffic before = ranks.traffic();
@@ -139,7 +139,7 @@ Result measure(const std::string& name, const BenchOptions& options, const Devic
   result.copies = result.step / (2 * sizeof(double) * points / bandwidth);
   result.bytes_per_point = static_cast<double>(simulation.memory_used()) / points;
   ranks.add_up({&result.bytes_per_point, 1});
-  if (benchmark.is_exact) result.error = error_of(simulation, setup.problem);
+  if (benchmark.is_exact) result.error = error_of(simulation, setup);
   if (options.profile) {
     simulation.executor().set_profile(&result.profile);
     for (int step = 0; step < profiled_steps; ++step) simulation.step();

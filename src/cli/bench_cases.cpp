@@ -6,7 +6,7 @@
 #include <cmath>
 #include <numbers>
 
-#include "kernels/errors.hpp"
+#include "base/errors.hpp"
 
 namespace undula {
 namespace {
@@ -98,10 +98,11 @@ Benchmark benchmark_case(const std::string& name, int nx, int ny, int steps) {
   throw InputError(fmt::format("There is no benchmark '{}'. Use swell, coast or harbour.", name));
 }
 
-void add_output(Case& setup) {
+void add_output(Model& setup) {
   constexpr int gauges = 100;
-  const Grid& grid = setup.problem.grid;
-  setup.output = {.surface = {0, setup.steps, 40}, .gauge_times = {0, setup.steps, 1}};
+  const Grid& grid = setup.site->grid;
+  setup.output = {.surface = {0, setup.numerics.steps, 40},
+                  .gauge_times = {0, setup.numerics.steps, 1}};
   for (int n = 0; n < gauges; ++n) {
     const double along = (n + 0.5) / gauges;
     setup.output.gauges.push_back({std::to_string(n + 1), grid.x.lower + along * grid.x.length(),

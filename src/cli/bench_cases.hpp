@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "input/case.hpp"
+#include "reading/read_case.hpp"
 
 namespace undula {
 
@@ -17,6 +17,6 @@ struct Benchmark {
 Benchmark benchmark_case(const std::string& name, int nx, int ny, int steps);
 
 /// Asks for a snapshot every 40 steps, and 100 gauges along the diagonal at every step.
-void add_output(Case& setup);
+void add_output(Model& setup);
 
 }  // namespace undula

@@ -21,10 +21,10 @@ const char* plural(std::size_t count) {
 
 }  // namespace
 
-std::string describe_land(const Case& setup) {
-  if (!setup.problem.has_land()) return {};
-  const Coast& coast = setup.coast;
-  const Obstacles& obstacles = setup.problem.walls->obstacles();
+std::string describe_land(const Model& setup) {
+  if (!setup.site->has_land()) return {};
+  const Coast& coast = setup.notes.coast;
+  const Obstacles& obstacles = setup.site->walls->obstacles();
   std::string text =
       fmt::format("{:.3g}% of the nodes, where the depth is under {:g} m{}\nreflection {:g}",
                   100 * coast.land_share, coast.min_depth,
@@ -40,9 +40,9 @@ std::string describe_land(const Case& setup) {
   return text;
 }
 
-std::string describe_structures(const Problem& problem) {
-  if (!problem.walls) return {};
-  const Obstacles& obstacles = problem.walls->obstacles();
+std::string describe_structures(const Model& model) {
+  if (!model.site->walls) return {};
+  const Obstacles& obstacles = model.site->walls->obstacles();
   std::vector<std::string> lines;
   for (const bool is_thin : {false, true}) {
     std::vector<Structure> alike;

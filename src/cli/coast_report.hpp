@@ -3,13 +3,13 @@
 
 #include <string>
 
-#include "input/case.hpp"
+#include "reading/read_case.hpp"
 
 namespace undula {
 
-std::string describe_land(const Case& setup);
+std::string describe_land(const Model& setup);
 
 /// And the sides that absorb.
-std::string describe_structures(const Problem& problem);
+std::string describe_structures(const Model& model);
 
 }  // namespace undula

@@ -6,6 +6,7 @@
 #include <iostream>
 #include <utility>
 
+#include "base/errors.hpp"
 #include "base/words.hpp"
 #include "cli/examples.hpp"
 #include "cli/progress.hpp"
@@ -14,7 +15,6 @@
 #include "cli/signals.hpp"
 #include "import/oceanwave3d.hpp"
 #include "input/schema.hpp"
-#include "kernels/errors.hpp"
 #include "output/checkpoint_file.hpp"
 #include "output/remains.hpp"
 #include "output/result_writer.hpp"
@@ -48,7 +48,7 @@ void tell(const Arguments& arguments, std::string news) {
 }
 
 RunSummary run_with_progress(const Arguments& arguments, const Job& job) {
-  ProgressDisplay display(job.setup().steps);
+  ProgressDisplay display(job.setup().numerics.steps);
   bool is_under_way = false;
   return job.run([&](const Progress& progress) {
     if (!std::exchange(is_under_way, true) && job.has_checkpoint() && !arguments.quiet) {
@@ -107,8 +107,10 @@ auto admit_if_readable(const Device& device) {
 
 void check(const Arguments& arguments, const Device& device) {
   if (!arguments.output.empty()) choose_destination(request_of(arguments)).require_writable();
-  Case setup = read_case(arguments.case_file, {arguments.overrides, admit_if_readable(device)});
-  split_among_ranks(setup.problem.grid, device);
+  Model setup = read_case(arguments.case_file, {.overrides = arguments.overrides,
+                                                .admit = admit_if_readable(device),
+                                                .ranks = device.ranks->count(),
+                                                .rank = device.ranks->rank()});
   const MemoryBudget memory(setup, device);
   if (const auto lack = memory.shortfall()) setup.warnings.push_back(*lack);
   if (const auto gpu = gpu_passed_over(arguments.device, device)) setup.warnings.push_back(*gpu);

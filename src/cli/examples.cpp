@@ -9,8 +9,8 @@
 #include <string_view>
 #include <vector>
 
+#include "base/errors.hpp"
 #include "formats/text_file.hpp"
-#include "kernels/errors.hpp"
 
 namespace undula {
 namespace {

@@ -5,9 +5,9 @@
 #include <iostream>
 #include <optional>
 
+#include "base/errors.hpp"
 #include "cli/arguments.hpp"
 #include "cli/commands.hpp"
-#include "kernels/errors.hpp"
 #include "kernels/memory_limit.hpp"
 #include "kernels/ranks.hpp"
 

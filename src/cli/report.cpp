@@ -8,11 +8,11 @@
 #include <string_view>
 #include <system_error>
 
+#include "base/errors.hpp"
 #include "cli/coast_report.hpp"
 #include "formats/gis.hpp"
 #include "grid/split.hpp"
 #include "input/resolution.hpp"
-#include "kernels/errors.hpp"
 #include "output/checkpoint_file.hpp"
 #include "output/format.hpp"
 #include "simulation/checkpoints.hpp"
@@ -52,10 +52,11 @@ std::string describe_grid(const Grid& grid) {
 }
 
 /// Empty for a case that is on no map, and gives its domain itself.
-std::string describe_map(const Case& setup) {
-  const Grid& grid = setup.problem.grid;
-  if (setup.crs_name.empty() && setup.bed_note.empty() && grid.frame.is_identity()) return {};
-  std::string text = setup.crs_name.empty() ? "" : printable(setup.crs_name) + '\n';
+std::string describe_map(const Model& setup) {
+  const Grid& grid = setup.site->grid;
+  if (setup.site->crs_name.empty() && setup.notes.bed.empty() && grid.frame.is_identity())
+    return {};
+  std::string text = setup.site->crs_name.empty() ? "" : printable(setup.site->crs_name) + '\n';
   text += fmt::format("x from {:.9g} to {:.9g}", grid.x.lower, grid.x.upper);
   if (!grid.is_flume())
     text += fmt::format(", y from {:.9g} to {:.9g}", grid.y.lower, grid.y.upper);
@@ -71,8 +72,8 @@ std::string describe_depth(const std::vector<double>& depth) {
                        : fmt::format("{:.4g} to {:.4g} m", least, most);
 }
 
-std::string describe_forcing(const Case& setup) {
-  const Problem& problem = setup.problem;
+std::string describe_forcing(const Model& setup) {
+  const Model& model = setup;
   std::string text;
   const auto range = [](const Extremes& of, std::string_view unit) {
     // Tails of next to nothing read as zero.
@@ -81,12 +82,12 @@ std::string describe_forcing(const Case& setup) {
     };
     return fmt::format("about {:.4g} to {:.4g} {}", tidy(of.least), tidy(of.greatest), unit);
   };
-  if (problem.uplift) text += row("uplift", range(setup.uplift, "m"));
-  if (problem.pressure) text += row("pressure", range(setup.pressure, "Pa"));
-  const double speed = problem.current.length();
+  if (model.site->uplift) text += row("uplift", range(setup.notes.uplift, "m"));
+  if (model.sea.pressure) text += row("pressure", range(setup.notes.pressure, "Pa"));
+  const double speed = model.sea.current.length();
   if (speed == 0) return text;
   const double way =
-      problem.grid.frame.direction_to_map(std::atan2(problem.current.y, problem.current.x));
+      model.site->grid.frame.direction_to_map(std::atan2(model.sea.current.y, model.sea.current.x));
   return text +
          row("current",
              fmt::format("{:.4g} m/s towards {:.1f} degrees; periods are those at a fixed point",
@@ -107,9 +108,9 @@ std::string describe_solitary_wave(const TrainResolution& wave) {
       wave.height / wave.depth, wave.length / wave.period, wave.length);
 }
 
-std::string describe_sea(const WaveSource& source, const Problem& problem,
+std::string describe_sea(const WaveSource& source, const Model& model,
                          const TrainResolution& peak) {
-  const Sea& sea = problem.seas[source.sea.value_or(0)];
+  const Sea& sea = model.sea.seas[source.sea.value_or(0)];
   constexpr double degrees = 180 / std::numbers::pi;
   const bool is_random = source.kind == WaveSource::Kind::random;
   std::string text = fmt::format(
@@ -117,7 +118,8 @@ std::string describe_sea(const WaveSource& source, const Problem& problem,
       "towards {:.1f} degrees, {}\n{} from {:.3g} to {:.3g} Hz",
       source.type, is_random ? "Hm0" : "crest", is_random ? peak.height : peak.height / 2,
       peak.period, peak.length, peak.kh, peak.height / peak.length,
-      std::round(10 * problem.grid.frame.direction_to_map(source.direction) * degrees) / 10 + 0.0,
+      std::round(10 * model.site->grid.frame.direction_to_map(source.direction) * degrees) / 10 +
+          0.0,
       source.spread > 0 ? fmt::format("spread {:.1f} degrees", source.spread * degrees)
                         : "long-crested",
       counted(sea.components.size(), "component"), source.low, source.high);
@@ -126,9 +128,9 @@ std::string describe_sea(const WaveSource& source, const Problem& problem,
   return text + '\n';
 }
 
-std::string describe_train(const WaveSource& source, const Problem& problem,
+std::string describe_train(const WaveSource& source, const Model& model,
                            const TrainResolution& train) {
-  std::string text = source.sea ? describe_sea(source, problem, train)
+  std::string text = source.sea ? describe_sea(source, model, train)
                      : source.kind == WaveSource::Kind::solitary ? describe_solitary_wave(train)
                                                                  : describe_regular_wave(train);
   if (!source.note.empty()) text += source.note + '\n';
@@ -136,18 +138,19 @@ std::string describe_train(const WaveSource& source, const Problem& problem,
                       source.sea ? "peak " : "");
   if (train.least_points_per_wavelength < 0.99 * train.points_per_wavelength) {
     text += fmt::format(", {:.1f} {}", train.least_points_per_wavelength,
-                        problem.has_land() ? "near the shore" : "in the shallowest water");
+                        model.site->has_land() ? "near the shore" : "in the shallowest water");
   }
   return text;
 }
 
-std::string describe_time(const Case& setup, const Resolution& resolution) {
-  const double step = setup.problem.time_step;
+std::string describe_time(const Model& setup, const Resolution& resolution) {
+  const double step = setup.numerics.time_step;
   return fmt::format(
       "{} of {:g} s ({}) to t = {:g} s\n"
       "Courant number {:.2f}; the step is {:.0f}% of the longest stable one",
-      counted(setup.steps, "step"), step, setup.step_was_chosen ? "chosen" : "as given",
-      step * static_cast<double>(setup.steps), resolution.courant,
+      counted(setup.numerics.steps, "step"), step,
+      setup.notes.step_was_chosen ? "chosen" : "as given",
+      step * static_cast<double>(setup.numerics.steps), resolution.courant,
       100 * resolution.stability_share);
 }
 
@@ -168,7 +171,7 @@ std::string describe_flow_output(const OutputPlan& plan) {
   return text;
 }
 
-std::string describe_output(const Case& setup) {
+std::string describe_output(const Model& setup) {
   std::string text = fmt::format("about {}: {}", format_bytes(expected_output_size(setup)),
                                  counted(snapshot_count(setup), "snapshot"));
   if (!setup.output.gauges.empty()) {
@@ -178,7 +181,7 @@ std::string describe_output(const Case& setup) {
   return text + describe_flow_output(setup.output);
 }
 
-std::string describe_checkpoints(const Case& setup) {
+std::string describe_checkpoints(const Model& setup) {
   const CheckpointPlan& plan = setup.output.checkpoints;
   if (!plan.enabled) return "none, so the run cannot be resumed";
   return fmt::format("up to {}, every {} of wall time{} and at the end",
@@ -243,29 +246,29 @@ std::string describe_split(const Grid& grid, const Device& device) {
 
 }  // namespace
 
-std::string describe_case(const Case& setup, const Device& device, const MemoryBudget& memory) {
-  const Resolution resolution = resolution_of(setup.problem);
+std::string describe_case(const Model& setup, const Device& device, const MemoryBudget& memory) {
+  const Resolution resolution = resolution_of(setup);
   std::string text = setup.title.empty() ? "" : printable(setup.title) + '\n';
   text += row("device", device_label(device));
-  if (!device.ranks->is_alone()) text += row("ranks", describe_split(setup.problem.grid, device));
-  text += row("grid", describe_grid(setup.problem.grid) +
-                          (setup.problem.grid.stretch > 0
-                               ? fmt::format(", stretch {:g}", setup.problem.grid.stretch)
+  if (!device.ranks->is_alone()) text += row("ranks", describe_split(setup.site->grid, device));
+  text += row("grid", describe_grid(setup.site->grid) +
+                          (setup.site->grid.stretch > 0
+                               ? fmt::format(", stretch {:g}", setup.site->grid.stretch)
                                : "") +
-                          (setup.grid_was_chosen ? " (chosen)" : ""));
+                          (setup.notes.grid_was_chosen ? " (chosen)" : ""));
   if (const std::string map = describe_map(setup); !map.empty()) text += row("map", map);
-  if (!setup.north_note.empty()) text += row("north", setup.north_note);
-  for (const std::string& reading : setup.readings) text += row("file", printable(reading));
-  if (!setup.bed_note.empty()) text += row("bed", setup.bed_note);
-  text += row("depth", describe_depth(setup.problem.depth));
-  for (const auto& [label, words] : {std::pair("land", describe_land(setup)),
-                                     {"structures", describe_structures(setup.problem)}}) {
+  if (!setup.notes.north.empty()) text += row("north", setup.notes.north);
+  for (const std::string& reading : setup.notes.readings) text += row("file", printable(reading));
+  if (!setup.notes.bed.empty()) text += row("bed", setup.notes.bed);
+  text += row("depth", describe_depth(setup.site->depth));
+  for (const auto& [label, words] :
+       {std::pair("land", describe_land(setup)), {"structures", describe_structures(setup)}}) {
     if (!words.empty()) text += row(label, words);
   }
   text += describe_forcing(setup);
   for (std::size_t i = 0; i < resolution.trains.size(); ++i) {
     text += row(resolution.trains.size() == 1 ? "waves" : fmt::format("waves {}", i + 1),
-                describe_train(setup.problem.sources[i], setup.problem, resolution.trains[i]));
+                describe_train(setup.sea.sources[i], setup, resolution.trains[i]));
   }
   text += row("time", describe_time(setup, resolution));
   text += row("memory", memory.describe());
@@ -273,12 +276,12 @@ std::string describe_case(const Case& setup, const Device& device, const MemoryB
          row("checkpoint", describe_checkpoints(setup));
 }
 
-std::string describe_run(const Case& setup, const RunSummary& summary,
+std::string describe_run(const Model& setup, const RunSummary& summary,
                          const std::filesystem::path& output) {
-  const std::string outcome =
-      summary.status == Status::complete
-          ? "Complete: " + counted(summary.steps, "step")
-          : fmt::format("Interrupted: {} of {}", summary.steps, counted(setup.steps, "step"));
+  const std::string outcome = summary.status == Status::complete
+                                  ? "Complete: " + counted(summary.steps, "step")
+                                  : fmt::format("Interrupted: {} of {}", summary.steps,
+                                                counted(setup.numerics.steps, "step"));
   const std::string timed = summary.first_step > 0
                                 ? fmt::format(", the last {}", summary.steps - summary.first_step)
                                 : "";

@@ -10,9 +10,9 @@
 
 namespace undula {
 
-std::string describe_case(const Case& setup, const Device& device, const MemoryBudget& memory);
+std::string describe_case(const Model& setup, const Device& device, const MemoryBudget& memory);
 
-std::string describe_run(const Case& setup, const RunSummary& summary,
+std::string describe_run(const Model& setup, const RunSummary& summary,
                          const std::filesystem::path& output);
 
 std::string describe_program();

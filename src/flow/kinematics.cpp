@@ -5,11 +5,11 @@
 #include <algorithm>
 #include <optional>
 
+#include "base/errors.hpp"
 #include "flow/bed_rate.hpp"
 #include "flow/sites.hpp"
 #include "grid/discretisation.hpp"
 #include "grid/saved_field.hpp"
-#include "kernels/errors.hpp"
 #include "kernels/flow/kinematics.hpp"
 #include "laplace/solver.hpp"
 #include "surface/absorbing_walls.hpp"
@@ -51,20 +51,21 @@ SolverOptions patient(SolverOptions options) {
 template <class Real>
 class KinematicsIn final : public Kinematics {
  public:
-  KinematicsIn(Executor& executor, const Problem& problem, const FlowSites& sites)
+  KinematicsIn(Executor& executor, const Model& model, const FlowSites& sites)
       : executor_(executor),
-        problem_(problem),
-        grid_(problem.grid),
+        model_(model),
+        grid_(model.site->grid),
         layout_(layout_of(grid_)),
         volume_(region_of(grid_, sites.volume)),
-        solver_(executor, grid_, problem.depth, problem.walls.get(), patient(problem.solver),
-                Kernels::fastest, problem.uplift ? Bed::moves : Bed::stands),
+        solver_(executor, grid_, model.site->depth, model.site->walls.get(),
+                patient(model.numerics.solver), Kernels::fastest,
+                model.site->uplift ? Bed::moves : Bed::stands),
         rate_on_surface_(executor, layout_),
         rate_below_(executor, layout_, grid_.nz - 1),
         sigma_(executor, water_levels(grid_)),
-        points_(executor, problem, sites.points),
-        columns_(executor, problem, sites.columns),
-        slopes_(executor, problem, volume_.own()),
+        points_(executor, model, sites.points),
+        columns_(executor, model, sites.columns),
+        slopes_(executor, model, volume_.own()),
         site_values_(executor, most_site_values(grid_, sites), Memory::shared),
         level_values_(executor, level_values(grid_, sites.volume)),
         water_{.depth = solver_.depth().data(),
@@ -72,21 +73,22 @@ class KinematicsIn final : public Kinematics {
                         rate_below_.data(),
                         layout_.plane,
                         {sigma_.data(), grid_.nz, std::min(grid_.order + 1, grid_.nz)}},
-               .gravity = problem.gravity,
-               .density = problem.density,
-               .current = {problem.current.x, problem.current.y, 0}} {
-    if (!problem.uplift) return;
-    water_.rate.through_bed = bed_rate_.emplace(executor, grid_, problem.time_step).through_bed();
+               .gravity = model.site->gravity,
+               .density = model.site->density,
+               .current = {model.sea.current.x, model.sea.current.y, 0}} {
+    if (!model.site->uplift) return;
+    water_.rate.through_bed =
+        bed_rate_.emplace(executor, grid_, model.numerics.time_step).through_bed();
   }
 
-  static MemoryNeed memory(const Problem& problem, const FlowSites& sites) {
-    const Grid& grid = problem.grid;
+  static MemoryNeed memory(const Model& model, const FlowSites& sites) {
+    const Grid& grid = model.site->grid;
     const Layout layout = layout_of(grid);
     const std::size_t values = most_site_values(grid, sites) + level_values(grid, sites.volume);
     return {LaplaceSolver<Real>::bytes(grid) + Field<double>::bytes(layout, 1) +
                 Field<Real>::bytes(layout, grid.nz - 1) + sizeof(double) * values +
-                sizeof(Site) * (sites.points.size() + sites.columns.size()) +
-                (problem.uplift ? BedRate<Real>::bytes(layout) : 0),
+                sizeof(SiteWeights) * (sites.points.size() + sites.columns.size()) +
+                (model.site->uplift ? BedRate<Real>::bytes(layout) : 0),
             Anderson<Real>::bytes(layout, grid.nz - 1)};
   }
 
@@ -107,7 +109,7 @@ class KinematicsIn final : public Kinematics {
     solver_.set_surface(solved.state.eta, rate_on_surface_.data());
     water_.eta = solver_.top();
     const Verdict verdict = solver_.solve(rate_below_).verdict;
-    if (problem_.walls) widen_halos(solved);
+    if (model_.site->walls) widen_halos(solved);
     if (verdict == Verdict::converged) return;
     throw NumericalError(fmt::format(
         "at t = {:g} s the solve for accelerations and pressure did not converge. Raise "
@@ -120,7 +122,7 @@ class KinematicsIn final : public Kinematics {
 
   void read_at(const std::vector<Position>& points, Row row) override {
     const Buffer<double> values(executor_, site_quantities * points.size(), Memory::shared);
-    read_sites(SiteList(executor_, problem_, points), 1, values, row);
+    read_sites(SiteList(executor_, model_, points), 1, values, row);
   }
 
   void read_volume(int level, Row row) override {
@@ -162,9 +164,9 @@ class KinematicsIn final : public Kinematics {
     bed_rate.apply(solved, solver_);
     water_.potential.through_bed = solved.bed->rounded_rise();
     uplift_ = solved.bed->uplift(solved.steps_done);
-    const Region nodes{layout_, problem_.walls ? max_reach : halo_of(grid_)};
+    const Region nodes{layout_, model_.site->walls ? max_reach : halo_of(grid_)};
     executor_.exchange<Real>(nodes, {solved.bed->rounded_rise()}, {bed_rate.through_bed()});
-    if (problem_.walls) executor_.exchange<double>(nodes, {solver_.depth().data()});
+    if (model_.site->walls) executor_.exchange<double>(nodes, {solver_.depth().data()});
   }
 
   /// Fits beside walls reach further than the solver's stencils.
@@ -197,7 +199,7 @@ class KinematicsIn final : public Kinematics {
   }
 
   Executor& executor_;
-  const Problem& problem_;
+  const Model& model_;
   Grid grid_;
   Layout layout_;
   Region volume_;
@@ -217,21 +219,21 @@ class KinematicsIn final : public Kinematics {
 
 }  // namespace
 
-std::unique_ptr<Kinematics> Kinematics::make(Executor& executor, const Problem& problem,
+std::unique_ptr<Kinematics> Kinematics::make(Executor& executor, const Model& model,
                                              const FlowSites& sites) {
-  if (is_single_precision(problem)) {
-    return std::make_unique<KinematicsIn<float>>(executor, problem, sites);
+  if (is_single_precision(model)) {
+    return std::make_unique<KinematicsIn<float>>(executor, model, sites);
   }
-  return std::make_unique<KinematicsIn<double>>(executor, problem, sites);
+  return std::make_unique<KinematicsIn<double>>(executor, model, sites);
 }
 
-std::size_t Kinematics::saved_bytes_per_column(const Problem& problem) {
-  return (problem.grid.nz - 1) * (is_single_precision(problem) ? sizeof(float) : sizeof(double));
+std::size_t Kinematics::saved_bytes_per_column(const Model& model) {
+  return (model.site->grid.nz - 1) * (is_single_precision(model) ? sizeof(float) : sizeof(double));
 }
 
-MemoryNeed Kinematics::memory(const Problem& problem, const FlowSites& sites) {
-  return is_single_precision(problem) ? KinematicsIn<float>::memory(problem, sites)
-                                      : KinematicsIn<double>::memory(problem, sites);
+MemoryNeed Kinematics::memory(const Model& model, const FlowSites& sites) {
+  return is_single_precision(model) ? KinematicsIn<float>::memory(model, sites)
+                                    : KinematicsIn<double>::memory(model, sites);
 }
 
 void turn_to_map(const MapFrame& frame, Kinematics::Row row, const std::vector<int>& x_parts) {

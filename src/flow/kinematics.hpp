@@ -10,8 +10,8 @@
 #include <vector>
 
 #include "grid/sampling.hpp"
+#include "model/model.hpp"
 #include "surface/memory.hpp"
-#include "surface/problem.hpp"
 #include "surface/solved_flow.hpp"
 
 namespace undula {
@@ -43,11 +43,11 @@ class Kinematics {
   Kinematics& operator=(const Kinematics&) = delete;
   virtual ~Kinematics() = default;
 
-  /// `problem` must outlive it.
-  static std::unique_ptr<Kinematics> make(Executor& executor, const Problem& problem,
+  /// `model` must outlive it.
+  static std::unique_ptr<Kinematics> make(Executor& executor, const Model& model,
                                           const FlowSites& sites);
-  static MemoryNeed memory(const Problem& problem, const FlowSites& sites);
-  static std::size_t saved_bytes_per_column(const Problem& problem);
+  static MemoryNeed memory(const Model& model, const FlowSites& sites);
+  static std::size_t saved_bytes_per_column(const Model& model);
 
   /// Makes ready to read the flow, until the next step. Throws NumericalError, which names `time`.
   virtual void solve(const AnySolvedFlow& flow, double time) = 0;

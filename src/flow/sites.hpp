@@ -12,13 +12,13 @@ namespace undula {
 /// Those out of the water read as NaN.
 class SiteList {
  public:
-  SiteList(Executor& executor, const Problem& problem, const std::vector<Position>& positions);
+  SiteList(Executor& executor, const Model& model, const std::vector<Position>& positions);
 
   /// Of all ranks' sites.
   [[nodiscard]] std::size_t count() const { return count_; }
   /// The numbers of this rank's, which alone are on the device.
   [[nodiscard]] const std::vector<std::size_t>& own() const { return own_; }
-  [[nodiscard]] const Site* data() const { return sites_.data(); }
+  [[nodiscard]] const SiteWeights* data() const { return sites_.data(); }
   [[nodiscard]] const double* heights() const { return heights_.data(); }
 
  private:
@@ -26,13 +26,13 @@ class SiteList {
   std::vector<std::size_t> own_;
   Buffer<double> heights_;
   Buffer<FitTerm> terms_;
-  Buffer<Site> sites_;
+  Buffer<SiteWeights> sites_;
 };
 
 /// For the nodes of a patch that lie beside walls.
 class PatchSlopes {
  public:
-  PatchSlopes(Executor& executor, const Problem& problem, const Region& patch);
+  PatchSlopes(Executor& executor, const Model& model, const Region& patch);
 
   /// Null without walls.
   [[nodiscard]] SlopeLists view() const {

@@ -4,7 +4,7 @@
 #include <string>
 #include <utility>
 
-#include "kernels/errors.hpp"
+#include "base/errors.hpp"
 
 namespace undula::formats {
 

@@ -10,7 +10,7 @@
 #include <cstring>
 #include <fstream>
 
-#include "kernels/errors.hpp"
+#include "base/errors.hpp"
 
 namespace undula::formats {
 namespace {

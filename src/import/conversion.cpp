@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <functional>
 
-#include "kernels/errors.hpp"
+#include "base/errors.hpp"
 
 namespace undula::oceanwave3d {
 namespace {

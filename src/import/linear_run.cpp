@@ -14,9 +14,9 @@ constexpr double negligible = 0.02;
 constexpr double tolerable = 0.25;
 
 /// The second harmonic as a share of the first: Stokes's, or what a long wave has time to grow.
-double second_harmonic(double k, double height, double depth, const Case& imported) {
-  const double duration = imported.steps * imported.problem.time_step;
-  const double distance = duration * std::sqrt(imported.problem.gravity * depth);
+double second_harmonic(double k, double height, double depth, const Model& imported) {
+  const double duration = imported.numerics.steps * imported.numerics.time_step;
+  const double distance = duration * std::sqrt(imported.site->gravity * depth);
   const double grown = 3 * height * k * distance / (8 * depth);
   return std::min(input::second_harmonic_share(k, height, depth),
                   std::max({grown, height / (2 * depth), k * height / 4}));
@@ -25,9 +25,9 @@ double second_harmonic(double k, double height, double depth, const Case& import
 /// A field counts as a wave of its range and its steepest slope. With `is_potential` the range
 /// is turned into a height.
 double of_field(const std::vector<double>& field, bool is_potential, double depth,
-                const Case& imported) {
+                const Model& imported) {
   if (field.empty()) return 0;
-  const Grid& grid = imported.problem.grid;
+  const Grid& grid = imported.site->grid;
   double slope = 0;
   for (std::size_t n = 1; n < field.size(); ++n) {
     if (n % grid.x.n != 0)
@@ -38,18 +38,18 @@ double of_field(const std::vector<double>& field, bool is_potential, double dept
   if (slope == 0) return 0;
   const auto [least, greatest] = std::ranges::minmax(field);
   const double k = 2 * slope / (greatest - least);
-  const double g = imported.problem.gravity;
+  const double g = imported.site->gravity;
   const double scale = is_potential ? angular_frequency(k, depth, g) / g : 1;
   return second_harmonic(k, scale * (greatest - least), depth, imported);
 }
 
-double nonlinearity(const Deck& deck, const Case& imported) {
-  const Problem& problem = imported.problem;
-  const double depth = std::ranges::min(problem.depth);
-  double share = std::max(of_field(problem.initial_eta, false, depth, imported),
-                          of_field(problem.initial_phi, true, depth, imported));
-  for (const WaveSource& source : problem.sources) {
-    const double k = wavenumber_of(source.wave.omega, depth, problem.gravity);
+double nonlinearity(const Deck& deck, const Model& imported) {
+  const Model& model = imported;
+  const double depth = std::ranges::min(model.site->depth);
+  double share = std::max(of_field(model.sea.initial_eta, false, depth, imported),
+                          of_field(model.sea.initial_phi, true, depth, imported));
+  for (const WaveSource& source : model.sea.sources) {
+    const double k = wavenumber_of(source.wave.omega, depth, model.site->gravity);
     share = std::max(share, second_harmonic(k, source.largest_height(), depth, imported));
   }
   if (deck.equations.pressure == 0) return share;
@@ -59,7 +59,7 @@ double nonlinearity(const Deck& deck, const Case& imported) {
 
 }  // namespace
 
-void admit_linear_run(const Deck& deck, const Case& imported, Draft& draft) {
+void admit_linear_run(const Deck& deck, const Model& imported, Draft& draft) {
   const double share = nonlinearity(deck, imported);
   if (share > tolerable) {
     deck.refuse(

@@ -8,12 +8,12 @@
 #include <cstring>
 #include <fstream>
 
+#include "base/errors.hpp"
 #include "formats/text_file.hpp"
 #include "import/companions.hpp"
 #include "import/conversion.hpp"
 #include "import/frame.hpp"
 #include "input/resolution.hpp"
-#include "kernels/errors.hpp"
 
 namespace undula::oceanwave3d {
 namespace {
@@ -92,7 +92,7 @@ class Trial {
  public:
   Trial(const Deck& deck, const Stage& stage) : deck_(deck), stage_(stage) {}
 
-  [[nodiscard]] Case read(const Draft& draft) const {
+  [[nodiscard]] Model read(const Draft& draft) const {
     for (const Attachment& table : draft.attachments()) stage_.write(table.name, table.text);
     try {
       return parse_case(draft.yaml(), stage_.path() / name);
@@ -134,14 +134,14 @@ class Trial {
   const Stage& stage_;
 };
 
-Adjustments adjustments_for(const Deck& deck, const Case& imported) {
-  const double share = resolution_of(imported.problem).stability_share;
+Adjustments adjustments_for(const Deck& deck, const Model& imported) {
+  const double share = resolution_of(imported).stability_share;
   if (!(share < 1000)) {
     deck.refuse(deck.time.line, "the step is {:.3g} times the longest stable one. Shorten it.",
                 share);
   }
   return {.substeps = share > 1 ? static_cast<int>(std::ceil(share / 0.9)) : 1,
-          .keeps_shallows = imported.problem.has_land()};
+          .keeps_shallows = imported.site->has_land()};
 }
 
 std::string listing(std::string_view heading, const std::vector<Sourced>& items) {
@@ -199,7 +199,7 @@ Imported import_case(const ImportRequest& request) {
 
   const Stage stage(request.output);
   const Trial trial(deck, stage);
-  Case imported = trial.read(draft);
+  Model imported = trial.read(draft);
   if (const Adjustments needed = adjustments_for(deck, imported); needed != Adjustments{}) {
     draft = convert(deck, stem, needed);
     imported = trial.read(draft);

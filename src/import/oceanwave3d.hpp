@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "input/case.hpp"
+#include "reading/read_case.hpp"
 
 namespace undula::oceanwave3d {
 

@@ -7,7 +7,7 @@
 
 #include "import/deck.hpp"
 #include "import/draft.hpp"
-#include "input/case.hpp"
+#include "reading/read_case.hpp"
 #include "waves/wave_train.hpp"
 
 namespace undula::oceanwave3d {
@@ -86,6 +86,6 @@ void write_outputs(const Deck& deck, const Clock& clock, int order, Draft& draft
 
 // linear_run.cpp
 /// Refuses a linear run, unless the waves of its `imported` case are low enough to stay alike.
-void admit_linear_run(const Deck& deck, const Case& imported, Draft& draft);
+void admit_linear_run(const Deck& deck, const Model& imported, Draft& draft);
 
 }  // namespace undula::oceanwave3d

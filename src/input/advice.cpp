@@ -44,9 +44,9 @@ std::optional<int> levels_needed(double kh, const Grid& grid) {
 
 /// `length` is that of the wave in the deepest water.
 std::string remedy_for_levels(std::optional<int> needed, double kh, double length,
-                              const Problem& problem) {
-  const Grid& grid = problem.grid;
-  const bool bed_is_far = std::ranges::max(problem.depth) > length;
+                              const Model& model) {
+  const Grid& grid = model.site->grid;
+  const bool bed_is_far = std::ranges::max(model.site->depth) > length;
   const std::string bed =
       fmt::format("more than a wavelength down, {:.3g} m, it has no effect on them", length);
   if (!needed) {
@@ -66,53 +66,55 @@ std::string remedy_for_levels(std::optional<int> needed, double kh, double lengt
 
 /// The levels must resolve `wave`, and a raised bed must not touch `longest`.
 void advise_on_levels(const Entry& entry, const SteadyWave& wave, const SteadyWave& longest,
-                      const Problem& problem) {
-  const double deepest = std::ranges::max(problem.depth);
-  const double kh = two_pi * deepest / length_at_depth(wave, deepest, problem.gravity);
-  const std::optional<int> needed = levels_needed(kh, problem.grid);
-  if (needed == problem.grid.nz) return;
+                      const Model& model) {
+  const double deepest = std::ranges::max(model.site->depth);
+  const double kh = two_pi * deepest / length_at_depth(wave, deepest, model.site->gravity);
+  const std::optional<int> needed = levels_needed(kh, model.site->grid);
+  if (needed == model.site->grid.nz) return;
   entry.warn(
       "{} levels are too few for these waves, with kh = {:.3g} in the deepest water, so their "
       "speed will be wrong. {}",
-      problem.grid.nz, kh,
-      remedy_for_levels(needed, kh, length_at_depth(longest, deepest, problem.gravity), problem));
+      model.site->grid.nz, kh,
+      remedy_for_levels(needed, kh, length_at_depth(longest, deepest, model.site->gravity), model));
 }
 
 /// At ten steps a period, RK4 takes 0.4% a period from a wave's height.
 /// RK4 damps a harmonic with the sixth power of its number, and steep waves hold many.
-void advise_on_harmonics(const Entry& step, const Problem& problem) {
-  for (const WaveSource& source : problem.sources) {
+void advise_on_harmonics(const Entry& step, const Model& model) {
+  for (const WaveSource& source : model.sea.sources) {
     const double steepness =
-        steepness_at_depth(source, shallowest_for(source.wave, problem), problem.gravity);
+        steepness_at_depth(source, shallowest_for(source.wave, model), model.site->gravity);
     const int needed = steepness > 0.3 ? 30 : 20;
     const double period = source.local_period();
-    if (steepness < 0.1 || problem.time_step <= period / needed * (1 + 1e-6)) continue;
+    if (steepness < 0.1 || model.numerics.time_step <= period / needed * (1 + 1e-6)) continue;
     return step.warn(
         "{} s gives only {:.2g} steps to the period of {:.3g} s. Waves this steep need {}, or "
         "their "
         "harmonics fade and their crests come out low. Shorten it to {:g} s.",
-        problem.time_step, period / problem.time_step, period, needed, rounded_down(period / 40));
+        model.numerics.time_step, period / model.numerics.time_step, period, needed,
+        rounded_down(period / 40));
   }
 }
 
-void advise_on_step(const Entry& step, const Problem& problem, const Resolution& resolution) {
+void advise_on_step(const Entry& step, const Model& model, const Resolution& resolution) {
   if (resolution.stability_share > 1) {
     step.warn(
         "{} s is beyond the stability limit of {:.3g} s for this grid, so the run may blow up. "
         "Shorten it, or leave it out to have one chosen.",
-        problem.time_step, resolution.stable_step);
+        model.numerics.time_step, resolution.stable_step);
     return;
   }
-  if (problem.sources.empty()) return;
+  if (model.sea.sources.empty()) return;
   double period = std::numeric_limits<double>::infinity();
-  for (const WaveSource& source : problem.sources) {
-    period = std::min(period, source.local_period(shortest_wave(source, problem.gravity)));
+  for (const WaveSource& source : model.sea.sources) {
+    period = std::min(period, source.local_period(shortest_wave(source, model.site->gravity)));
   }
-  if (problem.time_step <= period / 10 * (1 + 1e-6)) return advise_on_harmonics(step, problem);
+  if (model.numerics.time_step <= period / 10 * (1 + 1e-6)) return advise_on_harmonics(step, model);
   step.warn(
       "{} s gives only {:.2g} steps to the period of {:.3g} s of the shortest waves that matter, "
       "so they will fade and lag. Shorten it to {:g} s.",
-      problem.time_step, period / problem.time_step, period, rounded_down(period / 20));
+      model.numerics.time_step, period / model.numerics.time_step, period,
+      rounded_down(period / 20));
 }
 
 double wavenumber(const std::optional<FieldScale>& scale) {
@@ -120,49 +122,51 @@ double wavenumber(const std::optional<FieldScale>& scale) {
 }
 
 /// Takes the finer of the two fields for a train of its rms wavenumber.
-void advise_on_initial_fields(const Entry& initial, const Problem& problem) {
-  const std::optional<FieldScale> eta = scale_of(problem.initial_eta, problem);
-  const std::optional<FieldScale> phi = scale_of(problem.initial_phi, problem);
+void advise_on_initial_fields(const Entry& initial, const Model& model) {
+  const std::optional<FieldScale> eta = scale_of(model.sea.initial_eta, model);
+  const std::optional<FieldScale> phi = scale_of(model.sea.initial_phi, model);
   const bool phi_is_finer = wavenumber(phi) > 1.001 * wavenumber(eta);
   const std::optional<FieldScale> scale = phi_is_finer ? phi : eta;
   if (!scale) return;
   const Entry entry = initial[initial["file"].given() ? "file" : phi_is_finer ? "phi" : "eta"];
-  const Grid& grid = problem.grid;
-  const SteadyWave wave = linear_wave(
-      {.length = two_pi / wavenumber(scale), .depth = scale->depth, .gravity = problem.gravity});
+  const Grid& grid = model.site->grid;
+  const SteadyWave wave = linear_wave({.length = two_pi / wavenumber(scale),
+                                       .depth = scale->depth,
+                                       .gravity = model.site->gravity});
   const double points =
       two_pi / std::hypot(scale->kx * grid.x.spacing(), scale->ky * grid.y.spacing());
   SteadyWave breaker = wave;
-  const auto [trough, crest] = std::ranges::minmax(problem.initial_eta);
+  const auto [trough, crest] = std::ranges::minmax(model.sea.initial_eta);
   breaker.height = crest - trough;
-  const double shortest = length_at_depth(wave, shallowest_for(breaker, problem), problem.gravity);
+  const double shortest =
+      length_at_depth(wave, shallowest_for(breaker, model), model.site->gravity);
   advise_on_spacing(entry, points * shortest / wave.length(), shortest, grid);
-  advise_on_levels(entry, wave, wave, problem);
+  advise_on_levels(entry, wave, wave, model);
 }
 
 }  // namespace
 
-void advise_on_resolution(const Entry& root, const Problem& problem) {
-  const Resolution resolution = resolution_of(problem);
+void advise_on_resolution(const Entry& root, const Model& model) {
+  const Resolution resolution = resolution_of(model);
   std::vector<Entry> trains = train_entries(root);
   for (const Side side : {west, east, south, north}) {
-    const std::optional<Paddle>& paddle = problem.paddles[side];
+    const Paddle* paddle = model.site->paddle(side);
     if (paddle && paddle->measured_velocity) trains.push_back(side_entry(root, side));
   }
   for (std::size_t i = 0; i < trains.size(); ++i) {
-    const WaveSource& source = problem.sources[i];
-    const SteadyWave shortest = shortest_wave(source, problem.gravity);
+    const WaveSource& source = model.sea.sources[i];
+    const SteadyWave shortest = shortest_wave(source, model.site->gravity);
     if (!source.sea) {  // A sea is judged by all its components.
       const TrainResolution& figures = resolution.trains[i];
       const double points =
           figures.least_points_per_wavelength * shortest.length() / figures.length;
       advise_on_spacing(trains[i], points, figures.length * points / figures.points_per_wavelength,
-                        problem.grid);
+                        model.site->grid);
     }
-    advise_on_levels(trains[i], shortest, source.wave, problem);
+    advise_on_levels(trains[i], shortest, source.wave, model);
   }
-  if (root["initial"].is_map()) advise_on_initial_fields(root["initial"], problem);
-  advise_on_step(root["time"]["step"], problem, resolution);
+  if (root["initial"].is_map()) advise_on_initial_fields(root["initial"], model);
+  advise_on_step(root["time"]["step"], model, resolution);
 }
 
 }  // namespace undula::input

@@ -111,23 +111,23 @@ std::vector<double> provisional_depth(const Entry& root, const Arrays& arrays, c
   return with_water_level(root, ask_for(root["bathymetry"]["depth"], arrays.depth, grid), grid);
 }
 
-void read_arrays(const Entry& root, const Arrays& arrays, Problem& problem) {
-  const Grid& grid = problem.grid;
+void read_arrays(const Entry& root, const Arrays& arrays, Draft& model) {
+  const Grid& grid = model.site->grid;
   tell_place(root, arrays, grid, false);
   if (arrays.depth) {
-    problem.depth =
+    model.site->depth =
         with_water_level(root, read_array(root["bathymetry"]["depth"], arrays.depth, grid), grid);
   }
-  if (arrays.eta) problem.initial_eta = read_array(root["initial"]["eta"], arrays.eta, grid);
-  if (arrays.phi) problem.initial_phi = read_array(root["initial"]["phi"], arrays.phi, grid);
+  if (arrays.eta) model.sea.initial_eta = read_array(root["initial"]["eta"], arrays.eta, grid);
+  if (arrays.phi) model.sea.initial_phi = read_array(root["initial"]["phi"], arrays.phi, grid);
 }
 
-void fill_dry_columns(const Entry& entry, const Problem& problem, std::vector<double>& values) {
+void fill_dry_columns(const Entry& entry, const Model& model, std::vector<double>& values) {
   for (std::size_t column = 0; column < values.size(); ++column) {
     if (!std::isnan(values[column])) continue;
-    if (problem.is_wet(column)) {
+    if (model.site->is_wet(column)) {
       entry.refuse("is NaN or masked at {}, which is in the water. Give it a value there.",
-                   position_of(problem.grid, column));
+                   position_of(model.site->grid, column));
     }
     values[column] = 0;
   }

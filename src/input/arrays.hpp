@@ -5,7 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "input/case.hpp"
+#include "input/draft.hpp"
+#include "reading/read_case.hpp"
 
 namespace undula {
 
@@ -29,8 +30,8 @@ struct Arrays {
 };
 
 /// The resolved case names each array by its hash, so that only the same one resumes the run.
-Case parse_case(const std::string& yaml, const std::string& name, const ReadOptions& options,
-                const Arrays& arrays);
+Model parse_case(const std::string& yaml, const std::string& name, const ReadOptions& options,
+                 const Arrays& arrays);
 
 namespace input {
 
@@ -44,11 +45,11 @@ void check_arrays(const Entry& root, const Arrays& arrays);
 /// The depth on the grid from which the real one is chosen. It leaves no hash in the case.
 std::vector<double> provisional_depth(const Entry& root, const Arrays& arrays, const Grid& grid);
 
-/// Fills the problem's depth and initial fields, where they are arrays.
-void read_arrays(const Entry& root, const Arrays& arrays, Problem& problem);
+/// Fills the model's depth and initial fields, where they are arrays.
+void read_arrays(const Entry& root, const Arrays& arrays, Draft& model);
 
 /// Refuses an initial field with no value at a column in the water, and zeroes the others.
-void fill_dry_columns(const Entry& entry, const Problem& problem, std::vector<double>& values);
+void fill_dry_columns(const Entry& entry, const Model& model, std::vector<double>& values);
 
 }  // namespace input
 }  // namespace undula

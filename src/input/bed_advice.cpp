@@ -16,11 +16,11 @@ namespace undula::input {
 namespace {
 
 /// Whether a node lies within `share` of an absorption zone's width from its wall.
-bool is_absorbed(const Problem& problem, int i, int j, double share) {
+bool is_absorbed(const Model& model, int i, int j, double share) {
   return std::ranges::any_of(std::array{west, east, south, north}, [&](Side side) {
-    const Zone& zone = problem.zones[side];
+    const Zone zone = model.site->zone(side);
     if (zone.type != Zone::Type::absorption) return false;
-    const Axis& axis = axis_across(problem.grid, side);
+    const Axis& axis = axis_across(model.site->grid, side);
     const int node = side == west || side == east ? i : j;
     const int from_wall = side == west || side == south ? node : axis.n - 1 - node;
     return from_wall * axis.spacing() < share * zone.width;
@@ -35,21 +35,21 @@ struct Bank {
   int cells = 0;
 };
 
-Bank bank_at(const Problem& problem, const BedRoughness& rough) {
-  const Grid& grid = problem.grid;
+Bank bank_at(const Model& model, const BedRoughness& rough) {
+  const Grid& grid = model.site->grid;
   const Axis& axis = rough.along_x ? grid.x : grid.y;
   const auto column = [&](int node) {
     const int n = (node % axis.n + axis.n) % axis.n;
     return rough.along_x ? grid.index(n, rough.j) : grid.index(rough.i, n);
   };
-  const auto depth = [&](int node) { return problem.depth[column(node)]; };
+  const auto depth = [&](int node) { return model.site->depth[column(node)]; };
   const int start = rough.along_x ? rough.i : rough.j;
   Bank bank{.shallowest = depth(start), .deepest = depth(start)};
   for (const int way : {-1, 1}) {
     for (int n = start + way; axis.periodic ? bank.cells < axis.n : n >= 0 && n < axis.n;
          n += way) {
       const double slope = std::abs(depth(n) - depth(n - way)) / axis.spacing();
-      if (slope < 0.1 * rough.slope_change || !problem.is_wet(column(n))) break;
+      if (slope < 0.1 * rough.slope_change || !model.site->is_wet(column(n))) break;
       bank = {.shallowest = std::min(bank.shallowest, depth(n)),
               .deepest = std::max(bank.deepest, depth(n)),
               .slope = std::max(bank.slope, slope),
@@ -74,11 +74,11 @@ std::string remedy_for(const Bank& bank, const BedRoughness& rough, double spaci
                      rough.along_x ? 'x' : 'y', rounded_down(finer));
 }
 
-void warn_of_rough_bed(const Entry& entry, const Problem& problem) {
-  const Grid& grid = problem.grid;
+void warn_of_rough_bed(const Entry& entry, const Model& model) {
+  const Grid& grid = model.site->grid;
   // Next to nothing is left of a wave in the last quarter of an absorption zone.
-  const BedRoughness rough = bed_roughness(grid, problem.depth, [&](int i, int j) {
-    return !is_absorbed(problem, i, j, 0.25) && is_in_open_water(problem.walls.get(), i, j);
+  const BedRoughness rough = bed_roughness(grid, model.site->depth, [&](int i, int j) {
+    return !is_absorbed(model, i, j, 0.25) && is_in_open_water(model.site->walls.get(), i, j);
   });
   if (!rough.too_rough()) return;
   const Axis& axis = rough.along_x ? grid.x : grid.y;
@@ -88,28 +88,28 @@ void warn_of_rough_bed(const Entry& entry, const Problem& problem) {
       "the bed is too rough for the grid at {}{}: its slope changes by {:.3g} from one cell to the "
       "next, so waves may gain or lose energy there. {}",
       position_of(grid, grid.index(rough.i, rough.j)), at_wall ? ", where a wall mirrors it" : "",
-      rough.slope_change, remedy_for(bank_at(problem, rough), rough, axis.spacing()));
+      rough.slope_change, remedy_for(bank_at(model, rough), rough, axis.spacing()));
 }
 
-std::optional<std::size_t> shallowest_unabsorbed(const Problem& problem) {
+std::optional<std::size_t> shallowest_unabsorbed(const Model& model) {
   std::optional<std::size_t> best;
-  for (int j = 0; j < problem.grid.y.n; ++j) {
-    for (int i = 0; i < problem.grid.x.n; ++i) {
-      const std::size_t column = problem.grid.index(i, j);
-      if (best && problem.depth[column] >= problem.depth[*best]) continue;
-      if (!is_absorbed(problem, i, j, 1)) best = column;
+  for (int j = 0; j < model.site->grid.y.n; ++j) {
+    for (int i = 0; i < model.site->grid.x.n; ++i) {
+      const std::size_t column = model.site->grid.index(i, j);
+      if (best && model.site->depth[column] >= model.site->depth[*best]) continue;
+      if (!is_absorbed(model, i, j, 1)) best = column;
     }
   }
   return best;
 }
 
-void warn_of_breaking(const Entry& train, const WaveSource& source, const Problem& problem,
+void warn_of_breaking(const Entry& train, const WaveSource& source, const Model& model,
                       std::size_t column) {
   const SteadyWave& wave = source.wave;
-  const double depth = problem.depth[column];
+  const double depth = model.site->depth[column];
   if (depth >= wave.depth) return;  // The train was checked at its own depth.
   const auto speed_at = [&](double h) {
-    return group_speed(wavenumber_of(wave.omega, h, problem.gravity), h, problem.gravity);
+    return group_speed(wavenumber_of(wave.omega, h, model.site->gravity), h, model.site->gravity);
   };
   const double growth = std::sqrt(speed_at(wave.depth) / speed_at(depth));
   const double highest =
@@ -117,7 +117,7 @@ void warn_of_breaking(const Entry& train, const WaveSource& source, const Proble
           ? SolitaryWave::highest * depth
           : highest_height({.period = wave.period(),
                             .depth = depth,
-                            .gravity = problem.gravity,
+                            .gravity = model.site->gravity,
                             .mean_flow = wave.current == 0 ? WaveRequest::MeanFlow::eulerian
                                                            : WaveRequest::MeanFlow::mass});
   const double shoaled = growth * source.largest_height();
@@ -128,7 +128,7 @@ void warn_of_breaking(const Entry& train, const WaveSource& source, const Proble
           "where the highest possible wave in {:.3g} m of water is {:.3g} m. Turn it on, lower {} "
           "to well "
           "under {:g} m, deepen the bed there, or cover it with an absorption zone.",
-          shoaled, position_of(problem.grid, column), depth, highest,
+          shoaled, position_of(model.site->grid, column), depth, highest,
           source.kind == WaveSource::Kind::random ? "Hm0"
           : source.sea                            ? "the crest"
                                                   : "the height",
@@ -137,14 +137,14 @@ void warn_of_breaking(const Entry& train, const WaveSource& source, const Proble
 
 }  // namespace
 
-void advise_on_bed(const Entry& root, const Problem& problem) {
-  warn_of_rough_bed(bed_entry(root), problem);
-  if (problem.breaking || !uses_waves(root, problem)) return;
-  const std::optional<std::size_t> column = shallowest_unabsorbed(problem);
+void advise_on_bed(const Entry& root, const Model& model) {
+  warn_of_rough_bed(bed_entry(root), model);
+  if (model.numerics.breaking || !uses_waves(root, model)) return;
+  const std::optional<std::size_t> column = shallowest_unabsorbed(model);
   if (!column) return;
   const std::vector<Entry> trains = train_entries(root);
   for (std::size_t i = 0; i < trains.size(); ++i) {
-    warn_of_breaking(trains[i], problem.sources[i], problem, *column);
+    warn_of_breaking(trains[i], model.sea.sources[i], model, *column);
   }
 }
 

@@ -24,15 +24,15 @@ double read_strength(const Entry& entry) {
   entry.refuse("cannot be {}. Give a value from 1 to 10000.", strength);
 }
 
-Zone read_side(const Entry& side, std::string_view default_type) {
+Boundary read_side(const Entry& side, std::string_view default_type) {
   const std::string_view type = type_of(side.or_default(default_type));
   if (!side.is_map()) side.wrap(Value::Shape::map, "type");
   if (type != "generation" && side["flatten"].given()) {
     side["flatten"].refuse("belongs to a generation zone. Remove it.");
   }
   if (type == "generation" || type == "absorption") {
-    return {.type = type == "generation" ? Zone::Type::generation : Zone::Type::absorption,
-            .strength = read_strength(side["strength"])};
+    return Zone{.type = type == "generation" ? Zone::Type::generation : Zone::Type::absorption,
+                .strength = read_strength(side["strength"])};
   }
   for (const char* key : {"width", "strength"}) {
     if (!side[key].given()) continue;
@@ -40,7 +40,8 @@ Zone read_side(const Entry& side, std::string_view default_type) {
         "a {} side has no {}. Remove it, or make the side a generation or absorption zone.", type,
         key);
   }
-  return {};
+  if (type == "paddle") return Paddle{};
+  return type == "periodic" ? Boundary(Periodic{}) : Wall{};
 }
 
 bool is_periodic(const Entry& lower, const Entry& upper) {
@@ -54,22 +55,21 @@ bool is_periodic(const Entry& lower, const Entry& upper) {
   return true;
 }
 
-double read_width(const Entry& entry, const Problem& problem, Side side) {
-  if (problem.sources.empty() && problem.zones[side].type == Zone::Type::generation) {
+double read_width(const Entry& entry, const Model& model, Side side) {
+  if (model.sea.sources.empty() && model.site->zone(side).type == Zone::Type::generation) {
     entry.refuse("is a generation zone, but the case has no waves. Add a `waves` section.");
   }
   const Entry width_entry = entry["width"];
   const bool given = width_entry.given();
-  if (problem.sources.empty() && !given) {
+  if (model.sea.sources.empty() && !given) {
     width_entry.refuse(
         "is missing, and there are no waves to choose it from. Give it in metres: about twice the "
         "length of the waves to absorb.");
   }
-  const Axis& axis = axis_across(problem.grid, side);
-  const double for_current = std::min(width_against_current(problem), 0.3 * axis.length());
+  const Axis& axis = axis_across(model.site->grid, side);
+  const double for_current = std::min(width_against_current(model), 0.3 * axis.length());
   const double width =
-      width_entry.or_default(std::max(2 * longest_wave_along(problem, side), for_current))
-          .positive();
+      width_entry.or_default(std::max(2 * longest_wave_along(model, side), for_current)).positive();
   const char* origin = given ? "" : " (two wavelengths, the default)";
   if (width < 2 * axis.spacing() * (1 - rounding)) {
     width_entry.refuse(
@@ -85,9 +85,9 @@ double read_width(const Entry& entry, const Problem& problem, Side side) {
   return width;
 }
 
-void warn_of_uneven_bed(const Entry& entry, const Problem& problem, Side side) {
+void warn_of_uneven_bed(const Entry& entry, const Model& model, Side side) {
   if (entry["flatten"].or_default("false").word() == "true") return;
-  const DepthSummary bed = depth_along(problem, side, problem.zones[side].width);
+  const DepthSummary bed = depth_along(model, side, model.site->zone(side).width);
   if (bed.greatest - bed.least <= 0.05 * bed.mean) return;
   entry.warn(
       "the depth under this generation zone varies from {:.4g} to {:.4g} m, but its waves are "
@@ -102,21 +102,21 @@ Entry side_entry(const Entry& root, Side side) {
   return root["boundaries"][side_names[side]];
 }
 
-double longest_wave_along(const Problem& problem, Side side) {
-  const double depth = depth_along(problem, side).mean;
+double longest_wave_along(const Model& model, Side side) {
+  const double depth = depth_along(model, side).mean;
   double longest = 0;
-  for (const WaveSource& train : problem.sources) {
-    longest = std::max(longest, length_at_depth(train.wave, depth, problem.gravity));
+  for (const WaveSource& train : model.sea.sources) {
+    longest = std::max(longest, length_at_depth(train.wave, depth, model.site->gravity));
   }
   return longest;
 }
 
-std::array<Zone, 4> read_sides(const Entry& root, Grid& grid) {
-  std::array<Zone, 4> zones;
+std::array<Boundary, 4> read_sides(const Entry& root, Grid& grid) {
+  std::array<Boundary, 4> sides;
   const auto read_axis = [&](Axis& axis, Side lower, Side upper) {
     axis.periodic = is_periodic(side_entry(root, lower), side_entry(root, upper));
     for (const Side side : {lower, upper}) {
-      zones[side] = read_side(side_entry(root, side), axis.periodic ? "periodic" : "wall");
+      sides[side] = read_side(side_entry(root, side), axis.periodic ? "periodic" : "wall");
     }
   };
   read_axis(grid.x, west, east);
@@ -126,25 +126,25 @@ std::array<Zone, 4> read_sides(const Entry& root, Grid& grid) {
       entry.refuse("a flume has no such side. Remove it, or give domain.y to make a basin.");
     }
   }
-  return zones;
+  return sides;
 }
 
-void read_zone_widths(const Entry& root, Problem& problem) {
+void read_zone_widths(const Entry& root, Draft& model) {
   for (const Side side : {west, east, south, north}) {
-    Zone& zone = problem.zones[side];
-    if (zone.type == Zone::Type::none) continue;
+    if (model.site->zone(side).type == Zone::Type::none) continue;
+    Zone& zone = std::get<Zone>(model.site->sides[side]);
     const Entry entry = side_entry(root, side);
-    zone.width = read_width(entry, problem, side);
-    if (zone.type == Zone::Type::generation) warn_of_uneven_bed(entry, problem, side);
+    zone.width = read_width(entry, model, side);
+    if (zone.type == Zone::Type::generation) warn_of_uneven_bed(entry, model, side);
   }
   for (const auto& [lower, upper] : {std::pair(west, east), std::pair(south, north)}) {
-    const double length = axis_across(problem.grid, lower).length();
-    if (problem.zones[lower].width + problem.zones[upper].width <= length * (1 + rounding))
+    const double length = axis_across(model.site->grid, lower).length();
+    if (model.site->zone(lower).width + model.site->zone(upper).width <= length * (1 + rounding))
       continue;
     side_entry(root, upper)["width"].refuse(
         "this zone of {:g} m overlaps the {} zone of {:g} m in a domain of {:g} m. Give narrower "
         "widths, or enlarge the domain.",
-        problem.zones[upper].width, side_names[lower], problem.zones[lower].width, length);
+        model.site->zone(upper).width, side_names[lower], model.site->zone(lower).width, length);
   }
 }
 

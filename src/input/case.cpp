@@ -1,7 +1,8 @@
-#include "input/case.hpp"
+#include "reading/read_case.hpp"
 
 #include <algorithm>
 
+#include "base/errors.hpp"
 #include "base/limits.hpp"
 #include "formats/text_file.hpp"
 #include "input/arrays.hpp"
@@ -10,7 +11,6 @@
 #include "input/resumed_case.hpp"
 #include "input/sections.hpp"
 #include "input/survey/survey.hpp"
-#include "kernels/errors.hpp"
 
 namespace undula {
 namespace input {
@@ -53,50 +53,51 @@ void admit_before_survey(const Entry& case_root, const ReadOptions& options) {
 }
 
 void read_problem(const Entry& root, const ReadOptions& options, const Arrays& arrays,
-                  Value& resumed, Case& result) {
-  Problem& problem = result.problem;
-  problem.gravity = root["gravity"].or_default(problem.gravity).positive();
-  problem.density = root["density"].or_default(problem.density).positive();
+                  Value& resumed, Draft& result) {
+  Draft& model = result;
+  model.site->gravity = root["gravity"].or_default(model.site->gravity).positive();
+  model.site->density = root["density"].or_default(model.site->density).positive();
   admit_before_survey(root, options);
   const std::shared_ptr<const Survey> bed_file = open_survey(root);
-  problem.grid = read_domain(root);
+  model.site->grid = read_domain(root);
   read_map(root, result);
   read_north(root, resumed, result);
-  problem.zones = read_sides(root, problem.grid);
+  model.site->sides = read_sides(root, model.site->grid);
   if (options.resumed) keep_derived_defaults(root, resumed);
-  read_current(root, problem);
-  result.grid_was_chosen = choose_grid(root, problem, bed_file.get(), arrays, resumed);
-  read_nodes(root, problem.grid);
-  problem.solver = read_solver(root["solver"]);
-  problem.filter_strength =
-      root["filter"]["strength"].or_default(problem.filter_strength).non_negative();
-  problem.breaking = root["breaking"].or_default("true").word() == "true";
-  if (options.admit) options.admit(problem.grid, problem.solver);
-  if (static_cast<double>(problem.grid.columns()) > limits::surface_nodes) {
+  read_current(root, model);
+  result.notes.grid_was_chosen = choose_grid(root, model, bed_file.get(), arrays, resumed);
+  read_nodes(root, model.site->grid);
+  model.numerics.solver = read_solver(root["solver"]);
+  model.numerics.filter_strength =
+      root["filter"]["strength"].or_default(model.numerics.filter_strength).non_negative();
+  model.numerics.breaking = root["breaking"].or_default("true").word() == "true";
+  if (options.admit) options.admit(model.site->grid, model.numerics.solver);
+  if (static_cast<double>(model.site->grid.columns()) > limits::surface_nodes) {
     root["grid"].refuse("{} x {} surface nodes are over the limit of {:g}. Use fewer.",
-                        problem.grid.x.n, problem.grid.y.n, limits::surface_nodes);
+                        model.site->grid.x.n, model.site->grid.y.n, limits::surface_nodes);
   }
 
-  read_arrays(root, arrays, problem);
+  read_arrays(root, arrays, model);
   if (!arrays.depth)
-    problem.depth = read_bathymetry(root, problem.grid, bed_file.get(), &result.bed_note);
-  result.coast = read_walls(root, problem, bed_file.get());
+    model.site->depth = read_bathymetry(root, model.site->grid, bed_file.get(), &result.notes.bed);
+  result.notes.coast = read_walls(root, model, bed_file.get());
   if (bed_file) {
     // Only now that the shore is traced, so that it stays where the file has it.
-    result.bed_note += smooth_survey(root["bathymetry"]["smoothing"], problem.grid,
-                                     result.coast.min_depth, problem.depth);
+    result.notes.bed += smooth_survey(root["bathymetry"]["smoothing"], model.site->grid,
+                                      result.notes.coast.min_depth, model.site->depth);
   }
-  read_forcing(root, problem);
-  check_current(root, problem);
-  const std::vector<WaveSource> measured_motions = read_paddles(root, problem);
-  read_trains(root, problem);
-  check_paddles_can_make_waves(root, problem);
-  problem.sources.insert(problem.sources.end(), measured_motions.begin(), measured_motions.end());
-  read_zone_widths(root, problem);
-  aim_records(root, problem);
-  flatten_zones(root, problem);
-  result.coast.deepening = fit_bed(root, problem);
-  read_initial_state(root, problem);
+  read_forcing(root, model);
+  check_current(root, model);
+  const std::vector<WaveSource> measured_motions = read_paddles(root, model);
+  read_trains(root, model);
+  check_paddles_can_make_waves(root, model);
+  model.sea.sources.insert(model.sea.sources.end(), measured_motions.begin(),
+                           measured_motions.end());
+  read_zone_widths(root, model);
+  aim_records(root, model);
+  flatten_zones(root, model);
+  result.notes.coast.deepening = fit_bed(root, model);
+  read_initial_state(root, model);
 }
 
 void collect_readings(const Value& node, std::vector<std::string>& readings) {
@@ -121,9 +122,9 @@ void refuse_idle_table_keys(const Value& node) {
   for (const Value& child : node.children) refuse_idle_table_keys(child);
 }
 
-Case read_tree(Value& tree, const std::filesystem::path& folder, const ReadOptions& options,
-               const Arrays& arrays) {
-  Case result;
+Model read_tree(Value& tree, const std::filesystem::path& folder, const ReadOptions& options,
+                const Arrays& arrays) {
+  Draft result;
   const Entry root(tree, result.warnings, folder);
   root.check_keys();
   check_counts(root);
@@ -134,17 +135,19 @@ Case read_tree(Value& tree, const std::filesystem::path& folder, const ReadOptio
   read_time(root, result, resumed);
   advise_on_forcing(root, result);
   result.output = read_output(root, result, resumed);
-  advise_on_resolution(root, result.problem);
-  advise_on_seas(root, result.problem);
-  advise_on_bed(root, result.problem);
-  advise_on_zones(root, result.problem);
-  advise_on_wave_makers(root, result.problem);
+  advise_on_resolution(root, result);
+  advise_on_seas(root, result);
+  advise_on_bed(root, result);
+  advise_on_zones(root, result);
+  advise_on_wave_makers(root, result);
   if (root["waves"].is_map()) root["waves"].wrap(Value::Shape::list);
   refuse_idle_table_keys(tree);
-  collect_readings(tree, result.readings);
+  collect_readings(tree, result.notes.readings);
   result.resolved_yaml = to_yaml(tree);
   if (options.resumed) require_same_run(tree, *options.resumed, result);
-  return result;
+  result.site->grid.ranks = options.ranks;
+  result.site->grid.rank = options.rank;
+  return std::move(static_cast<Model&>(result));
 }
 
 Value parse_tree(const std::string& yaml, const std::string& name) {
@@ -158,12 +161,12 @@ Value parse_tree(const std::string& yaml, const std::string& name) {
 }  // namespace
 }  // namespace input
 
-Case parse_case(const std::string& yaml, const std::string& name, const ReadOptions& options) {
+Model parse_case(const std::string& yaml, const std::string& name, const ReadOptions& options) {
   return parse_case(yaml, name, options, {});
 }
 
-Case parse_case(const std::string& yaml, const std::string& name, const ReadOptions& options,
-                const Arrays& arrays) {
+Model parse_case(const std::string& yaml, const std::string& name, const ReadOptions& options,
+                 const Arrays& arrays) {
   input::Value tree = input::parse_tree(yaml, name);
   std::string overrides;
   for (const std::string& assignment : options.overrides) {
@@ -180,7 +183,7 @@ Case parse_case(const std::string& yaml, const std::string& name, const ReadOpti
   }
 }
 
-Case read_case(const std::filesystem::path& file, const ReadOptions& options) {
+Model read_case(const std::filesystem::path& file, const ReadOptions& options) {
   return parse_case(formats::read_bytes(file), file.string(), options);
 }
 

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "input/entry.hpp"
-#include "surface/problem.hpp"
+#include "model/model.hpp"
 
 namespace undula::input {
 
@@ -25,17 +25,17 @@ Outline read_polygon(const Entry& entry, const Grid& grid);
 double read_reflection(const Entry& entry);
 
 /// Warns of structures that miss the water, or are too fine for the grid.
-void advise_on_obstacles(const std::vector<ListedStructure>& structures, const Problem& problem,
+void advise_on_obstacles(const std::vector<ListedStructure>& structures, const Model& model,
                          double min_depth);
 
 /// Of land in an expression or a profile that holds no node.
-void warn_of_hidden_land(const Entry& root, const Problem& problem, double min_depth);
+void warn_of_hidden_land(const Entry& root, const Model& model, double min_depth);
 
 /// Makes the stretches of thin walls that lie along a side of the domain act there.
 std::vector<Structure> fitted_to_sides(const Structure& structure, const Grid& grid);
 
-/// What `coast.min_depth` is if the case leaves it out. `problem` has its bed but no walls.
-double default_min_depth(const Entry& root, const Problem& problem);
+/// What `coast.min_depth` is if the case leaves it out. `model` has its bed but no walls.
+double default_min_depth(const Entry& root, const Model& model);
 
 /// Those in `item.file` that reach the domain. If they `are_areas`, lines are closed into polygons.
 std::vector<Structure> read_outline_file(const Entry& root, const Entry& item, const Grid& grid,

@@ -13,12 +13,13 @@ namespace undula::input {
 namespace {
 
 /// Whether a corner of the cell around a point is deep enough.
-bool is_by_water(Point point, const Problem& problem, double min_depth) {
-  const Grid& grid = problem.grid;
+bool is_by_water(Point point, const Model& model, double min_depth) {
+  const Grid& grid = model.site->grid;
   const auto i = static_cast<int>(std::floor((point.x - grid.x.lower) / grid.x.spacing()));
   const auto j = static_cast<int>(std::floor((point.y - grid.y.lower) / grid.y.spacing()));
   return std::ranges::any_of(std::array{0, 1, 2, 3}, [&](int corner) {
-    return problem.depth[problem.walls->graph().id(i + corner % 2, j + corner / 2)] >= min_depth;
+    return model.site->depth[model.site->walls->graph().id(i + corner % 2, j + corner / 2)] >=
+           min_depth;
   });
 }
 
@@ -51,15 +52,14 @@ bool is_cut_by_a_seam(const Structure& structure, const Grid& grid) {
 }
 
 /// `parts` all come from one item.
-void advise_on_item(std::span<const ListedStructure> parts, const Problem& problem,
-                    double min_depth) {
-  const Grid& grid = problem.grid;
+void advise_on_item(std::span<const ListedStructure> parts, const Model& model, double min_depth) {
+  const Grid& grid = model.site->grid;
   bool is_in_domain = false;
   std::vector<const Structure*> in_water;
   for (const ListedStructure& part : parts) {
     const std::vector<Point> points = points_along(part.structure, grid);
     is_in_domain = is_in_domain || !points.empty();
-    const auto is_wet = [&](Point point) { return is_by_water(point, problem, min_depth); };
+    const auto is_wet = [&](Point point) { return is_by_water(point, model, min_depth); };
     if (std::ranges::any_of(points, is_wet)) in_water.push_back(&part.structure);
   }
   const Entry& item = parts.front().item;
@@ -87,39 +87,39 @@ void advise_on_item(std::span<const ListedStructure> parts, const Problem& probl
       rounded_down(size / fewest_cells));
 }
 
-void warn_of_gaps(const std::vector<ListedStructure>& structures, const Problem& problem) {
-  const std::vector<Gap> gaps = narrow_gaps(*problem.walls);
+void warn_of_gaps(const std::vector<ListedStructure>& structures, const Model& model) {
+  const std::vector<Gap> gaps = narrow_gaps(*model.site->walls);
   if (gaps.empty()) return;
   const Gap& gap = gaps.front();
   structures[gap.structure].item.warn(
       "leaves a gap of only {:.3g} m at {}{}. Water passes, but the grid cannot follow its flow "
       "there. Close the gap with an overlap, or refine the grid to {:g} m.",
-      gap.width, position_of(problem.grid, gap.middle),
+      gap.width, position_of(model.site->grid, gap.middle),
       gaps.size() == 1 ? "" : fmt::format(", the narrowest of {}", gaps.size()),
       rounded_down(gap.width / fewest_cells));
 }
 
 }  // namespace
 
-void advise_on_obstacles(const std::vector<ListedStructure>& structures, const Problem& problem,
+void advise_on_obstacles(const std::vector<ListedStructure>& structures, const Model& model,
                          double min_depth) {
   for (auto first = structures.begin(); first != structures.end();) {
     const auto last = std::find_if(first, structures.end(), [&](const ListedStructure& part) {
       return !part.item.is(first->item);
     });
-    advise_on_item({first, last}, problem, min_depth);
+    advise_on_item({first, last}, model, min_depth);
     first = last;
   }
-  warn_of_gaps(structures, problem);
+  warn_of_gaps(structures, model);
 }
 
-void advise_on_wave_makers(const Entry& root, const Problem& problem) {
-  if (!problem.walls) return;
+void advise_on_wave_makers(const Entry& root, const Model& model) {
+  if (!model.site->walls) return;
   for (const Side side : {west, east, south, north}) {
-    const Zone& zone = problem.zones.at(side);
-    if (zone.type != Zone::Type::generation && !problem.paddles.at(side)) continue;
-    if (!has_walls_along(problem, side, zone.width)) continue;
-    if (problem.paddles.at(side)) {
+    const Zone zone = model.site->zone(side);
+    if (zone.type != Zone::Type::generation && !model.site->paddle(side)) continue;
+    if (!has_walls_along(model, side, zone.width)) continue;
+    if (model.site->paddle(side)) {
       side_entry(root, side)
           .warn(
               "land or a structure meets this paddle, which moves only where there is water, so "

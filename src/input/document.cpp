@@ -11,9 +11,9 @@
 #include <utility>
 #include <vector>
 
+#include "base/errors.hpp"
 #include "base/limits.hpp"
 #include "base/words.hpp"
-#include "kernels/errors.hpp"
 
 namespace undula::input {
 namespace {

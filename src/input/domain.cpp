@@ -100,12 +100,12 @@ Grid read_domain(const Entry& root) {
   return grid;
 }
 
-void read_map(const Entry& root, Case& result) {
+void read_map(const Entry& root, Draft& result) {
   const std::optional<Crs> map = read_map_crs(root);
   if (!map) return;
-  result.crs_name = map->name;
-  result.crs_wkt = map->wkt;
-  const Grid& grid = result.problem.grid;
+  result.site->crs_name = map->name;
+  result.site->crs_wkt = map->wkt;
+  const Grid& grid = result.site->grid;
   const auto [x, y] =
       grid.frame.to_map({(grid.x.lower + grid.x.upper) / 2, (grid.y.lower + grid.y.upper) / 2});
   if (is_mirrored(*map, x, y)) {

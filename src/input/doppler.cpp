@@ -33,11 +33,11 @@ double omega_on_current(const Entry& entry, double omega, const Placement& place
       -place.drift, two_pi / omega, what_passes(place.drift, place.depth, gravity));
 }
 
-void put_on_current(const Entry& train, const Placement& place, const Problem& problem,
-                    Weight weight, Sea& sea) {
-  if (problem.current.length() == 0) return;
+void put_on_current(const Entry& train, const Placement& place, const Model& model, Weight weight,
+                    Sea& sea) {
+  if (model.sea.current.length() == 0) return;
   const auto wavenumber = [&](const Component& wave) {
-    const double drift = problem.current.dot({wave.kx, wave.ky}) / std::hypot(wave.kx, wave.ky);
+    const double drift = model.sea.current.dot({wave.kx, wave.ky}) / std::hypot(wave.kx, wave.ky);
     return wavenumber_on_current(wave.omega, drift, sea.depth, sea.gravity);
   };
   const auto is_blocked = [&](const Component& wave) { return !wavenumber(wave); };
@@ -63,29 +63,30 @@ void put_on_current(const Entry& train, const Placement& place, const Problem& p
     wave.ky *= stretch;
     wave.omega = angular_frequency(k, sea.depth, sea.gravity);
   }
-  sea.current = problem.current;
+  sea.current = model.sea.current;
 }
 
 /// Near blocking, a second and shorter wave has the same period and is swept back. A zone turns one
 /// into the other unless it is many of their beats wide. The factor is fitted to the zone's linear
 /// equations, for a change in height of 1% at kh from 0.5 to 30.
-double width_against_current(const Problem& problem) {
+double width_against_current(const Model& model) {
   double width = 0;
-  for (const WaveSource& train : problem.sources) {
+  for (const WaveSource& train : model.sea.sources) {
     const SteadyWave& wave = train.wave;
-    const double headway = group_speed(wave.wavenumber, wave.depth, problem.gravity) + train.drift;
+    const double headway =
+        group_speed(wave.wavenumber, wave.depth, model.site->gravity) + train.drift;
     if (headway > 0) width = std::max(width, -2.5 * train.drift / headway * wave.length());
   }
   return width;
 }
 
-void check_gets_in(const Entry& train, const Placement& place, const Problem& problem,
-                   double speed) {
-  if (!place.side || problem.current.length() == 0) return;
+void check_gets_in(const Entry& train, const Placement& place, const Model& model, double speed) {
+  if (!place.side || model.sea.current.length() == 0) return;
   const double inward = speed * inward_part(place.direction, *place.side);
-  const double against = -problem.current.length() *
-                         inward_part(std::atan2(problem.current.y, problem.current.x), *place.side);
-  if (inward > against || against < 1e-9 * problem.current.length()) return;
+  const double against =
+      -model.sea.current.length() *
+      inward_part(std::atan2(model.sea.current.y, model.sea.current.x), *place.side);
+  if (inward > against || against < 1e-9 * model.sea.current.length()) return;
   train.refuse(
       "the current blocks these waves: they come in at {:.3g} m/s, and it goes out at {:.3g} m/s. "
       "Lengthen them, turn them, or slow the current.",

@@ -6,7 +6,7 @@
 #include <optional>
 #include <stdexcept>
 
-#include "kernels/errors.hpp"
+#include "base/errors.hpp"
 
 namespace undula::input {
 namespace {

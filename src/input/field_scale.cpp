@@ -9,12 +9,12 @@ namespace undula::input {
 namespace {
 
 template <class Term>
-double integral(const Problem& problem, Term term) {
-  const Grid& grid = problem.grid;
+double integral(const Model& model, Term term) {
+  const Grid& grid = model.site->grid;
   double sum = 0;
   for (int j = 0; j < grid.y.n; ++j) {
     for (int i = 0; i < grid.x.n; ++i) {
-      if (!problem.is_wet(grid.index(i, j))) continue;
+      if (!model.site->is_wet(grid.index(i, j))) continue;
       sum += grid.x.cell_width(i) * grid.y.cell_width(j) * term(i, j);
     }
   }
@@ -40,30 +40,29 @@ double wavenumber_from(double squared_ratio, const Axis& axis) {
 
 }  // namespace
 
-std::optional<FieldScale> scale_of(const std::vector<double>& field, const Problem& problem) {
+std::optional<FieldScale> scale_of(const std::vector<double>& field, const Model& model) {
   if (field.empty()) return std::nullopt;
   const auto [least, greatest] = std::ranges::minmax(field);
   const double range = greatest - least;
   if (range <= 1e-12 * std::abs(greatest)) return std::nullopt;  // only rounding
 
-  const Grid& grid = problem.grid;
-  const double area = integral(problem, [](int, int) { return 1; });
-  const double mean =
-      integral(problem, [&](int i, int j) { return field[grid.index(i, j)]; }) / area;
+  const Grid& grid = model.site->grid;
+  const double area = integral(model, [](int, int) { return 1; });
+  const double mean = integral(model, [&](int i, int j) { return field[grid.index(i, j)]; }) / area;
   const auto f = [&](int i, int j) { return (field[grid.index(i, j)] - mean) / range; };
-  const double variance = integral(problem, [&](int i, int j) { return f(i, j) * f(i, j); });
-  const double along_x = integral(problem, [&](int i, int j) {
+  const double variance = integral(model, [&](int i, int j) { return f(i, j) * f(i, j); });
+  const double along_x = integral(model, [&](int i, int j) {
     return squared_difference(
         grid.x, i, [&](int n) { return f(n, j); },
-        [&](int n) { return is_joined_behind(problem, n, j, 0); });
+        [&](int n) { return is_joined_behind(model, n, j, 0); });
   });
-  const double along_y = integral(problem, [&](int i, int j) {
+  const double along_y = integral(model, [&](int i, int j) {
     return squared_difference(
         grid.y, j, [&](int n) { return f(i, n); },
-        [&](int n) { return is_joined_behind(problem, i, n, 1); });
+        [&](int n) { return is_joined_behind(model, i, n, 1); });
   });
   const double depth = integral(
-      problem, [&](int i, int j) { return f(i, j) * f(i, j) * problem.depth[grid.index(i, j)]; });
+      model, [&](int i, int j) { return f(i, j) * f(i, j) * model.site->depth[grid.index(i, j)]; });
   // A field may vary on land alone.
   if (!(variance > 1e-24 * area) || along_x + along_y == 0) return std::nullopt;
   return FieldScale{.kx = wavenumber_from(along_x / variance, grid.x),

@@ -4,7 +4,7 @@
 #include <optional>
 #include <vector>
 
-#include "surface/problem.hpp"
+#include "model/model.hpp"
 
 namespace undula::input {
 
@@ -15,6 +15,6 @@ struct FieldScale {
 };
 
 /// None for a field that is empty or uniform.
-std::optional<FieldScale> scale_of(const std::vector<double>& field, const Problem& problem);
+std::optional<FieldScale> scale_of(const std::vector<double>& field, const Model& model);
 
 }  // namespace undula::input

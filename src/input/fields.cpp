@@ -54,8 +54,8 @@ void for_nodes_along(const Grid& grid, Side side, double width, Visit visit) {
 }
 
 /// The waves may be read on trial before there are walls.
-bool has_water(const Problem& problem, std::size_t column) {
-  return problem.is_wet(column) && problem.depth[column] > 0;
+bool has_water(const Model& model, std::size_t column) {
+  return model.site->is_wet(column) && model.site->depth[column] > 0;
 }
 
 }  // namespace
@@ -118,31 +118,31 @@ void check_seams(const Entry& entry, const Field& field, const Grid& grid, doubl
   }
 }
 
-bool has_water_along(const Problem& problem, Side side) {
+bool has_water_along(const Model& model, Side side) {
   bool found = false;
-  for_nodes_along(problem.grid, side, 0,
-                  [&](std::size_t column, double) { found = found || has_water(problem, column); });
+  for_nodes_along(model.site->grid, side, 0,
+                  [&](std::size_t column, double) { found = found || has_water(model, column); });
   return found;
 }
 
-bool has_walls_along(const Problem& problem, Side side, double width) {
+bool has_walls_along(const Model& model, Side side, double width) {
   bool found = false;
-  for_nodes_along(problem.grid, side, width, [&](std::size_t column, double) {
-    found =
-        found || problem.walls->graph().kind(static_cast<Graph::Id>(column)) != Graph::Kind::open;
+  for_nodes_along(model.site->grid, side, width, [&](std::size_t column, double) {
+    found = found ||
+            model.site->walls->graph().kind(static_cast<Graph::Id>(column)) != Graph::Kind::open;
   });
   return found;
 }
 
-DepthSummary depth_along(const Problem& problem, Side side, double width) {
+DepthSummary depth_along(const Model& model, Side side, double width) {
   std::vector<double> depths;
   double excess = 0;  // over the first depth, so that the mean of a flat bed is exact
   double area = 0;
-  const Axis& across = axis_across(problem.grid, side);
+  const Axis& across = axis_across(model.site->grid, side);
   for (; depths.empty(); width = std::max(1.5 * width, width + across.spacing())) {
-    for_nodes_along(problem.grid, side, width, [&](std::size_t column, double cell) {
-      if (!has_water(problem, column)) return;
-      depths.push_back(problem.depth[column]);
+    for_nodes_along(model.site->grid, side, width, [&](std::size_t column, double cell) {
+      if (!has_water(model, column)) return;
+      depths.push_back(model.site->depth[column]);
       excess += cell * (depths.back() - depths.front());
       area += cell;
     });
@@ -151,8 +151,8 @@ DepthSummary depth_along(const Problem& problem, Side side, double width) {
   return {.least = least, .mean = depths.front() + excess / area, .greatest = greatest};
 }
 
-DepthSummary depth_overall(const Problem& problem) {
-  return depth_along(problem, south, problem.grid.y.length());
+DepthSummary depth_overall(const Model& model) {
+  return depth_along(model, south, model.site->grid.y.length());
 }
 
 const Axis& axis_across(const Grid& grid, Side side) {

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "input/entry.hpp"
-#include "surface/problem.hpp"
+#include "model/model.hpp"
 
 namespace undula::input {
 
@@ -38,20 +38,20 @@ struct DepthSummary {
   double greatest = 0;
 };
 
-bool has_water_along(const Problem& problem, Side side);
+bool has_water_along(const Model& model, Side side);
 
 /// Whether there is land or a structure within `width` of a side.
-bool has_walls_along(const Problem& problem, Side side, double width);
+bool has_walls_along(const Model& model, Side side, double width);
 
 /// Over the water within `width` of a side. No width gives the edge alone. If that is all dry, the
 /// nearest water stands for it.
-DepthSummary depth_along(const Problem& problem, Side side, double width = 0);
+DepthSummary depth_along(const Model& model, Side side, double width = 0);
 
-DepthSummary depth_overall(const Problem& problem);
+DepthSummary depth_overall(const Model& model);
 
 /// Whether water joins a node to the one before it along x (axis 0) or y.
-inline bool is_joined_behind(const Problem& problem, int i, int j, int axis) {
-  return !problem.walls || problem.walls->opening(i - 1 + axis, j - axis, axis) > 0;
+inline bool is_joined_behind(const Model& model, int i, int j, int axis) {
+  return !model.site->walls || model.site->walls->opening(i - 1 + axis, j - axis, axis) > 0;
 }
 
 /// The axis that ends at a side.

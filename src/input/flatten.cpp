@@ -9,10 +9,10 @@ namespace undula::input {
 namespace {
 
 /// That of the train which enters most squarely.
-double depth_of_waves(const Entry& flatten, const Problem& problem, Side side) {
+double depth_of_waves(const Entry& flatten, const Model& model, Side side) {
   const auto inward = [&](const WaveSource& source) { return inward_part(source.direction, side); };
-  const double depth = std::ranges::max_element(problem.sources, {}, inward)->wave.depth;
-  for (const WaveSource& source : problem.sources) {
+  const double depth = std::ranges::max_element(model.sea.sources, {}, inward)->wave.depth;
+  for (const WaveSource& source : model.sea.sources) {
     if (std::abs(source.wave.depth - depth) <= 0.05 * depth) continue;
     flatten.warn(
         "levels the bed to {:.4g} m, but some waves are those of {:.4g} m. Give every train the "
@@ -29,28 +29,28 @@ double level_share(double from_wall, double width) {
   return s * s * (3 - 2 * s);
 }
 
-void flatten(Problem& problem, Side side, double level_depth) {
-  const Grid& grid = problem.grid;
+void flatten(Draft& model, Side side, double level_depth) {
+  const Grid& grid = model.site->grid;
   const Axis& axis = axis_across(grid, side);
   for (int j = 0; j < grid.y.n; ++j) {
     for (int i = 0; i < grid.x.n; ++i) {
       const int node = side == west || side == east ? i : j;
       const int from_wall = side == west || side == south ? node : axis.n - 1 - node;
-      double& depth = problem.depth[grid.index(i, j)];
+      double& depth = model.site->depth[grid.index(i, j)];
       if (depth <= 0) continue;
       depth = std::lerp(depth, level_depth,
-                        level_share(from_wall * axis.spacing(), problem.zones[side].width));
+                        level_share(from_wall * axis.spacing(), model.site->zone(side).width));
     }
   }
 }
 
 }  // namespace
 
-void flatten_zones(const Entry& root, Problem& problem) {
+void flatten_zones(const Entry& root, Draft& model) {
   for (const Side side : {west, east, south, north}) {
-    if (problem.zones[side].type != Zone::Type::generation) continue;
+    if (model.site->zone(side).type != Zone::Type::generation) continue;
     const Entry entry = side_entry(root, side)["flatten"].or_default("false");
-    if (entry.word() == "true") flatten(problem, side, depth_of_waves(entry, problem, side));
+    if (entry.word() == "true") flatten(model, side, depth_of_waves(entry, model, side));
   }
 }
 

@@ -24,37 +24,37 @@ Formula read_formula(const Entry& entry, const Grid& grid) {
   return formula;
 }
 
-std::string where(const Problem& problem, const ForcingSurvey::Peak& peak) {
-  return fmt::format("{}, t = {:.6g} s", position_of(problem.grid, peak.column), peak.time);
+std::string where(const Model& model, const ForcingSurvey::Peak& peak) {
+  return fmt::format("{}, t = {:.6g} s", position_of(model.site->grid, peak.column), peak.time);
 }
 
 /// Before there is a step. A bed that comes out of the water is refused once there is one.
-double least_lifted_depth(const Problem& problem, double end) {
-  const auto top = survey_forcing(problem.uplift, problem, end / 1000, end).over_depth;
-  if (top.value == 0) return problem.least_lifted_depth;
-  return std::max(1 - top.value, 0.02) * problem.depth[top.column];
+double least_lifted_depth(const Model& model, double end) {
+  const auto top = survey_forcing(model.site->uplift, model, end / 1000, end).over_depth;
+  if (top.value == 0) return model.site->least_lifted_depth;
+  return std::max(1 - top.value, 0.02) * model.site->depth[top.column];
 }
 
-ForcingSurvey check_forcing(const Entry& entry, const Formula& formula, const Problem& problem,
+ForcingSurvey check_forcing(const Entry& entry, const Formula& formula, const Model& model,
                             double end) {
-  const ForcingSurvey survey = survey_forcing(formula, problem, problem.time_step, end);
+  const ForcingSurvey survey = survey_forcing(formula, model, model.numerics.time_step, end);
   if (survey.not_finite) {
     entry.refuse(
         "is {} at {}. Look for a division by zero, or a root or logarithm of a negative number.",
         std::isnan(survey.not_finite->value) ? "not a number" : "infinite",
-        where(problem, *survey.not_finite));
+        where(model, *survey.not_finite));
   }
   if (survey.in_time.value > rough_in_time) {
     entry.warn(
         "changes faster at {} than steps of {:g} s can follow. Let it change over five steps or "
         "more, or shorten time.step.",
-        where(problem, survey.in_time), problem.time_step);
+        where(model, survey.in_time), model.numerics.time_step);
   }
   if (survey.in_space.value > rough_in_space) {
     entry.warn(
         "is too sharp for the grid at {}, so its shortest waves will be wrong. Spread its edges "
         "over four cells or more, as with tanh, or refine the grid.",
-        where(problem, survey.in_space));
+        where(model, survey.in_space));
   }
   if (survey.at_seam.value > 0.01) {
     entry.warn(
@@ -70,12 +70,13 @@ ForcingSurvey check_forcing(const Entry& entry, const Formula& formula, const Pr
   return survey;
 }
 
-Extremes check_pressure(const Entry& entry, const Problem& problem, double end) {
-  const ForcingSurvey survey = check_forcing(entry, problem.pressure, problem, end);
-  const double head = (survey.greatest - survey.least) / (problem.density * problem.gravity);
-  if (!problem.pressure.uses(Op::x) && !problem.pressure.uses(Op::y)) {
+Extremes check_pressure(const Entry& entry, const Model& model, double end) {
+  const ForcingSurvey survey = check_forcing(entry, model.sea.pressure, model, end);
+  const double head =
+      (survey.greatest - survey.least) / (model.site->density * model.site->gravity);
+  if (!model.sea.pressure.uses(Op::x) && !model.sea.pressure.uses(Op::y)) {
     entry.warn("is the same everywhere, so it moves no water. Let it vary with x or y.");
-  } else if (const double deepest = std::ranges::max(problem.depth); head > deepest) {
+  } else if (const double deepest = std::ranges::max(model.site->depth); head > deepest) {
     entry.warn(
         "varies by as much as {:.3g} m of water, which is only {:.3g} m deep. Check that it is in "
         "pascals.",
@@ -84,21 +85,21 @@ Extremes check_pressure(const Entry& entry, const Problem& problem, double end) 
   return {survey.least, survey.greatest};
 }
 
-Extremes check_uplift(const Entry& entry, const Problem& problem, double end) {
-  const ForcingSurvey survey = check_forcing(entry, problem.uplift, problem, end);
+Extremes check_uplift(const Entry& entry, const Model& model, double end) {
+  const ForcingSurvey survey = check_forcing(entry, model.site->uplift, model, end);
   if (const auto& top = survey.over_depth; top.value >= 1) {
-    const double depth = problem.depth[top.column];
+    const double depth = model.site->depth[top.column];
     entry.refuse(
         "lifts the bed by {:.4g} m at {}, out of water {:.4g} m deep, but the shore cannot move. "
         "Lower it there, or make land of that water with a greater coast.min_depth.",
-        top.value * depth, where(problem, top), depth);
+        top.value * depth, where(model, top), depth);
   }
   // The levels crowd towards the surface, and the flow round a steep hump is near the bed.
-  if (const double needed = 1 + std::ceil(8 * survey.slope.value); needed > problem.grid.nz) {
+  if (const double needed = 1 + std::ceil(8 * survey.slope.value); needed > model.site->grid.nz) {
     entry.warn(
         "has a slope of {:.2g} at {}, round which {} levels cannot follow the flow, so water may "
         "be gained or lost. Make it gentler, or raise grid.nz to {:g}.",
-        survey.slope.value, where(problem, survey.slope), problem.grid.nz,
+        survey.slope.value, where(model, survey.slope), model.site->grid.nz,
         std::min<double>(needed, Grid::max_levels));
   }
   return {survey.least, survey.greatest};
@@ -106,18 +107,18 @@ Extremes check_uplift(const Entry& entry, const Problem& problem, double end) {
 
 }  // namespace
 
-void read_forcing(const Entry& root, Problem& problem) {
-  problem.pressure = read_formula(root["pressure"], problem.grid);
+void read_forcing(const Entry& root, Draft& model) {
+  model.sea.pressure = read_formula(root["pressure"], model.site->grid);
   const Entry uplift = root["bathymetry"]["uplift"];
-  problem.uplift = read_formula(uplift, problem.grid);
-  if (!problem.uplift) return;
-  if (problem.uplift.uses(Op::t)) {
-    problem.least_lifted_depth = least_lifted_depth(problem, root["time"]["end"].positive());
+  model.site->uplift = read_formula(uplift, model.site->grid);
+  if (!model.site->uplift) return;
+  if (model.site->uplift.uses(Op::t)) {
+    model.site->least_lifted_depth = least_lifted_depth(model, root["time"]["end"].positive());
     return;
   }
-  if (const Instruction last = problem.uplift.code.back();
+  if (const Instruction last = model.site->uplift.code.back();
       last.op == Op::number && last.value == 0) {
-    problem.uplift = {};
+    model.site->uplift = {};
     return;
   }
   uplift.refuse(
@@ -125,12 +126,12 @@ void read_forcing(const Entry& root, Problem& problem) {
       "in time, such as min(1, t/10).");
 }
 
-double step_for_forcing(const Problem& problem, double step, double end) {
+double step_for_forcing(const Model& model, double step, double end) {
   const auto follows = [&](double shorter) {
     return std::ranges::all_of(
-        std::array{&problem.pressure, &problem.uplift}, [&](const Formula* one) {
+        std::array{&model.sea.pressure, &model.site->uplift}, [&](const Formula* one) {
           return !one->uses(Op::t) ||
-                 survey_forcing(*one, problem, shorter, end).in_time.value <= smooth_in_time;
+                 survey_forcing(*one, model, shorter, end).in_time.value <= smooth_in_time;
         });
   };
   for (const double parts : {1, 2, 4, 10}) {
@@ -139,11 +140,12 @@ double step_for_forcing(const Problem& problem, double step, double end) {
   return step;  // It has a jump, which no step follows.
 }
 
-void advise_on_forcing(const Entry& root, Case& result) {
-  const Problem& problem = result.problem;
+void advise_on_forcing(const Entry& root, Draft& result) {
+  const Model& model = result;
   const double end = root["time"]["end"].number();
-  if (problem.pressure) result.pressure = check_pressure(root["pressure"], problem, end);
-  if (problem.uplift) result.uplift = check_uplift(root["bathymetry"]["uplift"], problem, end);
+  if (model.sea.pressure) result.notes.pressure = check_pressure(root["pressure"], model, end);
+  if (model.site->uplift)
+    result.notes.uplift = check_uplift(root["bathymetry"]["uplift"], model, end);
 }
 
 }  // namespace undula::input

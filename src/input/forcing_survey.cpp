@@ -29,16 +29,16 @@ struct Range {
 
 class Surveyor {
  public:
-  Surveyor(const Formula& formula, const Problem& problem, double step, double steps)
-      : formula_(formula), problem_(problem), grid_(problem.grid), step_(step), steps_(steps) {}
+  Surveyor(const Formula& formula, const Model& model, double step, double steps)
+      : formula_(formula), model_(model), grid_(model.site->grid), step_(step), steps_(steps) {}
 
   /// Every `stride`-th column from `first`.
   void sweep(double step, std::size_t first, std::size_t stride) {
     // A zone minds a bed that has risen, but only a pressure that differs.
-    const bool is_uplift = &formula_ == &problem_.uplift;
+    const bool is_uplift = &formula_ == &model_.site->uplift;
     auto& [all, in_zones] = sweeps_.emplace_back();
     for (std::size_t column = first; column < grid_.columns(); column += stride) {
-      if (!problem_.is_wet(column)) continue;
+      if (!model_.site->is_wet(column)) continue;
       const double value = visit(column, step) - (is_uplift ? at(column, 0) : 0);
       for (const double one : {value, is_uplift ? 0 : value}) {
         all.add(one);
@@ -80,11 +80,11 @@ class Surveyor {
   }
 
   [[nodiscard]] bool is_in_zone(std::size_t column) const {
-    const auto& zones = problem_.zones;
+    const Site& site = *model_.site;
     const int i = i_of(column);
     const int j = j_of(column);
-    return i < zones[west].nodes(grid_.x) || i >= grid_.x.n - zones[east].nodes(grid_.x) ||
-           j < zones[south].nodes(grid_.y) || j >= grid_.y.n - zones[north].nodes(grid_.y);
+    return i < site.zone(west).nodes(grid_.x) || i >= grid_.x.n - site.zone(east).nodes(grid_.x) ||
+           j < site.zone(south).nodes(grid_.y) || j >= grid_.y.n - site.zone(north).nodes(grid_.y);
   }
 
   /// A sweep that met only a fringe of the forcing says nothing.
@@ -130,7 +130,7 @@ class Surveyor {
 
   /// Returns the value at the start of the step.
   double visit(std::size_t column, double step) {
-    if (!problem_.is_wet(column)) return 0;
+    if (!model_.site->is_wet(column)) return 0;
     const double t = step * step_;
     std::array<double, 3> values{};
     for (int half_steps = 0; half_steps <= 2; ++half_steps) {
@@ -141,7 +141,7 @@ class Surveyor {
       }
       raise(highest_, {value, column, time});
       raise(lowest_, {-value, column, time});
-      raise(found_.over_depth, {value / problem_.depth[column], column, time});
+      raise(found_.over_depth, {value / model_.site->depth[column], column, time});
     }
     raise(found_.in_time, {std::abs(values[0] - 2 * values[1] + values[2]), column, t});
     compare_with_neighbours(column, t + step_, values[2]);
@@ -173,7 +173,7 @@ class Surveyor {
   }
 
   const Formula& formula_;
-  const Problem& problem_;
+  const Model& model_;
   const Grid& grid_;
   double step_;
   double steps_;
@@ -185,9 +185,8 @@ class Surveyor {
 
 }  // namespace
 
-ForcingSurvey survey_forcing(const Formula& formula, const Problem& problem, double step,
-                             double end) {
-  const auto columns = static_cast<double>(problem.grid.columns());
+ForcingSurvey survey_forcing(const Formula& formula, const Model& model, double step, double end) {
+  const auto columns = static_cast<double>(model.site->grid.columns());
   const double samples =
       std::min(most_samples, most_instructions / static_cast<double>(formula.code.size()));
   const double steps =
@@ -195,8 +194,8 @@ ForcingSurvey survey_forcing(const Formula& formula, const Problem& problem, dou
   const double times = std::min(steps, std::floor(samples / std::min(columns, std::sqrt(samples))));
   // A stride that shares no factor with a row's length reaches every x.
   auto stride = static_cast<std::size_t>(std::ceil(columns * times / samples));
-  while (std::gcd(stride, static_cast<std::size_t>(problem.grid.x.n)) > 1) ++stride;
-  Surveyor surveyor(formula, problem, step, steps);
+  while (std::gcd(stride, static_cast<std::size_t>(model.site->grid.x.n)) > 1) ++stride;
+  Surveyor surveyor(formula, model, step, steps);
   for (int n = 0; n < times; ++n) {
     // A quake is often over early in its run, so the steps spread out as they go.
     const double share = std::max(0.0, n - first_steps) / std::max(1.0, times - 1 - first_steps);

@@ -3,7 +3,7 @@
 
 #include <optional>
 
-#include "surface/problem.hpp"
+#include "model/model.hpp"
 
 namespace undula::input {
 
@@ -27,7 +27,6 @@ struct ForcingSurvey {
   bool stays_in_a_zone = false;  ///< It acts within one whenever it does anywhere.
 };
 
-ForcingSurvey survey_forcing(const Formula& formula, const Problem& problem, double step,
-                             double end);
+ForcingSurvey survey_forcing(const Formula& formula, const Model& model, double step, double end);
 
 }  // namespace undula::input

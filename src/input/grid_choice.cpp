@@ -19,20 +19,21 @@ constexpr double profile_tolerance = 2.5e-3;
 constexpr double points_to_a_harmonic = 6;
 
 /// The bed and the waves, read on a provisional grid. Their warnings come with the real one.
-Problem survey(const Entry& root, Problem problem, const Survey* bed_file, const Arrays& arrays) {
-  Grid& grid = problem.grid;
+Model survey(const Entry& root, Draft model, const Survey* bed_file, const Arrays& arrays) {
+  Grid& grid = model.site->grid;
   grid.x.n = grid.is_flume() ? 4001 : 257;
   if (!grid.is_flume()) grid.y.n = 257;
   std::vector<std::string> unheard;
   const Entry quiet = root.warning_into(unheard);
-  problem.depth = arrays.depth ? provisional_depth(quiet, arrays, grid)
-                               : read_bathymetry(quiet, grid, bed_file);
-  survey_land(quiet, problem, bed_file);
-  read_forcing(quiet, problem);
-  const std::vector<WaveSource> measured_motions = read_paddles(quiet, problem);
-  read_trains(quiet, problem);
-  problem.sources.insert(problem.sources.end(), measured_motions.begin(), measured_motions.end());
-  return problem;
+  model.site->depth = arrays.depth ? provisional_depth(quiet, arrays, grid)
+                                   : read_bathymetry(quiet, grid, bed_file);
+  survey_land(quiet, model, bed_file);
+  read_forcing(quiet, model);
+  const std::vector<WaveSource> measured_motions = read_paddles(quiet, model);
+  read_trains(quiet, model);
+  model.sea.sources.insert(model.sea.sources.end(), measured_motions.begin(),
+                           measured_motions.end());
+  return std::move(static_cast<Model&>(model));
 }
 
 bool is_irregular(const WaveSource& source) {
@@ -57,8 +58,8 @@ double points_wanted(const WaveSource& source, double shallowest, double gravity
 
 /// The most by which the surveyed bed departs from a straight line between nodes so far apart, as a
 /// share of the depth.
-double bed_between_nodes(const Problem& problem, double spacing) {
-  const Grid& grid = problem.grid;
+double bed_between_nodes(const Model& model, double spacing) {
+  const Grid& grid = model.site->grid;
   double largest = 0;
   for (const bool along_x : {true, false}) {
     const Axis& axis = along_x ? grid.x : grid.y;
@@ -69,10 +70,10 @@ double bed_between_nodes(const Problem& problem, double spacing) {
     const int dj = reach - di;
     for (int j = dj; j < grid.y.n - dj; ++j) {
       for (int i = di; i < grid.x.n - di; ++i) {
-        const double line = (problem.depth[grid.index(i - di, j - dj)] +
-                             problem.depth[grid.index(i + di, j + dj)]) /
+        const double line = (model.site->depth[grid.index(i - di, j - dj)] +
+                             model.site->depth[grid.index(i + di, j + dj)]) /
                             2;
-        const double miss = std::abs(problem.depth[grid.index(i, j)] / line - 1);
+        const double miss = std::abs(model.site->depth[grid.index(i, j)] / line - 1);
         largest = std::max(largest, miss * std::min(1.0, half / reach));
       }
     }
@@ -82,33 +83,33 @@ double bed_between_nodes(const Problem& problem, double spacing) {
 
 /// Up to three times finer. If that is not enough the bed has a step, which a finer grid only makes
 /// worse, or detail that would cost more than the waves are worth.
-double spacing_for_bed(const Problem& problem, double for_waves) {
-  if (problem.has_land()) return for_waves;
+double spacing_for_bed(const Model& model, double for_waves) {
+  if (model.site->has_land()) return for_waves;
   for (const double finer : {1.0, 1.25, 1.5, 2.0, 2.5, 3.0}) {
-    if (bed_between_nodes(problem, for_waves / finer) <= 0.03) return for_waves / finer;
+    if (bed_between_nodes(model, for_waves / finer) <= 0.03) return for_waves / finer;
   }
   return for_waves;
 }
 
-double spacing_for(const Problem& problem) {
+double spacing_for(const Model& model) {
   constexpr std::array<double, 4> finer_by_order = {3, 1.4, 1, 1};
-  const double finer = finer_by_order[problem.grid.order / 2 - 1];
-  double spacing = problem.grid.x.length() / 16;
-  for (const WaveSource& source : problem.sources) {
-    const double shallowest = shallowest_for(source.wave, problem);
-    const double shortest =
-        length_at_depth(shortest_wave(source, problem.gravity), shallowest, problem.gravity);
+  const double finer = finer_by_order[model.site->grid.order / 2 - 1];
+  double spacing = model.site->grid.x.length() / 16;
+  for (const WaveSource& source : model.sea.sources) {
+    const double shallowest = shallowest_for(source.wave, model);
+    const double shortest = length_at_depth(shortest_wave(source, model.site->gravity), shallowest,
+                                            model.site->gravity);
     // A measured motion stands for a regular wave, but has shorter ones too.
     const double length = source.kind == WaveSource::Kind::regular
-                              ? length_at_depth(source.wave, shallowest, problem.gravity)
+                              ? length_at_depth(source.wave, shallowest, model.site->gravity)
                               : shortest;
-    const double points = points_wanted(source, shallowest, problem.gravity);
+    const double points = points_wanted(source, shallowest, model.site->gravity);
     spacing = std::min({spacing, length / points / finer, shortest / 8 / finer});
     if (source.bound_omega == 0) continue;
-    const double k = 2 * wavenumber_of(source.bound_omega, shallowest, problem.gravity);
+    const double k = 2 * wavenumber_of(source.bound_omega, shallowest, model.site->gravity);
     spacing = std::min(spacing, 2 * std::numbers::pi / k / points_to_a_harmonic / finer);
   }
-  return rounded_down(spacing_for_bed(problem, spacing));
+  return rounded_down(spacing_for_bed(model, spacing));
 }
 
 void set_count(const Entry& count, const Axis& axis, double spacing) {
@@ -121,41 +122,40 @@ void set_count(const Entry& count, const Axis& axis, double spacing) {
 }
 
 /// In the deepest water. A regular wave's bound harmonics must be resolved too.
-double highest_kh(const Problem& problem) {
-  const double deepest = std::ranges::max(problem.depth);
+double highest_kh(const Model& model) {
+  const double deepest = std::ranges::max(model.site->depth);
   double k = 0;
-  for (const WaveSource& source : problem.sources) {
+  for (const WaveSource& source : model.sea.sources) {
     const double harmonic =
         is_irregular(source) ? 1 : std::clamp(last_harmonic(source.wave), 2.0, 4.0);
-    k = std::max(k, harmonic * wavenumber_of(source.short_omega, deepest, problem.gravity));
+    k = std::max(k, harmonic * wavenumber_of(source.short_omega, deepest, model.site->gravity));
     if (source.bound_omega == 0) continue;
-    k = std::max(k, 2 * wavenumber_of(source.bound_omega, deepest, problem.gravity));
+    k = std::max(k, 2 * wavenumber_of(source.bound_omega, deepest, model.site->gravity));
   }
   return k * deepest;
 }
 
 /// Whether the flow under each source's own wave is right at every depth.
-bool follows_profiles(const Levels& levels, const Problem& problem) {
-  const double deepest = std::ranges::max(problem.depth);
-  return std::ranges::all_of(problem.sources, [&](const WaveSource& source) {
-    const double kh = wavenumber_of(source.wave.omega, deepest, problem.gravity) * deepest;
+bool follows_profiles(const Levels& levels, const Model& model) {
+  const double deepest = std::ranges::max(model.site->depth);
+  return std::ranges::all_of(model.sea.sources, [&](const WaveSource& source) {
+    const double kh = wavenumber_of(source.wave.omega, deepest, model.site->gravity) * deepest;
     return profile_error(levels, std::max(kh, 0.1)) <= profile_tolerance;
   });
 }
 
-void set_levels(const Entry& section, const Problem& problem) {
+void set_levels(const Entry& section, const Model& model) {
   const Entry nz = section["nz"];
   const Entry stretch = section["stretch"];
-  const int order = problem.grid.order;
+  const int order = model.site->grid.order;
   const auto within = [&](double tolerance) {
     return levels_for(
-        highest_kh(problem), tolerance, order,
+        highest_kh(model), tolerance, order,
         nz.given() ? std::optional(nz.integer(order, Grid::max_levels)) : std::nullopt,
         stretch.given() ? std::optional(stretch.non_negative()) : std::nullopt);
   };
   std::optional<Levels> levels = within(speed_tolerance);
-  for (int halvings = 1; halvings < 6 && levels && !follows_profiles(*levels, problem);
-       ++halvings) {
+  for (int halvings = 1; halvings < 6 && levels && !follows_profiles(*levels, model); ++halvings) {
     if (const auto finer = within(std::ldexp(speed_tolerance, -halvings))) levels = finer;
   }
   // What is not enough is left to the advice on levels.
@@ -177,17 +177,17 @@ void keep_sizes(const Entry& section, Value& before) {
 
 }  // namespace
 
-bool choose_grid(const Entry& root, const Problem& problem, const Survey* bed_file,
+bool choose_grid(const Entry& root, const Draft& model, const Survey* bed_file,
                  const Arrays& arrays, Value& resumed) {
   const Entry section = root["grid"];
   const bool has_size = std::ranges::any_of(std::array{"nx", "ny", "dx", "dy"},
                                             [&](const char* key) { return section[key].given(); });
   if (has_size) return false;
-  const Problem surveyed = survey(root, problem, bed_file, arrays);
-  if (surveyed.sources.empty()) return false;
+  const Model surveyed = survey(root, model, bed_file, arrays);
+  if (surveyed.sea.sources.empty()) return false;
   const double spacing = spacing_for(surveyed);
-  set_count(section["nx"], problem.grid.x, spacing);
-  if (!problem.grid.is_flume()) set_count(section["ny"], problem.grid.y, spacing);
+  set_count(section["nx"], model.site->grid.x, spacing);
+  if (!model.site->grid.is_flume()) set_count(section["ny"], model.site->grid.y, spacing);
   set_levels(section, surveyed);
   keep_sizes(section, resumed.child("grid"));
   return true;

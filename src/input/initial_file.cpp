@@ -125,9 +125,9 @@ std::vector<double> on_grid(const std::vector<double>& values,
 
 }  // namespace
 
-void read_initial_file(const Entry& initial, Problem& problem) {
+void read_initial_file(const Entry& initial, Draft& model) {
   const Entry file = initial["file"];
-  const Grid& grid = problem.grid;
+  const Grid& grid = model.site->grid;
   NamedColumns table = read_named_columns(initial, columns);
   if (table.values[y].empty() && grid.frame.is_turned()) {
     file.refuse("{} has no column 'y', which a turned grid needs. Add it.", table.name);
@@ -141,10 +141,10 @@ void read_initial_file(const Entry& initial, Problem& problem) {
   const Grid lattice{.x = axis_through(file, table.values[x], grid.x, 'x'),
                      .y = axis_through(file, table.values[y], grid.y, 'y')};
   const std::vector<std::size_t> places = places_of(file, table, lattice);
-  problem.initial_eta = on_grid(table.values[eta], places, lattice, grid);
-  problem.initial_phi = on_grid(table.values[phi], places, lattice, grid);
-  fill_dry_columns(file, problem, problem.initial_eta);
-  fill_dry_columns(file, problem, problem.initial_phi);
+  model.sea.initial_eta = on_grid(table.values[eta], places, lattice, grid);
+  model.sea.initial_phi = on_grid(table.values[phi], places, lattice, grid);
+  fill_dry_columns(file, model, model.sea.initial_eta);
+  fill_dry_columns(file, model, model.sea.initial_phi);
 }
 
 }  // namespace undula::input

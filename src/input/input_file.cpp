@@ -6,12 +6,12 @@
 #include <array>
 #include <cmath>
 
+#include "base/errors.hpp"
 #include "base/limits.hpp"
 #include "formats/cells.hpp"
 #include "formats/heading.hpp"
 #include "formats/text_file.hpp"
 #include "formats/units.hpp"
-#include "kernels/errors.hpp"
 
 namespace undula::input {
 namespace {

@@ -70,32 +70,32 @@ Component component_in(const Entry& file, const NamedColumns& table, std::size_t
 
 /// Only a table with directions has a mean direction of its own to be turned from.
 WaveSource read_listed_sea(const Entry& train, const NamedColumns& table, const Placement& place,
-                           Problem& problem) {
+                           Draft& model) {
   const double turn = place.direction - mean_direction(table);
-  Sea sea{.components = {}, .depth = place.depth, .gravity = problem.gravity};
+  Sea sea{.components = {}, .depth = place.depth, .gravity = model.site->gravity};
   // The list is to be repeated, as far as the nodes can tell its waves apart.
   sea.fewest_nodes = 2;
   for (std::size_t row = 0; row < table.lines.size(); ++row) {
     if (table.values[amplitude][row] == 0) continue;
     sea.components.push_back(component_in(train["file"], table, row,
-                                          direction_in(table, row) + turn, sea, problem.grid));
+                                          direction_in(table, row) + turn, sea, model.site->grid));
   }
   if (sea.components.empty()) train["file"].refuse("{} has no wave with a height.", table.name);
-  if (static_cast<double>(sea.components.size()) > components_left(problem)) {
+  if (static_cast<double>(sea.components.size()) > components_left(model)) {
     train["file"].refuse("{} passes the limit of {:g} components in all seas together.", table.name,
                          limits::components);
   }
-  if (const double hm0 = sea_state(sea).hm0; hm0 > 2 * place.depth) {
+  if (const double hm0 = figures_of(sea).hm0; hm0 > 2 * place.depth) {
     train["file"].refuse("{} makes a sea of Hm0 = {:.4g} m in {:.4g} m of water. Check its units.",
                          table.name, hm0, place.depth);
   }
   warn_of_radians(train["file"], table);
   const double period = two_pi / omega_below(sea, 0.5);
-  put_on_current(train, place, problem, Weight::energy, sea);
-  fit_to_periodic_axes(train, problem.grid, Merge::amplitude_and_phase, sea);
-  WaveSource source = add_sea(train, place, std::move(sea), period, problem);
+  put_on_current(train, place, model, Weight::energy, sea);
+  fit_to_periodic_axes(train, model.site->grid, Merge::amplitude_and_phase, sea);
+  WaveSource source = add_sea(train, place, std::move(sea), period, model);
   // As in a record, every wave counts, and not only the height of them all.
-  const Sea& kept = problem.seas.back();
+  const Sea& kept = model.sea.seas.back();
   source.short_omega =
       std::max(source.short_omega, std::min(omega_below(kept, 0.9975), 4 * omega_below(kept, 0.5)));
   source.note = fmt::format("from {}; Tp is their median period", table.name);
@@ -109,8 +109,8 @@ TrainReader open_listed_sea(const Entry& train, const Grid& /*grid*/, double /*n
   if (!table.values[direction].empty()) {
     static_cast<void>(train.either("direction", "from").or_default(mean_direction(table) / degree));
   }
-  return [train, table = std::move(table)](const Placement& place, Problem& problem) {
-    return read_listed_sea(train, table, place, problem);
+  return [train, table = std::move(table)](const Placement& place, Draft& model) {
+    return read_listed_sea(train, table, place, model);
   };
 }
 

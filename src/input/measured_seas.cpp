@@ -34,10 +34,10 @@ void warn_of_lobes(const Entry& entry, const MeasuredSpectrum& file) {
 }
 
 WaveSource read_measured_sea(const Entry& train, const MeasuredSpectrum& file, double north,
-                             const Placement& place, Problem& problem) {
+                             const Placement& place, Draft& model) {
   const double turn = std::remainder(place.direction - file.mean_direction(), 360 * degree);
   const bool keeps_spread =
-      file.edges.size() > 2 && !problem.grid.is_flume() && !train["spread"].given();
+      file.edges.size() > 2 && !model.site->grid.is_flume() && !train["spread"].given();
   if (keeps_spread) warn_of_lobes(train["file"], file);
   std::vector<std::vector<double>> totals;
   for (const double density : file.density) totals.push_back({density});
@@ -48,27 +48,26 @@ WaveSource read_measured_sea(const Entry& train, const MeasuredSpectrum& file, d
       return own(frequency, share) + turn;
     };
   } else {
-    spectrum.direction = [spreading = Spreading::cos_2s(read_spread(train["spread"], problem.grid)),
-                          mean = place.direction](double, double share) {
-      return mean + spreading.quantile(share);
-    };
+    spectrum.direction =
+        [spreading = Spreading::cos_2s(read_spread(train["spread"], model.site->grid)),
+         mean = place.direction](double, double share) { return mean + spreading.quantile(share); };
   }
 
   const double period = file.peak_period();
   const std::array<double, 2> band =
       read_frequencies(train["frequencies"], {file.frequencies.front(), file.frequencies.back()});
-  SeaOptions options = read_sea_options(train, place, problem, band, period);
+  SeaOptions options = read_sea_options(train, place, model, band, period);
   options.random_amplitudes = train["amplitudes"].or_default("fixed").word() == "random";
   Sea sea = random_sea(spectrum, options);
   if (sea.components.empty()) {
     train["frequencies"].refuse("holds none of the file's energy, whose peak is at {:.4g} Hz.",
                                 1 / period);
   }
-  put_on_current(train, place, problem, Weight::energy, sea);
-  fit_to_periodic_axes(train, problem.grid, Merge::energy, sea);
-  WaveSource source = add_sea(train, place, std::move(sea), period, problem);
+  put_on_current(train, place, model, Weight::energy, sea);
+  fit_to_periodic_axes(train, model.site->grid, Merge::energy, sea);
+  WaveSource source = add_sea(train, place, std::move(sea), period, model);
   source.repeat = options.repeat;
-  const double on_map = problem.grid.frame.direction_to_map(place.direction) / degree;
+  const double on_map = model.site->grid.frame.direction_to_map(place.direction) / degree;
   source.note = describe_file(file, std::remainder(on_map - stated_direction(file, north), 360),
                               keeps_spread);
   return source;
@@ -87,8 +86,8 @@ TrainReader open_spectrum(const Entry& train, const Grid& grid, double north) {
     }
     if (!file.edges.empty()) direction.set(stated_direction(file, north));
   }
-  return [train, file = std::move(file), north](const Placement& place, Problem& problem) {
-    return read_measured_sea(train, file, north, place, problem);
+  return [train, file = std::move(file), north](const Placement& place, Draft& model) {
+    return read_measured_sea(train, file, north, place, model);
   };
 }
 

@@ -87,18 +87,18 @@ std::pair<int, int> nodes_within(const Entry& range, const Axis& axis) {
 
 /// A paddle leaves a kink in the mirrored flow, which spoils the stencils that reach its wall. The
 /// filter's is the widest.
-int clear_nodes(const Problem& problem) {
-  return problem.filter_strength > 0 ? max_halo + 1 : problem.grid.order / 2;
+int clear_nodes(const Model& model) {
+  return model.numerics.filter_strength > 0 ? max_halo + 1 : model.site->grid.order / 2;
 }
 
-bool is_near_a_paddle(const Problem& problem, double x, double y) {
-  const Grid& grid = problem.grid;
+bool is_near_a_paddle(const Model& model, double x, double y) {
+  const Grid& grid = model.site->grid;
   return std::ranges::any_of(std::array{west, east, south, north}, [&](Side side) {
-    if (!problem.paddles.at(side)) return false;
+    if (!model.site->paddle(side)) return false;
     const bool across_x = side == west || side == east;
     const Axis& axis = across_x ? grid.x : grid.y;
     const double wall = side == west || side == south ? axis.lower : axis.upper;
-    return std::abs((across_x ? x : y) - wall) < (clear_nodes(problem) - 1e-6) * axis.spacing();
+    return std::abs((across_x ? x : y) - wall) < (clear_nodes(model) - 1e-6) * axis.spacing();
   });
 }
 
@@ -170,15 +170,15 @@ std::vector<Gauge> read_gauges(const Entry& places, const Grid& grid, std::strin
   });
 }
 
-std::vector<Gauge> read_flow_points(const Entry& places, const Problem& problem) {
-  const Grid& grid = problem.grid;
+std::vector<Gauge> read_flow_points(const Entry& places, const Model& model) {
+  const Grid& grid = model.site->grid;
   std::vector<Gauge> points =
       read_places(places, grid, "point", grid.is_flume() ? "[x, z]" : "[x, y, z]",
                   [&](const Entry& item) { return read_position(item, grid); });
   const std::vector<Entry> items = places.items();
   for (std::size_t n = 0; n < points.size(); ++n) {
     const double depth =
-        value_at(grid, problem.walls.get(), problem.depth, {points[n].x, points[n].y});
+        value_at(grid, model.site->walls.get(), model.site->depth, {points[n].x, points[n].y});
     if (std::isnan(depth) || points[n].z >= -depth * (1 + bed_slack)) continue;
     items[n].refuse("z = {} lies under the bed, which is at z = {:.6g} there. Raise the point.",
                     points[n].z, -depth);
@@ -192,8 +192,8 @@ Patch read_region(const Entry& region, const Grid& grid) {
   return {i0, j0, nx, ny};
 }
 
-void advise_on_dry_places(const Entry& output, const Problem& problem, const OutputPlan& plan) {
-  if (!problem.walls) return;
+void advise_on_dry_places(const Entry& output, const Model& model, const OutputPlan& plan) {
+  if (!model.site->walls) return;
   const auto advise = [&](const Entry& entry, const std::vector<Gauge>& places, auto is_astray,
                           std::string_view what) {
     Words names;
@@ -202,10 +202,12 @@ void advise_on_dry_places(const Entry& output, const Problem& problem, const Out
     }
     if (!names.empty()) entry.warn("{} {}", subject_of(names), what);
   };
-  const auto is_dry = [&](Point at) { return footing_of(problem.walls.get(), at) == Footing::dry; };
-  const auto is_astride = [&](Point at) { return is_on_thin_wall(*problem.walls, at); };
+  const auto is_dry = [&](Point at) {
+    return footing_of(model.site->walls.get(), at) == Footing::dry;
+  };
+  const auto is_astride = [&](Point at) { return is_on_thin_wall(*model.site->walls, at); };
   const auto is_by_absorber = [&](Point at) {
-    return is_near_absorbing_wall(*problem.walls, at) && !is_dry(at);
+    return is_near_absorbing_wall(*model.site->walls, at) && !is_dry(at);
   };
   for (const auto& [entry, places] : {std::pair(output["gauges"], &plan.gauges),
                                       {output["kinematics"]["points"], &plan.points},
@@ -223,20 +225,20 @@ void advise_on_dry_places(const Entry& output, const Problem& problem, const Out
   }
 }
 
-void advise_on_paddles(const Entry& output, const Problem& problem, const OutputPlan& plan) {
+void advise_on_paddles(const Entry& output, const Model& model, const OutputPlan& plan) {
   const auto advise = [&](const Entry& entry, const std::vector<Gauge>& places) {
-    const auto is_near = [&](const Gauge& at) { return is_near_a_paddle(problem, at.x, at.y); };
+    const auto is_near = [&](const Gauge& at) { return is_near_a_paddle(model, at.x, at.y); };
     if (std::ranges::none_of(places, is_near)) return;
     entry.warn(
         "reaches a paddle, beside which the grid cannot follow velocity and acceleration. "
         "Keep {} spacings of the grid away from it.",
-        clear_nodes(problem));
+        clear_nodes(model));
   };
   advise(output["kinematics"]["points"], plan.points);
   advise(output["kinematics"]["columns"], plan.columns);
   const auto [i0, j0, nx, ny] = plan.volume;
   if (nx == 0) return;
-  const Grid& grid = problem.grid;
+  const Grid& grid = model.site->grid;
   advise(output["volume"], {{"", grid.x.node(i0), grid.y.node(j0)},
                             {"", grid.x.node(i0 + nx - 1), grid.y.node(j0 + ny - 1)}});
 }

@@ -4,8 +4,8 @@
 #include <string_view>
 #include <vector>
 
-#include "input/case.hpp"
 #include "input/entry.hpp"
+#include "reading/read_case.hpp"
 
 namespace undula::input {
 
@@ -16,15 +16,15 @@ std::vector<Gauge> read_gauges(const Entry& places, const Grid& grid, std::strin
 std::vector<Gauge> read_gauge_file(const Entry& root, const Grid& grid);
 
 /// As `read_gauges`, with a z.
-std::vector<Gauge> read_flow_points(const Entry& places, const Problem& problem);
+std::vector<Gauge> read_flow_points(const Entry& places, const Model& model);
 
 /// The nodes within the ranges `x` and `y`, which default to the domain's.
 Patch read_region(const Entry& region, const Grid& grid);
 
 /// Warns of places on land, in a structure or on a thin wall, and of flow beside an absorbing one.
-void advise_on_dry_places(const Entry& output, const Problem& problem, const OutputPlan& plan);
+void advise_on_dry_places(const Entry& output, const Model& model, const OutputPlan& plan);
 
 /// Warns if the flow is wanted so near a paddle that the stencils cross its wall.
-void advise_on_paddles(const Entry& output, const Problem& problem, const OutputPlan& plan);
+void advise_on_paddles(const Entry& output, const Model& model, const OutputPlan& plan);
 
 }  // namespace undula::input

@@ -55,9 +55,9 @@ Schedule read_schedule(const Entry& section, const Clock& clock, double samples,
 
 /// Snapshots further apart than a tenth of a period could not be analysed, so those of a long run
 /// cover only its end, where the waves have settled.
-Schedule read_snapshots(const Entry& section, const Clock& clock, const Problem& problem) {
+Schedule read_snapshots(const Entry& section, const Clock& clock, const Model& model) {
   double stride = clock.steps;
-  for (const WaveSource& train : problem.sources) {
+  for (const WaveSource& train : model.sea.sources) {
     const double steps = train.local_period() / snapshots_per_period / clock.step;
     stride = std::clamp(std::floor(steps + slack), 1.0, stride);
   }
@@ -69,11 +69,11 @@ Schedule read_snapshots(const Entry& section, const Clock& clock, const Problem&
   return read_schedule(section, clock, default_snapshots, stride);
 }
 
-void read_kinematics(const Entry& section, const Clock& clock, const Problem& problem,
+void read_kinematics(const Entry& section, const Clock& clock, const Model& model,
                      OutputPlan& plan) {
-  if (section["points"].given()) plan.points = read_flow_points(section["points"], problem);
+  if (section["points"].given()) plan.points = read_flow_points(section["points"], model);
   if (section["columns"].given()) {
-    plan.columns = read_gauges(section["columns"], problem.grid, "column");
+    plan.columns = read_gauges(section["columns"], model.site->grid, "column");
   }
   if (plan.points.empty() && plan.columns.empty()) {
     section.refuse("names no place. Give points, columns or both.");
@@ -134,31 +134,31 @@ bool asks_for_nothing(const Entry& output) {
 
 }  // namespace
 
-OutputPlan read_output(const Entry& root, const Case& result, Value& resumed) {
+OutputPlan read_output(const Entry& root, const Model& result, Value& resumed) {
   const Entry output = root["output"];
-  const Clock clock{.step = result.problem.time_step,
-                    .steps = static_cast<double>(result.steps),
+  const Clock clock{.step = result.numerics.time_step,
+                    .steps = static_cast<double>(result.numerics.steps),
                     .end = root["time"]["end"].number()};
   const bool says_nothing = asks_for_nothing(output);
   OutputPlan plan;
   plan.double_precision = output["precision"].or_default("single").word() == "double";
   if (says_nothing || output["surface"].given()) {
     keep_schedule(output["surface"], resumed);
-    plan.surface = read_snapshots(output["surface"], clock, result.problem);
+    plan.surface = read_snapshots(output["surface"], clock, result);
   }
   if (const Entry gauges = output["gauges"]; gauges.given()) {
     const Entry places = gauges.either("points", "file");
     if (places.name() == "points")
       refuse_keys(gauges, "sha256 crs xy_units layer", "belongs to a `file`");
-    plan.gauges = places.name() == "file" ? read_gauge_file(root, result.problem.grid)
-                                          : read_gauges(places, result.problem.grid, "gauge");
+    plan.gauges = places.name() == "file" ? read_gauge_file(root, result.site->grid)
+                                          : read_gauges(places, result.site->grid, "gauge");
     plan.gauge_times = read_schedule(gauges, clock, clock.steps, 1);
   }
   if (const Entry kinematics = output["kinematics"]; kinematics.given()) {
-    read_kinematics(kinematics, clock, result.problem, plan);
+    read_kinematics(kinematics, clock, result, plan);
   }
   if (const Entry volume = output["volume"]; volume.given()) {
-    plan.volume = read_region(volume["region"], result.problem.grid);
+    plan.volume = read_region(volume["region"], result.site->grid);
     keep_schedule(volume, resumed);
     plan.volume_times = read_schedule(volume, clock, default_volumes, std::max(clock.steps, 1.0));
   }
@@ -167,8 +167,8 @@ OutputPlan read_output(const Entry& root, const Case& result, Value& resumed) {
   }
   check_export(output["oceanwave3d"], plan);
   plan.checkpoints = read_checkpoints(output["checkpoint"], clock);
-  advise_on_dry_places(output, result.problem, plan);
-  advise_on_paddles(output, result.problem, plan);
+  advise_on_dry_places(output, result, plan);
+  advise_on_paddles(output, result, plan);
   return plan;
 }
 

@@ -4,10 +4,10 @@
 #include <iterator>
 #include <optional>
 
+#include "base/errors.hpp"
 #include "formats/text_file.hpp"
 #include "input/document.hpp"
 #include "input/keys.hpp"
-#include "kernels/errors.hpp"
 
 namespace undula::input {
 namespace {

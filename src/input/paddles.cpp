@@ -81,9 +81,9 @@ void warn_of_breaking(const Entry& side, const SteadyWave& wave) {
 
 /// The regular wave that stands for what linear theory expects of a measured motion.
 WaveSource describe_motion(const Entry& entry, const TimeSeries& motion, Side side,
-                           const Problem& problem) {
-  const Paddle& paddle = *problem.paddles[side];
-  const double depth = depth_along(problem, side).mean;
+                           const Model& model) {
+  const Paddle& paddle = *model.site->paddle(side);
+  const double depth = depth_along(model, side).mean;
   EvenSamples velocity = motion.evenly();
   double fastest = 0;
   for (std::size_t i = 0; i < velocity.values.size(); ++i) {
@@ -92,12 +92,12 @@ WaveSource describe_motion(const Entry& entry, const TimeSeries& motion, Side si
   }
   if (fastest == 0) entry["column"].refuse("the paddle never moves. Name another column.");
   Sea sea{.components = fourier_components(velocity, velocity.last() - velocity.first)};
-  const double before = sea_state(sea).hm0;
+  const double before = figures_of(sea).hm0;
   for (Component& wave : sea.components) {
-    const double k = wavenumber_of(wave.omega, depth, problem.gravity);
+    const double k = wavenumber_of(wave.omega, depth, model.site->gravity);
     wave.amplitude *= paddle_transfer(paddle.hinge, k, depth) / wave.omega;
   }
-  const double height = 2 * fastest * sea_state(sea).hm0 / before;
+  const double height = 2 * fastest * figures_of(sea).hm0 / before;
   if (!(height < 3 * depth)) {
     entry["units"].refuse(
         "this motion would make waves of about {:.3g} m in {:.3g} m of water. Check the units.",
@@ -108,7 +108,7 @@ WaveSource describe_motion(const Entry& entry, const TimeSeries& motion, Side si
   source.wave = linear_wave({.height = height,
                              .period = two_pi / omega_below(sea, 0.5),
                              .depth = depth,
-                             .gravity = problem.gravity});
+                             .gravity = model.site->gravity});
   source.direction = std::array{0, 180, 90, -90}[side] * degree;
   source.short_omega = omega_below(sea, 0.95);
   source.note = fmt::format("estimated for the {} paddle, which replays t = {:.2f} to {:.2f} s",
@@ -118,7 +118,7 @@ WaveSource describe_motion(const Entry& entry, const TimeSeries& motion, Side si
 
 }  // namespace
 
-std::vector<WaveSource> read_paddles(const Entry& root, Problem& problem) {
+std::vector<WaveSource> read_paddles(const Entry& root, Draft& model) {
   std::vector<WaveSource> measured;
   for (const Side side : {west, east, south, north}) {
     const Entry entry = side_entry(root, side);
@@ -129,13 +129,13 @@ std::vector<WaveSource> read_paddles(const Entry& root, Problem& problem) {
       }
       continue;
     }
-    Paddle& paddle = problem.paddles[side].emplace();
-    paddle.hinge = read_hinge(entry, depth_along(problem, side));
+    Paddle& paddle = std::get<Paddle>(model.site->sides[side]);
+    paddle.hinge = read_hinge(entry, depth_along(model, side));
     if (entry["file"].given()) {
       TimeSeries motion = read_time_series(entry, true, paddle.hinge.has_value());
       if (paddle.hinge && motion.is_angle) turn_to_stroke(entry, *paddle.hinge, motion);
       replay(motion, paddle);
-      measured.push_back(describe_motion(entry, motion, side, problem));
+      measured.push_back(describe_motion(entry, motion, side, model));
       warn_of_breaking(entry, measured.back().wave);
       continue;
     }
@@ -147,13 +147,12 @@ std::vector<WaveSource> read_paddles(const Entry& root, Problem& problem) {
   return measured;
 }
 
-void check_paddles_can_make_waves(const Entry& root, const Problem& problem) {
-  if (problem.plane_waves.empty() ||
-      std::ranges::count(problem.zones, Zone::Type::generation, &Zone::type) > 0) {
+void check_paddles_can_make_waves(const Entry& root, const Model& model) {
+  if (model.sea.plane_waves.empty() || model.site->has_generation_zone()) {
     return;
   }
   for (const Side side : {west, east, south, north}) {
-    if (!makes_waves(problem, side)) continue;
+    if (!makes_waves(model, side)) continue;
     side_entry(root, side)
         .refuse(
             "a paddle moves by linear theory, and cannot make solitary waves or `order: 2`. Use "

@@ -98,13 +98,13 @@ double distance_from_wall(const Placement& place, const Grid& grid) {
 
 /// Waves that should have left the generating side before t = 0 never reach the gauge.
 void warn_of_missed_start(const Entry& train, const Placement& place, const TimeSeries& series,
-                          const SteadyWave& wave, const Problem& problem) {
+                          const SteadyWave& wave, const Model& model) {
   if (!place.side || place.at_start) return;
   const Side side = *place.side;
-  const double from_wall = distance_from_wall(place, problem.grid);
-  const double speed = group_speed(wave.wavenumber, wave.depth, problem.gravity) + place.drift;
+  const double from_wall = distance_from_wall(place, model.site->grid);
+  const double speed = group_speed(wave.wavenumber, wave.depth, model.site->gravity) + place.drift;
   // A zone's waves are whole from about its middle.
-  const double made_at = problem.paddles[side] ? 0 : wave.length();
+  const double made_at = model.site->paddle(side) ? 0 : wave.length();
   const double travel = (from_wall - made_at) / speed + train["ramp"].number();
   double missed = 0;
   double all = 0;
@@ -120,15 +120,14 @@ void warn_of_missed_start(const Entry& train, const Placement& place, const Time
       travel, rounded_up(2 * std::max(travel, from_wall / speed)));
 }
 
-bool has_zone(const Placement& place, const Problem& problem) {
-  return place.side && !problem.paddles[*place.side];
+bool has_zone(const Placement& place, const Model& model) {
+  return place.side && !model.site->paddle(*place.side);
 }
 
 /// The second, unless a paddle or a current rules it out. `harmonic` is that of Stokes's wave of
 /// its crest.
-bool read_order(const Entry& train, const Placement& place, double harmonic,
-                const Problem& problem) {
-  const bool by_paddle = place.side && !has_zone(place, problem);
+bool read_order(const Entry& train, const Placement& place, double harmonic, const Model& model) {
+  const bool by_paddle = place.side && !has_zone(place, model);
   const bool on_current = std::abs(place.drift) > 1e-9;
   const Entry order = train["order"].or_default(by_paddle || on_current ? 1 : 2);
   if (order.integer(1, 2) == 2) {
@@ -155,24 +154,23 @@ bool read_order(const Entry& train, const Placement& place, double harmonic,
 }
 
 /// From the wall of the zone that makes the waves.
-Journey journey_of(const Placement& place, OmegaRange range, double median,
-                   const Problem& problem) {
-  if (!has_zone(place, problem)) return {};
+Journey journey_of(const Placement& place, OmegaRange range, double median, const Model& model) {
+  if (!has_zone(place, model)) return {};
   const double inward = inward_part(place.direction, *place.side);
   if (inward < 0.1) return {};
-  const double width = problem.zones[*place.side].width;
-  const double from_wall = distance_from_wall(place, problem.grid);
-  const double speed = std::sqrt(problem.gravity * place.depth);
-  const double rate = Zone::rate_at_wall * problem.zones[*place.side].strength;
+  const double width = model.site->zone(*place.side).width;
+  const double from_wall = distance_from_wall(place, model.site->grid);
+  const double speed = std::sqrt(model.site->gravity * place.depth);
+  const double rate = Zone::rate_at_wall * model.site->zone(*place.side).strength;
   const auto damping_to = [=](double upstream) {
     const double s = std::clamp(1 - (from_wall - upstream * inward) / width, 0.0, 1.0);
     return rate / 4 * speed * std::pow(s, 4) / inward;
   };
   // Further than this, the time that it takes buys nothing: the phases are lost.
-  const double farthest = 30 * two_pi / wavenumber_of(median, place.depth, problem.gravity);
+  const double farthest = 30 * two_pi / wavenumber_of(median, place.depth, model.site->gravity);
   return {std::min(from_wall / inward, farthest),
           place.depth,
-          problem.gravity,
+          model.site->gravity,
           median,
           range,
           [=](double upstream) { return damping_to(upstream) - damping_to(0); }};
@@ -180,26 +178,26 @@ Journey journey_of(const Placement& place, OmegaRange range, double median,
 
 /// The linear waves that arrive as the record once the flow has worked on them.
 Sea free_waves(const EvenSamples& record, RecordRequest request, const SecondOrder& theory,
-               double median, const Placement& place, const Problem& problem) {
+               double median, const Placement& place, const Model& model) {
   if (theory.is_too_long) {
-    return record_sea(
-        allow_for_steepening(record, journey_of(place, request.range, median, problem)), request);
+    return record_sea(allow_for_steepening(record, journey_of(place, request.range, median, model)),
+                      request);
   }
   // Shorter waves are moved by more than their length, and their phases cannot be followed.
-  const double followed = angular_frequency(1.2 / theory.height, place.depth, problem.gravity);
+  const double followed = angular_frequency(1.2 / theory.height, place.depth, model.site->gravity);
   const double high = std::max(theory.range.high, std::min(followed, 4 * median));
-  request.journey = journey_of(place, {theory.range.low, high}, median, problem);
+  request.journey = journey_of(place, {theory.range.low, high}, median, model);
   return record_sea(free_part(record, request, theory.range), request);
 }
 
 void warn_of_other_depth(const Entry& train, const Placement& place, const SteadyWave& wave,
-                         const Problem& problem) {
+                         const Model& model) {
   if (!place.side) return;
-  const Grid& grid = problem.grid;
+  const Grid& grid = model.site->grid;
   const double there =
-      value_at(grid, problem.depth, std::clamp(place.x0, grid.x.lower, grid.x.upper),
+      value_at(grid, model.site->depth, std::clamp(place.x0, grid.x.lower, grid.x.upper),
                std::clamp(place.y0, grid.y.lower, grid.y.upper));
-  if (std::abs(length_at_depth(wave, there, problem.gravity) / wave.length() - 1) > 0.01) {
+  if (std::abs(length_at_depth(wave, there, model.site->gravity) / wave.length() - 1) > 0.01) {
     train["position"].warn(
         "the water is {:.3g} m deep there, but the record is carried to it as over a level bed of "
         "{:.3g} m, so it will not be reproduced. Level the bed from the generating side to it.",
@@ -224,8 +222,8 @@ void warn_of_lost_shape(const Entry& train, const Placement& place, const Steady
 
 }  // namespace
 
-WaveSource read_record(const Entry& train, const Placement& place, Problem& problem) {
-  if (runs_along_periodic_axis(place.direction, problem.grid)) {
+WaveSource read_record(const Entry& train, const Placement& place, Draft& model) {
+  if (runs_along_periodic_axis(place.direction, model.site->grid)) {
     train.refuse("a record's waves do not fit a periodic axis. Use walls or zones along it.");
   }
   const TimeSeries series = read_time_series(train, false);
@@ -233,25 +231,30 @@ WaveSource read_record(const Entry& train, const Placement& place, Problem& prob
   const EvenSamples record = series.evenly();
   const Sea whole{.components = fourier_components(record, record.last() - record.first),
                   .depth = place.depth,
-                  .gravity = problem.gravity};
+                  .gravity = model.site->gravity};
   const auto wave_of = [&](double omega) {
     return linear_wave({.height = 2 * crest,
                         .period = two_pi / omega,
                         .depth = place.depth,
-                        .gravity = problem.gravity});
+                        .gravity = model.site->gravity});
   };
-  const double harmonic =
-      second_harmonic_share(wave_of(omega_below(whole, 0.5)).wavenumber, crest, place.depth);
-  const bool is_second = read_order(train, place, harmonic, problem);
-  const SecondOrder theory{crest, second_order_range(whole, crest),
-                           harmonic > largest_second_harmonic};
+  const auto wavenumber_below = [&](double share) {
+    return wave_of(omega_below(whole, share)).wavenumber;
+  };
+  const double harmonic = second_harmonic_share(wavenumber_below(0.5), crest, place.depth);
+  // A pulse in shallow water has energy down to zero frequency, where bound waves have no bound.
+  const double deciding_k = wavenumber_below(wavenumber_below(0.5) * place.depth < 0.3 ? 0.1 : 0.5);
+  const bool is_second = read_order(train, place, harmonic, model);
+  const SecondOrder theory{
+      crest, second_order_range(whole, crest),
+      second_harmonic_share(deciding_k, crest, place.depth) > largest_second_harmonic};
   const double least_top = is_second ? highest_harmonic(whole, theory) : 0;
   const WavesInRecord waves(record, omega_below(whole, 0.5));
   const RecordRequest request{.depth = place.depth,
-                              .gravity = problem.gravity,
+                              .gravity = model.site->gravity,
                               .direction = place.direction,
                               .range = read_range(train["frequencies"], whole, waves, least_top),
-                              .reach = place.hindrance() * reach_of(place, problem.grid)};
+                              .reach = place.hindrance() * reach_of(place, model.site->grid)};
   if (!(silence_for(record, request) / record.step < limits::padded_samples)) {
     train.refuse(
         "the waves are needed too far from the record. Bring `position` and `start` nearer, or "
@@ -259,7 +262,7 @@ WaveSource read_record(const Entry& train, const Placement& place, Problem& prob
   }
   Sea sea = record_sea(record, request);
   const double median = omega_below(sea, 0.5);
-  put_on_current(train, place, problem, Weight::energy, sea);
+  put_on_current(train, place, model, Weight::energy, sea);
   const double own_median = omega_below(sea, 0.5);
   // In water that is not shallow, harmonics are bound, and longer than free waves of their
   // frequency.
@@ -269,15 +272,15 @@ WaveSource read_record(const Entry& train, const Placement& place, Problem& prob
                                                        waves.omega_leaving(notable + bound_share)) *
                                                   (own_median / median));
   // A zone has no width until every train is read. Then they are read again.
-  if (is_second && (!has_zone(place, problem) || problem.zones[*place.side].width > 0)) {
-    sea = free_waves(record, request, theory, median, place, problem);
-    sea.current = problem.current;  // It crosses their way, so their frequencies stand.
+  if (is_second && (!has_zone(place, model) || model.site->zone(*place.side).width > 0)) {
+    sea = free_waves(record, request, theory, median, place, model);
+    sea.current = model.sea.current;  // It crosses their way, so their frequencies stand.
   }
 
   const double period = two_pi / median;
   // Long enough to spare the zone a jolt, and short enough to keep the record's first waves.
   static_cast<void>(train["ramp"].or_default(place.at_start ? 0 : rounded_down(period / 4)));
-  WaveSource source = add_sea(train, place, std::move(sea), period, problem, theory);
+  WaveSource source = add_sea(train, place, std::move(sea), period, model, theory);
   source.kind = WaveSource::Kind::group;
   source.wave = wave_of(own_median);
   source.short_omega = short_omega;
@@ -288,22 +291,23 @@ WaveSource read_record(const Entry& train, const Placement& place, Problem& prob
   // Short waves that ride on much longer ones are the last to arrive.
   const double rider = std::min(short_omega, waves.omega_leaving(4 * notable));
   warn_of_missed_start(train, place, series, wave_of(rider > 4 * median ? rider : own_median),
-                       problem);
-  warn_of_other_depth(train, place, source.wave, problem);
-  if (is_second) warn_of_lost_shape(train, place, source.wave, theory.is_too_long, problem.grid);
+                       model);
+  warn_of_other_depth(train, place, source.wave, model);
+  if (is_second)
+    warn_of_lost_shape(train, place, source.wave, theory.is_too_long, model.site->grid);
   return source;
 }
 
-void aim_records(const Entry& root, Problem& problem) {
-  const bool has_zone = std::ranges::count(problem.zones, Zone::Type::generation, &Zone::type) > 0;
-  if (!has_zone || std::ranges::count(problem.sources, "record", &WaveSource::type) == 0) return;
-  std::vector<WaveSource> sources = std::exchange(problem.sources, {});
-  problem.waves.clear();
-  problem.seas.clear();
-  problem.plane_waves.clear();
+void aim_records(const Entry& root, Draft& model) {
+  const bool has_zone = model.site->has_generation_zone();
+  if (!has_zone || std::ranges::count(model.sea.sources, "record", &WaveSource::type) == 0) return;
+  std::vector<WaveSource> sources = std::exchange(model.sea.sources, {});
+  model.sea.waves.clear();
+  model.sea.seas.clear();
+  model.sea.plane_waves.clear();
   std::vector<std::string> given_before;
-  read_trains(root.warning_into(given_before), problem);
-  problem.sources = std::move(sources);
+  read_trains(root.warning_into(given_before), model);
+  model.sea.sources = std::move(sources);
 }
 
 }  // namespace undula::input

@@ -119,9 +119,9 @@ SteadyWave in_place(SteadyWave wave, double drift) {
 }
 
 void check_train(const Entry& entry, const WaveRequest& request, const WaveTrain& train,
-                 double drift, const Problem& problem) {
-  warn_if_too_steep_for_linear(entry, request, train.wave, problem.grid);
-  check_periodic_fit(entry, train, problem.grid, [&](double length) {
+                 double drift, const Model& model) {
+  warn_if_too_steep_for_linear(entry, request, train.wave, model.site->grid);
+  check_periodic_fit(entry, train, model.site->grid, [&](double length) {
     WaveRequest other = request;
     other.period = 0;
     other.length = length;
@@ -133,16 +133,16 @@ void check_train(const Entry& entry, const WaveRequest& request, const WaveTrain
 
 }  // namespace
 
-WaveSource read_regular_wave(const Entry& train, const Placement& place, Problem& problem) {
-  const WaveRequest request = read_request(train, place, problem.gravity);
+WaveSource read_regular_wave(const Entry& train, const Placement& place, Draft& model) {
+  const WaveRequest request = read_request(train, place, model.site->gravity);
   WaveSource source;
   source.wave = compute_wave(train, request);
   source.direction = place.direction;
   source.drift = place.drift;
   source.short_omega = source.wave.omega;
-  check_gets_in(train, place, problem,
-                group_speed(source.wave.wavenumber, place.depth, problem.gravity));
-  problem.waves.push_back(
+  check_gets_in(train, place, model,
+                group_speed(source.wave.wavenumber, place.depth, model.site->gravity));
+  model.sea.waves.push_back(
       {.wave = in_place(source.wave, place.drift),
        .direction = place.direction,
        .phase = std::remainder(train["phase"].or_default(0).number(), 360) * degree,
@@ -150,7 +150,7 @@ WaveSource read_regular_wave(const Entry& train, const Placement& place, Problem
        .y0 = place.y0,
        .ramp =
            read_ramp(train, place, std::min(source.local_period(), 10 * source.wave.period()))});
-  if (place.is_used()) check_train(train, request, problem.waves.back(), place.drift, problem);
+  if (place.is_used()) check_train(train, request, model.sea.waves.back(), place.drift, model);
   return source;
 }
 

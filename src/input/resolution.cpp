@@ -15,19 +15,19 @@ namespace {
 /// RK4 is stable for oscillations up to this many radians a step.
 constexpr double rk4_limit = 2 * std::numbers::sqrt2;
 
-TrainResolution train_resolution(const WaveSource& train, const Problem& problem) {
+TrainResolution train_resolution(const WaveSource& train, const Model& model) {
   const SteadyWave& wave = train.wave;
-  const Grid& grid = problem.grid;
+  const Grid& grid = model.site->grid;
   const double spacing = grid.is_flume() ? grid.x.spacing()
                                          : std::hypot(std::cos(train.direction) * grid.x.spacing(),
                                                       std::sin(train.direction) * grid.y.spacing());
-  const double shortest = length_at_depth(wave, shallowest_for(wave, problem), problem.gravity);
+  const double shortest = length_at_depth(wave, shallowest_for(wave, model), model.site->gravity);
   return {.period = train.local_period(),
           .length = wave.length(),
           .height = wave.height,
           .depth = wave.depth,
           .kh = wave.wavenumber * wave.depth,
-          .steepness = steepness_at_depth(train, wave.depth, problem.gravity),
+          .steepness = steepness_at_depth(train, wave.depth, model.site->gravity),
           .points_per_wavelength = wave.length() / spacing,
           .least_points_per_wavelength = shortest / spacing};
 }
@@ -50,10 +50,10 @@ double breaking_depth(const SteadyWave& wave, double gravity) {
 
 }  // namespace
 
-double highest_frequency(const Problem& problem) {
-  const double k = highest_wavenumber(problem.grid);
-  return angular_frequency(k, std::ranges::max(problem.depth), problem.gravity) +
-         k * problem.current.length();
+double highest_frequency(const Model& model) {
+  const double k = highest_wavenumber(model.site->grid);
+  return angular_frequency(k, std::ranges::max(model.site->depth), model.site->gravity) +
+         k * model.sea.current.length();
 }
 
 SteadyWave shortest_wave(const WaveSource& source, double gravity) {
@@ -70,11 +70,12 @@ double steepness_at_depth(const WaveSource& source, double depth, double gravity
   return wave.height / highest_height(length_at_depth(wave, depth, gravity), depth);
 }
 
-double shallowest_for(const SteadyWave& wave, const Problem& problem) {
-  const double shallowest = std::min(std::ranges::min(problem.depth), problem.least_lifted_depth);
-  if (!problem.has_land()) return shallowest;
+double shallowest_for(const SteadyWave& wave, const Model& model) {
+  const double shallowest =
+      std::min(std::ranges::min(model.site->depth), model.site->least_lifted_depth);
+  if (!model.site->has_land()) return shallowest;
   const double quartered = std::min(wave.depth, 1 / wave.wavenumber) / 16;
-  return std::max({shallowest, quartered, breaking_depth(wave, problem.gravity)});
+  return std::max({shallowest, quartered, breaking_depth(wave, model.site->gravity)});
 }
 
 double length_at_depth(const SteadyWave& wave, double depth, double gravity) {
@@ -82,20 +83,21 @@ double length_at_depth(const SteadyWave& wave, double depth, double gravity) {
                           wavenumber_of(wave.omega, depth, gravity));
 }
 
-Resolution resolution_of(const Problem& problem) {
+Resolution resolution_of(const Model& model) {
   Resolution resolution;
-  double speed =
-      problem.sources.empty() ? std::sqrt(problem.gravity * std::ranges::max(problem.depth)) : 0;
-  for (const WaveSource& train : problem.sources) {
-    resolution.trains.push_back(train_resolution(train, problem));
+  double speed = model.sea.sources.empty()
+                     ? std::sqrt(model.site->gravity * std::ranges::max(model.site->depth))
+                     : 0;
+  for (const WaveSource& train : model.sea.sources) {
+    resolution.trains.push_back(train_resolution(train, model));
     speed = std::max(speed, train.wave.speed());
   }
-  const Grid& grid = problem.grid;
+  const Grid& grid = model.site->grid;
   const double spacing =
       grid.is_flume() ? grid.x.spacing() : std::min(grid.x.spacing(), grid.y.spacing());
-  resolution.courant = (speed + problem.current.length()) * problem.time_step / spacing;
-  resolution.stable_step = rk4_limit / highest_frequency(problem);
-  resolution.stability_share = problem.time_step / resolution.stable_step;
+  resolution.courant = (speed + model.sea.current.length()) * model.numerics.time_step / spacing;
+  resolution.stable_step = rk4_limit / highest_frequency(model);
+  resolution.stability_share = model.numerics.time_step / resolution.stable_step;
   return resolution;
 }
 

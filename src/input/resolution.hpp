@@ -1,9 +1,9 @@
-// How well a problem's grid and time step resolve its waves.
+// How well a model's grid and time step resolve its waves.
 #pragma once
 
 #include <vector>
 
-#include "surface/problem.hpp"
+#include "model/model.hpp"
 
 namespace undula {
 
@@ -27,11 +27,11 @@ struct Resolution {
   double stability_share = 0;  ///< The step over `stable_step`.
 };
 
-Resolution resolution_of(const Problem& problem);
+Resolution resolution_of(const Model& model);
 
 /// The angular frequency of the shortest wave on the grid, in the deepest water and with any
 /// current.
-double highest_frequency(const Problem& problem);
+double highest_frequency(const Model& model);
 
 /// The shortest wave that matters in a source. A regular wave is its own.
 SteadyWave shortest_wave(const WaveSource& source, double gravity);
@@ -41,7 +41,7 @@ double steepness_at_depth(const WaveSource& source, double depth, double gravity
 
 /// The least depth in which the grid must follow a wave. With land that is no less than the depth
 /// at which it breaks, or at which it has shortened to about a quarter.
-double shallowest_for(const SteadyWave& wave, const Problem& problem);
+double shallowest_for(const SteadyWave& wave, const Model& model);
 
 /// The length that a wave takes on at another depth, scaled by linear theory.
 double length_at_depth(const SteadyWave& wave, double depth, double gravity);

@@ -9,9 +9,9 @@
 #include <map>
 #include <set>
 
+#include "base/errors.hpp"
 #include "input/keys.hpp"
 #include "input/sections.hpp"
-#include "kernels/errors.hpp"
 
 namespace undula::input {
 namespace {
@@ -193,7 +193,7 @@ std::string comments_in(std::string_view yaml) {
   return comments;
 }
 
-void note_solver_changes(const Settings& before, const Settings& now, double time, Case& result) {
+void note_solver_changes(const Settings& before, const Settings& now, double time, Model& result) {
   for (const std::string& path : differing_paths(before, now)) {
     if (!is_solver(path) || !before.contains(path) || !now.contains(path)) continue;
     const std::string was = fmt::format("was {} until t = {:g} s", before.at(path).text, time);
@@ -242,7 +242,7 @@ void keep_derived_defaults(const Entry& root, Value& resumed) {
   }
 }
 
-void require_same_run(const Value& tree, const ResumedRun& run, Case& result) {
+void require_same_run(const Value& tree, const ResumedRun& run, Model& result) {
   const Settings before = settings_of(parse_stored_case(run));
   const Settings now = settings_of(tree);
   if (const auto paths = conflicts(before, now, run.steps_done); !paths.empty()) {
@@ -257,8 +257,8 @@ void require_same_run(const Value& tree, const ResumedRun& run, Case& result) {
                      "Only time.end, solver and output.checkpoint may change. Restore the rest, "
                      "name another file with -o, or start again with --overwrite.");
   }
-  const double time = static_cast<double>(run.steps_done) * result.problem.time_step;
-  if (result.steps < run.steps_done) {
+  const double time = static_cast<double>(run.steps_done) * result.numerics.time_step;
+  if (result.numerics.steps < run.steps_done) {
     const Setting& end = now.at("time.end");
     throw InputError(located(end.place, "time.end",
                              fmt::format("is {} s, and {} has already reached t = {:g} s. Give a "

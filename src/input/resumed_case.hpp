@@ -4,8 +4,8 @@
 #include <cstdint>
 #include <string>
 
-#include "input/case.hpp"
 #include "input/document.hpp"
+#include "reading/read_case.hpp"
 
 namespace undula {
 
@@ -24,7 +24,7 @@ void keep_derived_defaults(const Entry& root, Value& resumed);
 
 /// Throws InputError, naming the keys in which `tree`, which has been read into `result`, departs
 /// from `run`. A change of solver is allowed, warned of and noted in the resolved case.
-void require_same_run(const Value& tree, const ResumedRun& run, Case& result);
+void require_same_run(const Value& tree, const ResumedRun& run, Model& result);
 
 }  // namespace input
 }  // namespace undula

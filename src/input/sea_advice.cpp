@@ -33,11 +33,11 @@ double direction_of(const Component& wave, const Sea& sea) {
 }
 
 /// At order 6 the filter takes 0.4% a period from a wave of five points, and 4% from one of four.
-void warn_of_short_waves(const Entry& train, const WaveSource& source, const Problem& problem) {
-  const Grid& grid = problem.grid;
-  const Sea& sea = problem.seas[*source.sea];
+void warn_of_short_waves(const Entry& train, const WaveSource& source, const Model& model) {
+  const Grid& grid = model.site->grid;
+  const Sea& sea = model.sea.seas[*source.sea];
   const int needed = grid.order == 2 ? 8 : 5;
-  const double shallowest = std::min(sea.depth, shallowest_for(source.wave, problem));
+  const double shallowest = std::min(sea.depth, shallowest_for(source.wave, model));
   const auto is_short = [&](const Component& wave) {
     const double shoaled =
         wavenumber_of(wave.omega, shallowest, sea.gravity) / std::hypot(wave.kx, wave.ky);
@@ -59,12 +59,11 @@ void warn_of_short_waves(const Entry& train, const WaveSource& source, const Pro
       grid.is_flume() ? "grid.dx" : "grid.dx and grid.dy", rounded_down(length / needed));
 }
 
-void warn_of_waves_that_leave(const Entry& train, const WaveSource& source,
-                              const Problem& problem) {
-  const Sea& sea = problem.seas[*source.sea];
+void warn_of_waves_that_leave(const Entry& train, const WaveSource& source, const Model& model) {
+  const Sea& sea = model.sea.seas[*source.sea];
   const double share = share_of(sea, weight_for(source), [&](const Component& wave) {
     return std::ranges::none_of(sides, [&](Side side) {
-      return makes_waves(problem, side) && inward_part(direction_of(wave, sea), side) > 1e-9;
+      return makes_waves(model, side) && inward_part(direction_of(wave, sea), side) > 1e-9;
     });
   });
   if (share <= notable) return;
@@ -83,24 +82,24 @@ void warn_of_repeats(const Entry& train, const WaveSource& source, double durati
 }
 
 /// How long a component takes from the inner edge of the zone that makes it to the sea's position.
-double travel_time(const Component& wave, const Sea& sea, const Problem& problem) {
+double travel_time(const Component& wave, const Sea& sea, const Model& model) {
   std::optional<double> shortest;
   for (const Side side : sides) {
     const double inward = inward_part(direction_of(wave, sea), side);
-    if (!makes_waves(problem, side) || inward < 1e-9) continue;
-    const Axis& axis = axis_across(problem.grid, side);
+    if (!makes_waves(model, side) || inward < 1e-9) continue;
+    const Axis& axis = axis_across(model.site->grid, side);
     const double at = side == west || side == east ? sea.x0 : sea.y0;
     const double from_wall = side == west || side == south ? at - axis.lower : axis.upper - at;
-    const double path = std::max(0.0, from_wall - problem.zones[side].width) / inward;
+    const double path = std::max(0.0, from_wall - model.site->zone(side).width) / inward;
     shortest = std::min(path, shortest.value_or(path));
   }
   return shortest.value_or(0) / velocity_of(wave, sea).length();
 }
 
-void warn_of_early_focus(const Entry& train, const WaveSource& source, const Problem& problem) {
-  const Sea& sea = problem.seas[*source.sea];
+void warn_of_early_focus(const Entry& train, const WaveSource& source, const Model& model) {
+  const Sea& sea = model.sea.seas[*source.sea];
   const double travel = quantile_of(sea, Weight::amplitude, 1 - notable / 2, [&](const auto& wave) {
-    return travel_time(wave, sea, problem);
+    return travel_time(wave, sea, model);
   });
   const double earliest = sea.ramp + travel;
   if (*source.focus_time >= earliest) return;
@@ -126,21 +125,21 @@ void warn_of_steepness(const Entry& train, const WaveSource& source, bool can_br
 
 }  // namespace
 
-void advise_on_seas(const Entry& root, const Problem& problem) {
-  if (!uses_waves(root, problem)) return;
+void advise_on_seas(const Entry& root, const Model& model) {
+  if (!uses_waves(root, model)) return;
   const bool generates =
-      std::ranges::any_of(sides, [&](Side side) { return makes_waves(problem, side); });
+      std::ranges::any_of(sides, [&](Side side) { return makes_waves(model, side); });
   const std::vector<Entry> trains = train_entries(root);
   for (std::size_t i = 0; i < trains.size(); ++i) {
-    const WaveSource& source = problem.sources[i];
+    const WaveSource& source = model.sea.sources[i];
     if (!source.sea) continue;
-    warn_of_short_waves(trains[i], source, problem);
-    warn_of_steepness(trains[i], source, problem.breaking);
+    warn_of_short_waves(trains[i], source, model);
+    warn_of_steepness(trains[i], source, model.numerics.breaking);
     if (!generates) continue;
-    warn_of_waves_that_leave(trains[i], source, problem);
+    warn_of_waves_that_leave(trains[i], source, model);
     warn_of_repeats(trains[i], source, root["time"]["end"].number());
-    if (source.focus_time && !problem.starts_with_seas) {
-      warn_of_early_focus(trains[i], source, problem);
+    if (source.focus_time && !model.sea.starts_with_seas) {
+      warn_of_early_focus(trains[i], source, model);
     }
   }
 }

@@ -44,17 +44,16 @@ std::array<double, 2> read_band(const Entry& entry, double peak_period) {
 }
 
 /// Up to a factor.
-Spectrum read_spectrum(const Entry& train, const Placement& place, const Problem& problem,
+Spectrum read_spectrum(const Entry& train, const Placement& place, const Model& model,
                        double peak_period) {
   const auto density = [peak = 1 / peak_period, gamma = read_gamma(train), depth = place.depth,
-                        gravity = problem.gravity,
+                        gravity = model.site->gravity,
                         is_tma = train["type"].word() == "tma"](double f) {
     return jonswap_shape(f, peak, gamma) * (is_tma ? tma_factor(f, depth, gravity) : 1);
   };
-  const auto direction = [spreading = Spreading::cos_2s(read_spread(train["spread"], problem.grid)),
-                          mean = place.direction](double, double share) {
-    return mean + spreading.quantile(share);
-  };
+  const auto direction =
+      [spreading = Spreading::cos_2s(read_spread(train["spread"], model.site->grid)),
+       mean = place.direction](double, double share) { return mean + spreading.quantile(share); };
   return {.density = density, .direction = direction};
 }
 
@@ -63,25 +62,25 @@ double short_omega(const Sea& sea, Weight weight) {
 }
 
 /// For how long before and after its focus a group stirs some part of the domain.
-double time_in_domain(const Placement& place, const Problem& problem, double highest_frequency,
+double time_in_domain(const Placement& place, const Model& model, double highest_frequency,
                       double peak_period) {
   const auto reach = [](const Axis& axis, double from) {
     return std::max(std::abs(axis.lower - from), std::abs(axis.upper - from));
   };
   const double distance =
-      std::hypot(reach(problem.grid.x, place.x0), reach(problem.grid.y, place.y0));
-  const double k = wavenumber_of(two_pi * highest_frequency, place.depth, problem.gravity);
-  return place.hindrance() * distance / group_speed(k, place.depth, problem.gravity) +
+      std::hypot(reach(model.site->grid.x, place.x0), reach(model.site->grid.y, place.y0));
+  const double k = wavenumber_of(two_pi * highest_frequency, place.depth, model.site->gravity);
+  return place.hindrance() * distance / group_speed(k, place.depth, model.site->gravity) +
          30 * peak_period;
 }
 
 }  // namespace
 
-double components_left(const Problem& problem) {
+double components_left(const Model& model) {
   double left = limits::components;
-  for (const WaveSource& source : problem.sources) {
+  for (const WaveSource& source : model.sea.sources) {
     if (!source.sea || source.type == "record") continue;
-    left -= static_cast<double>(problem.seas.at(*source.sea).components.size());
+    left -= static_cast<double>(model.sea.seas.at(*source.sea).components.size());
   }
   return left;
 }
@@ -111,12 +110,12 @@ std::array<double, 2> read_frequencies(const Entry& entry, std::array<double, 2>
   return {band[0], band[1]};
 }
 
-SeaOptions read_sea_options(const Entry& train, const Placement& place, const Problem& problem,
+SeaOptions read_sea_options(const Entry& train, const Placement& place, const Model& model,
                             std::array<double, 2> band, double peak_period) {
   const Entry entry = train["repeat"].or_default(2000 * peak_period);
   const double repeat = entry.positive();
   const double width = band[1] - band[0];
-  const double most_components = components_left(problem);
+  const double most_components = components_left(model);
   if (most_components < 2) {
     train.refuse("the seas before it reach the limit of {:g} components. Shorten their `repeat`.",
                  limits::components);
@@ -134,15 +133,15 @@ SeaOptions read_sea_options(const Entry& train, const Placement& place, const Pr
           .repeat = repeat,
           .seed = static_cast<std::uint64_t>(seed),
           .depth = place.depth,
-          .gravity = problem.gravity};
+          .gravity = model.site->gravity};
 }
 
 void fit_to_periodic_axes(const Entry& train, const Grid& grid, Merge merge, Sea& sea) {
-  const SeaState asked = sea_state(sea);
+  const SeaFigures asked = figures_of(sea);
   fit_to_box(
       sea, {.x = grid.x.periodic ? grid.x.length() : 0, .y = grid.y.periodic ? grid.y.length() : 0},
       merge);
-  const SeaState got = sea_state(sea);
+  const SeaFigures got = figures_of(sea);
   if (std::abs(got.mean_period / asked.mean_period - 1) < 0.05 &&
       std::abs(std::remainder(got.direction - asked.direction, two_pi)) < 3 * degree &&
       std::abs(got.spread - asked.spread) < 3 * degree) {
@@ -159,15 +158,15 @@ void fit_to_periodic_axes(const Entry& train, const Grid& grid, Merge merge, Sea
 }
 
 WaveSource add_sea(const Entry& train, const Placement& place, Sea sea, double peak_period,
-                   Problem& problem, std::optional<SecondOrder> theory) {
-  const SeaState state = sea_state(sea);
+                   Draft& model, std::optional<SecondOrder> theory) {
+  const SeaFigures state = figures_of(sea);
   if (!std::isnormal(state.hm0)) train.refuse("these waves have no height that can be computed.");
   sea.x0 = place.x0;
   sea.y0 = place.y0;
   sea.ramp = read_ramp(train, place, peak_period);
   if (is_second_order(train)) {
     if (!theory) theory = {state.hm0, second_order_range(sea, state.hm0)};
-    if (!theory->is_too_long) add_bound_waves(train, sea, *theory, problem);
+    if (!theory->is_too_long) add_bound_waves(train, sea, *theory, model);
   }
   const auto omega_of = [&](const Component& wave) { return std::abs(sea.local_omega(wave)); };
   const auto [slowest, fastest] = std::ranges::minmax(sea.components, {}, omega_of);
@@ -184,40 +183,40 @@ WaveSource add_sea(const Entry& train, const Placement& place, Sea sea, double p
   source.high = omega_of(fastest) / two_pi;
   source.short_omega = short_omega(sea, Weight::energy);
   if (is_second_order(train)) source.bound_omega = source.short_omega;
-  source.sea = problem.seas.size();
-  problem.seas.push_back(std::move(sea));
+  source.sea = model.sea.seas.size();
+  model.sea.seas.push_back(std::move(sea));
   return source;
 }
 
-WaveSource read_random_sea(const Entry& train, const Placement& place, Problem& problem) {
+WaveSource read_random_sea(const Entry& train, const Placement& place, Draft& model) {
   const double hs = train["hs"].positive();
-  const double tp = read_peak_period(train["tp"], place, problem.gravity);
-  const Spectrum spectrum = read_spectrum(train, place, problem, tp);
+  const double tp = read_peak_period(train["tp"], place, model.site->gravity);
+  const Spectrum spectrum = read_spectrum(train, place, model, tp);
   SeaOptions options =
-      read_sea_options(train, place, problem, read_band(train["frequencies"], tp), tp);
+      read_sea_options(train, place, model, read_band(train["frequencies"], tp), tp);
   options.random_amplitudes = train["amplitudes"].or_default("fixed").word() == "random";
   Sea sea = random_sea(spectrum, options);
-  put_on_current(train, place, problem, Weight::energy, sea);
-  const double scale = hs / sea_state(sea).hm0;
+  put_on_current(train, place, model, Weight::energy, sea);
+  const double scale = hs / figures_of(sea).hm0;
   for (Component& wave : sea.components) wave.amplitude *= scale;
-  fit_to_periodic_axes(train, problem.grid, Merge::energy, sea);
-  WaveSource source = add_sea(train, place, std::move(sea), tp, problem);
+  fit_to_periodic_axes(train, model.site->grid, Merge::energy, sea);
+  WaveSource source = add_sea(train, place, std::move(sea), tp, model);
   source.repeat = options.repeat;
   return source;
 }
 
-WaveSource read_focused_group(const Entry& train, const Placement& place, Problem& problem) {
+WaveSource read_focused_group(const Entry& train, const Placement& place, Draft& model) {
   const double crest = train["amplitude"].positive();
-  const double tp = read_peak_period(train["tp"], place, problem.gravity);
+  const double tp = read_peak_period(train["tp"], place, model.site->gravity);
   const double time = train["time"].number();
-  const Spectrum spectrum = read_spectrum(train, place, problem, tp);
+  const Spectrum spectrum = read_spectrum(train, place, model, tp);
   const auto [low, high] = read_band(train["frequencies"], tp);
-  const double span = time_in_domain(place, problem, high, tp);
+  const double span = time_in_domain(place, model, high, tp);
   // The group before must be gone at t = 0, and the next not come before this one has left. A
   // spread needs enough components for its directions too.
   const double fewest = train["spread"].number() > 0 ? 10000 : 500;
   const double repeat = std::max(span + std::max(span, std::abs(time)), fewest / (high - low));
-  if (!(repeat * (high - low) <= components_left(problem))) {
+  if (!(repeat * (high - low) <= components_left(model))) {
     train.refuse(
         "this group would pass the limit of {:g} components in all seas together. Bring its "
         "`position` and `time` nearer, "
@@ -229,21 +228,21 @@ WaveSource read_focused_group(const Entry& train, const Placement& place, Proble
                       .high = high,
                       .repeat = repeat,
                       .depth = place.depth,
-                      .gravity = problem.gravity},
+                      .gravity = model.site->gravity},
                      crest);
-  put_on_current(train, place, problem, Weight::amplitude, sea);
-  fit_to_periodic_axes(train, problem.grid, Merge::amplitude, sea);
+  put_on_current(train, place, model, Weight::amplitude, sea);
+  fit_to_periodic_axes(train, model.site->grid, Merge::amplitude, sea);
   for (Component& wave : sea.components)
     wave.phase = std::remainder(sea.local_omega(wave) * time, two_pi);
   sea.end = time + span;
   const SecondOrder theory{crest, second_order_range(sea, crest)};
-  WaveSource source = add_sea(train, place, std::move(sea), tp, problem, theory);
+  WaveSource source = add_sea(train, place, std::move(sea), tp, model, theory);
   source.kind = WaveSource::Kind::group;
   source.wave = linear_wave({.height = 2 * crest,
                              .period = place.drift == 0 ? tp : source.wave.period(),
                              .depth = place.depth,
-                             .gravity = problem.gravity});
-  source.short_omega = short_omega(problem.seas.back(), Weight::amplitude);
+                             .gravity = model.site->gravity});
+  source.short_omega = short_omega(model.sea.seas.back(), Weight::amplitude);
   source.focus_time = time;
   return source;
 }

@@ -21,9 +21,8 @@ bool runs_along_periodic_axis(double direction, const Grid& grid) {
          (grid.y.periodic && std::abs(std::sin(direction)) > 1e-9);
 }
 
-void add_bound_waves(const Entry& train, const Sea& sea, const SecondOrder& theory,
-                     Problem& problem) {
-  const SeaState state = sea_state(sea);
+void add_bound_waves(const Entry& train, const Sea& sea, const SecondOrder& theory, Draft& model) {
+  const SeaFigures state = figures_of(sea);
   if (state.spread > 0) {
     train["order"].refuse(
         "2 is for long-crested waves, but these have a spread of {:.3g} degrees. Use 1, or give "
@@ -38,11 +37,11 @@ void add_bound_waves(const Entry& train, const Sea& sea, const SecondOrder& theo
         "harmonic is {:.0f}% of the first. Generate them in deeper water, or use 1.",
         sea.depth, 100 * second_harmonic);
   }
-  const bool is_periodic = runs_along_periodic_axis(state.direction, problem.grid);
+  const bool is_periodic = runs_along_periodic_axis(state.direction, model.site->grid);
   const auto bound = std::make_shared<BoundWaves>(
       sea, state.direction, theory.range,
       is_periodic ? BoundWaves::Mean::none : BoundWaves::Mean::of_a_long_group);
-  problem.plane_waves.push_back(
+  model.sea.plane_waves.push_back(
       carried(bound, sea.current.dot({std::cos(state.direction), std::sin(state.direction)})));
 }
 

@@ -78,28 +78,29 @@ void warn_if_cut(const Entry& train, const Placement& place, const Grid& grid, d
 
 }  // namespace
 
-WaveSource read_solitary_wave(const Entry& train, const Placement& place, Problem& problem) {
+WaveSource read_solitary_wave(const Entry& train, const Placement& place, Draft& model) {
   const double height = read_height(train["height"], place.depth);
-  check_not_periodic(train, place.direction, problem.grid);
-  const auto wave = std::make_shared<SolitaryWave>(height, place.depth, problem.gravity);
+  check_not_periodic(train, place.direction, model.site->grid);
+  const auto wave = std::make_shared<SolitaryWave>(height, place.depth, model.site->gravity);
   wave->direction = place.direction;
   wave->x0 = place.x0;
   wave->y0 = place.y0;
   wave->ramp = read_ramp(train, place, 0);
-  check_gets_in(train, place, problem, wave->speed());
-  problem.plane_waves.push_back(carried(wave, place.drift));
-  warn_if_cut(train, place, problem.grid, wave->length());
+  check_gets_in(train, place, model, wave->speed());
+  model.sea.plane_waves.push_back(carried(wave, place.drift));
+  warn_if_cut(train, place, model.site->grid, wave->length());
 
   WaveSource source;
   source.kind = WaveSource::Kind::solitary;
   source.wave = linear_wave({.height = height,
                              .length = wave->length(),
                              .depth = place.depth,
-                             .gravity = problem.gravity});
+                             .gravity = model.site->gravity});
   source.wave.omega = source.wave.wavenumber * wave->speed();
   source.direction = place.direction;
   // 95% of the crest of sech^2(k s) comes from wavenumbers under 3 k.
-  source.short_omega = angular_frequency(3 * source.wave.wavenumber, place.depth, problem.gravity);
+  source.short_omega =
+      angular_frequency(3 * source.wave.wavenumber, place.depth, model.site->gravity);
   return source;
 }
 

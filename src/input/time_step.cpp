@@ -30,14 +30,14 @@ double particle_speed(const SteadyWave& wave, double shallowest, double gravity)
                   std::min(at_crest * shoaling(shallowest) / shoaling(wave.depth), breaking));
 }
 
-double steepest_slope(const std::vector<double>& field, const Problem& problem) {
+double steepest_slope(const std::vector<double>& field, const Model& model) {
   if (field.empty()) return 0;
-  const Grid& grid = problem.grid;
+  const Grid& grid = model.site->grid;
   double steepest = 0;
   for (int j = 0; j < grid.y.n; ++j) {
     for (int i = 0; i < grid.x.n; ++i) {
-      const int before_x = i > 0 && is_joined_behind(problem, i, j, 0) ? i - 1 : i;
-      const int before_y = j > 0 && is_joined_behind(problem, i, j, 1) ? j - 1 : j;
+      const int before_x = i > 0 && is_joined_behind(model, i, j, 0) ? i - 1 : i;
+      const int before_y = j > 0 && is_joined_behind(model, i, j, 1) ? j - 1 : j;
       const double here = field[grid.index(i, j)];
       const double along_x = (here - field[grid.index(before_x, j)]) / grid.x.spacing();
       const double along_y = (here - field[grid.index(i, before_y)]) / grid.y.spacing();
@@ -49,14 +49,14 @@ double steepest_slope(const std::vector<double>& field, const Problem& problem) 
 
 /// The speed that is there at the start, or that the elevation will turn into: a sqrt(g / h) for
 /// a long wave, and a sqrt(g k) for a short one.
-double initial_particle_speed(const Problem& problem, double shallowest) {
+double initial_particle_speed(const Model& model, double shallowest) {
   double a = 0;
-  for (std::size_t column = 0; column < problem.initial_eta.size(); ++column) {
-    if (problem.is_wet(column)) a = std::max(a, std::abs(problem.initial_eta[column]));
+  for (std::size_t column = 0; column < model.sea.initial_eta.size(); ++column) {
+    if (model.site->is_wet(column)) a = std::max(a, std::abs(model.sea.initial_eta[column]));
   }
-  const double slope = std::max(a / shallowest, steepest_slope(problem.initial_eta, problem));
-  return std::max(std::sqrt(problem.gravity * a * std::min(slope, 1.0)),
-                  steepest_slope(problem.initial_phi, problem));
+  const double slope = std::max(a / shallowest, steepest_slope(model.sea.initial_eta, model));
+  return std::max(std::sqrt(model.site->gravity * a * std::min(slope, 1.0)),
+                  steepest_slope(model.sea.initial_phi, model));
 }
 
 /// To 1, 2, 2.5, 4 or 5 times a power of ten, so that round output times fall on steps.
@@ -73,21 +73,21 @@ double round_down(double step) {
   return rounded;
 }
 
-double choose_step(const Problem& problem, bool fields_given) {
+double choose_step(const Model& model, bool fields_given) {
   double speed =
-      fields_given ? initial_particle_speed(problem, std::ranges::min(problem.depth)) : 0;
-  for (const WaveSource& train : problem.sources) {
+      fields_given ? initial_particle_speed(model, std::ranges::min(model.site->depth)) : 0;
+  for (const WaveSource& train : model.sea.sources) {
     // A solitary wave's crest stands its whole height above still water.
     const double crest =
         train.kind == WaveSource::Kind::solitary ? 2 : train.largest_height() / train.wave.height;
     speed +=
-        crest * particle_speed(train.wave, shallowest_for(train.wave, problem), problem.gravity);
+        crest * particle_speed(train.wave, shallowest_for(train.wave, model), model.site->gravity);
   }
-  const double fastest = highest_frequency(problem) + speed * highest_wavenumber(problem.grid);
+  const double fastest = highest_frequency(model) + speed * highest_wavenumber(model.site->grid);
   // With no period to go by, the step must be accurate for whatever the grid can carry.
-  double step = (problem.sources.empty() ? 1 : 2) / fastest;
-  for (const WaveSource& train : problem.sources) {
-    const double shortest = train.local_period(shortest_wave(train, problem.gravity));
+  double step = (model.sea.sources.empty() ? 1 : 2) / fastest;
+  for (const WaveSource& train : model.sea.sources) {
+    const double shortest = train.local_period(shortest_wave(train, model.site->gravity));
     step = std::min(step, std::min(train.local_period(), 2 * shortest) / steps_per_period);
   }
   return round_down(step);
@@ -95,24 +95,23 @@ double choose_step(const Problem& problem, bool fields_given) {
 
 }  // namespace
 
-void read_time(const Entry& root, Case& result, Value& resumed) {
+void read_time(const Entry& root, Draft& result, Value& resumed) {
   const Entry step = root["time"]["step"];
-  result.step_was_chosen = !step.given();
+  result.notes.step_was_chosen = !step.given();
   // A resumed run keeps its step, since the choice depends on `time.end` and on the release.
   if (const Value& before = resumed.child("time").child("step");
       before.shape == Value::Shape::scalar) {
     static_cast<void>(step.or_default(before.text));
   }
   if (!step.given()) {
-    const Problem& problem = result.problem;
-    step.set(choose_step(problem, root["initial"].is_map()));
-    if (problem.pressure || problem.uplift) {
-      step.set(
-          round_down(step_for_forcing(problem, step.number(), root["time"]["end"].positive())));
+    const Model& model = result;
+    step.set(choose_step(model, root["initial"].is_map()));
+    if (model.sea.pressure || model.site->uplift) {
+      step.set(round_down(step_for_forcing(model, step.number(), root["time"]["end"].positive())));
     }
   }
-  result.steps = static_cast<std::int64_t>(count_steps(root));
-  result.problem.time_step = step.positive();
+  result.numerics.steps = static_cast<std::int64_t>(count_steps(root));
+  result.numerics.time_step = step.positive();
 }
 
 }  // namespace undula::input

@@ -16,7 +16,7 @@ constexpr double rounding = 1e-9;
 struct WaveType {
   std::string_view name;
   std::string_view keys;  ///< Besides `common_keys`.
-  WaveSource (*read)(const Entry&, const Placement&, Problem&);
+  WaveSource (*read)(const Entry&, const Placement&, Draft&);
   /// In place of that, if the placement depends on a file, which gives the default direction.
   TrainReader (*open)(const Entry&, const Grid&, double north) = nullptr;
 };
@@ -94,18 +94,18 @@ std::array<double, 2> read_position(const Entry& entry, const Grid& grid) {
 }
 
 /// The generation zone through which a train enters most squarely.
-std::optional<Side> generating_side(const Problem& problem, double direction) {
+std::optional<Side> generating_side(const Model& model, double direction) {
   std::optional<Side> best;
   for (const Side side : {west, east, south, north}) {
-    if (!makes_waves(problem, side)) continue;
+    if (!makes_waves(model, side)) continue;
     if (!best || inward_part(direction, side) > inward_part(direction, *best) + rounding)
       best = side;
   }
   return best;
 }
 
-double read_depth(const Entry& entry, const Problem& problem, std::optional<Side> side) {
-  const DepthSummary bed = side ? depth_along(problem, *side) : depth_overall(problem);
+double read_depth(const Entry& entry, const Model& model, std::optional<Side> side) {
+  const DepthSummary bed = side ? depth_along(model, *side) : depth_overall(model);
   const double depth = entry.or_default(bed.mean).positive();
   if (depth < 0.95 * bed.least || depth > 1.05 * bed.greatest) {
     entry.warn(
@@ -116,15 +116,15 @@ double read_depth(const Entry& entry, const Problem& problem, std::optional<Side
   return depth;
 }
 
-Placement read_placement(const Entry& train, const Problem& problem, double north, bool at_start) {
-  const double direction = read_direction(train, problem.grid, north);
-  const std::optional<Side> side = generating_side(problem, direction);
-  const auto [x0, y0] = read_position(train["position"], problem.grid);
+Placement read_placement(const Entry& train, const Model& model, double north, bool at_start) {
+  const double direction = read_direction(train, model.site->grid, north);
+  const std::optional<Side> side = generating_side(model, direction);
+  const auto [x0, y0] = read_position(train["position"], model.site->grid);
   return {.direction = direction,
           .x0 = x0,
           .y0 = y0,
-          .depth = read_depth(train["depth"], problem, side),
-          .drift = problem.current.dot({std::cos(direction), std::sin(direction)}),
+          .depth = read_depth(train["depth"], model, side),
+          .drift = model.sea.current.dot({std::cos(direction), std::sin(direction)}),
           .side = side,
           .at_start = at_start};
 }
@@ -140,12 +140,12 @@ void warn_if_idle(const Entry& train, const Placement& place, const WaveSource& 
   }
 }
 
-WaveSource read_train(const Entry& train, Problem& problem, double north, bool at_start) {
+WaveSource read_train(const Entry& train, Draft& model, double north, bool at_start) {
   const WaveType& type = *std::ranges::find(wave_types, train["type"].word(), &WaveType::name);
   check_keys_of_type(train, type);
-  const TrainReader of_file = type.open ? type.open(train, problem.grid, north) : nullptr;
-  const Placement place = read_placement(train, problem, north, at_start);
-  WaveSource source = of_file ? of_file(place, problem) : type.read(train, place, problem);
+  const TrainReader of_file = type.open ? type.open(train, model.site->grid, north) : nullptr;
+  const Placement place = read_placement(train, model, north, at_start);
+  WaveSource source = of_file ? of_file(place, model) : type.read(train, place, model);
   source.type = type.name;
   source.drift = place.drift;
   warn_if_idle(train, place, source);
@@ -158,9 +158,9 @@ double read_ramp(const Entry& train, const Placement& place, double period) {
   return train["ramp"].or_default(place.at_start ? 0 : 3 * period).non_negative();
 }
 
-bool makes_waves(const Problem& problem, Side side) {
-  const std::optional<Paddle>& paddle = problem.paddles[side];
-  return problem.zones[side].type == Zone::Type::generation ||
+bool makes_waves(const Model& model, Side side) {
+  const Paddle* paddle = model.site->paddle(side);
+  return model.site->zone(side).type == Zone::Type::generation ||
          (paddle && !paddle->measured_velocity);
 }
 
@@ -169,8 +169,8 @@ double inward_part(double direction, Side side) {
   return side == west || side == south ? part : -part;
 }
 
-bool uses_waves(const Entry& root, const Problem& problem) {
-  return starts_with_waves(root) || generating_side(problem, 0).has_value();
+bool uses_waves(const Entry& root, const Model& model) {
+  return starts_with_waves(root) || generating_side(model, 0).has_value();
 }
 
 std::vector<Entry> train_entries(const Entry& root) {
@@ -179,9 +179,9 @@ std::vector<Entry> train_entries(const Entry& root) {
   return waves.is_list() ? waves.items() : std::vector{waves};
 }
 
-void read_trains(const Entry& root, Problem& problem) {
+void read_trains(const Entry& root, Draft& model) {
   for (const Entry& train : train_entries(root)) {
-    problem.sources.push_back(read_train(train, problem, north_of(root), starts_with_waves(root)));
+    model.sea.sources.push_back(read_train(train, model, north_of(root), starts_with_waves(root)));
   }
 }
 

@@ -1,4 +1,4 @@
-// What the readers of the types of waves share. Each adds its waves to the problem, and returns
+// What the readers of the types of waves share. Each adds its waves to the model, and returns
 // their description.
 #pragma once
 
@@ -7,11 +7,12 @@
 #include <numbers>
 #include <optional>
 
+#include "input/draft.hpp"
 #include "input/entry.hpp"
-#include "surface/problem.hpp"
+#include "model/model.hpp"
 #include "waves/bound_waves.hpp"
 #include "waves/random_sea.hpp"
-#include "waves/sea_state.hpp"
+#include "waves/sea_figures.hpp"
 
 namespace undula::input {
 
@@ -35,20 +36,20 @@ struct Placement {
 double read_ramp(const Entry& train, const Placement& place, double period);
 
 /// Whether a side has a generation zone, or a paddle that makes the case's waves.
-bool makes_waves(const Problem& problem, Side side);
+bool makes_waves(const Model& model, Side side);
 
-WaveSource read_regular_wave(const Entry& train, const Placement& place, Problem& problem);
+WaveSource read_regular_wave(const Entry& train, const Placement& place, Draft& model);
 
-WaveSource read_solitary_wave(const Entry& train, const Placement& place, Problem& problem);
+WaveSource read_solitary_wave(const Entry& train, const Placement& place, Draft& model);
 
 /// JONSWAP, Pierson-Moskowitz or TMA.
-WaveSource read_random_sea(const Entry& train, const Placement& place, Problem& problem);
+WaveSource read_random_sea(const Entry& train, const Placement& place, Draft& model);
 
-WaveSource read_focused_group(const Entry& train, const Placement& place, Problem& problem);
+WaveSource read_focused_group(const Entry& train, const Placement& place, Draft& model);
 
-WaveSource read_record(const Entry& train, const Placement& place, Problem& problem);
+WaveSource read_record(const Entry& train, const Placement& place, Draft& model);
 
-using TrainReader = std::function<WaveSource(const Placement&, Problem&)>;
+using TrainReader = std::function<WaveSource(const Placement&, Draft&)>;
 
 /// Each reads its file, and makes that file's mean direction the train's default. True north is
 /// `north` degrees clockwise from the map's y axis.
@@ -56,19 +57,18 @@ TrainReader open_spectrum(const Entry& train, const Grid& grid, double north);
 TrainReader open_listed_sea(const Entry& train, const Grid& grid, double north);
 
 /// What the trains so far have left of the limit. A record has its own.
-double components_left(const Problem& problem);
+double components_left(const Model& model);
 
 /// The frequency, as the current sees it, of a wave that has `omega` at a fixed point. Refuses
 /// `entry` if the wave is blocked.
 double omega_on_current(const Entry& entry, double omega, const Placement& place, double gravity);
 
 /// The same for each component of a sea. Those that are blocked are left out, if they are few.
-void put_on_current(const Entry& train, const Placement& place, const Problem& problem,
-                    Weight weight, Sea& sea);
+void put_on_current(const Entry& train, const Placement& place, const Model& model, Weight weight,
+                    Sea& sea);
 
 /// Refuses waves whose energy, at `speed` through the water, is swept back out of their side.
-void check_gets_in(const Entry& train, const Placement& place, const Problem& problem,
-                   double speed);
+void check_gets_in(const Entry& train, const Placement& place, const Model& model, double speed);
 
 /// In radians.
 double read_spread(const Entry& entry, const Grid& grid);
@@ -91,22 +91,21 @@ double second_harmonic_share(double wavenumber, double height, double depth);
 
 bool is_second_order(const Entry& train);
 
-void add_bound_waves(const Entry& train, const Sea& sea, const SecondOrder& theory,
-                     Problem& problem);
+void add_bound_waves(const Entry& train, const Sea& sea, const SecondOrder& theory, Draft& model);
 
 bool runs_along_periodic_axis(double direction, const Grid& grid);
 
 /// Reads `repeat` and `seed`, for a sea within `band`, in hertz.
-SeaOptions read_sea_options(const Entry& train, const Placement& place, const Problem& problem,
+SeaOptions read_sea_options(const Entry& train, const Placement& place, const Model& model,
                             std::array<double, 2> band, double peak_period);
 
 /// Fits a sea to the periodic axes, and warns if that changes it much.
 void fit_to_periodic_axes(const Entry& train, const Grid& grid, Merge merge, Sea& sea);
 
-/// Reads `ramp` and `order`, puts a finished sea at `position`, and adds it to the problem. It is
+/// Reads `ramp` and `order`, puts a finished sea at `position`, and adds it to the model. It is
 /// described as a random sea. `peak_period` is that at a fixed point.
 WaveSource add_sea(const Entry& train, const Placement& place, Sea sea, double peak_period,
-                   Problem& problem, std::optional<SecondOrder> theory = {});
+                   Draft& model, std::optional<SecondOrder> theory = {});
 
 /// What shares of a source's sea are measured in.
 inline Weight weight_for(const WaveSource& source) {

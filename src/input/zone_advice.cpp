@@ -35,9 +35,9 @@ struct Shortfall {
   double width = 0;
 };
 
-std::optional<Shortfall> shortfall_in_length(const Problem& problem, Side side) {
-  const Zone& zone = problem.zones[side];
-  const double length = longest_wave_along(problem, side);
+std::optional<Shortfall> shortfall_in_length(const Model& model, Side side) {
+  const Zone zone = model.site->zone(side);
+  const double length = longest_wave_along(model, side);
   if (zone.width >= narrowest * length) return std::nullopt;
   return Shortfall{
       fmt::format("this zone is only {:.2g} of a wavelength of {:.3g} m wide, so it will {}",
@@ -48,9 +48,9 @@ std::optional<Shortfall> shortfall_in_length(const Problem& problem, Side side) 
       rounded_up(2 * length)};
 }
 
-std::optional<Shortfall> shortfall_on_current(const Problem& problem, Side side) {
-  const double needed = width_against_current(problem);
-  if (problem.zones[side].width >= 0.7 * needed) return std::nullopt;
+std::optional<Shortfall> shortfall_on_current(const Model& model, Side side) {
+  const double needed = width_against_current(model);
+  if (model.site->zone(side).width >= 0.7 * needed) return std::nullopt;
   return Shortfall{
       "the current all but blocks the waves, so a zone this narrow will turn part of them into "
       "shorter ones, and their height will be wrong",
@@ -58,23 +58,23 @@ std::optional<Shortfall> shortfall_on_current(const Problem& problem, Side side)
 }
 
 /// That of its energy, which a current turns.
-double course_of(const WaveSource& train, const Problem& problem) {
-  if (problem.current.length() == 0) return train.direction;
-  const double speed = group_speed(train.wave.wavenumber, train.wave.depth, problem.gravity);
-  return std::atan2(speed * std::sin(train.direction) + problem.current.y,
-                    speed * std::cos(train.direction) + problem.current.x);
+double course_of(const WaveSource& train, const Model& model) {
+  if (model.sea.current.length() == 0) return train.direction;
+  const double speed = group_speed(train.wave.wavenumber, train.wave.depth, model.site->gravity);
+  return std::atan2(speed * std::sin(train.direction) + model.sea.current.y,
+                    speed * std::cos(train.direction) + model.sea.current.x);
 }
 
-bool runs_along(const WaveSource& train, const Problem& problem, Side side) {
-  return std::abs(inward_part(course_of(train, problem), side)) < std::sin(grazing);
+bool runs_along(const WaveSource& train, const Model& model, Side side) {
+  return std::abs(inward_part(course_of(train, model), side)) < std::sin(grazing);
 }
 
-std::optional<Shortfall> shortfall_in_angle(const Problem& problem, Side side,
+std::optional<Shortfall> shortfall_in_angle(const Model& model, Side side,
                                             const WaveSource& train) {
-  const double outward = -inward_part(course_of(train, problem), side);
-  if (outward < 0 || runs_along(train, problem, side)) return std::nullopt;
-  const DepthSummary bed = depth_along(problem, side);
-  const double length = length_at_depth(train.wave, bed.mean, problem.gravity);
+  const double outward = -inward_part(course_of(train, model), side);
+  if (outward < 0 || runs_along(train, model, side)) return std::nullopt;
+  const DepthSummary bed = depth_along(model, side);
+  const double length = length_at_depth(train.wave, bed.mean, model.site->gravity);
   // Snell's law holds where the contours follow the side.
   const bool is_level = bed.greatest - bed.least < 0.1 * bed.mean;
   const double sine =
@@ -83,7 +83,7 @@ std::optional<Shortfall> shortfall_in_angle(const Problem& problem, Side side,
   const double angle = std::asin(sine);
   const double needed =
       wavelengths_to_absorb(angle, 2 * std::numbers::pi * bed.mean / length) * length;
-  if (angle < square_on || problem.zones[side].width >= needed) return std::nullopt;
+  if (angle < square_on || model.site->zone(side).width >= needed) return std::nullopt;
   return Shortfall{
       fmt::format("waves of {:.3g} s meet this zone at {:.0f} degrees from its normal, so over "
                   "about 5% of their height will come back",
@@ -92,37 +92,37 @@ std::optional<Shortfall> shortfall_in_angle(const Problem& problem, Side side,
 }
 
 /// The one that asks for the widest zone.
-std::optional<Shortfall> shortfall_of(const Problem& problem, Side side) {
-  if (problem.zones[side].type == Zone::Type::none) return std::nullopt;
-  std::optional<Shortfall> worst = shortfall_in_length(problem, side);
+std::optional<Shortfall> shortfall_of(const Model& model, Side side) {
+  if (model.site->zone(side).type == Zone::Type::none) return std::nullopt;
+  std::optional<Shortfall> worst = shortfall_in_length(model, side);
   const auto weigh = [&](const std::optional<Shortfall>& other) {
     if (other && (!worst || other->width > worst->width)) worst = other;
   };
-  weigh(shortfall_on_current(problem, side));
-  if (problem.zones[side].type != Zone::Type::absorption) return worst;
-  for (const WaveSource& train : problem.sources) weigh(shortfall_in_angle(problem, side, train));
+  weigh(shortfall_on_current(model, side));
+  if (model.site->zone(side).type != Zone::Type::absorption) return worst;
+  for (const WaveSource& train : model.sea.sources) weigh(shortfall_in_angle(model, side, train));
   return worst;
 }
 
 /// Zones that do not fit are refused, so the advice to widen them must make room too.
-std::string room_for_zones(const Problem& problem, Side lower, Side upper) {
+std::string room_for_zones(const Model& model, Side lower, Side upper) {
   double total = 0;
   for (const Side side : {lower, upper}) {
-    const std::optional<Shortfall> shortfall = shortfall_of(problem, side);
-    total += shortfall ? shortfall->width : problem.zones[side].width;
+    const std::optional<Shortfall> shortfall = shortfall_of(model, side);
+    total += shortfall ? shortfall->width : model.site->zone(side).width;
   }
-  const double length = axis_across(problem.grid, lower).length();
+  const double length = axis_across(model.site->grid, lower).length();
   if (total < length) return {};
-  const double open_water = length - problem.zones[lower].width - problem.zones[upper].width;
+  const double open_water = length - model.site->zone(lower).width - model.site->zone(upper).width;
   return fmt::format(", and lengthen domain.{} to {:g} m to make room", lower == west ? 'x' : 'y',
                      rounded_up(total + open_water, 3));
 }
 
-void warn_of_waves_along(const Entry& entry, const Problem& problem, Side side) {
-  if (problem.zones[side].type != Zone::Type::absorption) return;
+void warn_of_waves_along(const Entry& entry, const Model& model, Side side) {
+  if (model.site->zone(side).type != Zone::Type::absorption) return;
   const auto train = std::ranges::find_if(
-      problem.sources, [&](const WaveSource& one) { return runs_along(one, problem, side); });
-  if (train == problem.sources.end()) return;
+      model.sea.sources, [&](const WaveSource& one) { return runs_along(one, model, side); });
+  if (train == model.sea.sources.end()) return;
   entry.warn(
       "waves of {:.3g} s run along this absorption zone, which will drain and bend them. Make the "
       "side `generation`, which absorbs all but the waves themselves, or a `wall`.",
@@ -131,16 +131,15 @@ void warn_of_waves_along(const Entry& entry, const Problem& problem, Side side) 
 
 }  // namespace
 
-void advise_on_zones(const Entry& root, const Problem& problem) {
-  const auto is_paddle = [](const std::optional<Paddle>& paddle) { return paddle.has_value(); };
-  if (!uses_waves(root, problem) && std::ranges::none_of(problem.paddles, is_paddle)) return;
+void advise_on_zones(const Entry& root, const Model& model) {
+  if (!uses_waves(root, model) && !model.site->has_side<Paddle>()) return;
   for (const auto& [lower, upper] : {std::pair(west, east), std::pair(south, north)}) {
     for (const Side side : {lower, upper}) {
       const Entry entry = side_entry(root, side);
-      warn_of_waves_along(entry, problem, side);
-      if (const std::optional<Shortfall> shortfall = shortfall_of(problem, side)) {
+      warn_of_waves_along(entry, model, side);
+      if (const std::optional<Shortfall> shortfall = shortfall_of(model, side)) {
         entry.warn("{}. Give it a width of {:g} m{}.", shortfall->what, shortfall->width,
-                   room_for_zones(problem, lower, upper));
+                   room_for_zones(model, lower, upper));
       }
     }
   }

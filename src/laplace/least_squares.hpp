@@ -1,4 +1,4 @@
-// The small dense problem behind Anderson acceleration and the first guess.
+// The small dense model behind Anderson acceleration and the first guess.
 #pragma once
 
 #include <vector>

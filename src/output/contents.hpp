@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "input/case.hpp"
+#include "model/model.hpp"
 
 namespace undula {
 
@@ -22,17 +22,17 @@ enum class Status { running, complete, interrupted, failed, checked };
 std::string_view name_of(Status status);
 
 /// Whether the surface is stored after this step of a run that reaches its end.
-bool snapshot_is_due(const Case& setup, std::int64_t step);
+bool snapshot_is_due(const Model& setup, std::int64_t step);
 
 /// In a snapshot: eta, phi and any uplift.
-inline int surface_maps(const Case& setup) {
-  return setup.problem.uplift ? 3 : 2;
+inline int surface_maps(const Model& setup) {
+  return setup.site->uplift ? 3 : 2;
 }
 
-std::size_t snapshot_count(const Case& setup);
+std::size_t snapshot_count(const Model& setup);
 
 /// Zero without gauges.
-std::size_t gauge_sample_count(const Case& setup);
+std::size_t gauge_sample_count(const Model& setup);
 
 enum class FlowGroup { points, columns, volume };
 
@@ -45,12 +45,12 @@ inline constexpr int volume_quantities = 5;
 
 /// The values that each of a group's variables has at one time, in the order in which `Kinematics`
 /// reads them. Empty if the case does not ask for the group.
-std::vector<std::size_t> row_widths(const Case& setup, FlowGroup group);
+std::vector<std::size_t> row_widths(const Model& setup, FlowGroup group);
 
 /// Their sum.
-double row_size(const Case& setup, FlowGroup group);
+double row_size(const Model& setup, FlowGroup group);
 
 /// Bytes, as a real number because a mistaken case can ask for more than an integer counts.
-double expected_output_size(const Case& setup);
+double expected_output_size(const Model& setup);
 
 }  // namespace undula

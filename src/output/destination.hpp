@@ -5,7 +5,7 @@
 #include <memory>
 #include <string_view>
 
-#include "kernels/errors.hpp"
+#include "base/errors.hpp"
 
 namespace undula {
 

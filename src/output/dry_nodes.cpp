@@ -5,12 +5,12 @@
 
 namespace undula {
 
-DryNodes::DryNodes(const Problem& problem, const Patch& patch) : columns_(patch.columns()) {
-  if (!problem.walls) return;
+DryNodes::DryNodes(const Model& model, const Patch& patch) : columns_(patch.columns()) {
+  if (!model.site->walls) return;
   std::size_t column = 0;
   for (int j = patch.j0; j < patch.j0 + patch.ny; ++j) {
     for (int i = patch.i0; i < patch.i0 + patch.nx; ++i, ++column) {
-      if (problem.is_wet(problem.grid.index(i, j))) continue;
+      if (model.site->is_wet(model.site->grid.index(i, j))) continue;
       const bool goes_on = !runs_.empty() && runs_.back().first + runs_.back().count == column;
       if (!goes_on) runs_.push_back({column, 0});
       ++runs_.back().count;

@@ -5,16 +5,16 @@
 #include <vector>
 
 #include "grid/sampling.hpp"
-#include "surface/problem.hpp"
+#include "model/model.hpp"
 
 namespace undula {
 
 class DryNodes {
  public:
-  DryNodes(const Problem& problem, const Patch& patch);
+  DryNodes(const Model& model, const Patch& patch);
   /// Of the whole grid.
-  explicit DryNodes(const Problem& problem)
-      : DryNodes(problem, {0, 0, problem.grid.x.n, problem.grid.y.n}) {}
+  explicit DryNodes(const Model& model)
+      : DryNodes(model, {0, 0, model.site->grid.x.n, model.site->grid.y.n}) {}
 
   /// `maps` is any number of maps of the patch, one after another.
   void blank(std::span<double> maps) const;

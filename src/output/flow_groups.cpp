@@ -59,7 +59,7 @@ Dimension add_sites(hid_t group, const char* name, const std::vector<Gauge>& sit
   return site;
 }
 
-netcdf::Table add_points(hid_t file, const Case& setup) {
+netcdf::Table add_points(hid_t file, const Model& setup) {
   const OutputPlan& plan = setup.output;
   const Handle group = netcdf::add_group(file, "kinematics");
   netcdf::Table table(group, plan.kinematics_times.count());
@@ -71,13 +71,13 @@ netcdf::Table add_points(hid_t file, const Case& setup) {
   return table;
 }
 
-netcdf::Table add_columns(hid_t file, const Case& setup) {
+netcdf::Table add_columns(hid_t file, const Model& setup) {
   const Storage storage = field_storage(setup);
   const Handle group = netcdf::add_group(file, "columns");
   netcdf::Table table(group, setup.output.kinematics_times.count());
-  const Dimension level = netcdf::add_dimension(group, "level", setup.problem.grid.nz);
+  const Dimension level = netcdf::add_dimension(group, "level", setup.site->grid.nz);
   const Dimension column = add_sites(group, "column", on_map(setup.output.columns, setup));
-  netcdf::add_variable(group, sigma, Storage::float64, {&level}, water_levels(setup.problem.grid));
+  netcdf::add_variable(group, sigma, Storage::float64, {&level}, water_levels(setup.site->grid));
   for (const Quantity& quantity : kinematics) {
     table.add(group, located(quantity, "x y z sigma name"), storage, {&level, &column});
   }
@@ -86,39 +86,38 @@ netcdf::Table add_columns(hid_t file, const Case& setup) {
   return table;
 }
 
-std::vector<double> depth_within(const Problem& problem, const Patch& patch) {
+std::vector<double> depth_within(const Model& model, const Patch& patch) {
   std::vector<double> values;
   for (int j = patch.j0; j < patch.j0 + patch.ny; ++j) {
-    const double* first = &problem.depth[problem.grid.index(patch.i0, j)];
+    const double* first = &model.site->depth[model.site->grid.index(patch.i0, j)];
     values.insert(values.end(), first, first + patch.nx);
   }
-  DryNodes(problem, patch).blank(values);
+  DryNodes(model, patch).blank(values);
   return values;
 }
 
-netcdf::Table add_volume(hid_t file, const Case& setup) {
-  const Grid& grid = setup.problem.grid;
+netcdf::Table add_volume(hid_t file, const Model& setup) {
+  const Grid& grid = setup.site->grid;
   const Patch& patch = setup.output.volume;
   const Storage storage = field_storage(setup);
   const Handle group = netcdf::add_group(file, "volume");
   netcdf::Table table(group, setup.output.volume_times.count());
   const Dimension level = netcdf::add_coordinate(group, sigma, water_levels(grid));
   const auto [x, y] = add_plan_axes(group, setup, patch);
-  netcdf::add_variable(group, placed(depth, setup), storage, {&y, &x},
-                       depth_within(setup.problem, patch));
+  netcdf::add_variable(group, placed(depth, setup), storage, {&y, &x}, depth_within(setup, patch));
   for (const Quantity& quantity : {potential, u, v, w, pressure}) {
     table.add(group, placed(quantity, setup), storage, {&level, &y, &x});
   }
   table.add(group, placed(eta, setup), storage, {&y, &x});
-  if (setup.problem.uplift) table.add(group, placed(uplift, setup), storage, {&y, &x});
+  if (setup.site->uplift) table.add(group, placed(uplift, setup), storage, {&y, &x});
   return table;
 }
 
-void describe_window(hid_t group, const Case& setup, std::int64_t samples) {
+void describe_window(hid_t group, const Model& setup, std::int64_t samples) {
   const Schedule& schedule = setup.output.statistics;
   const auto time_of = [&](std::int64_t sample) {
     if (samples == 0) return std::numeric_limits<double>::quiet_NaN();
-    return static_cast<double>(schedule.first + sample * schedule.every) * setup.problem.time_step;
+    return static_cast<double>(schedule.first + sample * schedule.every) * setup.numerics.time_step;
   };
   netcdf::set_real(group, "start", time_of(0));
   netcdf::set_real(group, "end", time_of(samples - 1));
@@ -126,16 +125,16 @@ void describe_window(hid_t group, const Case& setup, std::int64_t samples) {
 
 }  // namespace
 
-netcdf::Table add_flow_group(hid_t file, const Case& setup, FlowGroup group) {
+netcdf::Table add_flow_group(hid_t file, const Model& setup, FlowGroup group) {
   if (group == FlowGroup::points) return add_points(file, setup);
   return group == FlowGroup::columns ? add_columns(file, setup) : add_volume(file, setup);
 }
 
-void add_statistics_group(hid_t file, const Case& setup, const StatisticsMaps& maps) {
+void add_statistics_group(hid_t file, const Model& setup, const StatisticsMaps& maps) {
   const Handle group = netcdf::add_group(file, "statistics");
   describe_window(group, setup, maps.samples);
   const PlanAxes axes = add_plan_axes(group, setup, whole_grid(setup));
-  const DryNodes dry(setup.problem);
+  const DryNodes dry(setup);
   const auto add = [&](const Quantity& quantity, const std::vector<double>& values) {
     netcdf::add_variable(group, placed(quantity, setup), field_storage(setup), {&axes.y, &axes.x},
                          dry.blanked(values));

@@ -8,8 +8,8 @@
 namespace undula {
 
 /// The table's variables are in the order of `row_widths`.
-netcdf::Table add_flow_group(hid_t file, const Case& setup, FlowGroup group);
+netcdf::Table add_flow_group(hid_t file, const Model& setup, FlowGroup group);
 
-void add_statistics_group(hid_t file, const Case& setup, const StatisticsMaps& maps);
+void add_statistics_group(hid_t file, const Model& setup, const StatisticsMaps& maps);
 
 }  // namespace undula

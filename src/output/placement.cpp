@@ -17,13 +17,13 @@ constexpr Quantity turned_y{"y", "y along the turned grid", "m"};
 constexpr Quantity easting{"easting", "x on the map", "m", x_axis.standard_name};
 constexpr Quantity northing{"northing", "y on the map", "m", y_axis.standard_name};
 
-bool has_mapping(const Case& setup) {
-  return !setup.crs_wkt.empty() || setup.problem.grid.frame.is_turned();
+bool has_mapping(const Model& setup) {
+  return !setup.site->crs_wkt.empty() || setup.site->grid.frame.is_turned();
 }
 
-std::span<const Structure> structures_of(const Case& setup) {
-  if (!setup.problem.walls) return {};
-  return setup.problem.walls->obstacles().structures;
+std::span<const Structure> structures_of(const Model& setup) {
+  if (!setup.site->walls) return {};
+  return setup.site->walls->obstacles().structures;
 }
 
 std::vector<double> shifted(std::vector<double> values, double by) {
@@ -42,20 +42,20 @@ std::string geo_transform(const Grid& grid, const Patch& patch) {
   return fmt::format("{} {} {} {} {} {}", x, column[0], row[0], y, column[1], row[1]);
 }
 
-void add_mapping(hid_t group, const Case& setup, const Patch& patch) {
+void add_mapping(hid_t group, const Model& setup, const Patch& patch) {
   constexpr std::array nothing{0.0};
   netcdf::add_variable(group, {"crs", "coordinate system of the map"}, Storage::int32, {}, nothing);
   const netcdf::Handle crs(H5Dopen2(group, "crs", H5P_DEFAULT));
   // GDAL reads the transform only beside a system.
   const char* wkt =
-      setup.crs_wkt.empty()
+      setup.site->crs_wkt.empty()
           ? R"(LOCAL_CS["local",UNIT["metre",1],AXIS["Easting",EAST],AXIS["Northing",NORTH]])"
-          : setup.crs_wkt.c_str();
-  describe_projection(crs, setup.crs_wkt);
+          : setup.site->crs_wkt.c_str();
+  describe_projection(crs, setup.site->crs_wkt);
   netcdf::set_word(crs, "crs_wkt", wkt);
   netcdf::set_word(crs, "spatial_ref", wkt);
-  if (!setup.problem.grid.frame.is_turned()) return;
-  netcdf::set_word(crs, "GeoTransform", geo_transform(setup.problem.grid, patch).c_str());
+  if (!setup.site->grid.frame.is_turned()) return;
+  netcdf::set_word(crs, "GeoTransform", geo_transform(setup.site->grid, patch).c_str());
 }
 
 void add_places(hid_t group, const Grid& grid, const Patch& patch, const PlanAxes& axes) {
@@ -72,12 +72,12 @@ void add_places(hid_t group, const Grid& grid, const Patch& patch, const PlanAxe
 
 }  // namespace
 
-Patch whole_grid(const Case& setup) {
-  return {0, 0, setup.problem.grid.x.n, setup.problem.grid.y.n};
+Patch whole_grid(const Model& setup) {
+  return {0, 0, setup.site->grid.x.n, setup.site->grid.y.n};
 }
 
-PlanAxes add_plan_axes(hid_t group, const Case& setup, const Patch& patch) {
-  const Grid& grid = setup.problem.grid;
+PlanAxes add_plan_axes(hid_t group, const Model& setup, const Patch& patch) {
+  const Grid& grid = setup.site->grid;
   const bool is_turned = grid.frame.is_turned();
   const auto [east, north] = is_turned ? MapFrame::Point{} : grid.frame.origin();
   PlanAxes axes{netcdf::add_coordinate(group, is_turned ? turned_x : x_axis,
@@ -89,18 +89,18 @@ PlanAxes add_plan_axes(hid_t group, const Case& setup, const Patch& patch) {
   return axes;
 }
 
-std::size_t placement_bytes(const Case& setup, const Patch& patch) {
-  const std::size_t places = setup.problem.grid.frame.is_turned() ? patch.columns() : 0;
-  return 2 * (setup.crs_wkt.size() + sizeof(double) * places);
+std::size_t placement_bytes(const Model& setup, const Patch& patch) {
+  const std::size_t places = setup.site->grid.frame.is_turned() ? patch.columns() : 0;
+  return 2 * (setup.site->crs_wkt.size() + sizeof(double) * places);
 }
 
-Quantity placed(Quantity quantity, const Case& setup) {
+Quantity placed(Quantity quantity, const Model& setup) {
   if (has_mapping(setup)) quantity.grid_mapping = "crs";
-  if (setup.problem.grid.frame.is_turned()) quantity.coordinates = "easting northing";
+  if (setup.site->grid.frame.is_turned()) quantity.coordinates = "easting northing";
   return quantity;
 }
 
-void add_structures(hid_t file, const Case& setup) {
+void add_structures(hid_t file, const Model& setup) {
   const std::span<const Structure> structures = structures_of(setup);
   if (structures.empty()) return;
   std::array<std::vector<double>, 2> places;
@@ -113,7 +113,7 @@ void add_structures(hid_t file, const Case& setup) {
       owners.push_back(static_cast<double>(n));
       thin.push_back(structures[n].is_thin ? 1 : 0);
       for (const Point point : outline) {
-        const MapFrame::Point place = setup.problem.grid.frame.to_map({point.x, point.y});
+        const MapFrame::Point place = setup.site->grid.frame.to_map({point.x, point.y});
         for (const int part : {0, 1}) places[part].push_back(place[part]);
       }
     }
@@ -133,7 +133,7 @@ void add_structures(hid_t file, const Case& setup) {
                        {&outline}, thin);
 }
 
-std::size_t structure_bytes(const Case& setup) {
+std::size_t structure_bytes(const Model& setup) {
   std::size_t values = 0;
   for (const Structure& structure : structures_of(setup)) {
     for (const Outline& outline : structure.outlines) values += 2 * outline.size() + 3;
@@ -141,9 +141,9 @@ std::size_t structure_bytes(const Case& setup) {
   return sizeof(double) * values;
 }
 
-std::vector<Gauge> on_map(std::vector<Gauge> sites, const Case& setup) {
+std::vector<Gauge> on_map(std::vector<Gauge> sites, const Model& setup) {
   for (Gauge& site : sites) {
-    const auto [x, y] = setup.problem.grid.frame.to_map({site.x, site.y});
+    const auto [x, y] = setup.site->grid.frame.to_map({site.x, site.y});
     site.x = x;
     site.y = y;
   }

@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "input/case.hpp"
+#include "model/model.hpp"
 #include "output/netcdf.hpp"
 
 namespace undula::quantities {
@@ -18,7 +18,7 @@ inline constexpr Quantity eta{"eta", "surface elevation", "m",
                               "sea_surface_height_above_mean_sea_level"};
 inline constexpr Quantity uplift{"uplift", "rise of the bed above the still-water depth", "m"};
 
-inline netcdf::Storage field_storage(const Case& setup) {
+inline netcdf::Storage field_storage(const Model& setup) {
   return setup.output.double_precision ? netcdf::Storage::float64 : netcdf::Storage::float32;
 }
 

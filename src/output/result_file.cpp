@@ -8,7 +8,7 @@
 #include <array>
 #include <utility>
 
-#include "kernels/errors.hpp"
+#include "base/errors.hpp"
 #include "output/dry_nodes.hpp"
 #include "output/flow_groups.hpp"
 #include "output/placement.hpp"
@@ -41,7 +41,7 @@ constexpr std::array table_names{"surface",    "diagnostics", "gauges",
                                  "kinematics", "columns",     "volume"};
 
 /// Runs that agree in these have the same bits, so either's checkpoint serves the other.
-std::string identity_of(const Case& setup, const std::string& device) {
+std::string identity_of(const Model& setup, const std::string& device) {
   const auto checksum = [](const std::string& text) {
     return crc32_z(0, reinterpret_cast<const Bytef*>(text.data()), text.size());
   };
@@ -77,8 +77,8 @@ std::optional<double> time_reached(hid_t file) {
 }
 
 /// No less than what the file takes before any row is appended.
-std::size_t fixed_bytes(const Case& setup) {
-  const Grid& grid = setup.problem.grid;
+std::size_t fixed_bytes(const Model& setup) {
+  const Grid& grid = setup.site->grid;
   constexpr std::size_t gauge_bytes = 64;
   const OutputPlan& plan = setup.output;
   std::size_t name_bytes = 0;  // The case holds the names too, but not those from a file.
@@ -87,15 +87,15 @@ std::size_t fixed_bytes(const Case& setup) {
                            plan.volume.nx + plan.volume.ny) +
          2 * setup.resolved_yaml.size() + placement_bytes(setup, whole_grid(setup)) +
          placement_bytes(setup, plan.volume) + name_bytes + structure_bytes(setup) +
-         shore_bytes(setup.problem) + seas_bytes(setup.problem) +
+         shore_bytes(setup) + seas_bytes(setup) +
          gauge_bytes * (plan.gauges.size() + plan.points.size() + plan.columns.size());
 }
 
 }  // namespace
 
-std::map<ResultFile::Table, std::vector<std::size_t>> ResultFile::tables_of(const Case& setup) {
+std::map<ResultFile::Table, std::vector<std::size_t>> ResultFile::tables_of(const Model& setup) {
   std::map<Table, std::vector<std::size_t>> tables;
-  tables[surface].assign(surface_maps(setup), setup.problem.grid.columns());
+  tables[surface].assign(surface_maps(setup), setup.site->grid.columns());
   tables[diagnostics].assign(4, 1);
   if (!setup.output.gauges.empty()) tables[gauges] = {setup.output.gauges.size()};
   for (const FlowGroup group : flow_groups) {
@@ -120,16 +120,16 @@ StoredRun ResultFile::read_run(const std::filesystem::path& path) {
   throw cannot_resume(path, "it is no Undula result");
 }
 
-ResultFile::ResultFile(const std::filesystem::path& path, const Case& setup,
+ResultFile::ResultFile(const std::filesystem::path& path, const Model& setup,
                        const std::string& device)
     : file_(path, hdf5::File::create), run_id_(identity_of(setup, device)) {
   file_.reserve(fixed_bytes(setup));
   add_attributes(setup, device);
   add_surface(setup);
   add_diagnostics(setup);
-  add_shore_group(file_, setup.problem);
+  add_shore_group(file_, setup);
   add_structures(file_, setup);
-  add_seas_group(file_, setup.problem);
+  add_seas_group(file_, setup);
   if (!setup.output.gauges.empty()) add_gauges(setup);
   for (const FlowGroup group : flow_groups) {
     if (row_size(setup, group) == 0) continue;
@@ -138,7 +138,7 @@ ResultFile::ResultFile(const std::filesystem::path& path, const Case& setup,
   flush();
 }
 
-ResultFile::ResultFile(const std::filesystem::path& path, const Case& setup,
+ResultFile::ResultFile(const std::filesystem::path& path, const Model& setup,
                        const std::string& device, const ResultPosition& position)
     : file_(path, hdf5::File::reopen), run_id_(netcdf::get_text(file_, "run_id")) {
   if (run_id_ != position.run_id) {
@@ -156,7 +156,7 @@ ResultFile::ResultFile(const std::filesystem::path& path, const Case& setup,
   flush();
 }
 
-void ResultFile::reopen_tables(const std::filesystem::path& path, const Case& setup,
+void ResultFile::reopen_tables(const std::filesystem::path& path, const Model& setup,
                                const ResultPosition& position) {
   const auto other_outputs = [&] { return cannot_resume(path, "its outputs are not the case's"); };
   const auto tables = tables_of(setup);
@@ -194,8 +194,8 @@ void ResultFile::append_level(std::size_t level, std::span<const std::vector<dou
   tables_.at(volume).append_level(level, values);
 }
 
-void ResultFile::add_statistics(const Case& setup, const StatisticsMaps& maps) {
-  const Grid& grid = setup.problem.grid;
+void ResultFile::add_statistics(const Model& setup, const StatisticsMaps& maps) {
+  const Grid& grid = setup.site->grid;
   file_.reserve(sizeof(double) * (StatisticsMaps::count * grid.columns() + grid.x.n + grid.y.n) +
                 placement_bytes(setup, whole_grid(setup)));
   add_statistics_group(file_, setup, maps);
@@ -224,7 +224,7 @@ void ResultFile::mark_failed(const std::filesystem::path& path, const std::strin
   if (netcdf::get_text(file, "run_id") == run_id) close_as(file, Status::failed, failure);
 }
 
-void ResultFile::add_attributes(const Case& setup, const std::string& device) {
+void ResultFile::add_attributes(const Model& setup, const std::string& device) {
   netcdf::set_word(file_, "Conventions", "CF-1.8");
   netcdf::set_word(file_, "history", fmt::format("Made by undula {}", program_version()).c_str());
   netcdf::set_integer(file_, "format_version", format_version);
@@ -232,7 +232,7 @@ void ResultFile::add_attributes(const Case& setup, const std::string& device) {
   describe_run(setup, device);
 }
 
-void ResultFile::describe_run(const Case& setup, const std::string& device) {
+void ResultFile::describe_run(const Model& setup, const std::string& device) {
   netcdf::set_text(file_, "title", setup.title);
   netcdf::set_text(file_, "status", std::string(name_of(Status::running)));
   netcdf::set_text(file_, "undula_version", std::string(program_version()));
@@ -241,28 +241,29 @@ void ResultFile::describe_run(const Case& setup, const std::string& device) {
   set_warnings(setup.warnings);
 }
 
-void ResultFile::add_surface(const Case& setup) {
+void ResultFile::add_surface(const Model& setup) {
   const Storage storage = field_storage(setup);
   const auto [x, y] = add_plan_axes(file_, setup, whole_grid(setup));
   netcdf::Table& table = tables_.try_emplace(surface, file_, snapshot_count(setup)).first->second;
   netcdf::add_variable(file_, placed(depth, setup), storage, {&y, &x},
-                       DryNodes(setup.problem).blanked(setup.problem.depth));
+                       DryNodes(setup).blanked(setup.site->depth));
   table.add(file_, placed(eta, setup), storage, {&y, &x});
   table.add(file_, placed(phi, setup), storage, {&y, &x});
-  if (setup.problem.uplift) table.add(file_, placed(uplift, setup), storage, {&y, &x});
+  if (setup.site->uplift) table.add(file_, placed(uplift, setup), storage, {&y, &x});
 }
 
-void ResultFile::add_diagnostics(const Case& setup) {
-  const bool flume = setup.problem.grid.is_flume();
+void ResultFile::add_diagnostics(const Model& setup) {
+  const bool flume = setup.site->grid.is_flume();
   const hdf5::Handle group = netcdf::add_group(file_, "diagnostics");
-  netcdf::Table& table = tables_.try_emplace(diagnostics, group, setup.steps + 1).first->second;
+  netcdf::Table& table =
+      tables_.try_emplace(diagnostics, group, setup.numerics.steps + 1).first->second;
   table.add(group, iterations, Storage::int32);
   table.add(group, residual, Storage::float64);
   table.add(group, flume ? flume_energy : energy, Storage::float64);
   table.add(group, flume ? flume_volume : basin_volume, Storage::float64);
 }
 
-void ResultFile::add_gauges(const Case& setup) {
+void ResultFile::add_gauges(const Model& setup) {
   std::vector<double> x;
   std::vector<double> y;
   std::vector<std::string> names;

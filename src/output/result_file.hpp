@@ -34,7 +34,7 @@ class ResultFile {
   }
 
   /// The case's tables, each with the number of values that its variables have at one time.
-  static std::map<Table, std::vector<std::size_t>> tables_of(const Case& setup);
+  static std::map<Table, std::vector<std::size_t>> tables_of(const Model& setup);
 
   /// Throws InputError if the file is no result.
   static StoredRun read_run(const std::filesystem::path& path);
@@ -44,10 +44,10 @@ class ResultFile {
                           const std::string& failure);
 
   /// Writes all that does not depend on time, and marks the file as running.
-  ResultFile(const std::filesystem::path& path, const Case& setup, const std::string& device);
+  ResultFile(const std::filesystem::path& path, const Model& setup, const std::string& device);
   /// Takes a result back to `position`, and marks it as running. Throws InputError, with the file
   /// as it was, if it never was at that position.
-  ResultFile(const std::filesystem::path& path, const Case& setup, const std::string& device,
+  ResultFile(const std::filesystem::path& path, const Model& setup, const std::string& device,
              const ResultPosition& position);
 
   [[nodiscard]] const std::string& run_id() const { return run_id_; }
@@ -56,7 +56,7 @@ class ResultFile {
   void append(Table table, std::size_t rows, std::span<const std::vector<double>> values);
   /// One level of a row of the volume. The file must not be flushed before the last.
   void append_level(std::size_t level, std::span<const std::vector<double>> values);
-  void add_statistics(const Case& setup, const StatisticsMaps& maps);
+  void add_statistics(const Model& setup, const StatisticsMaps& maps);
   void set_warnings(const std::vector<std::string>& warnings) { new_warnings_ = warnings; }
   /// Returns when the disk has it all.
   void flush();
@@ -65,13 +65,13 @@ class ResultFile {
   void close(Status status, const std::string& failure);
 
  private:
-  void add_attributes(const Case& setup, const std::string& device);
-  void describe_run(const Case& setup, const std::string& device);
-  void reopen_tables(const std::filesystem::path& path, const Case& setup,
+  void add_attributes(const Model& setup, const std::string& device);
+  void describe_run(const Model& setup, const std::string& device);
+  void reopen_tables(const std::filesystem::path& path, const Model& setup,
                      const ResultPosition& position);
-  void add_surface(const Case& setup);
-  void add_diagnostics(const Case& setup);
-  void add_gauges(const Case& setup);
+  void add_surface(const Model& setup);
+  void add_diagnostics(const Model& setup);
+  void add_gauges(const Model& setup);
 
   hdf5::File file_;
   std::string run_id_;

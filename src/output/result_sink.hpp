@@ -45,7 +45,7 @@ class ResultSink {
     for (int level = 0; level < levels; ++level) source(level, no_room);
   }
   /// Once, and it waits for the disk.
-  virtual void write_statistics(const Case& /*setup*/, const StatisticsMaps& /*maps*/) {}
+  virtual void write_statistics(const Model& /*setup*/, const StatisticsMaps& /*maps*/) {}
   /// In place of the case's own.
   virtual void write_warnings(const std::vector<std::string>& /*warnings*/) {}
 

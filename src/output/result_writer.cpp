@@ -25,13 +25,13 @@ int blocks_of(ResultFile::Table table, const Grid& grid) {
 }
 
 /// A volume too large for its rows to be gathered in blocks is never held whole.
-bool goes_by_level(const Case& setup) {
-  return sizeof(double) * setup.output.volume.columns() * setup.problem.grid.nz >
+bool goes_by_level(const Model& setup) {
+  return sizeof(double) * setup.output.volume.columns() * setup.site->grid.nz >
          gathered_chunk_bytes;
 }
 
 /// Of a block's variables.
-std::vector<std::size_t> held_widths(const Case& setup, FlowGroup group) {
+std::vector<std::size_t> held_widths(const Model& setup, FlowGroup group) {
   std::vector<std::size_t> widths = row_widths(setup, group);
   if (group == FlowGroup::volume && goes_by_level(setup)) {
     std::ranges::fill(widths, setup.output.volume.columns());
@@ -51,18 +51,18 @@ StoredRun read_stored_run(const Destination& destination) {
   }
 }
 
-ResultWriter::ResultWriter(const Case& setup, const Destination& destination)
+ResultWriter::ResultWriter(const Model& setup, const Destination& destination)
     : destination_(destination.locked()),
-      dry_(setup.problem),
-      dry_in_volume_(setup.problem, setup.output.volume),
+      dry_(setup),
+      dry_in_volume_(setup, setup.output.volume),
       goes_by_level_(goes_by_level(setup)) {
   for (const auto& [table, widths] : ResultFile::tables_of(setup)) {
     add_pool(table, table == ResultFile::volume ? held_widths(setup, FlowGroup::volume) : widths,
-             blocks_of(table, setup.problem.grid));
+             blocks_of(table, setup.site->grid));
   }
 }
 
-ResultWriter::ResultWriter(const Case& setup, const Destination& destination,
+ResultWriter::ResultWriter(const Model& setup, const Destination& destination,
                            const std::string& device)
     : ResultWriter(setup, destination) {
   destination_.require_writable();
@@ -70,7 +70,7 @@ ResultWriter::ResultWriter(const Case& setup, const Destination& destination,
   is_open_ = true;
 }
 
-ResultWriter::ResultWriter(const Case& setup, const Destination& destination,
+ResultWriter::ResultWriter(const Model& setup, const Destination& destination,
                            const std::string& device, const ResultPosition& position)
     : ResultWriter(setup, destination) {
   highest_elevation_ = position.highest_elevation;
@@ -93,19 +93,19 @@ double ResultWriter::buffer_bytes(const Grid& grid) {
          blocks_of(ResultFile::surface, grid);
 }
 
-double ResultWriter::flow_buffer_bytes(const Case& setup) {
+double ResultWriter::flow_buffer_bytes(const Model& setup) {
   double values = 0;
   for (const FlowGroup group : flow_groups) {
     for (const std::size_t width : held_widths(setup, group)) {
       values +=
-          static_cast<double>(width) * blocks_of(ResultFile::table_of(group), setup.problem.grid);
+          static_cast<double>(width) * blocks_of(ResultFile::table_of(group), setup.site->grid);
     }
   }
-  if (const Grid& grid = setup.problem.grid; setup.problem.uplift) {
+  if (const Grid& grid = setup.site->grid; setup.site->uplift) {
     values += static_cast<double>(grid.columns()) * blocks_of(ResultFile::surface, grid);
   }
   if (setup.output.statistics.count() > 0) {
-    values += StatisticsMaps::count * static_cast<double>(setup.problem.grid.columns());
+    values += StatisticsMaps::count * static_cast<double>(setup.site->grid.columns());
   }
   return sizeof(double) * values;
 }
@@ -166,7 +166,7 @@ void ResultWriter::write_by_level(double time, int levels, const LevelSource& so
   }
 }
 
-void ResultWriter::write_statistics(const Case& setup, const StatisticsMaps& maps) {
+void ResultWriter::write_statistics(const Model& setup, const StatisticsMaps& maps) {
   send_all();
   queue_.wait(post([&] { file_->add_statistics(setup, maps); }));
 }
@@ -265,7 +265,7 @@ WorkQueue::Ticket ResultWriter::post(std::function<void()> job) {
   });
 }
 
-void ResultWriter::create(const Case& setup, const std::string& device) {
+void ResultWriter::create(const Model& setup, const std::string& device) {
   const fs::path draft = destination_.companion("part");
   std::error_code ignored;
   fs::remove(draft, ignored);  // A kill may have left it.

@@ -30,11 +30,11 @@ class ResultWriter final : public ResultSink {
  public:
   /// An old file is replaced only once the new one has been laid out. The destination is locked
   /// until `finish`, if it is not locked already.
-  ResultWriter(const Case& setup, const Destination& destination, const std::string& device);
+  ResultWriter(const Model& setup, const Destination& destination, const std::string& device);
   /// Goes on with an existing result, which loses its statistics, its failure and every row after
   /// `position`, and takes the new case and device. Throws InputError, and leaves the file as it
   /// was, if it is shorter than that, or of another run.
-  ResultWriter(const Case& setup, const Destination& destination, const std::string& device,
+  ResultWriter(const Model& setup, const Destination& destination, const std::string& device,
                const ResultPosition& position);
   ResultWriter(const ResultWriter&) = delete;
   ResultWriter& operator=(const ResultWriter&) = delete;
@@ -44,14 +44,14 @@ class ResultWriter final : public ResultSink {
   /// Bytes of main memory that the snapshots in flight take.
   static double buffer_bytes(const Grid& grid);
   /// The same for kinematics, the volume and statistics.
-  static double flow_buffer_bytes(const Case& setup);
+  static double flow_buffer_bytes(const Model& setup);
 
   void write_surface(double time, const SurfaceSource& source) override;
   void write_gauges(double time, std::span<const double> eta) override;
   void write_diagnostics(double time, const Diagnostics& diagnostics) override;
   void write_flow(FlowGroup group, double time, const RowSource& source) override;
   void write_volume(double time, int levels, const LevelSource& source) override;
-  void write_statistics(const Case& setup, const StatisticsMaps& maps) override;
+  void write_statistics(const Model& setup, const StatisticsMaps& maps) override;
   void write_warnings(const std::vector<std::string>& warnings) override;
   void flush_every(Clock::duration interval) override;
   ResultPosition sync() override;
@@ -72,7 +72,7 @@ class ResultWriter final : public ResultSink {
   };
 
   /// Has no file yet.
-  ResultWriter(const Case& setup, const Destination& destination);
+  ResultWriter(const Model& setup, const Destination& destination);
 
   void add_pool(int table, const std::vector<std::size_t>& widths, int blocks);
   Block& begin_row(int table, double time);
@@ -84,7 +84,7 @@ class ResultWriter final : public ResultSink {
   WorkQueue::Ticket post(std::function<void()> job);
 
   // These run on the writer's thread.
-  void create(const Case& setup, const std::string& device);
+  void create(const Model& setup, const std::string& device);
   void store(int table, Block& block, std::size_t rows);
   void store_level(Block& block, int level);
   [[noreturn]] void fail_to_write(const std::string& cause);

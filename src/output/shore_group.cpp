@@ -4,17 +4,17 @@
 
 namespace undula {
 
-void add_shore_group(hid_t file, const Problem& problem) {
+void add_shore_group(hid_t file, const Model& model) {
   using namespace quantities;
   using netcdf::Storage;
-  if (!problem.has_land() || problem.grid.is_flume()) return;
+  if (!model.site->has_land() || model.site->grid.is_flume()) return;
   std::vector<double> x;
   std::vector<double> y;
   std::vector<double> counts;
-  for (const Outline& outline : problem.walls->obstacles().shore) {
+  for (const Outline& outline : model.site->walls->obstacles().shore) {
     counts.push_back(static_cast<double>(outline.size()));
     for (const Point point : outline) {
-      const auto on_map = problem.grid.frame.to_map({point.x, point.y});
+      const auto on_map = model.site->grid.frame.to_map({point.x, point.y});
       x.push_back(on_map[0]);
       y.push_back(on_map[1]);
     }
@@ -30,10 +30,10 @@ void add_shore_group(hid_t file, const Problem& problem) {
                        {&ring}, counts);
 }
 
-std::size_t shore_bytes(const Problem& problem) {
-  if (!problem.has_land()) return 0;
+std::size_t shore_bytes(const Model& model) {
+  if (!model.site->has_land()) return 0;
   std::size_t corners = 0;
-  for (const Outline& outline : problem.walls->obstacles().shore) corners += outline.size() + 1;
+  for (const Outline& outline : model.site->walls->obstacles().shore) corners += outline.size() + 1;
   return 2 * sizeof(double) * corners;
 }
 

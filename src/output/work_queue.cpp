@@ -3,8 +3,8 @@
 #include <system_error>
 #include <utility>
 
+#include "base/errors.hpp"
 #include "kernels/cpu/threads.hpp"
-#include "kernels/errors.hpp"
 
 namespace undula {
 

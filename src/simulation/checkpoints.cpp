@@ -40,16 +40,16 @@ bool is_there(const fs::path& path) {
 
 }  // namespace
 
-double checkpoint_size(const Case& setup) {
+double checkpoint_size(const Model& setup) {
   if (!setup.output.checkpoints.enabled) return 0;
   constexpr double structure = 32e3;  // Headers, numbers and short lists.
   const std::size_t per_column =
-      Stepper::saved_bytes_per_column(setup.problem) + FlowOutputs::saved_bytes_per_column(setup);
+      Stepper::saved_bytes_per_column(setup) + FlowOutputs::saved_bytes_per_column(setup);
   return structure + static_cast<double>(setup.resolved_yaml.size()) +
-         static_cast<double>(per_column) * static_cast<double>(setup.problem.grid.columns());
+         static_cast<double>(per_column) * static_cast<double>(setup.site->grid.columns());
 }
 
-void require_space(const Case& setup, const Destination& destination) {
+void require_space(const Model& setup, const Destination& destination) {
   const double result = expected_output_size(setup);
   destination.require_space(result);
   const double one = checkpoint_size(setup);
@@ -70,7 +70,7 @@ void require_space(const Case& setup, const Destination& destination) {
   }
 }
 
-Checkpoints::Checkpoints(const Case& setup, Ranks& ranks, Destination destination,
+Checkpoints::Checkpoints(const Model& setup, Ranks& ranks, Destination destination,
                          std::optional<std::int64_t> saved_step)
     : setup_(setup), ranks_(ranks), destination_(std::move(destination)), saved_step_(saved_step) {}
 
@@ -132,15 +132,15 @@ EarlierRun find_earlier_run(const Destination& destination) {
                   run.name, checkpoint_path(destination).string()));
 }
 
-void spare_overrun(const EarlierRun& earlier, const Case& setup) {
+void spare_overrun(const EarlierRun& earlier, const Model& setup) {
   if (!earlier.run || !earlier.stored.time_reached) return;
   const double reached = *earlier.stored.time_reached;
   const ResumedRun run{earlier.run->name, earlier.stored.case_yaml,
-                       std::llround(reached / setup.problem.time_step)};
+                       std::llround(reached / setup.numerics.time_step)};
   if (run.steps_done <= earlier.run->steps_done) return;
-  Case timing;
-  timing.steps = setup.steps;
-  timing.problem.time_step = setup.problem.time_step;
+  Model timing;
+  timing.numerics.steps = setup.numerics.steps;
+  timing.numerics.time_step = setup.numerics.time_step;
   try {
     input::require_same_run(input::parse_stored_case({run.name, setup.resolved_yaml}), run, timing);
   } catch (const InputError&) {

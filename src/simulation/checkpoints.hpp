@@ -6,9 +6,9 @@
 #include <functional>
 #include <optional>
 
-#include "input/case.hpp"
 #include "output/destination.hpp"
 #include "output/position.hpp"
+#include "reading/read_case.hpp"
 
 namespace undula {
 
@@ -18,15 +18,15 @@ class StateReader;
 class StateWriter;
 
 /// The most bytes that one checkpoint takes; 0 if the case wants none.
-double checkpoint_size(const Case& setup);
+double checkpoint_size(const Model& setup);
 
 /// Throws EnvironmentError unless the disk has room for the result and its checkpoints.
-void require_space(const Case& setup, const Destination& destination);
+void require_space(const Model& setup, const Destination& destination);
 
 class Checkpoints {
  public:
   /// `saved_step` is that of the checkpoint from which the run was resumed.
-  Checkpoints(const Case& setup, Ranks& ranks, Destination destination,
+  Checkpoints(const Model& setup, Ranks& ranks, Destination destination,
               std::optional<std::int64_t> saved_step);
 
   /// By the case's schedule, or by the wall clock.
@@ -39,7 +39,7 @@ class Checkpoints {
  private:
   using Clock = std::chrono::steady_clock;
 
-  const Case& setup_;
+  const Model& setup_;
   Ranks& ranks_;
   Destination destination_;
   std::optional<std::int64_t> saved_step_;
@@ -61,7 +61,7 @@ struct EarlierRun {
 EarlierRun find_earlier_run(const Destination& destination);
 
 /// Throws InputError if `setup` would not store again all that the result has past its checkpoint.
-void spare_overrun(const EarlierRun& earlier, const Case& setup);
+void spare_overrun(const EarlierRun& earlier, const Model& setup);
 
 /// Tells the other ranks, which have found nothing, what the first has.
 EarlierRun share(const EarlierRun& found, Ranks& ranks);

@@ -7,8 +7,8 @@
 #include <limits>
 #include <utility>
 
+#include "base/errors.hpp"
 #include "input/fields.hpp"
-#include "kernels/errors.hpp"
 #include "simulation/simulation.hpp"
 #include "surface/stepper.hpp"
 #include "walls/sites.hpp"
@@ -59,7 +59,7 @@ Position on_grid(const Grid& grid, const Position& point, std::size_t number) {
 }  // namespace
 
 std::vector<double> Coupling::depth() const {
-  return with_dry_columns(problem_.depth);
+  return with_dry_columns(model_.site->depth);
 }
 
 std::vector<double> Coupling::eta() const {
@@ -72,19 +72,19 @@ std::vector<double> Coupling::phi() const {
 
 std::vector<double> Coupling::with_dry_columns(std::vector<double> values) const {
   for (std::size_t column = 0; column < values.size(); ++column) {
-    if (!problem_.is_wet(column)) values[column] = nan;
+    if (!model_.site->is_wet(column)) values[column] = nan;
   }
   return values;
 }
 
 void Coupling::prepare(const char* name, std::vector<double>& values) const {
-  const Grid& grid = problem_.grid;
+  const Grid& grid = model_.site->grid;
   if (values.size() != grid.columns()) {
     throw InputError(fmt::format("{} has {} values. Give one for each of the grid's {} x {} nodes.",
                                  name, values.size(), grid.x.n, grid.y.n));
   }
   for (std::size_t column = 0; column < values.size(); ++column) {
-    if (!problem_.is_wet(column)) values[column] = 0;
+    if (!model_.site->is_wet(column)) values[column] = 0;
     if (std::isfinite(values[column])) continue;
     throw InputError(fmt::format("{} is {} at {}, which is in the water. Give it a value there.",
                                  name, std::isnan(values[column]) ? "NaN or masked" : "infinite",
@@ -93,8 +93,9 @@ void Coupling::prepare(const char* name, std::vector<double>& values) const {
 }
 
 double Coupling::uplift_at(Point point) const {
-  if (!problem_.uplift) return 0;
-  return problem_.uplift(problem_.grid.frame.to_map({point.x, point.y}), simulation_.time());
+  if (!model_.site->uplift) return 0;
+  return model_.site->uplift(model_.site->grid.frame.to_map({point.x, point.y}),
+                             simulation_.time());
 }
 
 void Coupling::set_surface(std::vector<double> eta, std::vector<double> phi) {
@@ -106,14 +107,15 @@ void Coupling::set_surface(std::vector<double> eta, std::vector<double> phi) {
   prepare("phi", phi);
   for (std::size_t column = 0; column < eta.size(); ++column) {
     // Beside a shore, swash itself takes the surface below the bed.
-    const Grid& grid = problem_.grid;
+    const Grid& grid = model_.site->grid;
     const Point node{grid.x.node(static_cast<int>(column % grid.x.n)),
                      grid.y.node(static_cast<int>(column / grid.x.n))};
-    const double depth = problem_.depth[column] - (problem_.is_wet(column) ? uplift_at(node) : 0);
+    const double depth =
+        model_.site->depth[column] - (model_.site->is_wet(column) ? uplift_at(node) : 0);
     if (eta[column] + depth > 0 || present[column] + depth <= 0) continue;
     throw InputError(fmt::format(
         "eta is {:.4g} m at {}, which is not above the bed at {:.4g} m. Raise the surface there.",
-        eta[column], input::position_of(problem_.grid, column), -depth));
+        eta[column], input::position_of(model_.site->grid, column), -depth));
   }
   solved_step_.reset();
   simulation_.stepper().set_surface(eta, phi);
@@ -123,7 +125,7 @@ void Coupling::solve() {
   // Even for the same state: a step that failed has left other flow in the stepper's fields.
   const AnySolvedFlow flow = simulation_.stepper().solved_flow();
   if (solved_step_ == simulation_.steps_done()) return;
-  if (!kinematics_) kinematics_ = Kinematics::make(simulation_.executor(), problem_, {});
+  if (!kinematics_) kinematics_ = Kinematics::make(simulation_.executor(), model_, {});
   kinematics_->solve(flow, simulation_.time());
   solved_step_ = simulation_.steps_done();
 }
@@ -141,10 +143,10 @@ void Coupling::read_batch(std::span<const Position> points, std::size_t first, F
   std::vector<Position> sites;
   std::vector<std::size_t> buried;
   for (std::size_t n = 0; n < points.size(); ++n) {
-    Position& site = sites.emplace_back(on_grid(problem_.grid, points[n], first + n));
-    const double depth =
-        value_at(problem_.grid, problem_.walls.get(), problem_.depth, {site.x, site.y}) -
-        uplift_at({site.x, site.y});
+    Position& site = sites.emplace_back(on_grid(model_.site->grid, points[n], first + n));
+    const double depth = value_at(model_.site->grid, model_.site->walls.get(), model_.site->depth,
+                                  {site.x, site.y}) -
+                         uplift_at({site.x, site.y});
     if (std::isnan(depth) || site.z < -depth * (1 + bed_slack)) {
       buried.push_back(n);
     } else {
@@ -155,7 +157,7 @@ void Coupling::read_batch(std::span<const Position> points, std::size_t first, F
   for (std::vector<double>& quantity : flow) row.emplace_back(&quantity[first], points.size());
   solve();
   kinematics_->read_at(sites, row);
-  turn_to_map(problem_.grid.frame, row, {0, 3, 6});
+  turn_to_map(model_.site->grid.frame, row, {0, 3, 6});
   for (const std::span<double> quantity : row) {
     for (const std::size_t n : buried) quantity[n] = nan;
   }

@@ -20,8 +20,7 @@ class Coupling {
   /// The quantities of `Kinematics::read_points`, each at every point.
   using Flow = std::array<std::vector<double>, 10>;
 
-  Coupling(const Problem& problem, Simulation& simulation)
-      : problem_(problem), simulation_(simulation) {}
+  Coupling(const Model& model, Simulation& simulation) : model_(model), simulation_(simulation) {}
 
   [[nodiscard]] std::vector<double> depth() const;
   [[nodiscard]] std::vector<double> eta() const;
@@ -42,7 +41,7 @@ class Coupling {
   void solve();
   void read_batch(std::span<const Position> points, std::size_t first, Flow& flow);
 
-  const Problem& problem_;
+  const Model& model_;
   Simulation& simulation_;
   std::unique_ptr<Kinematics> kinematics_;  ///< Takes no memory until the flow is asked for.
   std::optional<std::int64_t> solved_step_;

@@ -23,28 +23,28 @@ FlowSites sites_of(const OutputPlan& plan) {
 
 }  // namespace
 
-FlowOutputs::FlowOutputs(const Case& setup, Simulation& simulation)
+FlowOutputs::FlowOutputs(const Model& setup, Simulation& simulation)
     : setup_(setup), plan_(setup.output), simulation_(simulation) {
   if (plan_.statistics.count() > 0) {
-    statistics_ = std::make_unique<Statistics>(simulation.executor(), setup.problem.grid);
+    statistics_ = std::make_unique<Statistics>(simulation.executor(), setup.site->grid);
   }
   if (needs_kinematics(plan_)) {
-    kinematics_ = Kinematics::make(simulation.executor(), setup.problem, sites_of(plan_));
+    kinematics_ = Kinematics::make(simulation.executor(), setup, sites_of(plan_));
   }
 }
 
 FlowOutputs::~FlowOutputs() = default;
 
-MemoryNeed FlowOutputs::memory(const Case& setup) {
+MemoryNeed FlowOutputs::memory(const Model& setup) {
   const OutputPlan& plan = setup.output;
   MemoryNeed need;
-  if (needs_kinematics(plan)) need = Kinematics::memory(setup.problem, sites_of(plan));
-  if (plan.statistics.count() > 0) need.always += Statistics::bytes(setup.problem.grid);
+  if (needs_kinematics(plan)) need = Kinematics::memory(setup, sites_of(plan));
+  if (plan.statistics.count() > 0) need.always += Statistics::bytes(setup.site->grid);
   return need;
 }
 
-std::size_t FlowOutputs::saved_bytes_per_column(const Case& setup) {
-  return (needs_kinematics(setup.output) ? Kinematics::saved_bytes_per_column(setup.problem) : 0) +
+std::size_t FlowOutputs::saved_bytes_per_column(const Model& setup) {
+  return (needs_kinematics(setup.output) ? Kinematics::saved_bytes_per_column(setup) : 0) +
          (setup.output.statistics.count() > 0 ? Statistics::saved_bytes_per_column() : 0);
 }
 
@@ -63,7 +63,7 @@ void FlowOutputs::catch_up(ResultSink& writer) {
   const double time = simulation_.time();
   kinematics_->solve(simulation_.stepper().solved_flow(), time);
   owes_kinematics_ = false;
-  const MapFrame& frame = setup_.problem.grid.frame;
+  const MapFrame& frame = setup_.site->grid.frame;
   const auto write = [&](FlowGroup group, void (Kinematics::*read)(Kinematics::Row)) {
     writer.write_flow(group, time, [&](Kinematics::Row row) {
       (*kinematics_.*read)(row);
@@ -73,7 +73,7 @@ void FlowOutputs::catch_up(ResultSink& writer) {
   if (sites_are_due && !plan_.points.empty()) write(FlowGroup::points, &Kinematics::read_points);
   if (sites_are_due && !plan_.columns.empty()) write(FlowGroup::columns, &Kinematics::read_columns);
   if (!volume_is_due) return;
-  writer.write_volume(time, setup_.problem.grid.nz, [&](int level, Kinematics::Row row) {
+  writer.write_volume(time, setup_.site->grid.nz, [&](int level, Kinematics::Row row) {
     kinematics_->read_volume(level, row);
     turn_to_map(frame, row, {1});
   });

@@ -3,7 +3,7 @@
 
 #include <memory>
 
-#include "input/case.hpp"
+#include "model/model.hpp"
 #include "surface/memory.hpp"
 
 namespace undula {
@@ -18,14 +18,14 @@ class Statistics;
 /// Those that the case does not ask for take no memory and no time.
 class FlowOutputs {
  public:
-  FlowOutputs(const Case& setup, Simulation& simulation);
+  FlowOutputs(const Model& setup, Simulation& simulation);
   FlowOutputs(const FlowOutputs&) = delete;
   FlowOutputs& operator=(const FlowOutputs&) = delete;
   ~FlowOutputs();
 
   /// On the device, besides the simulation's own.
-  static MemoryNeed memory(const Case& setup);
-  static std::size_t saved_bytes_per_column(const Case& setup);
+  static MemoryNeed memory(const Model& setup);
+  static std::size_t saved_bytes_per_column(const Model& setup);
 
   /// Call once for each state. Throws NumericalError.
   void observe(ResultSink& writer);
@@ -40,7 +40,7 @@ class FlowOutputs {
   void restore(const StateReader& reader);
 
  private:
-  const Case& setup_;
+  const Model& setup_;
   const OutputPlan& plan_;
   Simulation& simulation_;
   std::unique_ptr<Statistics> statistics_;

@@ -5,9 +5,9 @@
 #include <system_error>
 #include <utility>
 
+#include "base/errors.hpp"
 #include "formats/text_file.hpp"
 #include "input/named_files.hpp"
-#include "kernels/errors.hpp"
 #include "kernels/gpu_presence.hpp"
 #include "kernels/memory_limit.hpp"
 #include "output/checkpoint_file.hpp"
@@ -49,7 +49,7 @@ Device device_named(const std::string& name, int threads, Ranks& ranks) {
 }
 
 /// The case as it was read names its files with their hashes, so this covers them too.
-void require_one_case(const Case& setup, const JobRequest& request) {
+void require_one_case(const Model& setup, const JobRequest& request) {
   Ranks& ranks = *request.ranks;
   const std::string of_first = ranks.broadcast(setup.resolved_yaml);
   ranks.together([&] {
@@ -81,18 +81,17 @@ std::optional<std::string> gpu_passed_over(const std::string& name, const Device
   return std::nullopt;
 }
 
-Case read_admitted(const CaseSource& source, const Device& device,
-                   const std::optional<ResumedRun>& resumed) {
+Model read_admitted(const CaseSource& source, const Device& device,
+                    const std::optional<ResumedRun>& resumed) {
   const auto admit = [&](const Grid& grid, const SolverOptions& solver) {
     MemoryBudget(grid, solver, device).require();
   };
   const std::string text = source.text ? *source.text : formats::read_bytes(source.file);
   require_headroom();
   const std::lock_guard lock(hdf5_mutex);  // NetCDF files are read through it.
-  Case setup =
-      parse_case(text, source.file.string(), {source.overrides, admit, resumed}, source.arrays);
-  split_among_ranks(setup.problem.grid, device);
-  return setup;
+  const Ranks& ranks = *device.ranks;
+  return parse_case(text, source.file.string(),
+                    {source.overrides, admit, resumed, ranks.count(), ranks.rank()}, source.arrays);
 }
 
 Destination choose_destination(const JobRequest& request) {
@@ -113,7 +112,7 @@ Destination choose_destination(const JobRequest& request) {
   return destination;
 }
 
-void spare_inputs(const Case& setup, const Destination& destination) {
+void spare_inputs(const Model& setup, const Destination& destination) {
   std::error_code missing;
   for (const fs::path& output : {destination.path, checkpoint_path(destination)}) {
     if (!fs::exists(output, missing)) continue;
@@ -152,7 +151,7 @@ void Job::read() {
 
 bool Job::is_already_done() const {
   if (!earlier_.is_complete) return false;
-  if (earlier_.run && earlier_.run->steps_done == setup_.steps) return true;
+  if (earlier_.run && earlier_.run->steps_done == setup_.numerics.steps) return true;
   if (earlier_.has_checkpoint) return false;
   throw InputError(fmt::format(
       "cannot extend {}: its checkpoint {} is missing. Put that back, name another file with -o, "

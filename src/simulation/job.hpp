@@ -42,21 +42,21 @@ Device choose_device(const std::string& name, int threads, Ranks& ranks = Ranks:
 std::optional<std::string> gpu_passed_over(const std::string& name, const Device& device);
 
 /// Throws EnvironmentError before anything is allocated for a grid that would not fit.
-Case read_admitted(const CaseSource& source, const Device& device,
-                   const std::optional<ResumedRun>& resumed = {});
+Model read_admitted(const CaseSource& source, const Device& device,
+                    const std::optional<ResumedRun>& resumed = {});
 
 /// Throws InputError if the result or its checkpoint would replace the case.
 Destination choose_destination(const JobRequest& request);
 
 /// Throws InputError if the result or its checkpoint would replace a file that the case reads.
-void spare_inputs(const Case& setup, const Destination& destination);
+void spare_inputs(const Model& setup, const Destination& destination);
 
 class Job {
  public:
   /// Locks the result and reads the case, and changes neither. Every rank reads it for itself.
   explicit Job(JobRequest request);
 
-  [[nodiscard]] const Case& setup() const { return setup_; }
+  [[nodiscard]] const Model& setup() const { return setup_; }
   [[nodiscard]] const Device& device() const { return device_; }
   [[nodiscard]] const std::filesystem::path& output() const { return destination_.path; }
   [[nodiscard]] bool has_checkpoint() const { return earlier_.has_checkpoint; }
@@ -84,7 +84,7 @@ class Job {
   Destination destination_;
   EarlierRun earlier_;
   Device device_;
-  Case setup_;
+  Model setup_;
 };
 
 }  // namespace undula

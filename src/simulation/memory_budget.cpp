@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "kernels/errors.hpp"
+#include "base/errors.hpp"
 #include "kernels/memory_limit.hpp"
 #include "output/format.hpp"
 #include "output/result_writer.hpp"
@@ -49,14 +49,13 @@ MemoryBudget::MemoryBudget(const Grid& grid, const SolverOptions& solver, const 
   breaking_ = sharers_ * static_cast<double>(need.breaking);
 }
 
-MemoryBudget::MemoryBudget(const Case& setup, const Device& device)
-    : MemoryBudget(setup.problem.grid, setup.problem.solver, device,
-                   std::ranges::max(setup.problem.depth)) {
+MemoryBudget::MemoryBudget(const Model& setup, const Device& device)
+    : MemoryBudget(setup.site->grid, setup.numerics.solver, device,
+                   std::ranges::max(setup.site->depth)) {
   ulimit_free_ += case_;  // The case has been read, and has its share already.
   const MemoryNeed need = FlowOutputs::memory(setup);
-  add_on_device(static_cast<double>(need.always + memory_for_seas(setup.problem)));
-  add_on_device(
-      static_cast<double>(memory_for_walls(setup.problem) + memory_for_forcing(setup.problem)));
+  add_on_device(static_cast<double>(need.always + memory_for_seas(setup)));
+  add_on_device(static_cast<double>(memory_for_walls(setup) + memory_for_forcing(setup)));
   fall_back_ += sharers_ * static_cast<double>(need.fall_back);
   if (device.ranks->is_first()) host_ += ResultWriter::flow_buffer_bytes(setup);
   // A checkpoint passes through main memory a plane at a time.
@@ -64,7 +63,7 @@ MemoryBudget::MemoryBudget(const Case& setup, const Device& device)
     host_ +=
         sizeof(double) * static_cast<double>(grid_.columns()) * device.ranks->on_machine().count;
   }
-  if (!setup.problem.breaking) breaking_ = 0;
+  if (!setup.numerics.breaking) breaking_ = 0;
   stores_volume_ = setup.output.volume.columns() > 0;
 }
 

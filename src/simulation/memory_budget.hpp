@@ -6,8 +6,8 @@
 #include <string>
 
 #include "grid/grid.hpp"
-#include "input/case.hpp"
 #include "kernels/device.hpp"
+#include "model/model.hpp"
 
 namespace undula {
 
@@ -16,7 +16,7 @@ class MemoryBudget {
  public:
   MemoryBudget(const Grid& grid, const SolverOptions& solver, const Device& device,
                double greatest_depth = 0);
-  MemoryBudget(const Case& setup, const Device& device);
+  MemoryBudget(const Model& setup, const Device& device);
 
   /// What a run would lack, as a message, or nothing if it fits.
   [[nodiscard]] std::optional<std::string> shortfall() const;

@@ -7,7 +7,7 @@
 #include <optional>
 #include <string>
 
-#include "kernels/errors.hpp"
+#include "base/errors.hpp"
 #include "output/checkpoint_file.hpp"
 #include "output/remains.hpp"
 #include "output/result_writer.hpp"
@@ -42,23 +42,23 @@ void record_failure(const NumericalError& failure, const Ranks& ranks,
   }
 }
 
-std::unique_ptr<Simulation> start(const Case& setup, const Device& device,
+std::unique_ptr<Simulation> start(const Model& setup, const Device& device,
                                   const Destination& destination) {
   try {
-    return std::make_unique<Simulation>(setup.problem, device, setup.output.gauges);
+    return std::make_unique<Simulation>(setup, device, setup.output.gauges);
   } catch (const NumericalError& failure) {
     if (!device.ranks->is_first()) throw;
     record_failure(failure, *device.ranks, [&] {
       ResultWriter writer(setup, destination, device_label(device));
       remove_checkpoint(destination);
       writer.write_surface(0, [&](auto eta, auto phi, std::span<double> uplift) {
-        const Grid& grid = setup.problem.grid;
+        const Grid& grid = setup.site->grid;
         for (int j = 0; j < grid.y.n && !uplift.empty(); ++j) {
           for (int i = 0; i < grid.x.n; ++i)
-            uplift[grid.index(i, j)] = setup.problem.uplift(grid.on_map(i, j), 0);
+            uplift[grid.index(i, j)] = setup.site->uplift(grid.on_map(i, j), 0);
         }
-        copy_or_zero(setup.problem.initial_eta, eta);
-        copy_or_zero(setup.problem.initial_phi, phi);
+        copy_or_zero(setup.sea.initial_eta, eta);
+        copy_or_zero(setup.sea.initial_phi, phi);
       });
       writer.finish(Status::failed, failure.what());
     });
@@ -68,7 +68,7 @@ std::unique_ptr<Simulation> start(const Case& setup, const Device& device,
 
 /// Only the first rank writes, and not before all are ready to run.
 template <class... Position>
-std::unique_ptr<ResultSink> open_result(const Case& setup, const Device& device,
+std::unique_ptr<ResultSink> open_result(const Model& setup, const Device& device,
                                         const Destination& destination,
                                         const Position&... position) {
   auto sink = std::make_unique<ResultSink>();
@@ -81,24 +81,24 @@ std::unique_ptr<ResultSink> open_result(const Case& setup, const Device& device,
 
 class Run {
  public:
-  Run(const Case& setup, const Device& device, const Destination& destination)
+  Run(const Model& setup, const Device& device, const Destination& destination)
       : setup_(setup),
         ranks_(*device.ranks),
         simulation_(start(setup, device, destination)),
         flow_(setup, *simulation_),
-        tally_(*simulation_, setup.problem.solver),
+        tally_(*simulation_, setup.numerics.solver),
         writer_(open_result(setup, device, destination)),
         checkpoints_(setup, ranks_, destination, std::nullopt) {
     ranks_.on_first([&] { remove_checkpoint(destination); });
   }
 
-  Run(const Case& setup, const Device& device, const Destination& destination,
+  Run(const Model& setup, const Device& device, const Destination& destination,
       const StateReader& checkpoint)
       : setup_(setup),
         ranks_(*device.ranks),
-        simulation_(std::make_unique<Simulation>(setup.problem, device, setup.output.gauges)),
+        simulation_(std::make_unique<Simulation>(setup, device, setup.output.gauges)),
         flow_(setup, *simulation_),
-        tally_(*simulation_, setup.problem.solver),
+        tally_(*simulation_, setup.numerics.solver),
         writer_(open_result(setup, device, destination, restore(checkpoint))),
         checkpoints_(setup, ranks_, destination, simulation_->steps_done()),
         is_resumed_(true) {}
@@ -117,7 +117,7 @@ class Run {
       salvage(error.what());
       throw;
     }
-    RunSummary summary = tally_.summary(setup_.problem);
+    RunSummary summary = tally_.summary(setup_);
     summary.status = status;
     summary.first_step = first_step;
     summary.wall_seconds = std::chrono::duration<double>(Clock::now() - started).count();
@@ -146,7 +146,7 @@ class Run {
       const Progress now{simulation_->steps_done(), simulation_->time(),
                          simulation_->diagnostics().iterations, warning};
       const bool go_on = !progress || progress(now);
-      if (now.step >= setup_.steps) return Status::complete;
+      if (now.step >= setup_.numerics.steps) return Status::complete;
       // Signals and clocks differ among ranks.
       std::array wishes{go_on ? 0.0 : 1.0, checkpoints_.is_due(now.step) ? 1.0 : 0.0};
       ranks_.take_largest(wishes);
@@ -223,7 +223,7 @@ class Run {
     is_writing_ = true;
     if (!snapshot_is_scheduled()) write_surface();
     flow_.finish(*writer_);
-    write_warnings(tally_.summary(setup_.problem).warnings);
+    write_warnings(tally_.summary(setup_).warnings);
     writer_->finish(status, failure);
   }
 
@@ -238,7 +238,7 @@ class Run {
     writer_->finish(Status::failed, failure);
   }
 
-  const Case& setup_;
+  const Model& setup_;
   Ranks& ranks_;
   std::unique_ptr<Simulation> simulation_;
   FlowOutputs flow_;
@@ -255,7 +255,7 @@ std::string device_label(const Device& device) {
   return (device.backend == Backend::cuda ? "cuda: " : "cpu: ") + device.name;
 }
 
-RunSummary run_case(const Case& setup, const Device& device, const Destination& destination,
+RunSummary run_case(const Model& setup, const Device& device, const Destination& destination,
                     const ProgressCallback& progress) {
   Destination held = destination;
   device.ranks->on_first([&] {
@@ -266,7 +266,7 @@ RunSummary run_case(const Case& setup, const Device& device, const Destination& 
   return Run(setup, device, held).go(progress);
 }
 
-RunSummary resume_case(const Case& setup, const Device& device, const Destination& destination,
+RunSummary resume_case(const Model& setup, const Device& device, const Destination& destination,
                        const ProgressCallback& progress) {
   Destination held = destination;
   std::unique_ptr<StateReader> checkpoint;

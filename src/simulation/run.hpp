@@ -7,8 +7,8 @@
 #include <string>
 #include <vector>
 
-#include "input/case.hpp"
 #include "kernels/device.hpp"
+#include "model/model.hpp"
 #include "output/contents.hpp"
 #include "output/destination.hpp"
 
@@ -52,12 +52,12 @@ std::string device_label(const Device& device);
 /// Leaves an old result and its checkpoint alone until the simulation has its memory. After a
 /// NumericalError the file ends with the last good state and is marked as failed, and that state is
 /// the checkpoint. Also throws EnvironmentError, and InputError if the destination is taken.
-RunSummary run_case(const Case& setup, const Device& device, const Destination& destination,
+RunSummary run_case(const Model& setup, const Device& device, const Destination& destination,
                     const ProgressCallback& progress = {});
 
 /// The same from the destination's checkpoint, for a case that was read against
 /// `find_earlier_run`. The result is touched only once the whole checkpoint has proved sound.
-RunSummary resume_case(const Case& setup, const Device& device, const Destination& destination,
+RunSummary resume_case(const Model& setup, const Device& device, const Destination& destination,
                        const ProgressCallback& progress = {});
 
 }  // namespace undula

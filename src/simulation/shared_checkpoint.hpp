@@ -3,8 +3,8 @@
 
 #include <functional>
 
+#include "base/errors.hpp"
 #include "grid/saved_state.hpp"
-#include "kernels/errors.hpp"
 #include "kernels/ranks.hpp"
 
 namespace undula {

@@ -28,12 +28,11 @@ void split_among_ranks(Grid& grid, const Device& device) {
   grid.rank = device.ranks->rank();
 }
 
-Simulation::Simulation(const Problem& problem, const Device& device,
-                       const std::vector<Gauge>& gauges)
-    : executor_(std::make_unique<Executor>(matching(device, problem.grid))),
-      stepper_(Stepper::make(*executor_, problem, positions_of(gauges))),
-      grid_(problem.grid),
-      time_step_(problem.time_step) {}
+Simulation::Simulation(const Model& model, const Device& device, const std::vector<Gauge>& gauges)
+    : executor_(std::make_unique<Executor>(matching(device, model.site->grid))),
+      stepper_(Stepper::make(*executor_, model, positions_of(gauges))),
+      grid_(model.site->grid),
+      time_step_(model.numerics.time_step) {}
 
 Simulation::~Simulation() = default;
 

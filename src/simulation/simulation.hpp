@@ -1,4 +1,4 @@
-// A problem in motion: construct, step, observe.
+// A model in motion: construct, step, observe.
 #pragma once
 
 #include <cstdint>
@@ -6,8 +6,8 @@
 #include <span>
 #include <vector>
 
-#include "input/case.hpp"
 #include "kernels/device.hpp"
+#include "reading/read_case.hpp"
 #include "surface/diagnostics.hpp"
 #include "surface/memory.hpp"
 
@@ -25,7 +25,7 @@ void split_among_ranks(Grid& grid, const Device& device);
 class Simulation {
  public:
   /// Solves for the flow at t = 0. Throws EnvironmentError or NumericalError.
-  Simulation(const Problem& problem, const Device& device, const std::vector<Gauge>& gauges = {});
+  Simulation(const Model& model, const Device& device, const std::vector<Gauge>& gauges = {});
   Simulation(const Simulation&) = delete;
   Simulation& operator=(const Simulation&) = delete;
   ~Simulation();
@@ -35,7 +35,7 @@ class Simulation {
 
   /// Writes all that is needed to go on from here, and changes nothing.
   void save(StateWriter& writer) const;
-  /// Goes on from a state that any device saved of this problem: on the same device and build, with
+  /// Goes on from a state that any device saved of this model: on the same device and build, with
   /// the same bits. Only before the first step. Throws InputError.
   void restore(const StateReader& reader);
 

@@ -51,14 +51,14 @@ std::string Tally::count_step() {
   return warning ? warnings_.emplace_back(*warning) : "";
 }
 
-RunSummary Tally::summary(const Problem& problem) const {
+RunSummary Tally::summary(const Model& model) const {
   RunSummary summary = summary_;
-  if (problem.is_closed() && initial_.energy > 0) {
+  if (model.is_closed() && initial_.energy > 0) {
     summary.energy_drift = largest_energy_change_ / initial_.energy;
   }
   const Diagnostics& now = simulation_.diagnostics();
   summary.level_drift =
-      ((now.volume - now.lifted) - (initial_.volume - initial_.lifted)) / problem.water_area();
+      ((now.volume - now.lifted) - (initial_.volume - initial_.lifted)) / model.site->water_area();
   summary.steps = simulation_.steps_done();
   summary.time = simulation_.time();
   summary.accelerated = simulation_.is_accelerated();

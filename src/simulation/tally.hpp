@@ -21,7 +21,7 @@ class Tally {
   /// All that steps have given.
   [[nodiscard]] const std::vector<std::string>& warnings() const { return warnings_; }
   /// Of the run from t = 0, however often it was resumed.
-  [[nodiscard]] RunSummary summary(const Problem& problem) const;
+  [[nodiscard]] RunSummary summary(const Model& model) const;
 
   void save(StateWriter& writer) const;
   void restore(const StateReader& reader);

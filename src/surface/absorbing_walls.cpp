@@ -16,11 +16,11 @@ constexpr double periods_of_lag = 5;
 constexpr const char* saved_levels = "state/level_behind_walls";
 
 /// The highest of the trains, to which walls are tuned. Without one they suit long waves.
-const WaveSource* leading_waves(const Problem& problem) {
+const WaveSource* leading_waves(const Model& model) {
   const auto highest = std::ranges::max_element(
-      problem.sources, {}, [](const WaveSource& source) { return source.wave.height; });
+      model.sea.sources, {}, [](const WaveSource& source) { return source.wave.height; });
   const bool is_periodic =
-      highest != problem.sources.end() && highest->kind != WaveSource::Kind::solitary;
+      highest != model.sea.sources.end() && highest->kind != WaveSource::Kind::solitary;
   return is_periodic ? &*highest : nullptr;
 }
 
@@ -40,11 +40,11 @@ struct Passage {
 };
 
 /// Held to what RK4 can follow, which a node with walls on several sides may exceed.
-double gain_of(const Problem& problem, const AbsorbingNode& node, const Passage& passage) {
-  const double spacing = problem.grid.least_spacing();
+double gain_of(const Model& model, const AbsorbingNode& node, const Passage& passage) {
+  const double spacing = model.site->grid.least_spacing();
   const double drained =
-      std::min(problem.depth[node.id] * std::tanh(passage.kh) / passage.kh, 1.5 * spacing);
-  const double fastest = 2 / problem.time_step / (1 + node.to_wall.length() / spacing);
+      std::min(model.site->depth[node.id] * std::tanh(passage.kh) / passage.kh, 1.5 * spacing);
+  const double fastest = 2 / model.numerics.time_step / (1 + node.to_wall.length() / spacing);
   return std::min(node.admittance * passage.at_surface, fastest / drained);
 }
 
@@ -79,31 +79,32 @@ std::vector<Real> modal_profiles(const std::vector<Passage>& passages,
 }  // namespace
 
 template <class Real>
-AbsorbingWalls<Real>::AbsorbingWalls(Executor& executor, const Problem& problem,
+AbsorbingWalls<Real>::AbsorbingWalls(Executor& executor, const Model& model,
                                      const LaplaceSolver<Real>& solver)
-    : executor_(executor), solver_(solver), lists_(executor), halo_(halo_of(problem.grid)) {
-  if (!problem.walls || problem.walls->absorbing().empty()) return;
-  const WaveSource* waves = leading_waves(problem);
+    : executor_(executor), solver_(solver), lists_(executor), halo_(halo_of(model.site->grid)) {
+  if (!model.site->walls || model.site->walls->absorbing().empty()) return;
+  const WaveSource* waves = leading_waves(model);
   std::vector<Passage> passages;
   std::vector<double> gains;
   std::vector<Stencil<1>> at_wall;
-  const Places places(*problem.walls, problem.grid, halo_);
-  for (const AbsorbingNode& node : problem.walls->absorbing()) {
+  const Places places(*model.site->walls, model.site->grid, halo_);
+  for (const AbsorbingNode& node : model.site->walls->absorbing()) {
     columns_.push_back(node.id);
     if (!places.owns(node.id)) continue;
     own_.push_back(columns_.size() - 1);
-    passages.emplace_back(waves, problem.depth[node.id], problem.gravity);
-    gains.push_back(gain_of(problem, node, passages.back()));
-    at_wall.push_back(value_at_wall(*problem.walls, node));
+    passages.emplace_back(waves, model.site->depth[node.id], model.site->gravity);
+    gains.push_back(gain_of(model, node, passages.back()));
+    at_wall.push_back(value_at_wall(*model.site->walls, node));
   }
   levels_ = {executor, own_.size()};
   const Outlets outlets{lists_.nodes(places, at_wall), lists_.weights<double>(places, at_wall),
                         lists_.store(gains), levels_.data()};
   const std::vector<double>& stiffness = solver.vertical().stiffness;
-  find_ = {.outlets = outlets,
-           .depth = solver.depth().data(),
-           .flow = {solver.geometry(), solver.w().data(), {{problem.current.x, problem.current.y}}},
-           .outflow = lists_.store(std::vector<Real>(gains.size()))};
+  find_ = {
+      .outlets = outlets,
+      .depth = solver.depth().data(),
+      .flow = {solver.geometry(), solver.w().data(), {{model.sea.current.x, model.sea.current.y}}},
+      .outflow = lists_.store(std::vector<Real>(gains.size()))};
   add_ = {.list = outlets.list,
           .outflow = find_.outflow,
           .profile = lists_.store(modal_profiles<Real>(passages, solver.vertical())),
@@ -111,7 +112,7 @@ AbsorbingWalls<Real>::AbsorbingWalls(Executor& executor, const Problem& problem,
           .couplings = static_cast<Real>(solver.multigrid().finest_couplings())};
   const double omega = waves != nullptr ? waves->wave.omega : 0;
   follow_ = {.outlets = outlets,
-             .share = problem.time_step * omega / (2 * std::numbers::pi * periods_of_lag)};
+             .share = model.numerics.time_step * omega / (2 * std::numbers::pi * periods_of_lag)};
 }
 
 template <class Real>

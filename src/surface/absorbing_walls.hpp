@@ -3,7 +3,7 @@
 
 #include "kernels/walls/outflow.hpp"
 #include "laplace/solver.hpp"
-#include "surface/problem.hpp"
+#include "model/model.hpp"
 #include "walls/lists.hpp"
 
 namespace undula {
@@ -14,7 +14,7 @@ class StateWriter;
 template <class Real>
 class AbsorbingWalls {
  public:
-  AbsorbingWalls(Executor& executor, const Problem& problem, const LaplaceSolver<Real>& solver);
+  AbsorbingWalls(Executor& executor, const Model& model, const LaplaceSolver<Real>& solver);
 
   /// Finds the flows under `eta`, which the solver has been given. Returns what adds them to it.
   [[nodiscard]] Work sources(const double* eta);

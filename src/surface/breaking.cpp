@@ -38,21 +38,21 @@ std::vector<double> where_allowed(const Axis& axis, const Zone& lower, const Zon
 
 }  // namespace
 
-Breakers::Breakers(Executor& executor, const Problem& problem, Openings openings)
+Breakers::Breakers(Executor& executor, const Model& model, Openings openings)
     : executor_(executor),
-      layout_(layout_of(problem.grid)),
-      halo_(halo_of(problem.grid)),
-      time_step_(problem.time_step),
-      allowed_x_(axis_table(
-          executor, where_allowed(problem.grid.x, problem.zones[west], problem.zones[east]))),
-      allowed_y_(axis_table(
-          executor, where_allowed(problem.grid.y, problem.zones[south], problem.zones[north]))),
-      onset_{.gravity = problem.gravity,
-             .dx = problem.grid.x.spacing(),
-             .dy = problem.grid.is_flume() ? 0 : problem.grid.y.spacing(),
+      layout_(layout_of(model.site->grid)),
+      halo_(halo_of(model.site->grid)),
+      time_step_(model.numerics.time_step),
+      allowed_x_(axis_table(executor, where_allowed(model.site->grid.x, model.site->zone(west),
+                                                    model.site->zone(east)))),
+      allowed_y_(axis_table(executor, where_allowed(model.site->grid.y, model.site->zone(south),
+                                                    model.site->zone(north)))),
+      onset_{.gravity = model.site->gravity,
+             .dx = model.site->grid.x.spacing(),
+             .dy = model.site->grid.is_flume() ? 0 : model.site->grid.y.spacing(),
              .allowed_x = allowed_x_.data(),
              .allowed_y = allowed_y_.data()},
-      links_(links_of(problem.grid, openings)) {}
+      links_(links_of(model.site->grid, openings)) {}
 
 std::size_t Breakers::bytes(const Layout& layout) {
   return Field<double>::bytes(layout, 3) + sizeof(double);

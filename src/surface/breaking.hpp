@@ -6,7 +6,7 @@
 
 #include "kernels/field.hpp"
 #include "kernels/surface/breaking.hpp"
-#include "surface/problem.hpp"
+#include "model/model.hpp"
 
 namespace undula {
 
@@ -16,7 +16,7 @@ class StateWriter;
 /// All that lasts from step to step is the mixing length. It takes no memory until a wave breaks.
 class Breakers {
  public:
-  Breakers(Executor& executor, const Problem& problem, Openings openings);
+  Breakers(Executor& executor, const Model& model, Openings openings);
 
   static std::size_t bytes(const Layout& layout);
 

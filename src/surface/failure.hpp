@@ -6,21 +6,21 @@
 #include <vector>
 
 #include "kernels/laplace/convergence.hpp"
-#include "surface/problem.hpp"
+#include "model/model.hpp"
 
 namespace undula {
 
-/// What is kept of a problem to explain its failures.
+/// What is kept of a model to explain its failures.
 struct Setting {
-  explicit Setting(const Problem& problem)
-      : grid(problem.grid),
-        gravity(problem.gravity),
-        time_step(problem.time_step),
-        can_break(problem.breaking),
-        walls(problem.walls),
-        current(problem.current),
-        pressure(problem.pressure),
-        uplift(problem.uplift) {}
+  explicit Setting(const Model& model)
+      : grid(model.site->grid),
+        gravity(model.site->gravity),
+        time_step(model.numerics.time_step),
+        can_break(model.numerics.breaking),
+        walls(model.site->walls),
+        current(model.sea.current),
+        pressure(model.sea.pressure),
+        uplift(model.site->uplift) {}
 
   Grid grid;
   double gravity;

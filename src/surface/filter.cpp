@@ -12,36 +12,36 @@ namespace {
 
 /// The share of a sawtooth that a step removes: 3.2 in each of its periods, whatever the step. With
 /// half that, short waves on a steep crest grow over some 200 periods.
-double share_of_sawtooth(const Problem& problem, double spacing, double depth) {
-  const double omega = angular_frequency(std::numbers::pi / spacing, depth, problem.gravity);
-  const double periods = problem.time_step * omega / (2 * std::numbers::pi);
-  return 3.2 * problem.filter_strength * periods;
+double share_of_sawtooth(const Model& model, double spacing, double depth) {
+  const double omega = angular_frequency(std::numbers::pi / spacing, depth, model.site->gravity);
+  const double periods = model.numerics.time_step * omega / (2 * std::numbers::pi);
+  return 3.2 * model.numerics.filter_strength * periods;
 }
 
 /// The shares of the two axes add up, and may not exceed the whole.
-double share_along(const Problem& problem, const Axis& axis) {
+double share_along(const Model& model, const Axis& axis) {
   if (axis.n == 1) return 0;
-  return std::min(problem.grid.is_flume() ? 1 : 0.5,
-                  share_of_sawtooth(problem, axis.spacing(), std::ranges::max(problem.depth)));
+  return std::min(model.site->grid.is_flume() ? 1 : 0.5,
+                  share_of_sawtooth(model, axis.spacing(), std::ranges::max(model.site->depth)));
 }
 
 }  // namespace
 
-SurfaceFilter::SurfaceFilter(Executor& executor, const Problem& problem)
+SurfaceFilter::SurfaceFilter(Executor& executor, const Model& model)
     : executor_(executor),
-      region_{layout_of(problem.grid), halo_of(problem.grid)},
+      region_{layout_of(model.site->grid), halo_of(model.site->grid)},
       open_{.row = region_.layout.row,
-            .share_x = share_along(problem, problem.grid.x),
-            .share_y = share_along(problem, problem.grid.y)},
+            .share_x = share_along(model, model.site->grid.x),
+            .share_y = share_along(model, model.site->grid.y)},
       lists_(executor) {
-  if (!problem.walls) return;
+  if (!model.site->walls) return;
   const auto beside_walls = [&](Graph::Id id) {
-    return std::min(0.5,
-                    share_of_sawtooth(problem, problem.grid.least_spacing(), problem.depth[id]));
+    return std::min(
+        0.5, share_of_sawtooth(model, model.site->grid.least_spacing(), model.site->depth[id]));
   };
-  const Places places(*problem.walls, problem.grid, max_halo);
+  const Places places(*model.site->walls, model.site->grid, max_halo);
   const auto stencils =
-      filter_stencils(*problem.walls, {open_.share_x, open_.share_y, beside_walls},
+      filter_stencils(*model.site->walls, {open_.share_x, open_.share_y, beside_walls},
                       [&](Graph::Id id) { return places.owns(id); });
   beside_walls_ = {.list = lists_.nodes(places, stencils),
                    .weights = lists_.weights<double>(places, stencils),

@@ -3,14 +3,14 @@
 
 #include "kernels/surface/free_surface.hpp"
 #include "kernels/walls/filter.hpp"
-#include "surface/problem.hpp"
+#include "model/model.hpp"
 #include "walls/lists.hpp"
 
 namespace undula {
 
 class SurfaceFilter {
  public:
-  SurfaceFilter(Executor& executor, const Problem& problem);
+  SurfaceFilter(Executor& executor, const Model& model);
 
   /// `from` has its whole halo; `to` gets half the order's.
   void apply(SurfaceFields from, SurfaceFields to);

@@ -19,25 +19,25 @@ std::array<Buffer<double>, 2> tables_along(Executor& executor, const Axis& axis,
 
 }  // namespace
 
-FormulaField::FormulaField(Executor& executor, const Problem& problem, const Formula& formula,
+FormulaField::FormulaField(Executor& executor, const Model& model, const Formula& formula,
                            const double* share, const std::int64_t* steps_done)
     : executor_(executor),
-      layout_(layout_of(problem.grid)),
+      layout_(layout_of(model.site->grid)),
       code_(executor, formula.code),
-      of_column_(tables_along(executor, problem.grid.x,
+      of_column_(tables_along(executor, model.site->grid.x,
                               [&](double x) {
-                                return problem.grid.frame.to_map({x, 0});
+                                return model.site->grid.frame.to_map({x, 0});
                               })),
-      of_row_(tables_along(executor, problem.grid.y,
+      of_row_(tables_along(executor, model.site->grid.y,
                            [&](double y) {
-                             return problem.grid.frame.vector_to_map({0, y});
+                             return model.site->grid.frame.vector_to_map({0, y});
                            })),
       kernel_{.code = code_.data(),
               .length = static_cast<int>(code_.size()),
               .of_column = {of_column_[0].data(), of_column_[1].data()},
               .of_row = {of_row_[0].data(), of_row_[1].data()},
               .steps_done = steps_done,
-              .time_step = problem.time_step,
+              .time_step = model.numerics.time_step,
               .share = share} {}
 
 void FormulaField::evaluate(int half_steps, double* values, double scale) {

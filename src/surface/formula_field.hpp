@@ -4,15 +4,15 @@
 #include <cstdint>
 
 #include "kernels/buffer.hpp"
-#include "surface/problem.hpp"
+#include "model/model.hpp"
 
 namespace undula {
 
 class FormulaField {
  public:
   /// `share` is that of `Openings`, and `steps_done` a counter on the device.
-  FormulaField(Executor& executor, const Problem& problem, const Formula& formula,
-               const double* share, const std::int64_t* steps_done);
+  FormulaField(Executor& executor, const Model& model, const Formula& formula, const double* share,
+               const std::int64_t* steps_done);
 
   /// So many half steps into the step that the counter says is next. It fills no halo.
   void evaluate(int half_steps, double* values, double scale = 1);

@@ -40,10 +40,9 @@ std::optional<Probe> open_probe(const Grid& grid, Point point) {
   return probe;
 }
 
-std::optional<Probe> fitted_probe(const Problem& problem, Point point,
-                                  std::vector<ProbeTerm>& terms) {
-  const Places places(*problem.walls, problem.grid, max_reach);
-  const Stencil<6> fit = fit_beside_walls(*problem.walls, point);
+std::optional<Probe> fitted_probe(const Model& model, Point point, std::vector<ProbeTerm>& terms) {
+  const Places places(*model.site->walls, model.site->grid, max_reach);
+  const Stencil<6> fit = fit_beside_walls(*model.site->walls, point);
   if (!places.owns(fit.id)) return {};
   Probe probe{.first_term = static_cast<int>(terms.size())};
   for (const auto& [id, weights] : fit.terms) terms.push_back({places.of(id).offset, weights[0]});
@@ -60,20 +59,20 @@ std::optional<Probe> dry_probe(const Grid& grid, std::vector<ProbeTerm>& terms) 
 
 }  // namespace
 
-Gauges::Gauges(Executor& executor, const Problem& problem, const std::vector<Point>& points)
+Gauges::Gauges(Executor& executor, const Model& model, const std::vector<Point>& points)
     : executor_(executor),
-      order_(problem.grid.order),
-      layout_(layout_of(problem.grid)),
+      order_(model.site->grid.order),
+      layout_(layout_of(model.site->grid)),
       count_(points.size()) {
   std::vector<Probe> probes;
   std::vector<ProbeTerm> terms;
   for (std::size_t n = 0; n < count_; ++n) {
-    const Footing footing = footing_of(problem.walls.get(), points[n]);
+    const Footing footing = footing_of(model.site->walls.get(), points[n]);
     has_fits_ = has_fits_ || footing == Footing::fitted;
     const std::optional<Probe> probe =
-        footing == Footing::open  ? open_probe(problem.grid, points[n])
-        : footing == Footing::dry ? dry_probe(problem.grid, terms)
-                                  : fitted_probe(problem, points[n], terms);
+        footing == Footing::open  ? open_probe(model.site->grid, points[n])
+        : footing == Footing::dry ? dry_probe(model.site->grid, terms)
+                                  : fitted_probe(model, points[n], terms);
     if (!probe) continue;
     probes.push_back(*probe);
     own_.push_back(n);

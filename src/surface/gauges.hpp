@@ -5,13 +5,13 @@
 
 #include "kernels/buffer.hpp"
 #include "kernels/surface/observe.hpp"
-#include "surface/problem.hpp"
+#include "model/model.hpp"
 
 namespace undula {
 
 class Gauges {
  public:
-  Gauges(Executor& executor, const Problem& problem, const std::vector<Point>& points);
+  Gauges(Executor& executor, const Model& model, const std::vector<Point>& points);
 
   void read(double* eta);
   /// Once the device has done so. NaN out of the water.

@@ -23,17 +23,17 @@ std::vector<double> own_values(const Grid& grid, const std::vector<double>& all)
 
 }  // namespace
 
-void set_initial_state(Executor& executor, const Problem& problem, State& state) {
-  std::vector<double> eta = own_values(problem.grid, problem.initial_eta);
-  std::vector<double> phi = own_values(problem.grid, problem.initial_phi);
-  const IrregularWaves waves{problem.seas, problem.plane_waves};
-  if (problem.starts_with_seas && !waves.empty()) {
-    add_initial_waves(executor, problem.grid, waves.carried_by(problem.grid), eta, phi);
+void set_initial_state(Executor& executor, const Model& model, State& state) {
+  std::vector<double> eta = own_values(model.site->grid, model.sea.initial_eta);
+  std::vector<double> phi = own_values(model.site->grid, model.sea.initial_phi);
+  const IrregularWaves waves{model.sea.seas, model.sea.plane_waves};
+  if (model.sea.starts_with_seas && !waves.empty()) {
+    add_initial_waves(executor, model.site->grid, waves.carried_by(model.site->grid), eta, phi);
   }
-  const std::vector<double> reach = reach_of_waves(problem);
+  const std::vector<double> reach = reach_of_waves(model);
   for (auto [values, field] : {std::pair(&eta, &state.eta), {&phi, &state.phi}}) {
     for (std::size_t column = 0; column < reach.size(); ++column) {
-      (*values)[column] *= problem.starts_with_seas ? reach[column] : std::ceil(reach[column]);
+      (*values)[column] *= model.sea.starts_with_seas ? reach[column] : std::ceil(reach[column]);
     }
     field->upload_own(*values);
   }

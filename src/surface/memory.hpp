@@ -18,15 +18,15 @@ struct MemoryNeed {
 /// deep takes more, so without `greatest_depth` this may fall short.
 MemoryNeed memory_need(const Grid& grid, const SolverOptions& solver, double greatest_depth = 0);
 
-struct Problem;
+struct Model;
 
 /// On top of that: the fields that tell where there is water. Lists along the walls are left out.
-std::size_t memory_for_walls(const Problem& problem);
+std::size_t memory_for_walls(const Model& model);
 
 /// On top of that: the fields of a pressure and of a bed that moves.
-std::size_t memory_for_forcing(const Problem& problem);
+std::size_t memory_for_forcing(const Model& model);
 
 /// On top of that: the samples and tables of irregular waves in generation zones and at paddles.
-std::size_t memory_for_seas(const Problem& problem);
+std::size_t memory_for_seas(const Model& model);
 
 }  // namespace undula

@@ -5,15 +5,15 @@
 namespace undula {
 
 template <class Real>
-MovingBed<Real>::MovingBed(Executor& executor, const Problem& problem, const double* share,
+MovingBed<Real>::MovingBed(Executor& executor, const Model& model, const double* share,
                            const std::int64_t* steps_done)
     : executor_(executor),
-      nodes_{layout_of(problem.grid), halo_of(problem.grid)},
-      time_step_(problem.time_step),
-      formula_(executor, problem, problem.uplift, share, steps_done),
+      nodes_{layout_of(model.site->grid), halo_of(model.site->grid)},
+      time_step_(model.numerics.time_step),
+      formula_(executor, model, model.site->uplift, share, steps_done),
       fields_(executor, nodes_.layout, depth_plane + 1),
       rise_(executor, nodes_.layout) {
-  fields_.upload(problem.depth, depth_plane);
+  fields_.upload(model.site->depth, depth_plane);
 }
 
 template <class Real>

@@ -16,7 +16,7 @@ namespace undula {
 template <class Real>
 class MovingBed {
  public:
-  MovingBed(Executor& executor, const Problem& problem, const double* share,
+  MovingBed(Executor& executor, const Model& model, const double* share,
             const std::int64_t* steps_done);
 
   static std::size_t bytes(const Layout& layout);

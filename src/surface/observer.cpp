@@ -36,22 +36,22 @@ void Observation::restore(const StateReader& reader) {
                  .lifted = reader.has("state/lifted") ? reader.number("state/lifted") : 0};
 }
 
-Observer::Observer(Executor& executor, const Problem& problem, Openings openings,
+Observer::Observer(Executor& executor, const Model& model, Openings openings,
                    const BreakerOnset& onset, const std::vector<Point>& gauges)
     : executor_(executor),
-      layout_(layout_of(problem.grid)),
-      gravity_(problem.gravity),
-      density_(problem.density),
-      area_(problem.water_area()),
-      least_energy_(density_ * gravity_ * area_ * std::pow(1e-6 * problem.depth.front(), 2)),
-      is_closed_(problem.is_closed()),
-      has_open_walls_(problem.has_open_walls()),
-      bed_moves_(problem.uplift),
+      layout_(layout_of(model.site->grid)),
+      gravity_(model.site->gravity),
+      density_(model.site->density),
+      area_(model.site->water_area()),
+      least_energy_(density_ * gravity_ * area_ * std::pow(1e-6 * model.site->depth.front(), 2)),
+      is_closed_(model.is_closed()),
+      has_open_walls_(model.site->has_open_walls()),
+      bed_moves_(model.site->uplift),
       share_(openings.share),
       onset_(onset),
-      cell_x_(axis_table(executor, cell_widths(problem.grid.x))),
-      cell_y_(axis_table(executor, cell_widths(problem.grid.y))),
-      gauges_(executor, problem, gauges),
+      cell_x_(axis_table(executor, cell_widths(model.site->grid.x))),
+      cell_y_(axis_table(executor, cell_widths(model.site->grid.y))),
+      gauges_(executor, model, gauges),
       report_(executor, 1, Memory::shared) {}
 
 /// The margins are wide: this is to catch a solution that has blown up yet can still be solved for.

@@ -8,9 +8,9 @@
 #include "kernels/buffer.hpp"
 #include "kernels/surface/observe.hpp"
 #include "kernels/surface/openings.hpp"
+#include "model/model.hpp"
 #include "surface/diagnostics.hpp"
 #include "surface/gauges.hpp"
-#include "surface/problem.hpp"
 
 namespace undula {
 
@@ -29,7 +29,7 @@ struct Observation {
 
 class Observer {
  public:
-  Observer(Executor& executor, const Problem& problem, Openings openings, const BreakerOnset& onset,
+  Observer(Executor& executor, const Model& model, Openings openings, const BreakerOnset& onset,
            const std::vector<Point>& gauges);
 
   /// Launches the measurements of `state`, and ends the step: `steps` are added to the counter.

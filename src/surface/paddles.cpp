@@ -42,22 +42,22 @@ class MeasuredMotion final : public PlaneWave {
 };
 
 /// Linear theory knows only the first harmonic.
-Sea as_sea(const WaveTrain& train, const Problem& problem) {
+Sea as_sea(const WaveTrain& train, const Model& model) {
   const SteadyWave& wave = train.wave;
   const Point k = wave.wavenumber * Point{std::cos(train.direction), std::sin(train.direction)};
-  const Component first{wave.eta_harmonics.at(0), wave.omega - k.dot(problem.current), k.x, k.y,
+  const Component first{wave.eta_harmonics.at(0), wave.omega - k.dot(model.sea.current), k.x, k.y,
                         train.phase};
-  Sea sea{{first}, train.x0, train.y0, wave.depth, problem.gravity, train.ramp};
-  sea.current = problem.current;
+  Sea sea{{first}, train.x0, train.y0, wave.depth, model.site->gravity, train.ramp};
+  sea.current = model.sea.current;
   return sea;
 }
 
 /// The paddle's velocity, which is in phase with the wave that it sends out.
-IrregularWaves motion_of(const Problem& problem, const Paddle& paddle, int side) {
+IrregularWaves motion_of(const Model& model, const Paddle& paddle, int side) {
   if (paddle.measured_velocity)
-    return {{}, {std::make_shared<MeasuredMotion>(paddle, problem.time_step)}};
-  IrregularWaves motion{problem.seas};
-  for (const WaveTrain& train : problem.waves) motion.seas.push_back(as_sea(train, problem));
+    return {{}, {std::make_shared<MeasuredMotion>(paddle, model.numerics.time_step)}};
+  IrregularWaves motion{model.sea.seas};
+  for (const WaveTrain& train : model.sea.waves) motion.seas.push_back(as_sea(train, model));
   for (Sea& sea : motion.seas) {
     for (Component& c : sea.components) {
       const double k = std::hypot(c.kx, c.ky);
@@ -65,25 +65,25 @@ IrregularWaves motion_of(const Problem& problem, const Paddle& paddle, int side)
       c.amplitude *= std::max(0.0, inward) * c.omega / paddle_transfer(paddle.hinge, k, sea.depth);
     }
   }
-  return motion.carried_by(problem.grid);
+  return motion.carried_by(model.site->grid);
 }
 
 template <class Real>
-std::vector<Real> unit_sources(const Problem& problem, const Paddle& paddle, int side,
+std::vector<Real> unit_sources(const Model& model, const Paddle& paddle, int side,
                                const VerticalOperator& vertical) {
-  const Region wall = strip_along(problem.grid, side, 1).own();
-  const double spacing = (side / 2 == 0 ? problem.grid.x : problem.grid.y).spacing();
+  const Region wall = strip_along(model.site->grid, side, 1).own();
+  const double spacing = (side / 2 == 0 ? model.site->grid.x : model.site->grid.y).spacing();
   std::vector<Real> sources;
   for (std::size_t mode = 0; mode < vertical.stiffness.size(); ++mode) {
     for (int j = wall.j0; j < wall.j1; ++j) {
       for (int i = wall.i0; i < wall.i1; ++i) {
-        const double depth = problem.depth[problem.grid.index(i, j)];
+        const double depth = model.site->depth[model.site->grid.index(i, j)];
         double shape = 0;
         for (std::size_t k = 0; k < vertical.sigma.size(); ++k) {
           shape += vertical.to_modes[k][mode] *
                    paddle_shape(paddle.hinge, (vertical.sigma[k] - 1) * depth);
         }
-        const double exposure = problem.walls ? problem.walls->exposure(i, j, side) : 1;
+        const double exposure = model.site->walls ? model.site->walls->exposure(i, j, side) : 1;
         sources.push_back(static_cast<Real>(2 / spacing * shape * depth * exposure));
       }
     }
@@ -94,19 +94,19 @@ std::vector<Real> unit_sources(const Problem& problem, const Paddle& paddle, int
 }  // namespace
 
 template <class Real>
-Paddles<Real>::Paddles(Executor& executor, const Problem& problem,
-                       const LaplaceSolver<Real>& solver, const std::int64_t* steps_done)
+Paddles<Real>::Paddles(Executor& executor, const Model& model, const LaplaceSolver<Real>& solver,
+                       const std::int64_t* steps_done)
     : executor_(executor),
       stiffness_(executor, std::vector<Real>(solver.vertical().stiffness.begin(),
                                              solver.vertical().stiffness.end())) {
   for (const int side : {west, east, south, north}) {
-    const std::optional<Paddle>& paddle = problem.paddles.at(side);
-    const Region nodes = strip_along(problem.grid, side, 1);
+    const Paddle* paddle = model.site->paddle(side);
+    const Region nodes = strip_along(model.site->grid, side, 1);
     if (!paddle || nodes.own().is_empty()) continue;
     Wall wall{
-        std::make_unique<SampledSea>(executor, problem.grid, motion_of(problem, *paddle, side),
-                                     nodes, problem.time_step, steps_done),
-        {executor, unit_sources<Real>(problem, *paddle, side, solver.vertical())}};
+        std::make_unique<SampledSea>(executor, model.site->grid, motion_of(model, *paddle, side),
+                                     nodes, model.numerics.time_step, steps_done),
+        {executor, unit_sources<Real>(model, *paddle, side, solver.vertical())}};
     wall.add = {.wall = nodes.own(),
                 .sources = wall.sources.data(),
                 .stiffness = stiffness_.data(),

@@ -7,7 +7,7 @@
 
 #include "kernels/surface/paddle.hpp"
 #include "laplace/solver.hpp"
-#include "surface/problem.hpp"
+#include "model/model.hpp"
 #include "surface/sampled_sea.hpp"
 
 namespace undula {
@@ -16,7 +16,7 @@ template <class Real>
 class Paddles {
  public:
   /// `steps_done` is a counter on the device.
-  Paddles(Executor& executor, const Problem& problem, const LaplaceSolver<Real>& solver,
+  Paddles(Executor& executor, const Model& model, const LaplaceSolver<Real>& solver,
           const std::int64_t* steps_done);
 
   /// This cannot be recorded.

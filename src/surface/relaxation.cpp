@@ -9,21 +9,21 @@
 namespace undula {
 namespace {
 
-bool has_zone(const Problem& problem, int axis) {
-  const auto is_zone = [&](int side) { return problem.zones.at(side).type != Zone::Type::none; };
+bool has_zone(const Model& model, int axis) {
+  const auto is_zone = [&](int side) { return model.site->zone(side).type != Zone::Type::none; };
   return is_zone(2 * axis) || is_zone(2 * axis + 1);
 }
 
 /// RK4 is stable for rates up to 2.78 a step, and in a corner two zones add up.
-double fastest_rate(const Problem& problem) {
-  return (has_zone(problem, 0) && has_zone(problem, 1) ? 1 : 1.5) / problem.time_step;
+double fastest_rate(const Model& model) {
+  return (has_zone(model, 0) && has_zone(model, 1) ? 1 : 1.5) / model.numerics.time_step;
 }
 
-Region between(const Problem& problem) {
+Region between(const Model& model) {
   const auto nodes = [&](Side side, const Axis& axis) {
-    return problem.zones.at(side).nodes(axis);
+    return model.site->zone(side).nodes(axis);
   };
-  const Grid& grid = problem.grid;
+  const Grid& grid = model.site->grid;
   return {layout_of(grid),
           0,
           nodes(west, grid.x),
@@ -32,13 +32,13 @@ Region between(const Problem& problem) {
           grid.y.n - nodes(north, grid.y)};
 }
 
-double mean_depth(const Problem& problem, const Region& region) {
+double mean_depth(const Model& model, const Region& region) {
   double sum = 0;
   double count = 0;
   for (int j = region.j0; j < region.j1; ++j) {
     for (int i = region.i0; i < region.i1; ++i) {
-      if (!problem.is_wet(problem.grid.index(i, j))) continue;
-      sum += problem.depth[problem.grid.index(i, j)];
+      if (!model.site->is_wet(model.site->grid.index(i, j))) continue;
+      sum += model.site->depth[model.site->grid.index(i, j)];
       ++count;
     }
   }
@@ -48,9 +48,9 @@ double mean_depth(const Problem& problem, const Region& region) {
 /// The wall takes a dent out of a wave that a zone makes, and the zone must fill it as it crosses.
 /// On a solitary wave it rides with the crest, faster than any linear wave, and a dent that is left
 /// lowers the wave for good. This factor on the rate leaves exp(-9) of it.
-double strengthening(const Problem& problem, const Zone& zone) {
+double strengthening(const Model& model, const Zone& zone) {
   double factor = 1;
-  for (const WaveSource& source : problem.sources) {
+  for (const WaveSource& source : model.sea.sources) {
     if (zone.type != Zone::Type::generation || source.kind != WaveSource::Kind::solitary) continue;
     const double speed_at_crest = 3 * std::sqrt(1 + source.wave.height / source.wave.depth) - 2;
     factor = std::max(factor, 1.5 * speed_at_crest);
@@ -60,52 +60,50 @@ double strengthening(const Problem& problem, const Zone& zone) {
 
 }  // namespace
 
-Relaxation::Relaxation(Executor& executor, const Problem& problem, Openings openings,
+Relaxation::Relaxation(Executor& executor, const Model& model, Openings openings,
                        const std::int64_t* steps_done)
     : executor_(executor),
-      between_zones_(between(problem)),
-      axes_{zones_across(0, problem), zones_across(1, problem)} {
-  const auto generates = [](const Zone& zone) { return zone.type == Zone::Type::generation; };
-  if (std::ranges::any_of(problem.zones, generates))
-    targets_.emplace(executor, problem, steps_done);
-  if (targets_ && problem.walls) {
-    reach_ = Field<double>(executor, layout_of(problem.grid));
-    reach_.upload_own(reach_of_waves(problem));
+      between_zones_(between(model)),
+      axes_{zones_across(0, model), zones_across(1, model)} {
+  if (model.site->has_generation_zone()) targets_.emplace(executor, model, steps_done);
+  if (targets_ && model.site->walls) {
+    reach_ = Field<double>(executor, layout_of(model.site->grid));
+    reach_.upload_own(reach_of_waves(model));
   }
   axes_[0].sums.set_openings(openings.open_x);
   axes_[1].sums.set_openings(openings.open_y);
   const IrregularWaves waves =
-      IrregularWaves{problem.seas, problem.plane_waves}.carried_by(problem.grid);
+      IrregularWaves{model.sea.seas, model.sea.plane_waves}.carried_by(model.site->grid);
   for (AxisZones& zones : axes_) {
     for (Strip& strip : zones.strips) {
       if (!strip.generates || waves.empty()) continue;
-      strip.sea = std::make_unique<SampledSea>(executor, problem.grid, waves, strip.region,
-                                               problem.time_step, steps_done);
+      strip.sea = std::make_unique<SampledSea>(executor, model.site->grid, waves, strip.region,
+                                               model.numerics.time_step, steps_done);
     }
   }
 }
 
-Relaxation::AxisZones Relaxation::zones_across(int axis, const Problem& problem) {
-  if (!has_zone(problem, axis)) return {};
-  const Layout layout = layout_of(problem.grid);
-  const Axis& across = axis == 0 ? problem.grid.x : problem.grid.y;
-  AxisZones zones{.rates = State(executor_, layout), .sums = {executor_, problem.grid}};
+Relaxation::AxisZones Relaxation::zones_across(int axis, const Model& model) {
+  if (!has_zone(model, axis)) return {};
+  const Layout layout = layout_of(model.site->grid);
+  const Axis& across = axis == 0 ? model.site->grid.x : model.site->grid.y;
+  AxisZones zones{.rates = State(executor_, layout), .sums = {executor_, model.site->grid}};
   std::vector<double> rate(across.n);
   for (const int end : {0, 1}) {
-    const Zone& zone = problem.zones.at(2 * axis + end);
+    const Zone zone = model.site->zone(2 * axis + end);
     if (zone.type == Zone::Type::none) continue;
     const int nodes = zone.nodes(across);
-    const Region region = strip_along(problem.grid, 2 * axis + end, nodes);
+    const Region region = strip_along(model.site->grid, 2 * axis + end, nodes);
     if (region.own().is_empty()) continue;
     // A long wave crosses the zone and back with exp(-12) of its height.
-    const double speed = std::sqrt(problem.gravity * mean_depth(problem, region)) +
-                         std::abs(axis == 0 ? problem.current.x : problem.current.y);
+    const double speed = std::sqrt(model.site->gravity * mean_depth(model, region)) +
+                         std::abs(axis == 0 ? model.sea.current.x : model.sea.current.y);
     const double at_wall =
-        Zone::rate_at_wall * zone.strength * strengthening(problem, zone) * speed / zone.width;
+        Zone::rate_at_wall * zone.strength * strengthening(model, zone) * speed / zone.width;
     for (int from_wall = 0; from_wall < nodes; ++from_wall) {
       const double s = 1 - from_wall * across.spacing() / zone.width;
       rate[end == 0 ? from_wall : across.n - 1 - from_wall] =
-          std::min(at_wall * s * s * s, fastest_rate(problem));
+          std::min(at_wall * s * s * s, fastest_rate(model));
     }
     zones.sums.add(2 * axis + end, region);
     zones.strips.push_back({region, zone.type == Zone::Type::generation});

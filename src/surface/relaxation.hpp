@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "kernels/surface/openings.hpp"
-#include "surface/problem.hpp"
+#include "model/model.hpp"
 #include "surface/sampled_sea.hpp"
 #include "surface/state.hpp"
 #include "surface/targets.hpp"
@@ -19,7 +19,7 @@ namespace undula {
 class Relaxation {
  public:
   /// `steps_done` is a counter on the device.
-  Relaxation(Executor& executor, const Problem& problem, Openings openings,
+  Relaxation(Executor& executor, const Model& model, Openings openings,
              const std::int64_t* steps_done);
 
   /// This cannot be recorded.
@@ -47,7 +47,7 @@ class Relaxation {
     ZoneSums sums;
   };
 
-  AxisZones zones_across(int axis, const Problem& problem);
+  AxisZones zones_across(int axis, const Model& model);
   void find_rates(SurfaceFields state, int half_steps);
 
   template <class Visit>

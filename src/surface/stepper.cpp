@@ -11,9 +11,9 @@
 #include <optional>
 #include <stdexcept>
 
+#include "base/errors.hpp"
 #include "grid/discretisation.hpp"
 #include "grid/saved_field.hpp"
-#include "kernels/errors.hpp"
 #include "laplace/history.hpp"
 #include "laplace/solver.hpp"
 #include "surface/absorbing_walls.hpp"
@@ -38,30 +38,31 @@ enum class Host { watches, is_away };
 template <class Real>
 class RungeKutta final : public Stepper {
  public:
-  RungeKutta(Executor& executor, const Problem& problem, const std::vector<Point>& gauges)
+  RungeKutta(Executor& executor, const Model& model, const std::vector<Point>& gauges)
       : executor_(executor),
-        setting_(problem),
-        grid_(problem.grid),
+        setting_(model),
+        grid_(model.site->grid),
         layout_(layout_of(grid_)),
-        gravity_(problem.gravity),
-        time_step_(problem.time_step),
-        filter_(executor, problem),
-        openings_(executor, problem),
+        gravity_(model.site->gravity),
+        time_step_(model.numerics.time_step),
+        filter_(executor, model),
+        openings_(executor, model),
         states_{State(executor, layout_), State(executor, layout_)},
         stage_(executor, layout_),
         counter_(executor, 1),
-        solver_(executor, grid_, problem.depth, problem.walls.get(), problem.solver,
-                Kernels::fastest, problem.uplift ? Bed::moves : Bed::stands),
-        history_(executor, grid_, problem.depth, problem.walls.get(), problem.solver),
-        forcing_(executor, problem, openings_.view().share, counter_.data()),
-        relaxation_(executor, problem, openings_.view(), counter_.data()),
-        paddles_(executor, problem, solver_, counter_.data()),
-        absorbing_walls_(executor, problem, solver_),
-        breakers_(executor, problem, openings_.view()),
-        observer_(executor, problem, openings_.view(), breakers_.onset(), gauges),
-        can_break_(problem.breaking) {
-    if (problem.uplift) bed_.emplace(executor, problem, openings_.view().share, counter_.data());
-    set_initial_state(executor, problem, states_[0]);
+        solver_(executor, grid_, model.site->depth, model.site->walls.get(), model.numerics.solver,
+                Kernels::fastest, model.site->uplift ? Bed::moves : Bed::stands),
+        history_(executor, grid_, model.site->depth, model.site->walls.get(),
+                 model.numerics.solver),
+        forcing_(executor, model, openings_.view().share, counter_.data()),
+        relaxation_(executor, model, openings_.view(), counter_.data()),
+        paddles_(executor, model, solver_, counter_.data()),
+        absorbing_walls_(executor, model, solver_),
+        breakers_(executor, model, openings_.view()),
+        observer_(executor, model, openings_.view(), breakers_.onset(), gauges),
+        can_break_(model.numerics.breaking) {
+    if (model.site->uplift) bed_.emplace(executor, model, openings_.view().share, counter_.data());
+    set_initial_state(executor, model, states_[0]);
     begin_here();
     // Steps differ only in which fields they use, and those come round again.
     const int cycle = std::lcm(2, history_.cycle());
@@ -389,24 +390,26 @@ MemoryNeed memory_need(const Grid& grid, const SolverOptions& solver, double gre
              : RungeKutta<double>::memory(grid, solver);
 }
 
-bool is_single_precision(const Problem& problem) {
-  return single_precision_suffices(problem.grid, std::ranges::max(problem.depth), problem.solver);
+bool is_single_precision(const Model& model) {
+  return single_precision_suffices(model.site->grid, std::ranges::max(model.site->depth),
+                                   model.numerics.solver);
 }
 
-std::size_t Stepper::saved_bytes_per_column(const Problem& problem) {
-  const bool absorbs = problem.walls && !problem.walls->absorbing().empty();
-  const std::size_t state = 2 + (problem.breaking ? 1 : 0) + (absorbs ? 1 : 0);
-  const std::size_t guesses = 1 + History<float>::length(problem.solver) * (problem.grid.nz - 1);
+std::size_t Stepper::saved_bytes_per_column(const Model& model) {
+  const bool absorbs = model.site->walls && !model.site->walls->absorbing().empty();
+  const std::size_t state = 2 + (model.numerics.breaking ? 1 : 0) + (absorbs ? 1 : 0);
+  const std::size_t guesses =
+      1 + History<float>::length(model.numerics.solver) * (model.site->grid.nz - 1);
   return state * sizeof(double) +
-         guesses * (is_single_precision(problem) ? sizeof(float) : sizeof(double));
+         guesses * (is_single_precision(model) ? sizeof(float) : sizeof(double));
 }
 
-std::unique_ptr<Stepper> Stepper::make(Executor& executor, const Problem& problem,
+std::unique_ptr<Stepper> Stepper::make(Executor& executor, const Model& model,
                                        const std::vector<Point>& gauges) {
-  if (is_single_precision(problem)) {
-    return std::make_unique<RungeKutta<float>>(executor, problem, gauges);
+  if (is_single_precision(model)) {
+    return std::make_unique<RungeKutta<float>>(executor, model, gauges);
   }
-  return std::make_unique<RungeKutta<double>>(executor, problem, gauges);
+  return std::make_unique<RungeKutta<double>>(executor, model, gauges);
 }
 
 }  // namespace undula

@@ -6,9 +6,9 @@
 #include <span>
 #include <vector>
 
+#include "model/model.hpp"
 #include "surface/memory.hpp"
 #include "surface/observer.hpp"
-#include "surface/problem.hpp"
 #include "surface/solved_flow.hpp"
 #include "surface/state.hpp"
 
@@ -18,7 +18,7 @@ class StateReader;
 class StateWriter;
 
 /// Whether Laplace's equation is solved in it.
-bool is_single_precision(const Problem& problem);
+bool is_single_precision(const Model& model);
 
 /// Hides the precision in which Laplace's equation is solved.
 class Stepper {
@@ -29,11 +29,11 @@ class Stepper {
   virtual ~Stepper() = default;
 
   /// Solves for the flow at t = 0. Throws NumericalError.
-  static std::unique_ptr<Stepper> make(Executor& executor, const Problem& problem,
+  static std::unique_ptr<Stepper> make(Executor& executor, const Model& model,
                                        const std::vector<Point>& gauges);
 
   /// The most that `save` writes.
-  static std::size_t saved_bytes_per_column(const Problem& problem);
+  static std::size_t saved_bytes_per_column(const Model& model);
 
   /// Throws NumericalError, and then keeps the state from before the step.
   virtual void step() = 0;

@@ -12,14 +12,14 @@ namespace undula {
 
 class SurfaceForcing {
  public:
-  SurfaceForcing(Executor& executor, const Problem& problem, const double* share,
+  SurfaceForcing(Executor& executor, const Model& model, const double* share,
                  const std::int64_t* steps_done)
-      : current_{problem.current.x, problem.current.y},
-        density_(problem.density),
-        is_steady_(!problem.pressure.uses(Instruction::Op::t)) {
-    if (!problem.pressure) return;
-    pressure_.emplace(executor, problem, problem.pressure, share, steps_done);
-    head_ = Field<double>(executor, layout_of(problem.grid));
+      : current_{model.sea.current.x, model.sea.current.y},
+        density_(model.site->density),
+        is_steady_(!model.sea.pressure.uses(Instruction::Op::t)) {
+    if (!model.sea.pressure) return;
+    pressure_.emplace(executor, model, model.sea.pressure, share, steps_done);
+    head_ = Field<double>(executor, layout_of(model.site->grid));
   }
 
   /// For 0, 1 or 2 half steps into the step that the counter says is next.

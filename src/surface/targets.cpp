@@ -36,32 +36,35 @@ double phase_along_y(const WaveTrain& train, double y) {
 
 }  // namespace
 
-Targets::Targets(Executor& executor, const Problem& problem, const std::int64_t* steps_done)
+Targets::Targets(Executor& executor, const Model& model, const std::int64_t* steps_done)
     : executor_(executor),
-      factors_(executor, TimeFactors::moments * problem.waves.size()),
-      along_x_(axis_table(executor, phase_table(problem.grid.x, problem.waves, phase_along_x))),
-      along_y_(axis_table(executor, phase_table(problem.grid.y, problem.waves, phase_along_y))),
-      nx_(problem.grid.x.n),
-      ny_(problem.grid.y.n) {
+      factors_(executor, TimeFactors::moments * model.sea.waves.size()),
+      along_x_(
+          axis_table(executor, phase_table(model.site->grid.x, model.sea.waves, phase_along_x))),
+      along_y_(
+          axis_table(executor, phase_table(model.site->grid.y, model.sea.waves, phase_along_y))),
+      nx_(model.site->grid.x.n),
+      ny_(model.site->grid.y.n) {
   std::vector<TrainTerms> trains;
   std::vector<double> eta;
   std::vector<double> phi;
-  for (const WaveTrain& train : problem.waves) {
+  for (const WaveTrain& train : model.sea.waves) {
     const SteadyWave& wave = train.wave;
     const int harmonics = harmonics_needed(wave);
-    trains.push_back({.omega = wave.omega,
-                      .ramp = train.ramp,
-                      .rise_x = wave.current * std::cos(train.direction) * problem.grid.x.spacing(),
-                      .rise_y = wave.current * std::sin(train.direction) * problem.grid.y.spacing(),
-                      .first_harmonic = static_cast<int>(eta.size()),
-                      .harmonics = harmonics});
+    trains.push_back(
+        {.omega = wave.omega,
+         .ramp = train.ramp,
+         .rise_x = wave.current * std::cos(train.direction) * model.site->grid.x.spacing(),
+         .rise_y = wave.current * std::sin(train.direction) * model.site->grid.y.spacing(),
+         .first_harmonic = static_cast<int>(eta.size()),
+         .harmonics = harmonics});
     eta.insert(eta.end(), wave.eta_harmonics.begin(), wave.eta_harmonics.begin() + harmonics);
     phi.insert(phi.end(), wave.phi_harmonics.begin(), wave.phi_harmonics.begin() + harmonics);
   }
   trains_ = {executor, trains};
   eta_harmonics_ = {executor, eta};
   phi_harmonics_ = {executor, phi};
-  clock_ = {trains_.data(), static_cast<int>(trains.size()), steps_done, problem.time_step,
+  clock_ = {trains_.data(), static_cast<int>(trains.size()), steps_done, model.numerics.time_step,
             factors_.data()};
 }
 

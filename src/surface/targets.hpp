@@ -5,14 +5,14 @@
 
 #include "kernels/buffer.hpp"
 #include "kernels/surface/zones.hpp"
-#include "surface/problem.hpp"
+#include "model/model.hpp"
 
 namespace undula {
 
 class Targets {
  public:
   /// `steps_done` is a counter on the device.
-  Targets(Executor& executor, const Problem& problem, const std::int64_t* steps_done);
+  Targets(Executor& executor, const Model& model, const std::int64_t* steps_done);
 
   /// Brings the phases up to the step that the counter says is next.
   void begin_step();

@@ -8,9 +8,9 @@
 
 namespace undula {
 
-OpeningFields::OpeningFields(Executor& executor, const Problem& problem) {
-  if (!problem.walls) return;
-  const Layout layout = layout_of(problem.grid);
+OpeningFields::OpeningFields(Executor& executor, const Model& model) {
+  if (!model.site->walls) return;
+  const Layout layout = layout_of(model.site->grid);
   planes_ = Field<double>(executor, layout, 3);
   // A link's mirror image is not its node's, so the halo is filled here.
   const int halo_y = layout.y.n > 1 ? max_halo : 0;
@@ -25,8 +25,9 @@ OpeningFields::OpeningFields(Executor& executor, const Problem& problem) {
   for (int plane = 0; plane < 3; ++plane) {
     for (int j = cells.j0; j < cells.j1; ++j) {
       for (int i = cells.i0; i < cells.i1; ++i) {
-        values[layout.offset(i, j) - first] =
-            plane == 0 ? problem.walls->share(i, j) : problem.walls->opening(i, j, plane - 1);
+        values[layout.offset(i, j) - first] = plane == 0
+                                                  ? model.site->walls->share(i, j)
+                                                  : model.site->walls->opening(i, j, plane - 1);
       }
     }
     executor.queue().copy(planes_.data(plane) + first, values.data(),
@@ -34,23 +35,24 @@ OpeningFields::OpeningFields(Executor& executor, const Problem& problem) {
   }
 }
 
-std::vector<double> reach_of_waves(const Problem& problem) {
-  if (!problem.walls) return {};
+std::vector<double> reach_of_waves(const Model& model) {
+  if (!model.site->walls) return {};
   double height = 0;
   double own_depth = std::numeric_limits<double>::infinity();
-  for (const WaveSource& source : problem.sources) {
+  for (const WaveSource& source : model.sea.sources) {
     height = std::hypot(height, source.wave.height);
     own_depth = std::min(own_depth, source.wave.depth);
   }
-  const double full_depth = problem.walls->has_land() ? std::min(2 * height, 0.9 * own_depth) : 0;
-  const Region part{layout_of(problem.grid)};
+  const double full_depth =
+      model.site->walls->has_land() ? std::min(2 * height, 0.9 * own_depth) : 0;
+  const Region part{layout_of(model.site->grid)};
   std::vector<double> reach;
   reach.reserve(static_cast<std::size_t>(part.count()));
   for (int j = part.j0; j < part.j1; ++j) {
     for (int i = part.i0; i < part.i1; ++i) {
-      const double depth = problem.depth[problem.grid.index(i, j)];
+      const double depth = model.site->depth[model.site->grid.index(i, j)];
       const double share = depth < full_depth ? depth / full_depth : 1;
-      reach.push_back(problem.is_wet(problem.grid.index(i, j)) ? share : 0);
+      reach.push_back(model.site->is_wet(model.site->grid.index(i, j)) ? share : 0);
     }
   }
   return reach;

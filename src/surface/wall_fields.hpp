@@ -5,13 +5,13 @@
 
 #include "kernels/field.hpp"
 #include "kernels/surface/openings.hpp"
-#include "surface/problem.hpp"
+#include "model/model.hpp"
 
 namespace undula {
 
 class OpeningFields {
  public:
-  OpeningFields(Executor& executor, const Problem& problem);
+  OpeningFields(Executor& executor, const Model& model);
 
   /// Null without walls.
   [[nodiscard]] Openings view() const {
@@ -24,6 +24,6 @@ class OpeningFields {
 
 /// The share of the case's waves that is imposed at each of this rank's columns: none on land, and
 /// less than all where they would have broken. Empty without walls.
-std::vector<double> reach_of_waves(const Problem& problem);
+std::vector<double> reach_of_waves(const Model& model);
 
 }  // namespace undula

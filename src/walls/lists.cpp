@@ -3,7 +3,7 @@
 #include <limits>
 #include <stdexcept>
 
-#include "kernels/errors.hpp"
+#include "base/errors.hpp"
 
 namespace undula {
 namespace {

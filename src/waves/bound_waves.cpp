@@ -11,7 +11,7 @@
 
 #include "kernels/surface/ramp.hpp"
 #include "waves/dispersion.hpp"
-#include "waves/sea_state.hpp"
+#include "waves/sea_figures.hpp"
 
 namespace undula {
 namespace {

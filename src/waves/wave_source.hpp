@@ -33,7 +33,7 @@ struct WaveSource {
   double bound_omega = 0;
   double repeat = std::numeric_limits<double>::infinity();  ///< Seconds.
   std::optional<double> focus_time;
-  std::optional<std::size_t> sea;  ///< Its place among the problem's seas.
+  std::optional<std::size_t> sea;  ///< Its place among the model's seas.
   std::string note;                ///< A further line for the summary.
 
   /// Of `wave`, or of another that goes its way, at a fixed point. Infinite if it stands there.

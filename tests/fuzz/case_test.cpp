@@ -1,5 +1,5 @@
 // Damaged cases, overrides and the files that they name, read as the program reads them.
-#include "input/case.hpp"
+#include "reading/read_case.hpp"
 
 #include <fmt/format.h>
 #include <gtest/gtest.h>
@@ -7,8 +7,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/errors.hpp"
 #include "fuzzer.hpp"
-#include "kernels/errors.hpp"
 #include "tests/output/scratch.hpp"
 
 namespace undula {
@@ -25,28 +25,30 @@ bool is_finite(const std::vector<double>& values) {
   return std::ranges::all_of(values, [](double value) { return std::isfinite(value); });
 }
 
-void check_waves(const Problem& problem) {
-  for (const WaveTrain& train : problem.waves) {
+void check_waves(const Model& model) {
+  for (const WaveTrain& train : model.sea.waves) {
     EXPECT_TRUE(is_finite(train.wave.eta_harmonics) && is_finite(train.wave.phi_harmonics));
     EXPECT_TRUE(is_finite({train.wave.omega, train.wave.wavenumber}));
   }
-  for (const Sea& sea : problem.seas) {
+  for (const Sea& sea : model.sea.seas) {
     EXPECT_TRUE(std::ranges::all_of(sea.components, [](const Component& wave) {
       return std::isfinite(wave.amplitude + wave.omega + wave.kx + wave.ky + wave.phase);
     }));
   }
-  for (const std::optional<Paddle>& paddle : problem.paddles) {
+  for (const Side side : all_sides) {
+    const Paddle* paddle = model.site->paddle(side);
     if (!paddle || !paddle->measured_velocity) continue;
     EXPECT_TRUE(is_finite({paddle->measured_velocity(0), paddle->measured_velocity(1.3)}));
   }
 }
 
-void check(const Case& setup) {
-  const Problem& problem = setup.problem;
-  EXPECT_TRUE(is_finite(problem.depth) && std::ranges::min(problem.depth) > 0);
-  EXPECT_TRUE(is_finite(problem.initial_eta) && is_finite(problem.initial_phi));
-  EXPECT_TRUE(std::isfinite(problem.time_step) && problem.time_step > 0 && setup.steps > 0);
-  check_waves(problem);
+void check(const Model& setup) {
+  const Model& model = setup;
+  EXPECT_TRUE(is_finite(model.site->depth) && std::ranges::min(model.site->depth) > 0);
+  EXPECT_TRUE(is_finite(model.sea.initial_eta) && is_finite(model.sea.initial_phi));
+  EXPECT_TRUE(std::isfinite(model.numerics.time_step) && model.numerics.time_step > 0 &&
+              setup.numerics.steps > 0);
+  check_waves(model);
   for (const Gauge& gauge : setup.output.gauges) EXPECT_TRUE(is_finite({gauge.x, gauge.y}));
 }
 

@@ -8,8 +8,8 @@
 #include <fstream>
 #include <random>
 
+#include "base/errors.hpp"
 #include "base/words.hpp"
-#include "kernels/errors.hpp"
 
 namespace undula::testing {
 namespace {

@@ -4,12 +4,12 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/errors.hpp"
 #include "formats/cells.hpp"
 #include "formats/table.hpp"
 #include "formats/text_file.hpp"
 #include "fuzzer.hpp"
 #include "input/expression.hpp"
-#include "kernels/errors.hpp"
 
 namespace undula::input {
 namespace {

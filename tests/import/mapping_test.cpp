@@ -13,32 +13,32 @@ namespace {
 using std::numbers::pi;
 using Type = Zone::Type;
 
-double at(const std::vector<double>& field, const Case& setup, int i, int j = 0) {
-  return field.at(setup.problem.grid.index(i, j));
+double at(const std::vector<double>& field, const Model& setup, int i, int j = 0) {
+  return field.at(setup.site->grid.index(i, j));
 }
 
 TEST_F(Import, KeepsTheGridTheStepAndTheWave) {
-  const Case setup = import_with({{4, "2 2 2 1 1 1"}, {6, "9.82 1025"}});
-  const Problem& problem = setup.problem;
-  EXPECT_EQ(std::tuple(problem.grid.x.n, problem.grid.nz, problem.grid.order),
+  const Model setup = import_with({{4, "2 2 2 1 1 1"}, {6, "9.82 1025"}});
+  const Model& model = setup;
+  EXPECT_EQ(std::tuple(model.site->grid.x.n, model.site->grid.nz, model.site->grid.order),
             std::tuple(101, 9, 4));
-  EXPECT_EQ(std::tuple(setup.steps, problem.time_step), std::tuple(100, 0.05));
-  EXPECT_EQ(std::tuple(problem.gravity, problem.density), std::tuple(9.82, 1025));
-  EXPECT_NEAR(problem.waves.at(0).wave.period(), 2, 1e-12);
-  EXPECT_EQ(problem.waves[0].ramp, 4);
-  EXPECT_EQ(problem.waves[0].wave.current, 0);
-  EXPECT_FALSE(problem.breaking);
-  const Case closed = import_with({{2, "0 1 0.6"}, {8, "0.02 0.5 3 2 0 0 1 4 16"}});
-  EXPECT_NEAR(closed.problem.waves.at(0).wave.length(), 3, 1e-12);
-  EXPECT_LT(closed.problem.waves[0].wave.current, 0);
-  EXPECT_TRUE(closed.problem.breaking);
-  EXPECT_TRUE(import_with({{12, "1 0.2 20 10 1 1 1"}}).problem.breaking);
+  EXPECT_EQ(std::tuple(setup.numerics.steps, model.numerics.time_step), std::tuple(100, 0.05));
+  EXPECT_EQ(std::tuple(model.site->gravity, model.site->density), std::tuple(9.82, 1025));
+  EXPECT_NEAR(model.sea.waves.at(0).wave.period(), 2, 1e-12);
+  EXPECT_EQ(model.sea.waves[0].ramp, 4);
+  EXPECT_EQ(model.sea.waves[0].wave.current, 0);
+  EXPECT_FALSE(model.numerics.breaking);
+  const Model closed = import_with({{2, "0 1 0.6"}, {8, "0.02 0.5 3 2 0 0 1 4 16"}});
+  EXPECT_NEAR(closed.sea.waves.at(0).wave.length(), 3, 1e-12);
+  EXPECT_LT(closed.sea.waves[0].wave.current, 0);
+  EXPECT_TRUE(closed.numerics.breaking);
+  EXPECT_TRUE(import_with({{12, "1 0.2 20 10 1 1 1"}}).numerics.breaking);
 }
 
 TEST_F(Import, TakesTheStepFromTheCourantNumber) {
   const auto step = [&](OldRecords records) {
     records[5] = "101 9 1 0.25 1";
-    return import_with(records).problem.time_step;
+    return import_with(records).numerics.time_step;
   };
   EXPECT_NEAR(step({{13, no_zones}}), 0.25 * 0.2, 1e-14);
   EXPECT_NEAR(step({}), 0.25 * 0.2 / (3.0 / 2), 1e-14);
@@ -47,10 +47,10 @@ TEST_F(Import, TakesTheStepFromTheCourantNumber) {
 }
 
 TEST_F(Import, DividesAnUnstableStepAndKeepsTheStoredTimes) {
-  const Case setup = import_with({{5, "11 0.5 1 0 1"}, {9, "2 20 1 1\n1 101 1 1 1 1 3 11 2"}});
-  EXPECT_LT(resolution_of(setup.problem).stability_share, 1);
-  const int parts = static_cast<int>(setup.steps / 10);
-  EXPECT_NEAR(parts * setup.problem.time_step, 0.5, 1e-14);
+  const Model setup = import_with({{5, "11 0.5 1 0 1"}, {9, "2 20 1 1\n1 101 1 1 1 1 3 11 2"}});
+  EXPECT_LT(resolution_of(setup).stability_share, 1);
+  const int parts = static_cast<int>(setup.numerics.steps / 10);
+  EXPECT_NEAR(parts * setup.numerics.time_step, 0.5, 1e-14);
   EXPECT_EQ(setup.output.surface.every, 2 * parts);
   EXPECT_THAT(
       folder.read("case.yaml"),
@@ -61,41 +61,42 @@ TEST_F(Import, DividesAnUnstableStepAndKeepsTheStoredTimes) {
 TEST_F(Import, ShiftsWavesAndRampToALaterStart) {
   for (const char* given : {"0", "1"}) {
     const std::string wave = fmt::format("0.02 0.5 3 2 {} 0 0 4 16", given);
-    const WaveTrain early = import_with({{8, wave}}).problem.waves.at(0);
-    const WaveTrain late = import_with({{5, "101 0.05 1 0 1 1.3"}, {8, wave}}).problem.waves.at(0);
+    const WaveTrain early = import_with({{8, wave}}).sea.waves.at(0);
+    const WaveTrain late = import_with({{5, "101 0.05 1 0 1 1.3"}, {8, wave}}).sea.waves.at(0);
     EXPECT_NEAR(late.surface(2, 0, 0.4).eta, early.surface(2, 0, 1.7).eta, 1e-12);
     EXPECT_NEAR(late.ramp, 2.7, 1e-12);
   }
 }
 
 TEST_F(Import, JoinsZonesAndTurnsDampingIntoAbsorption) {
-  const Case setup = import_with(
+  const Model setup = import_with(
       {{13, "1 4 2 X 0\n3 7 0 1 10 3 X 1 X 0\n0 3 0 1 9 3 X 1 X 0"}, {14, "1 1\n12 20 0 0 1 1 0"}});
-  const auto& zones = setup.problem.zones;
+  const std::array zones{setup.site->zone(west), setup.site->zone(east)};
   EXPECT_EQ(std::pair(zones[west].type, zones[west].width), std::pair(Type::generation, 7.0));
   EXPECT_EQ(std::pair(zones[east].type, zones[east].width), std::pair(Type::absorption, 8.0));
   expect_note(14, "lines 14 and 13");
-  EXPECT_EQ(import_with({{2, "0"}}).problem.zones[west].type, Type::absorption);
+  EXPECT_EQ(import_with({{2, "0"}}).site->zone(west).type, Type::absorption);
   expect_warning(13, "only absorbs");
 }
 
 TEST_F(Import, ExtendsAZoneThatCoversMostOfItsSide) {
-  const Case setup = import_with(
+  const Model setup = import_with(
       {{3, basin},
        {13, "1 4 3 X 0\n0 4 0 10 10 3 X 1 X 0\n16 20 0 10 9 3 X 0 X 0\n4 13 0 3 10 3 Y 1 X 0"}});
-  EXPECT_EQ(setup.problem.zones[south].type, Type::generation);
+  EXPECT_EQ(setup.site->zone(south).type, Type::generation);
   expect_warning(15, "only from 4 to 13 m");
 }
 
 TEST_F(Import, SendsObliqueWavesThroughAllFourSides) {
-  const Case setup = import_with({{2, "7 1"},
-                                  {3, basin},
-                                  {13,
-                                   "1 0 4 Y 20\n0 4 0 10 10 3 X 1 Y 20\n16 20 0 10 -10 3 X 1 Y 20\n"
-                                   "4 16 0 3 -9 3 Y 1 Y 20\n0 20 7 10 9 3 Y 1 X -20"}});
-  for (const Zone& zone : setup.problem.zones) EXPECT_EQ(zone.type, Type::generation);
-  EXPECT_NEAR(setup.problem.waves.at(0).direction, -pi / 9, 1e-14);
-  EXPECT_NEAR(at(setup.problem.initial_eta, setup, 0), 0.01, 0.001);
+  const Model setup =
+      import_with({{2, "7 1"},
+                   {3, basin},
+                   {13,
+                    "1 0 4 Y 20\n0 4 0 10 10 3 X 1 Y 20\n16 20 0 10 -10 3 X 1 Y 20\n"
+                    "4 16 0 3 -9 3 Y 1 Y 20\n0 20 7 10 9 3 Y 1 X -20"}});
+  for (const Side side : all_sides) EXPECT_EQ(setup.site->zone(side).type, Type::generation);
+  EXPECT_NEAR(setup.sea.waves.at(0).direction, -pi / 9, 1e-14);
+  EXPECT_NEAR(at(setup.sea.initial_eta, setup, 0), 0.01, 0.001);
 }
 
 TEST_F(Import, LaysAFlumeAlongYAlongX) {
@@ -104,15 +105,15 @@ TEST_F(Import, LaysAFlumeAlongYAlongX) {
                                            {3, "20 0 1 101 1 9 0 0 1 1 1 1"},
                                            {9, "0 20 1 1\n7 9 2 1 1 1 1 50 1"}})
                                   .resolved_yaml;
-  const Case setup = import_with({{2, "6 1"},
-                                  {8, "0.002 1.5 3 2 0 0 0 4 16"},
-                                  {3, "1 20 1 1 101 9 0 0 1 1 1 1"},
-                                  {9, "0 20 1 1\n1 1 1 7 9 2 1 50 1"},
-                                  {13, "1 4 2 Y 0\n0 1 0 5 10 3 Y 1 Y 0\n0 1 14 20 9 3 Y 0 Y 0"}});
-  const Case same = parse_case(along_x, "along x");
-  EXPECT_EQ(setup.problem.depth, same.problem.depth);
-  EXPECT_EQ(setup.problem.waves.at(0).direction, 0);
-  EXPECT_EQ(setup.problem.zones[east].width, 6);
+  const Model setup = import_with({{2, "6 1"},
+                                   {8, "0.002 1.5 3 2 0 0 0 4 16"},
+                                   {3, "1 20 1 1 101 9 0 0 1 1 1 1"},
+                                   {9, "0 20 1 1\n1 1 1 7 9 2 1 50 1"},
+                                   {13, "1 4 2 Y 0\n0 1 0 5 10 3 Y 1 Y 0\n0 1 14 20 9 3 Y 0 Y 0"}});
+  const Model same = parse_case(along_x, "along x");
+  EXPECT_EQ(setup.site->depth, same.site->depth);
+  EXPECT_EQ(setup.sea.waves.at(0).direction, 0);
+  EXPECT_EQ(setup.site->zone(east).width, 6);
   EXPECT_NEAR(setup.output.gauges.at(1).x, 1.6, 1e-12);
   EXPECT_THAT(folder.read("case.yaml"), ::testing::HasSubstr("[7, 9, 2, 1, 1, 1, 1, 50, 1]"));
 }
@@ -123,8 +124,8 @@ double smooth_step(double s) {
 
 TEST_F(Import, BuildsTheBeds) {
   const auto depth = [&](const char* start, const char* grid, int i, int j) {
-    const Case setup = import_with({{2, start}, {3, grid}, {5, "9 0.01 1 0 0"}, {13, no_zones}});
-    return at(setup.problem.depth, setup, i, j);
+    const Model setup = import_with({{2, start}, {3, grid}, {5, "9 0.01 1 0 0"}, {13, no_zones}});
+    return at(setup.site->depth, setup, i, j);
   };
   const double whalin = 0.4572 + 0.04 * (10.67 - std::sqrt(2 * 4.096) - 12);
   EXPECT_NEAR(depth("3", "30 3 1 31 4 9 0 0 1 1 1 1", 12, 2), whalin, 1e-12);
@@ -137,10 +138,10 @@ TEST_F(Import, BuildsTheBeds) {
   const double k = 2 * pi * std::sqrt(2);
   EXPECT_NEAR(depth("2", "1 1 1 11 11 9 0 0 1 1 1 1", 3, 2),
               (pi - (pi - 0.5) * smooth_step(std::sqrt(0.13))) / k, 1e-12);
-  const Case beach = import_with({{2, "6 1"}, {8, "0.002 1.5 3 2 0 0 0 4 16"}});
-  EXPECT_NEAR(at(beach.problem.depth, beach, 40), 1.5 - 1.425 * smooth_step(1.0 / 3), 1e-12);
-  const Case bar = import_with({{2, "15 1"}, {13, "1 4 1 X 0\n0 3.9 0 1 10 3 X 1 X 0"}});
-  EXPECT_NEAR(at(bar.problem.depth, bar, 65), 0.25, 1e-12);
+  const Model beach = import_with({{2, "6 1"}, {8, "0.002 1.5 3 2 0 0 0 4 16"}});
+  EXPECT_NEAR(at(beach.site->depth, beach, 40), 1.5 - 1.425 * smooth_step(1.0 / 3), 1e-12);
+  const Model bar = import_with({{2, "15 1"}, {13, "1 4 1 X 0\n0 3.9 0 1 10 3 X 1 X 0"}});
+  EXPECT_NEAR(at(bar.site->depth, bar, 65), 0.25, 1e-12);
 }
 
 TEST_F(Import, TakesDepthsNodeByNodeAndLeavesNoLand) {
@@ -155,62 +156,60 @@ TEST_F(Import, TakesDepthsNodeByNodeAndLeavesNoLand) {
   std::filesystem::create_directory(folder / "beds");
   for (const std::string& form : forms) {
     folder.write("beds/a", form);
-    const Case setup =
+    const Model setup =
         import_with({{3, "20 10 0 41 21 9 0 0 1 1 1 1 'beds/a'"}, {13, basin_zones}});
-    EXPECT_THAT(setup.problem.depth, ::testing::Pointwise(::testing::DoubleNear(1e-7), depths));
-    EXPECT_FALSE(setup.problem.has_land());
+    EXPECT_THAT(setup.site->depth, ::testing::Pointwise(::testing::DoubleNear(1e-7), depths));
+    EXPECT_FALSE(setup.site->has_land());
   }
 }
 
 TEST_F(Import, BuildsTheInitialSurfaces) {
   const auto start = [&](const char* setting, const char* grid) {
-    return import_with({{2, setting}, {3, grid}, {5, "9 0.01 1 0 0"}, {13, no_zones}}).problem;
+    return import_with({{2, setting}, {3, grid}, {5, "9 0.01 1 0 0"}, {13, no_zones}});
   };
   const char* flume = "20 1 0.5 101 1 9 0 0 1 1 1 1";
-  EXPECT_NEAR(start("4", flume).initial_eta.at(50), -1, 1e-12);
-  EXPECT_EQ(start("4", flume).depth.at(50), 20);
-  EXPECT_NEAR(start("5", flume).initial_eta.at(0), 0.375 * 20 / (4 * pi), 1e-12);
+  EXPECT_NEAR(start("4", flume).sea.initial_eta.at(50), -1, 1e-12);
+  EXPECT_EQ(start("4", flume).site->depth.at(50), 20);
+  EXPECT_NEAR(start("5", flume).sea.initial_eta.at(0), 0.375 * 20 / (4 * pi), 1e-12);
   for (const char* setting : {"8", "13"}) {
-    EXPECT_NEAR(start(setting, basin).initial_eta.at(41 + 2), -0.01 / 4, 1e-12);
+    EXPECT_NEAR(start(setting, basin).sea.initial_eta.at(41 + 2), -0.01 / 4, 1e-12);
   }
   // The group's middle, and a crest 8 m from it.
-  const Problem group = import_with({{2, "16"},
-                                     {3, "400 1 0.5 2001 1 9 0 0 1 1 1 1"},
-                                     {8, "1e-5 0.5 4 2 0 0 0 4 16"},
-                                     {13, no_zones}})
-                            .problem;
-  EXPECT_NEAR(group.initial_eta.at(1000), 5e-6, 1e-9);
-  EXPECT_NEAR(group.initial_eta.at(1040), 5e-6 / std::cosh(pi), 1e-9);
+  const Model group = import_with({{2, "16"},
+                                   {3, "400 1 0.5 2001 1 9 0 0 1 1 1 1"},
+                                   {8, "1e-5 0.5 4 2 0 0 0 4 16"},
+                                   {13, no_zones}});
+  EXPECT_NEAR(group.sea.initial_eta.at(1000), 5e-6, 1e-9);
+  EXPECT_NEAR(group.sea.initial_eta.at(1040), 5e-6 / std::cosh(pi), 1e-9);
 }
 
 TEST_F(Import, RestartsFromTheOldSurfaceAtItsTime) {
   std::string state = "title\n20 0 101 1 10.5\n";
   for (int i = 0; i <= 100; ++i) state += fmt::format("{} {}\n", 1e-4 * i, -2e-4 * i);
   folder.write("OceanWave3D.init", state);
-  const Problem problem = import_with({{2, "-1 1"}}).problem;
-  EXPECT_NEAR(problem.initial_eta.at(30), 0.003, 1e-12);
-  EXPECT_NEAR(problem.initial_phi.at(30), -0.006, 1e-12);
-  EXPECT_NEAR(problem.waves.at(0).phase, -pi / 2, 1e-12);
-  EXPECT_EQ(problem.waves[0].ramp, 0);
-  const Problem on_current = import_with({{2, "-1 4"}, {17, "0.01"}}).problem;
-  EXPECT_NEAR(on_current.initial_phi.at(30), -0.006 - 0.02 * 6, 1e-12);
+  const Model model = import_with({{2, "-1 1"}});
+  EXPECT_NEAR(model.sea.initial_eta.at(30), 0.003, 1e-12);
+  EXPECT_NEAR(model.sea.initial_phi.at(30), -0.006, 1e-12);
+  EXPECT_NEAR(model.sea.waves.at(0).phase, -pi / 2, 1e-12);
+  EXPECT_EQ(model.sea.waves[0].ramp, 0);
+  const Model on_current = import_with({{2, "-1 4"}, {17, "0.01"}});
+  EXPECT_NEAR(on_current.sea.initial_phi.at(30), -0.006 - 0.02 * 6, 1e-12);
   EXPECT_THAT(folder.read("case.yaml"), ::testing::HasSubstr("t0: 10.5"));
 
   state = "title\n20 0 101 1 0\n";
   for (int i = 0; i <= 100; ++i) state += fmt::format("0 {:.7e}\n", 0.2 * i / 7);
   folder.write("OceanWave3D.init", state);
-  EXPECT_THAT(import_with({{2, "-1 4"}, {17, "0.07142857"}}).problem.initial_phi,
-              ::testing::Each(0));
+  EXPECT_THAT(import_with({{2, "-1 4"}, {17, "0.07142857"}}).sea.initial_phi, ::testing::Each(0));
 }
 
 TEST_F(Import, PressesOnTheSurface) {
   const auto head = [&](int kind, const char* grid, double x, double y, double t) {
-    const Case setup = import_with({{2, "0"},
-                                    {3, grid},
-                                    {5, "9 0.01 1 0 0 1"},
-                                    {10, fmt::format("1 {}", kind)},
-                                    {13, no_zones}});
-    return setup.problem.pressure({x, y}, t - 1) / (1000 * 9.81);
+    const Model setup = import_with({{2, "0"},
+                                     {3, grid},
+                                     {5, "9 0.01 1 0 0 1"},
+                                     {10, fmt::format("1 {}", kind)},
+                                     {13, no_zones}});
+    return setup.sea.pressure({x, y}, t - 1) / (1000 * 9.81);
   };
   EXPECT_NEAR(head(1, basin, 12.5, 0, 1), 0.01 * std::exp(-0.5), 1e-14);
   EXPECT_NEAR(head(2, basin, 11.5, 0.5, 3), 0.01 * std::exp(-2.0 / 3), 1e-14);
@@ -218,15 +217,15 @@ TEST_F(Import, PressesOnTheSurface) {
               1e-14);
   const char* harbour = "2000 200 30 201 41 9 0 0 1 1 1 1";
   EXPECT_NEAR(head(4, harbour, 1175 + 135 + 99.75, 5, 25 * pi + 10), 3.4, 1e-9);
-  const Problem problem = import_with({{2, "0"}, {10, "1 1"}, {13, no_zones}}).problem;
-  EXPECT_NEAR(problem.initial_eta.at(50), -0.01, 1e-14);
+  const Model model = import_with({{2, "0"}, {10, "1 1"}, {13, no_zones}});
+  EXPECT_NEAR(model.sea.initial_eta.at(50), -0.01, 1e-14);
 }
 
 TEST_F(Import, PutsWavesOnTheCurrent) {
   for (const OldRecords& records :
        {OldRecords{{8, "1e-4 0.5 3 2 1 0.2 0 4 16"}},
         OldRecords{{2, "0 4"}, {8, "1e-4 0.5 3 2 1 0 0 4 16"}, {17, "0.1"}}}) {
-    const double k = import_with(records).problem.waves.at(0).wave.wavenumber;
+    const double k = import_with(records).sea.waves.at(0).wave.wavenumber;
     EXPECT_NEAR(std::sqrt(9.81 * k * std::tanh(0.5 * k)) + 0.2 * k, pi, 1e-5);
   }
   expect_note(8, "rides on Q/h");
@@ -236,9 +235,9 @@ TEST_F(Import, DrivesAPistonWithTheRampedFlux) {
   std::string flux = "title\n0.05 200 2\n0.25\n0.75\n";
   for (int n = 0; n < 200; ++n) flux += fmt::format("99 2*{}\n", 0.01 * std::cos(pi * n / 20));
   folder.write("flux", flux);
-  const Case setup =
+  const Model setup =
       import_with({{2, "0 3"}, {5, "101 0.05 1 0 1 1"}, {13, no_zones}, {17, "4 2 flux"}});
-  const Paddle paddle = setup.problem.paddles[west].value_or(Paddle{});
+  const Paddle paddle = std::get<Paddle>(setup.site->sides[west]);
   EXPECT_NEAR(paddle.measured_velocity(1), 0.005, 1e-12);
   EXPECT_NEAR(paddle.measured_velocity(4), -0.01, 1e-12);
 }

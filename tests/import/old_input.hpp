@@ -6,8 +6,8 @@
 #include <map>
 #include <string>
 
+#include "base/errors.hpp"
 #include "import/oceanwave3d.hpp"
-#include "kernels/errors.hpp"
 #include "tests/output/scratch.hpp"
 
 namespace undula::testing {
@@ -43,18 +43,18 @@ constexpr const char* basin_zones = "1 4 2 X 0\n0 5 0 10 10 3 X 1 X 0\n14 20 0 1
 
 class Import : public ::testing::Test {
  protected:
-  Case import_file(const std::filesystem::path& input) {
+  Model import_file(const std::filesystem::path& input) {
     const auto admit = [](const Grid& grid, const SolverOptions&) {
       if (grid.columns() > 100'000) throw EnvironmentError("old.inp has a grid too large to test");
     };
     imported = oceanwave3d::import_case({input, folder / "case.yaml", true, admit});
     return read_case(folder / "case.yaml");
   }
-  Case import_text(const std::string& text) {
+  Model import_text(const std::string& text) {
     folder.write("old.inp", text);
     return import_file(folder / "old.inp");
   }
-  Case import_with(const OldRecords& changes) { return import_text(old_input(changes)); }
+  Model import_with(const OldRecords& changes) { return import_text(old_input(changes)); }
 
   /// The message, which must start with `place`, such as "old.inp:3".
   void expect_refusal(const OldRecords& changes, const std::string& place,

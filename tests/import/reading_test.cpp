@@ -75,13 +75,13 @@ TEST_F(Import, BlamesTheLineThatIsShortOrMistyped) {
   expect_refusal({{2, "0 2"}}, "old.inp:16", "Add the line `spectrum");
 }
 
-void expect_finite(const Case& setup) {
+void expect_finite(const Model& setup) {
   const auto is_finite = [](double value) { return std::isfinite(value); };
-  const Problem& problem = setup.problem;
-  EXPECT_TRUE(std::ranges::all_of(problem.depth, is_finite));
-  EXPECT_TRUE(std::ranges::all_of(problem.initial_eta, is_finite));
-  EXPECT_TRUE(std::ranges::all_of(problem.initial_phi, is_finite));
-  EXPECT_GT(problem.time_step, 0);
+  const Model& model = setup;
+  EXPECT_TRUE(std::ranges::all_of(model.site->depth, is_finite));
+  EXPECT_TRUE(std::ranges::all_of(model.sea.initial_eta, is_finite));
+  EXPECT_TRUE(std::ranges::all_of(model.sea.initial_phi, is_finite));
+  EXPECT_GT(model.numerics.time_step, 0);
 }
 
 TEST_F(Import, ReadsADamagedInputOrRefusesItByName) {

@@ -31,7 +31,7 @@ class Samples : public Import {
     if (!std::filesystem::exists(data_)) GTEST_SKIP() << data_ << " is not there";
   }
 
-  Case sample(const char* name, const std::vector<std::string>& overrides = {}) {
+  Model sample(const char* name, const std::vector<std::string>& overrides = {}) {
     import_file(data_ / "inputs" / name / "OceanWave3D.inp");
     return read_case(folder / "case.yaml", {overrides, {}});
   }
@@ -45,10 +45,10 @@ class Samples : public Import {
 };
 
 /// The elevation along the last row of nodes: a row for each step, from 0 to `steps`.
-Eigen::MatrixXd history(const Problem& problem, int steps, const Blend& blend = {}) {
-  Simulation simulation(problem, cpu_device(1));
-  Coupling coupling(problem, simulation);
-  const int nx = problem.grid.x.n;
+Eigen::MatrixXd history(const Model& model, int steps, const Blend& blend = {}) {
+  Simulation simulation(model, cpu_device(1));
+  Coupling coupling(model, simulation);
+  const int nx = model.site->grid.x.n;
   Eigen::MatrixXd rows(steps + 1, nx);
   for (int step = 0; step <= steps; ++step) {
     if (step > 0) simulation.step();
@@ -64,25 +64,25 @@ Eigen::MatrixXd history(const Problem& problem, int steps, const Blend& blend = 
 }
 
 /// The complex amplitudes of eight harmonics, a row for each, over the last four periods to `end`.
-Eigen::MatrixXcd harmonics(const Problem& problem, double end, const Blend& blend = {}) {
-  const double period = problem.waves.at(0).wave.period();
-  const int steps = static_cast<int>(std::lround(end / problem.time_step));
-  const int count = static_cast<int>(std::lround(4 * period / problem.time_step));
+Eigen::MatrixXcd harmonics(const Model& model, double end, const Blend& blend = {}) {
+  const double period = model.sea.waves.at(0).wave.period();
+  const int steps = static_cast<int>(std::lround(end / model.numerics.time_step));
+  const int count = static_cast<int>(std::lround(4 * period / model.numerics.time_step));
   Eigen::MatrixXd basis = Eigen::MatrixXd::Ones(count, 17);
   for (int row = 0; row < count; ++row) {
-    const double angle = 2 * pi * (steps + 1 - count + row) * problem.time_step / period;
+    const double angle = 2 * pi * (steps + 1 - count + row) * model.numerics.time_step / period;
     for (int n = 0; n < 8; ++n) {
       basis(row, n) = std::cos((n + 1) * angle);
       basis(row, 8 + n) = std::sin((n + 1) * angle);
     }
   }
   const Eigen::MatrixXd fit =
-      basis.householderQr().solve(history(problem, steps, blend).bottomRows(count));
+      basis.householderQr().solve(history(model, steps, blend).bottomRows(count));
   return fit.topRows(8) + std::complex(0.0, 1.0) * fit.middleRows(8, 8);
 }
 
 /// For three harmonics, the rms difference between the zones over the incident amplitude.
-Values differences(const std::string& name, const Problem& problem, const Eigen::MatrixXcd& ours,
+Values differences(const std::string& name, const Model& model, const Eigen::MatrixXcd& ours,
                    const formats::Table& old) {
   const Values& x = old.numbers(0);
   Values shares;
@@ -91,12 +91,12 @@ Values differences(const std::string& name, const Problem& problem, const Eigen:
     int count = 0;
     for (std::size_t i = 0; i < x.size(); ++i) {
       if (x[i] < 5.1 || x[i] > 30) continue;
-      const auto node = std::lround(x[i] / problem.grid.x.spacing());
+      const auto node = std::lround(x[i] / model.site->grid.x.spacing());
       sum += std::pow(std::abs(ours(n, node)) - old.numbers(3 + n)[i], 2);
       ++count;
     }
     shares.push_back(measured(fmt::format("{}, a{}", name, n + 1),
-                              std::sqrt(sum / count) / (problem.waves[0].wave.height / 2)));
+                              std::sqrt(sum / count) / (model.sea.waves[0].wave.height / 2)));
   }
   return shares;
 }
@@ -107,11 +107,11 @@ auto all_under(double bound) {
 
 TEST_F(Samples, WhalinsShoalAndTheFlumeHaveTheOldHarmonicsAndBeds) {
   for (const char* name : {"whalin", "waves2foam_flume"}) {
-    const Problem problem = sample(name).problem;
+    const Model model = sample(name);
     const formats::Table old = result(std::string(name) + "_harmonics");
-    const Values middle(problem.depth.end() - problem.grid.x.n, problem.depth.end());
+    const Values middle(model.site->depth.end() - model.site->grid.x.n, model.site->depth.end());
     EXPECT_LT(largest_difference(middle, old.numbers(1)), 1e-6);
-    EXPECT_THAT(differences(name, problem, harmonics(problem, 50), old), all_under(0.05));
+    EXPECT_THAT(differences(name, model, harmonics(model, 50), old), all_under(0.05));
   }
 }
 
@@ -131,22 +131,21 @@ double reflection(const Values& x, const std::function<std::complex<double>(int)
 }
 
 TEST_F(Samples, TheBarDiffersByWhatTheOldAbsorberReflects) {
-  Problem problem = sample("submerged_bar").problem;
+  Model model = sample("submerged_bar");
   const formats::Table old = result("submerged_bar_harmonics");
   const Values& x = old.numbers(0);
-  EXPECT_LT(largest_difference(problem.depth, old.numbers(1)), 1e-6);
-  const Eigen::MatrixXcd ours = harmonics(problem, 50);
-  const Values as_imported = differences("bar", problem, ours, old);
+  EXPECT_LT(largest_difference(model.site->depth, old.numbers(1)), 1e-6);
+  const Eigen::MatrixXcd ours = harmonics(model, 50);
+  const Values as_imported = differences("bar", model, ours, old);
   EXPECT_LT(std::max(as_imported[1], as_imported[2]), 0.05);
   const auto old_first = [&](int i) { return std::polar(old.numbers(3)[i], old.numbers(6)[i]); };
   EXPECT_GT(measured("old reflection", reflection(x, old_first)), 0.05);
   EXPECT_LT(measured("new reflection", reflection(x, [&](int i) { return ours(0, i); })), 0.02);
 
-  const Problem fine =
-      sample("submerged_bar", {"grid.nx=1025", "grid.nz=13", "time.step=0.0125"}).problem;
+  const Model fine = sample("submerged_bar", {"grid.nx=1025", "grid.nz=13", "time.step=0.0125"});
   EXPECT_NEAR(differences("fine bar", fine, harmonics(fine, 50), old)[0], as_imported[0], 0.005);
 
-  problem.zones[east] = {};
+  model.own_site().sides[east] = Wall{};
   const Blend old_absorber = [&](double, Values& eta, Values& phi) {
     constexpr int first = 439;
     for (int i = first; i <= 512; ++i) {
@@ -156,15 +155,15 @@ TEST_F(Samples, TheBarDiffersByWhatTheOldAbsorberReflects) {
     }
   };
   EXPECT_THAT(
-      differences("bar with the old absorber", problem, harmonics(problem, 50, old_absorber), old),
+      differences("bar with the old absorber", model, harmonics(model, 50, old_absorber), old),
       all_under(0.05));
 }
 
 TEST_F(Samples, TheStandingWaveEndsAsItDid) {
-  const Case setup = sample("standing_wave");
+  const Model setup = sample("standing_wave");
   const formats::Table old = result("standing_wave_final");
-  EXPECT_LT(largest_difference(setup.problem.initial_eta, old.numbers(1)), 1e-9);
-  const Eigen::VectorXd last = history(setup.problem, 200).row(setup.steps);
+  EXPECT_LT(largest_difference(setup.sea.initial_eta, old.numbers(1)), 1e-9);
+  const Eigen::VectorXd last = history(setup, 200).row(setup.numerics.steps);
   const double difference = largest_difference(Values(last.begin(), last.end()), old.numbers(2));
   EXPECT_LT(measured("standing wave, over its amplitude", difference / 0.0445), 0.05);
 }
@@ -181,7 +180,7 @@ SurfaceValue old_target(const Sea& sea, double x, double t) {
 }
 
 TEST_F(Samples, TheRandomSeaHasTheOldComponents) {
-  const Sea sea = sample("irregular_shoaling").problem.seas.at(0);
+  const Sea sea = sample("irregular_shoaling").sea.seas.at(0);
   const formats::Table old = result("irregular_shoaling_gauges");
   Values target;
   for (const double t : old.numbers(0)) target.push_back(old_target(sea, 100, t).eta);
@@ -196,13 +195,13 @@ struct SeaDifference {
 };
 
 /// The worst of the gauges from 200 to 600 m, as shares of the old rms.
-SeaDifference difference_at_gauges(const std::string& name, const Problem& problem,
+SeaDifference difference_at_gauges(const std::string& name, const Model& model,
                                    const formats::Table& old, const Blend& blend = {}) {
-  const Eigen::MatrixXd rows = history(problem, 1023, blend);
+  const Eigen::MatrixXd rows = history(model, 1023, blend);
   SeaDifference worst;
   for (int gauge = 2; gauge <= 6; ++gauge) {
     const auto theirs = Eigen::VectorXd::Map(old.numbers(gauge).data(), 1024);
-    const auto ours = rows.col(std::lround(100 * gauge / problem.grid.x.spacing()));
+    const auto ours = rows.col(std::lround(100 * gauge / model.site->grid.x.spacing()));
     worst.series = std::max(worst.series, (ours - theirs).norm() / theirs.norm());
     if (gauge == 2) worst.series_at_zone = worst.series;
     worst.hm0 = std::max(worst.hm0, std::abs(ours.norm() / theirs.norm() - 1));
@@ -212,41 +211,41 @@ SeaDifference difference_at_gauges(const std::string& name, const Problem& probl
 }
 
 TEST_F(Samples, TheRandomSeaDiffersByItsZone) {
-  Problem problem = sample("irregular_shoaling").problem;
+  Model model = sample("irregular_shoaling");
   const formats::Table old = result("irregular_shoaling_gauges");
-  const SeaDifference imported_sea = difference_at_gauges("sea", problem, old);
+  const SeaDifference imported_sea = difference_at_gauges("sea", model, old);
   EXPECT_LT(imported_sea.hm0, 0.05);
   EXPECT_LT(imported_sea.series_at_zone, 0.05);
-  const Problem usual = sample("irregular_shoaling", {"boundaries.west.strength=1"}).problem;
+  const Model usual = sample("irregular_shoaling", {"boundaries.west.strength=1"});
   EXPECT_LT(imported_sea.series, difference_at_gauges("usual zone", usual, old).series);
-  const Problem fine = sample("irregular_shoaling", {"grid.nx=545", "grid.nz=13"}).problem;
+  const Model fine = sample("irregular_shoaling", {"grid.nx=545", "grid.nz=13"});
   EXPECT_LT(difference_at_gauges("fine sea", fine, old).hm0, 0.05);
 
-  problem.zones[west] = {};
+  model.own_site().sides[west] = Wall{};
   const Blend old_zones = [&](double t, Values& eta, Values& phi) {
     for (int i = 0; i < 34; ++i) {
       const double s = i % 17 / 17.0;
       const double kept = i < 17 ? 1 - std::pow(s, 3.5) : s * s * (3 - 2 * s);
-      const SurfaceValue target = old_target(problem.seas[0], problem.grid.x.node(i), t);
+      const SurfaceValue target = old_target(model.sea.seas[0], model.site->grid.x.node(i), t);
       eta[i] = std::lerp(target.eta, eta[i], kept);
       phi[i] = std::lerp(target.phi, phi[i], kept);
     }
   };
-  EXPECT_LT(difference_at_gauges("sea with the old zones", problem, old, old_zones).series, 0.05);
+  EXPECT_LT(difference_at_gauges("sea with the old zones", model, old, old_zones).series, 0.05);
 }
 
 TEST_F(Samples, TheFluxMakesTheWaveOfItsTitle) {
-  const Problem problem = sample("flux_wavemaker").problem;
-  const Eigen::MatrixXd last_periods = history(problem, 3000).bottomRows(250).middleCols(67, 200);
+  const Model model = sample("flux_wavemaker");
+  const Eigen::MatrixXd last_periods = history(model, 3000).bottomRows(250).middleCols(67, 200);
   const double height =
       (last_periods.colwise().maxCoeff() - last_periods.colwise().minCoeff()).mean();
   EXPECT_NEAR(measured("flux, height over 0.11924 m", height / 0.11924), 1, 0.05);
 }
 
 TEST_F(Samples, BerkhoffsShoalStartsAndTheCurvedChannelIsRefused) {
-  const Problem problem = sample("berkhoff").problem;
-  EXPECT_EQ(problem.zones[south].type, Zone::Type::generation);
-  EXPECT_TRUE(history(problem, 5).allFinite());
+  const Model model = sample("berkhoff");
+  EXPECT_EQ(model.site->zone(south).type, Zone::Type::generation);
+  EXPECT_TRUE(history(model, 5).allFinite());
   EXPECT_THAT([&] { sample("curved_channel"); },
               ::testing::ThrowsMessage<InputError>(::testing::HasSubstr(".inp:16: a curvilinear")));
 }

@@ -5,7 +5,7 @@
 #include <numbers>
 
 #include "tests/import/old_input.hpp"
-#include "waves/sea_state.hpp"
+#include "waves/sea_figures.hpp"
 
 namespace undula::testing {
 namespace {
@@ -17,7 +17,7 @@ class ImportedSea : public Import {
   /// Of 4096 steps of 0.05 s.
   Sea sea_of(const std::string& waves, const char* time = "4000 0.05 1 0 1") {
     return import_with({{2, "0 2"}, {3, basin}, {5, time}, {13, basin_zones}, {17, waves}})
-        .problem.seas.at(0);
+        .sea.seas.at(0);
   }
 };
 
@@ -34,13 +34,13 @@ double heading(const Component& wave) {
 TEST_F(ImportedSea, HasTheHeightAndBandOfItsSpectrum) {
   for (const char* spectrum : {"0", "1"}) {
     const Sea sea = sea_of(fmt::format("{} 2 0.02 0.5 40 1 7 3 4", spectrum));
-    EXPECT_NEAR(sea_state(sea).hm0, 0.02, 0.0002);
+    EXPECT_NEAR(figures_of(sea).hm0, 0.02, 0.0002);
     EXPECT_NEAR(sea.components.back().omega, std::sqrt(9.81 * 80), 1.5 * 2 * pi / 204.8);
     EXPECT_EQ(std::pair(sea.x0, sea.y0), std::pair(3.0, 4.0));
   }
   // With gamma 1, the integral of A f^-5 exp(-B f^-4) is A / 4B.
   const double unscaled = 4 * std::sqrt(3.32285 * 9.82 * 9.82 / std::pow(2 * pi, 4) / 5) * 0.02;
-  EXPECT_NEAR(sea_state(sea_of("3 2 0.02 0.5 40 1 7 3 4 1.0")).hm0, unscaled, 1e-5);
+  EXPECT_NEAR(figures_of(sea_of("3 2 0.02 0.5 40 1 7 3 4 1.0")).hm0, unscaled, 1e-5);
 }
 
 TEST_F(ImportedSea, TurnsAndStartsLaterAsAWhole) {

@@ -37,103 +37,99 @@ bool same_items(const Items& a, const Items& b) {
                     [](const auto& p, const auto& q) { return members(p) == members(q); });
 }
 
-auto members(const Case& c) {
-  const Problem& p = c.problem;
-  return std::tuple(c.title, c.steps, members(p.grid.x), members(p.grid.y), p.grid.nz, p.grid.order,
-                    p.gravity, p.density, p.depth, p.initial_eta, p.initial_phi, p.time_step,
-                    p.solver.tolerance, p.solver.max_iterations, p.filter_strength,
-                    c.output.double_precision, members(c.output.surface),
-                    members(c.output.gauge_times), c.resolved_yaml);
+auto members(const Model& c) {
+  return std::tuple(c.title, c.numerics.steps, members(c.site->grid.x), members(c.site->grid.y),
+                    c.site->grid.nz, c.site->grid.order, c.site->gravity, c.site->density,
+                    c.site->depth, c.sea.initial_eta, c.sea.initial_phi, c.numerics.time_step,
+                    c.numerics.solver.tolerance, c.numerics.solver.max_iterations,
+                    c.numerics.filter_strength, c.output.double_precision,
+                    members(c.output.surface), members(c.output.gauge_times), c.resolved_yaml);
 }
 
 std::string only_warning(const std::string& yaml, const std::vector<std::string>& overrides = {}) {
-  const Case read = parse(yaml, overrides);
+  const Model read = parse(yaml, overrides);
   return read.warnings.size() == 1 ? read.warnings[0]
                                    : std::to_string(read.warnings.size()) + " warnings";
 }
 
-TEST(Case, HasTheDocumentedDefaults) {
-  const Case read = parse(flume);
-  const Problem& problem = read.problem;
-  EXPECT_EQ(members(problem.grid.x), std::tuple(0, 100, 201, false));
-  EXPECT_TRUE(problem.grid.is_flume());
-  EXPECT_EQ(std::tuple(problem.grid.nz, problem.grid.order), std::tuple(9, 6));
-  EXPECT_EQ(std::tuple(problem.gravity, problem.density, problem.filter_strength),
+TEST(Model, HasTheDocumentedDefaults) {
+  const Model read = parse(flume);
+  const Model& model = read;
+  EXPECT_EQ(members(model.site->grid.x), std::tuple(0, 100, 201, false));
+  EXPECT_TRUE(model.site->grid.is_flume());
+  EXPECT_EQ(std::tuple(model.site->grid.nz, model.site->grid.order), std::tuple(9, 6));
+  EXPECT_EQ(std::tuple(model.site->gravity, model.site->density, model.numerics.filter_strength),
             std::tuple(9.81, 1025, 1));
-  EXPECT_EQ(problem.solver.tolerance, SolverOptions{}.tolerance);
-  EXPECT_EQ(problem.depth, std::vector<double>(201, 2));
-  EXPECT_TRUE(problem.initial_eta.empty());
-  EXPECT_EQ(read.steps, 200);
-  EXPECT_FALSE(read.step_was_chosen);
+  EXPECT_EQ(model.numerics.solver.tolerance, SolverOptions{}.tolerance);
+  EXPECT_EQ(model.site->depth, std::vector<double>(201, 2));
+  EXPECT_TRUE(model.sea.initial_eta.empty());
+  EXPECT_EQ(read.numerics.steps, 200);
+  EXPECT_FALSE(read.notes.step_was_chosen);
   EXPECT_FALSE(read.output.double_precision);
   EXPECT_TRUE(read.warnings.empty());
 }
 
-TEST(Case, CountsNodesFromSpacingsByTheKindOfAxis) {
-  const Grid grid = parse(basin, {"grid={dx: 2, dy: 2}", "boundaries.north=periodic"}).problem.grid;
+TEST(Model, CountsNodesFromSpacingsByTheKindOfAxis) {
+  const Grid grid = parse(basin, {"grid={dx: 2, dy: 2}", "boundaries.north=periodic"}).site->grid;
   EXPECT_EQ(members(grid.x), std::tuple(0, 100, 51, false));
   EXPECT_EQ(members(grid.y), std::tuple(0, 50, 25, true));
-  EXPECT_EQ(parse(flume, {"grid={dx: 0.3}"}).problem.grid.x.n, 334);
+  EXPECT_EQ(parse(flume, {"grid={dx: 0.3}"}).site->grid.x.n, 334);
   EXPECT_TRUE(says(only_warning(flume, {"grid={dx: 30}"}), {"grid.dx", "33.3333"}));
 }
 
-TEST(Case, SamplesTheBedRowByRow) {
-  const Problem problem =
-      parse(basin, {"bathymetry={depth: 1 + x + 1000*y, water_level: 0.5}"}).problem;
-  EXPECT_EQ(problem.depth[2 * 101 + 7], 2008.5);
+TEST(Model, SamplesTheBedRowByRow) {
+  const Model model = parse(basin, {"bathymetry={depth: 1 + x + 1000*y, water_level: 0.5}"});
+  EXPECT_EQ(model.site->depth[2 * 101 + 7], 2008.5);
 }
 
-TEST(Case, HoldsAProfileLevelBeyondItsEnds) {
+TEST(Model, HoldsAProfileLevelBeyondItsEnds) {
   const std::vector<double> depth =
-      parse(flume, {"grid.nx=6", "bathymetry={profile: [[10, 4], [50, 2], [70, 3]]}"})
-          .problem.depth;
+      parse(flume, {"grid.nx=6", "bathymetry={profile: [[10, 4], [50, 2], [70, 3]]}"}).site->depth;
   EXPECT_EQ(depth, (std::vector<double>{4, 3.5, 2.5, 2.5, 3, 3}));
 }
 
-TEST(Case, TakesATrainsDepthAndAZonesWidthFromTheirEdges) {
-  const Problem problem = parse(basin +
-                                    "waves: [{type: linear, height: 0.01, period: 2}, {type: "
-                                    "linear, height: 0.01, period: 3}]\n"
-                                    "boundaries: {west: generation, east: absorption}",
-                                {"bathymetry.depth=if(x < 50, 1 + y/25, 0.5)"})
-                              .problem;
-  EXPECT_NEAR(problem.waves[1].wave.depth, 2, 1e-14);
-  EXPECT_DOUBLE_EQ(problem.waves[1].ramp, 9);
+TEST(Model, TakesATrainsDepthAndAZonesWidthFromTheirEdges) {
+  const Model model = parse(basin +
+                                "waves: [{type: linear, height: 0.01, period: 2}, {type: "
+                                "linear, height: 0.01, period: 3}]\n"
+                                "boundaries: {west: generation, east: absorption}",
+                            {"bathymetry.depth=if(x < 50, 1 + y/25, 0.5)"});
+  EXPECT_NEAR(model.sea.waves[1].wave.depth, 2, 1e-14);
+  EXPECT_DOUBLE_EQ(model.sea.waves[1].ramp, 9);
   for (const auto& [side, depth] : {std::pair(west, 2.0), std::pair(east, 0.5)}) {
-    const double k = 2 * pi / (problem.zones[side].width / 2);
+    const double k = 2 * pi / (model.site->zone(side).width / 2);
     EXPECT_NEAR(std::sqrt(9.81 * k * std::tanh(k * depth)), 2 * pi / 3, 1e-12);
   }
 }
 
-TEST(Case, StartsFromTheSumOfItsWaves) {
-  const Problem problem = parse(basin + R"(initial: waves
+TEST(Model, StartsFromTheSumOfItsWaves) {
+  const Model model = parse(basin + R"(initial: waves
 waves:
   - {type: linear, height: 0.02, length: 20, from: 180, phase: 90, position: [0, 3]}
-  - {type: linear, height: 0.04, length: 25, direction: 180, position: 1})")
-                              .problem;
+  - {type: linear, height: 0.04, length: 25, direction: 180, position: 1})");
   const double expected =
       0.01 * std::cos(2 * pi * (7 - 3) / 20 + pi / 2) + 0.02 * std::cos(2 * pi * (1 - 5) / 25);
-  EXPECT_NEAR(problem.initial_eta[problem.grid.index(5, 7)], expected, 1e-15);
-  EXPECT_EQ(problem.waves[0].ramp, 0);
+  EXPECT_NEAR(model.sea.initial_eta[model.site->grid.index(5, 7)], expected, 1e-15);
+  EXPECT_EQ(model.sea.waves[0].ramp, 0);
 }
 
-TEST(Case, StartsFromExpressions) {
-  const Problem problem = parse(flume + "initial: {phi: x/4}").problem;
-  EXPECT_EQ(problem.initial_phi[8], 1);
-  EXPECT_EQ(problem.initial_eta[8], 0);
+TEST(Model, StartsFromExpressions) {
+  const Model model = parse(flume + "initial: {phi: x/4}");
+  EXPECT_EQ(model.sea.initial_phi[8], 1);
+  EXPECT_EQ(model.sea.initial_eta[8], 0);
 }
 
-TEST(Case, CountsStepsWithoutBeingFooledByRounding) {
-  EXPECT_EQ(parse(flume, {"time={end: 0.07, step: 0.01}"}).steps, 7);
-  EXPECT_EQ(parse(flume, {"time={end: 0.071, step: 0.01}"}).steps, 8);
+TEST(Model, CountsStepsWithoutBeingFooledByRounding) {
+  EXPECT_EQ(parse(flume, {"time={end: 0.07, step: 0.01}"}).numerics.steps, 7);
+  EXPECT_EQ(parse(flume, {"time={end: 0.071, step: 0.01}"}).numerics.steps, 8);
 }
 
-TEST(Case, ChoosesARoundStableStep) {
+TEST(Model, ChoosesARoundStableStep) {
   // At order 2, k_max = 2 / dx = 4, and omega_max = sqrt(g k_max tanh(8)) = 6.26.
   const auto step = [](const std::string& more) {
-    const Case read = parse(flume + more, {"time.step=null", "grid.order=2"});
-    EXPECT_TRUE(read.step_was_chosen);
-    return read.problem.time_step;
+    const Model read = parse(flume + more, {"time.step=null", "grid.order=2"});
+    EXPECT_TRUE(read.notes.step_was_chosen);
+    return read.numerics.time_step;
   };
   EXPECT_EQ(step(""), 0.1);                                                  // 1 / 6.26
   EXPECT_EQ(step("initial: {phi: 4*x}"), 0.04);                              // 1 / (6.26 + 4 * 4)
@@ -142,7 +138,7 @@ TEST(Case, ChoosesARoundStableStep) {
   EXPECT_EQ(step("waves: {type: linear, height: 0.6, period: 30}"), 0.2);  // 2 / (6.26 + 0.66 * 4)
 }
 
-TEST(Case, TurnsOutputTimesIntoSteps) {
+TEST(Model, TurnsOutputTimesIntoSteps) {
   const auto surface = [](const std::string& output) {
     return parse(flume + output).output.surface;
   };
@@ -156,7 +152,7 @@ TEST(Case, TurnsOutputTimesIntoSteps) {
   EXPECT_EQ(surface("output: {surface: {every: 1e300}}").count(), 1);
 }
 
-TEST(Case, StoresTenSnapshotsAPeriodOverTheEndOfALongRun) {
+TEST(Model, StoresTenSnapshotsAPeriodOverTheEndOfALongRun) {
   const std::string tank =
       flume + generation +
       "waves: [{type: linear, height: 0.01, period: 3}, {type: linear, height: 0.01, period: 2}]\n";
@@ -168,18 +164,18 @@ TEST(Case, StoresTenSnapshotsAPeriodOverTheEndOfALongRun) {
   EXPECT_EQ(surface({"time.end=200", "output.surface.end=100"}), std::tuple(1600, 2000, 4));
   EXPECT_EQ(surface({"time.end=200", "output.surface.start=100"}), std::tuple(2000, 4000, 4));
   EXPECT_EQ(surface({"time.end=200", "output.surface.every=2"}), std::tuple(0, 4000, 40));
-  const Case read = parse(tank, {"time.end=200.03"});
+  const Model read = parse(tank, {"time.end=200.03"});
   EXPECT_EQ(members(parse(read.resolved_yaml).output.surface), members(read.output.surface));
 }
 
-TEST(Case, NumbersUnnamedGaugesAndSamplesEveryStep) {
+TEST(Model, NumbersUnnamedGaugesAndSamplesEveryStep) {
   const OutputPlan plan = parse(flume + "output: {gauges: {points: [[3], [100]]}}").output;
   ASSERT_EQ(plan.gauges.size(), 2);
   EXPECT_EQ(members(plan.gauges[1]), std::tuple("2", 100, 0));
   EXPECT_EQ(members(plan.gauge_times), std::tuple(0, 200, 1));
 }
 
-TEST(Case, IsTheSameWhenItsResolvedFormIsReadBack) {
+TEST(Model, IsTheSameWhenItsResolvedFormIsReadBack) {
   const std::string rich = R"(title: "null: \"Ø\" # 1\n2"
 gravity: 3*pi
 domain: {x: [0, 200/3], y: [0, 50]}
@@ -192,31 +188,32 @@ time: {end: 7.77}
 output: {surface: {start: 1}, gauges: {points: {007: [1/3, 2], null: [4, 5], "a: b": [6, 7]}}})";
   for (const std::string& yaml :
        {rich, flume, flume + low_wave + "initial: waves\noutput: {precision: double}"}) {
-    const Case first = parse(yaml);
-    const Case second = parse(first.resolved_yaml);
+    const Model first = parse(yaml);
+    const Model second = parse(first.resolved_yaml);
     EXPECT_TRUE(members(first) == members(second)) << first.resolved_yaml << second.resolved_yaml;
-    EXPECT_TRUE(same_items(first.problem.waves, second.problem.waves));
-    EXPECT_TRUE(same_items(first.problem.zones, second.problem.zones));
+    EXPECT_TRUE(same_items(first.sea.waves, second.sea.waves));
+    for (const Side side : all_sides) {
+      EXPECT_EQ(members(first.site->zone(side)), members(second.site->zone(side)));
+    }
     EXPECT_TRUE(same_items(first.output.gauges, second.output.gauges));
   }
   EXPECT_TRUE(says(parse(rich).resolved_yaml, {"nz: 9", "ramp:", "width:", "step:", "every:",
                                                "tolerance:", "water_level: 1.0e-05", "\"007\":"}));
 }
 
-TEST(Case, OverridesReachListsAndMakeSections) {
-  const Problem problem =
+TEST(Model, OverridesReachListsAndMakeSections) {
+  const Model model =
       parse(flume + low_wave + generation,
             {"waves.0.height=0.03", "waves.1={type: linear, height: 0.01, period: 3}",
-             "domain.x.1=90", "solver.tolerance=1e-6", "boundaries.west.width=12"})
-          .problem;
-  ASSERT_EQ(problem.waves.size(), 2);
-  EXPECT_EQ(problem.waves[0].wave.height, 0.03);
-  EXPECT_EQ(problem.grid.x.upper, 90);
-  EXPECT_EQ(problem.solver.tolerance, 1e-6);
-  EXPECT_EQ(members(problem.zones[west]), std::tuple(Zone::Type::generation, 12));
+             "domain.x.1=90", "solver.tolerance=1e-6", "boundaries.west.width=12"});
+  ASSERT_EQ(model.sea.waves.size(), 2);
+  EXPECT_EQ(model.sea.waves[0].wave.height, 0.03);
+  EXPECT_EQ(model.site->grid.x.upper, 90);
+  EXPECT_EQ(model.numerics.solver.tolerance, 1e-6);
+  EXPECT_EQ(members(model.site->zone(west)), std::tuple(Zone::Type::generation, 12));
 }
 
-TEST(Case, AsksBeforeAllocatingAGrid) {
+TEST(Model, AsksBeforeAllocatingAGrid) {
   const ReadOptions options{.overrides = {"grid={nx: 1e7, ny: 1e7}"},
                             .admit = [](const Grid& grid, const SolverOptions&) {
                               if (grid.columns() == 100'000'000'000'000)
@@ -225,7 +222,7 @@ TEST(Case, AsksBeforeAllocatingAGrid) {
   EXPECT_THROW(parse_case(basin, "case.yaml", options), EnvironmentError);
 }
 
-TEST(Case, WarnsOfWhatIsLegalButDoubtful) {
+TEST(Model, WarnsOfWhatIsLegalButDoubtful) {
   const std::string tank = flume + low_wave + generation;
   EXPECT_EQ(only_warning(tank), "0 warnings");
   EXPECT_TRUE(says(only_warning(tank, {"bathymetry.depth=2 - x/200"}),
@@ -244,10 +241,9 @@ TEST(Case, WarnsOfWhatIsLegalButDoubtful) {
 }
 
 TEST(Resolution, GivesTheFiguresOfLinearTheory) {
-  const Problem problem =
-      parse(flume + low_wave + generation, {"grid.order=2", "bathymetry.depth=if(x < 90, 2, 0.01)"})
-          .problem;
-  const Resolution figures = resolution_of(problem);
+  const Model model = parse(flume + low_wave + generation,
+                            {"grid.order=2", "bathymetry.depth=if(x < 90, 2, 0.01)"});
+  const Resolution figures = resolution_of(model);
   const double omega = std::sqrt(9.81 * pi / 10 * std::tanh(pi / 5));
   ASSERT_EQ(figures.trains.size(), 1);
   const TrainResolution& train = figures.trains[0];

@@ -14,38 +14,38 @@ boundaries: {west: generation}
 time: {end: 100}
 )";
 
-double water_area(const Problem& problem) {
-  const Grid& grid = problem.grid;
+double water_area(const Model& model) {
+  const Grid& grid = model.site->grid;
   double area = 0;
   for (int j = 0; j < grid.y.n; ++j) {
     for (int i = 0; i < grid.x.n; ++i) {
-      area += problem.walls->share(i, j) * grid.x.cell_width(i) * grid.y.cell_width(j);
+      area += model.site->walls->share(i, j) * grid.x.cell_width(i) * grid.y.cell_width(j);
     }
   }
   return area;
 }
 
 TEST(Coast, ACaseWithNothingInTheWaterHasNoWalls) {
-  EXPECT_EQ(parse(basin).problem.walls, nullptr);
-  EXPECT_EQ(parse(basin + low_wave, {"bathymetry.depth=2 - x/51"}).problem.walls, nullptr);
-  EXPECT_EQ(parse(basin, {"bathymetry.depth=2.0001 - x/50"}).problem.walls, nullptr);
-  EXPECT_EQ(parse(basin, {"boundaries.east={type: wall, reflection: 1}"}).problem.walls, nullptr);
-  EXPECT_EQ(parse(basin, {"structures=[]", "coast={reflection: 1}"}).problem.walls, nullptr);
+  EXPECT_EQ(parse(basin).site->walls, nullptr);
+  EXPECT_EQ(parse(basin + low_wave, {"bathymetry.depth=2 - x/51"}).site->walls, nullptr);
+  EXPECT_EQ(parse(basin, {"bathymetry.depth=2.0001 - x/50"}).site->walls, nullptr);
+  EXPECT_EQ(parse(basin, {"boundaries.east={type: wall, reflection: 1}"}).site->walls, nullptr);
+  EXPECT_EQ(parse(basin, {"structures=[]", "coast={reflection: 1}"}).site->walls, nullptr);
 }
 
 TEST(Coast, TheShoreLiesAtTheLeastDepth) {
-  const Case slope = parse(basin, {"bathymetry.depth=2 - x/40", "coast.min_depth=0.19"});
-  EXPECT_NEAR(water_area(slope.problem), 72.4 * 50, 0.01);
-  const Case step = parse(basin, {"bathymetry.depth=if(x < 60.27, 2, -5)"});
-  EXPECT_NEAR(water_area(step.problem), 60.27 * 50, 0.01);
-  EXPECT_EQ(std::ranges::min(step.problem.depth), 2);
+  const Model slope = parse(basin, {"bathymetry.depth=2 - x/40", "coast.min_depth=0.19"});
+  EXPECT_NEAR(water_area(slope), 72.4 * 50, 0.01);
+  const Model step = parse(basin, {"bathymetry.depth=if(x < 60.27, 2, -5)"});
+  EXPECT_NEAR(water_area(step), 60.27 * 50, 0.01);
+  EXPECT_EQ(std::ranges::min(step.site->depth), 2);
 }
 
 /// The length of the walls that absorb all.
-double absorbing_length(const Problem& problem) {
+double absorbing_length(const Model& model) {
   double length = 0;
-  for (const AbsorbingNode& node : problem.walls->absorbing()) {
-    length += node.admittance * problem.walls->graph().node(node.id).area;
+  for (const AbsorbingNode& node : model.site->walls->absorbing()) {
+    length += node.admittance * model.site->walls->graph().node(node.id).area;
   }
   return length;
 }
@@ -56,28 +56,29 @@ TEST(Coast, AStructureAlongASideAbsorbsThereAndTakesNoWater) {
         "wall: [[40, 50], [10, 50]]", "wall: [[90, 50], [100, 50], [100, 30]]",
         "wall: [[20, 50], [10, 50], [10, 40]]",
         "polygon: [[10, 0], [40, 0], [40, -5], [10, -5]]"}) {
-    const Case lined = parse(basin, {"structures={reflection: 0, " + shape + "}"});
-    EXPECT_NEAR(absorbing_length(lined.problem), 30, 0.2) << shape;
-    EXPECT_NEAR(water_area(lined.problem), 100 * 50, 0.02) << shape;
+    const Model lined = parse(basin, {"structures={reflection: 0, " + shape + "}"});
+    EXPECT_NEAR(absorbing_length(lined), 30, 0.2) << shape;
+    EXPECT_NEAR(water_area(lined), 100 * 50, 0.02) << shape;
     EXPECT_TRUE(lined.warnings.empty()) << shape;
   }
 }
 
 TEST(Coast, AWallOnEitherEndOfAPeriodicAxisClosesIt) {
   for (const std::string wall : {"[[0, 0], [0, 50]]", "[[100, 0], [100, 50]]"}) {
-    const Case ring = parse(basin, {"boundaries.west=periodic", "structures={wall: " + wall + "}"});
-    EXPECT_EQ(ring.problem.walls->opening(0, 25, 0), 0) << wall;
+    const Model ring =
+        parse(basin, {"boundaries.west=periodic", "structures={wall: " + wall + "}"});
+    EXPECT_EQ(ring.site->walls->opening(0, 25, 0), 0) << wall;
   }
 }
 
 TEST(Coast, StructuresTakeTheirAreaFromTheWater) {
-  const Case all = parse(basin + R"(structures:
+  const Model all = parse(basin + R"(structures:
   - circle: {center: [20.3, 25], radius: 3.7}
   - polygon: [[50, 10], [60, 12], [55, 31], [50, 10]]
   - {wall: [[70, 5], [90, 45]], reflection: 0.4}
 )");
-  EXPECT_NEAR(water_area(all.problem), 5000 - std::numbers::pi * 3.7 * 3.7 - 100, 0.03);
-  const std::vector<Structure>& structures = all.problem.walls->obstacles().structures;
+  EXPECT_NEAR(water_area(all), 5000 - std::numbers::pi * 3.7 * 3.7 - 100, 0.03);
+  const std::vector<Structure>& structures = all.site->walls->obstacles().structures;
   const Outline& circle = structures[0].outlines[0];
   EXPECT_LE((circle[1] - circle[0]).length(), 0.25);
   EXPECT_EQ(structures[1].reflection, 1);
@@ -87,41 +88,42 @@ TEST(Coast, StructuresTakeTheirAreaFromTheWater) {
 }
 
 TEST(Coast, StructuresLieOnTheMap) {
-  const Case turned = parse(basin, {"domain.origin=[500000, 6000000]", "domain.rotation=90",
-                                    "structures={circle: {center: [499990, 6000030], radius: 3}}"});
-  EXPECT_FALSE(turned.problem.is_wet(turned.problem.grid.index(30, 10)));
-  EXPECT_TRUE(turned.problem.is_wet(turned.problem.grid.index(10, 30)));
+  const Model turned =
+      parse(basin, {"domain.origin=[500000, 6000000]", "domain.rotation=90",
+                    "structures={circle: {center: [499990, 6000030], radius: 3}}"});
+  EXPECT_FALSE(turned.site->is_wet(turned.site->grid.index(30, 10)));
+  EXPECT_TRUE(turned.site->is_wet(turned.site->grid.index(10, 30)));
 }
 
 TEST(Coast, TheLeastDepthFollowsTheWaves) {
-  const Case shore = parse(beach);
-  EXPECT_DOUBLE_EQ(shore.coast.min_depth, 0.15);
+  const Model shore = parse(beach);
+  EXPECT_DOUBLE_EQ(shore.notes.coast.min_depth, 0.15);
   EXPECT_EQ(shore.warnings, std::vector<std::string>{});
   EXPECT_TRUE(says(shore.resolved_yaml, {"min_depth: 0.15"}));
-  EXPECT_EQ(parse(shore.resolved_yaml).problem.depth, shore.problem.depth);
-  const Case hump = parse(flume, {"bathymetry.depth=2 - x/40", "initial.eta=0.3*exp(-x^2)"});
-  EXPECT_DOUBLE_EQ(hump.coast.min_depth, 0.03);
+  EXPECT_EQ(parse(shore.resolved_yaml).site->depth, shore.site->depth);
+  const Model hump = parse(flume, {"bathymetry.depth=2 - x/40", "initial.eta=0.3*exp(-x^2)"});
+  EXPECT_DOUBLE_EQ(hump.notes.coast.min_depth, 0.03);
 }
 
 TEST(Coast, LandThatOnlyTheDefaultMakesIsAnnounced) {
-  const Case shoal = parse(beach, {"bathymetry.profile=[[200, 10], [600, 0.1]]"});
+  const Model shoal = parse(beach, {"bathymetry.profile=[[200, 10], [600, 0.1]]"});
   ASSERT_EQ(shoal.warnings.size(), 1U);
   EXPECT_TRUE(says(shoal.warnings[0], {"coast.min_depth", "0.15 m by default", "0.1 or less"}));
 }
 
 TEST(Coast, TheWavesTakeTheDepthOfTheWetPartOfTheirSide) {
-  const Case bay = parse(
+  const Model bay = parse(
       basin + low_wave,
       {"bathymetry.depth=if(y < 30.5, 2, if(y < 40, 1e-3, -1))", "boundaries.west=generation"});
-  EXPECT_EQ(bay.problem.sources[0].wave.depth, 2);
+  EXPECT_EQ(bay.sea.sources[0].wave.depth, 2);
 }
 
 TEST(Coast, TheChosenGridFollowsTheWavesOnlyUntilTheyBreak) {
-  const double spacing = parse(beach).problem.grid.x.spacing();
-  EXPECT_EQ(parse(beach, {"coast.min_depth=0.01"}).problem.grid.x.spacing(), spacing);
+  const double spacing = parse(beach).site->grid.x.spacing();
+  EXPECT_EQ(parse(beach, {"coast.min_depth=0.01"}).site->grid.x.spacing(), spacing);
   const auto on_shelf = [](const std::string& depth) {
     return parse(beach, {"bathymetry.profile=[[200, 10], [500, " + depth + "]]"})
-        .problem.grid.x.spacing();
+        .site->grid.x.spacing();
   };
   // Waves break in between one and two times their height.
   EXPECT_GT(spacing, on_shelf("1.5"));
@@ -130,8 +132,8 @@ TEST(Coast, TheChosenGridFollowsTheWavesOnlyUntilTheyBreak) {
 
 TEST(Coast, AStartFromWavesOrASurfaceIsAccepted) {
   const std::string slope = "bathymetry.depth=2 - x/40";
-  EXPECT_TRUE(parse(flume + low_wave, {slope, "initial=waves"}).problem.starts_with_seas);
-  EXPECT_TRUE(parse(flume, {slope, "initial.eta=0.1*cos(pi*x/80)"}).problem.has_land());
+  EXPECT_TRUE(parse(flume + low_wave, {slope, "initial=waves"}).sea.starts_with_seas);
+  EXPECT_TRUE(parse(flume, {slope, "initial.eta=0.1*cos(pi*x/80)"}).site->has_land());
 }
 
 TEST(Coast, FaultsAreRefusedWithARemedy) {

@@ -74,7 +74,7 @@ TEST(Formula, NeedsNoMoreRoomThanAKernelHas) {
     many += fmt::format(", x/{}", n + 1);
     nested = fmt::format("x + ({})", nested);
   }
-  EXPECT_EQ(parse(flume + "pressure: max(" + many + ")").problem.pressure({8, 0}, 3), 8);
+  EXPECT_EQ(parse(flume + "pressure: max(" + many + ")").sea.pressure({8, 0}, 3), 8);
   EXPECT_TRUE(says(refusal(flume + "pressure: " + nested), {"case.yaml:5: pressure", "64"}));
 }
 
@@ -93,7 +93,7 @@ TEST(Forcing, WhatCannotBeIsRefusedWithItsPlaceAndTime) {
   EXPECT_TRUE(says(refusal(flume + "pressure: x*time"), {"'time' is not known", "x, y, t"}));
   EXPECT_TRUE(
       says(refusal(flume, {"bathymetry.depth=2 + t"}), {"Only pressure and bathymetry.uplift"}));
-  EXPECT_FALSE(parse(flume, {"bathymetry.uplift=0"}).problem.uplift);
+  EXPECT_FALSE(parse(flume, {"bathymetry.uplift=0"}).site->uplift);
 }
 
 TEST(Forcing, WhatTheRunCannotFollowGetsAWarning) {
@@ -125,8 +125,8 @@ time: {end: 20000, step: 1}
     return "bathymetry.uplift=2*exp(-((x - 31000)^2 + (y - 64000)^2)/2000^2)*" + history;
   };
   EXPECT_TRUE(says(warnings_of(ocean, {uplift("(t > 15000.2)")}), {"faster", "t = 15000 s"}));
-  const Case pulse = parse(ocean, {uplift("exp(-((t - 17000)/100)^2)")});
-  EXPECT_NEAR(pulse.uplift.greatest, 2, 0.01);
+  const Model pulse = parse(ocean, {uplift("exp(-((t - 17000)/100)^2)")});
+  EXPECT_NEAR(pulse.notes.uplift.greatest, 2, 0.01);
   EXPECT_TRUE(pulse.warnings.empty());
 }
 
@@ -147,27 +147,28 @@ time: {end: 10}
 )";
   const std::string hump = "1.8*exp(-(x - 70)^2/100)";
   const std::string rising = "bathymetry.uplift=min(1, t/10)*" + hump;
-  const int nx = parse(waves, {"bathymetry.depth=2 - " + hump}).problem.grid.x.n;
-  EXPECT_NEAR(parse(waves, {rising}).problem.grid.x.n, nx, 0.1 * nx);
+  const int nx = parse(waves, {"bathymetry.depth=2 - " + hump}).site->grid.x.n;
+  EXPECT_NEAR(parse(waves, {rising}).site->grid.x.n, nx, 0.1 * nx);
   EXPECT_TRUE(says(warnings_of(waves, {rising, "grid.dx=1"}), {"points to the wavelength"}));
-  const Case first = parse(waves, {rising, "time.end=2"});
-  const Case extended = parse_case(
-      waves, "case.yaml", {{rising}, {}, ResumedRun{"a.h5", first.resolved_yaml, first.steps}});
-  EXPECT_EQ(extended.problem.grid.x.n, first.problem.grid.x.n);
+  const Model first = parse(waves, {rising, "time.end=2"});
+  const Model extended =
+      parse_case(waves, "case.yaml",
+                 {{rising}, {}, ResumedRun{"a.h5", first.resolved_yaml, first.numerics.steps}});
+  EXPECT_EQ(extended.site->grid.x.n, first.site->grid.x.n);
 }
 
 TEST(Forcing, AChosenStepFollowsItAndStaysWhenTheRunIsExtended) {
   const std::string quiet = "time={end: 5}";
   const std::string pressure = "pressure=10*cos(x/5)*sin(min(t, 6)*t*3)";
-  const double plain = parse(flume, {quiet}).problem.time_step;
-  EXPECT_LE(parse(flume, {quiet, "pressure=10*cos(x/5)*sin(20*t)"}).problem.time_step, 0.0315);
-  EXPECT_EQ(parse(flume, {quiet, "bathymetry.uplift=0.01*(t > 1.01)"}).problem.time_step, plain);
-  const Case first = parse(flume, {"time={end: 0.5}", pressure});
-  ASSERT_LT(parse(flume, {quiet, pressure}).problem.time_step, first.problem.time_step);
-  const Case extended =
-      parse_case(flume, "case.yaml",
-                 {{quiet, pressure}, {}, ResumedRun{"a.h5", first.resolved_yaml, first.steps}});
-  EXPECT_EQ(extended.problem.time_step, first.problem.time_step);
+  const double plain = parse(flume, {quiet}).numerics.time_step;
+  EXPECT_LE(parse(flume, {quiet, "pressure=10*cos(x/5)*sin(20*t)"}).numerics.time_step, 0.0315);
+  EXPECT_EQ(parse(flume, {quiet, "bathymetry.uplift=0.01*(t > 1.01)"}).numerics.time_step, plain);
+  const Model first = parse(flume, {"time={end: 0.5}", pressure});
+  ASSERT_LT(parse(flume, {quiet, pressure}).numerics.time_step, first.numerics.time_step);
+  const Model extended = parse_case(
+      flume, "case.yaml",
+      {{quiet, pressure}, {}, ResumedRun{"a.h5", first.resolved_yaml, first.numerics.steps}});
+  EXPECT_EQ(extended.numerics.time_step, first.numerics.time_step);
 }
 
 const std::string zones =
@@ -200,8 +201,7 @@ TEST(Current, IsRefusedWhereTheBedContradictsIt) {
 }
 
 TEST(Current, IsGivenOnTheMap) {
-  const Point current =
-      parse(stream, {"domain.rotation=30", "current=[0.866, 0.5]"}).problem.current;
+  const Point current = parse(stream, {"domain.rotation=30", "current=[0.866, 0.5]"}).sea.current;
   EXPECT_NEAR(current.x, 1, 1e-4);
   EXPECT_EQ(current.y, 0);
   EXPECT_TRUE(says(refusal(stream, {"domain.rotation=30", "current=[1, 0]"}), {"[0.86603, 0.5]"}));
@@ -236,10 +236,11 @@ TEST(Current, RefusesTheWavesThatItBlocks) {
                            {"waves={type: linear, height: 0.01, period: 8, direction: 70}"}),
                    {"blocks"}));
 
-  const Case sea = parse(against, {"bathymetry.depth=30", "waves={type: jonswap, hs: 0.1, tp: 7}"});
+  const Model sea =
+      parse(against, {"bathymetry.depth=30", "waves={type: jonswap, hs: 0.1, tp: 7}"});
   EXPECT_TRUE(says(sea.warnings.at(0), {"the current blocks", "left out"}));
-  EXPECT_NEAR(sea.problem.sources[0].high, 1 / 2.562, 1e-3);
-  EXPECT_NEAR(sea.problem.sources[0].wave.height, 0.1, 1e-12);
+  EXPECT_NEAR(sea.sea.sources[0].high, 1 / 2.562, 1e-3);
+  EXPECT_NEAR(sea.sea.sources[0].wave.height, 0.1, 1e-12);
 }
 
 }  // namespace

@@ -43,21 +43,21 @@ TEST(ChosenGrid, DrawsNoWarningAndIsKeptInTheResolvedCase) {
       {"waves={type: focused, amplitude: 5, tp: 10, position: 800, time: 300}"},
       {shelf, solitary}};
   for (const Settings& settings : cases) {
-    const Case chosen = parse(ocean, settings);
-    EXPECT_TRUE(chosen.grid_was_chosen);
+    const Model chosen = parse(ocean, settings);
+    EXPECT_TRUE(chosen.notes.grid_was_chosen);
     EXPECT_EQ(chosen.warnings, Settings{}) << chosen.resolved_yaml;
-    EXPECT_LE(chosen.problem.grid.nz, 17) << chosen.resolved_yaml;
+    EXPECT_LE(chosen.site->grid.nz, 17) << chosen.resolved_yaml;
     EXPECT_EQ(parse(chosen.resolved_yaml).resolved_yaml, chosen.resolved_yaml);
   }
 }
 
 TEST(ChosenGrid, KeepsWhatIsGiven) {
-  EXPECT_EQ(parse(ocean, {"bathymetry.depth=50"}).problem.grid.nz, 9);
-  EXPECT_EQ(parse(ocean, {"grid.nz=21"}).problem.grid.nz, 21);
-  const Grid unstretched = parse(ocean, {"grid.stretch=0"}).problem.grid;
+  EXPECT_EQ(parse(ocean, {"bathymetry.depth=50"}).site->grid.nz, 9);
+  EXPECT_EQ(parse(ocean, {"grid.nz=21"}).site->grid.nz, 21);
+  const Grid unstretched = parse(ocean, {"grid.stretch=0"}).site->grid;
   EXPECT_EQ(unstretched.stretch, 0);
   EXPECT_GT(unstretched.nz, 9);
-  EXPECT_FALSE(parse(ocean, {"grid.dx=5"}).grid_was_chosen);
+  EXPECT_FALSE(parse(ocean, {"grid.dx=5"}).notes.grid_was_chosen);
   EXPECT_TRUE(says(refusal(flume, {"grid=null"}), {"grid.nx", "is missing"}));
   EXPECT_TRUE(says(refusal(flume, {"grid.stretch=3"}), {"at most 2", "grid.nz to 13"}));
 }
@@ -65,7 +65,7 @@ TEST(ChosenGrid, KeepsWhatIsGiven) {
 TEST(ChosenGrid, HasSixPointsToTheBoundWavesOfANarrowSea) {
   const auto spacing = [](const char* order) {
     return parse(ocean, {"waves.frequencies=[0.0999, 0.1001]", "waves.repeat=1e5", order})
-        .problem.grid.x.spacing();
+        .site->grid.x.spacing();
   };
   // A wave of 10 s is 156 m long in deep water.
   EXPECT_GT(spacing("waves.order=1"), 156.0 / 9);
@@ -76,7 +76,7 @@ TEST(ChosenGrid, FollowsARidgeThatIsNarrowBesideTheWavesButNotAStep) {
   const auto spacing = [](const std::string& depth) {
     return parse(ocean,
                  {"waves={type: linear, height: 0.01, period: 60}", "bathymetry.depth=" + depth})
-        .problem.grid.x.spacing();
+        .site->grid.x.spacing();
   };
   // Between nodes the ridge departs from a line by dx^2 h'' / 8, which is 3% of 5 m at dx = 10.4 m.
   EXPECT_GT(spacing("5"), 19);
@@ -86,9 +86,9 @@ TEST(ChosenGrid, FollowsARidgeThatIsNarrowBesideTheWavesButNotAStep) {
 }
 
 TEST(ChosenGrid, TakesTheDepthOfTheWavesFromTheirPaddle) {
-  const Case tank = parse(ocean, {"boundaries.west={type: paddle, motion: piston}", "waves.hs=1",
-                                  "bathymetry={profile: [[500, 30], [2500, 15]]}"});
-  EXPECT_EQ(tank.problem.seas.at(0).depth, 30);
+  const Model tank = parse(ocean, {"boundaries.west={type: paddle, motion: piston}", "waves.hs=1",
+                                   "bathymetry={profile: [[500, 30], [2500, 15]]}"});
+  EXPECT_EQ(tank.sea.seas.at(0).depth, 30);
 }
 
 TEST(Guidance, NamesLevelsSpacingsAndStepsThatWillDo) {

@@ -73,10 +73,10 @@ TEST_F(Limits, OnNestingAndAliases) {
 
 TEST_F(Limits, OnExpressions) {
   const std::string longest = "10" + repeated("+1", 4999);
-  EXPECT_EQ(parse(flume, {"bathymetry.depth=" + longest}).problem.depth.at(0), 5009);
+  EXPECT_EQ(parse(flume, {"bathymetry.depth=" + longest}).site->depth.at(0), 5009);
   EXPECT_TRUE(says(refusal(flume, {"bathymetry.depth=1" + longest}), {"10000 characters"}));
   const std::string deepest = repeated("(1+", 200) + "1" + repeated(")", 200);
-  EXPECT_EQ(parse(flume, {"bathymetry.depth=" + deepest}).problem.depth.at(0), 201);
+  EXPECT_EQ(parse(flume, {"bathymetry.depth=" + deepest}).site->depth.at(0), 201);
   EXPECT_TRUE(says(refusal(flume, {"bathymetry.depth=(" + deepest + ")"}), {"200 deep"}));
 }
 

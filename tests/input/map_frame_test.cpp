@@ -16,39 +16,37 @@ std::vector<std::string> turned_and(const std::string& more) {
 }
 
 TEST(TurnedGrid, TakesExpressionsAndProfilesOnTheMap) {
-  const Problem sloping =
-      parse(basin, turned_and("bathymetry.depth=2 + (x-500000)/100 + (y-6200000)/1000")).problem;
-  EXPECT_NEAR(sloping.depth[sloping.grid.index(50, 10)], 2 + 0.34 + 0.038, 1e-11);
-  const Problem ramp =
-      parse(basin, turned_and("bathymetry={profile: [[499900, 1], [500100, 3]]}")).problem;
-  EXPECT_NEAR(ramp.depth[ramp.grid.index(50, 10)], 2.34, 1e-11);
+  const Model sloping =
+      parse(basin, turned_and("bathymetry.depth=2 + (x-500000)/100 + (y-6200000)/1000"));
+  EXPECT_NEAR(sloping.site->depth[sloping.site->grid.index(50, 10)], 2 + 0.34 + 0.038, 1e-11);
+  const Model ramp = parse(basin, turned_and("bathymetry={profile: [[499900, 1], [500100, 3]]}"));
+  EXPECT_NEAR(ramp.site->depth[ramp.site->grid.index(50, 10)], 2.34, 1e-11);
 }
 
 TEST(TurnedGrid, TakesPlacesAndDirectionsOnTheMap) {
-  const Case setup = parse(basin + R"(initial: waves
+  const Model setup = parse(basin + R"(initial: waves
 waves: {type: linear, height: 0.02, length: 20, from: 180, position: [500008, 6200006]}
 output:
   gauges: {points: [[500034, 6200038]]}
   kinematics: {points: [[500034, 6200038, -1]]}
 )",
-                           turned);
+                            turned);
   for (const Gauge& place : {setup.output.gauges[0], setup.output.points[0]}) {
     EXPECT_NEAR(place.x, 50, 1e-9);
     EXPECT_NEAR(place.y, 10, 1e-9);
   }
   // The waves go north, so their phase follows the map's y alone.
-  const Problem& problem = setup.problem;
-  EXPECT_NEAR(problem.initial_eta[problem.grid.index(50, 10)],
+  const Model& model = setup;
+  EXPECT_NEAR(model.sea.initial_eta[model.site->grid.index(50, 10)],
               0.01 * std::cos(2 * std::numbers::pi * (38 - 6) / 20), 1e-11);
-  EXPECT_EQ(parse(setup.resolved_yaml).problem.initial_eta, problem.initial_eta);
+  EXPECT_EQ(parse(setup.resolved_yaml).sea.initial_eta, model.sea.initial_eta);
 }
 
 TEST(TurnedGrid, SendsWavesAlongItsAxisFromItsOriginByDefault) {
-  const Case setup = parse(basin + low_wave + "initial: waves\n", turned);
-  const std::vector<double> plain =
-      parse(basin + low_wave + "initial: waves\n").problem.initial_eta;
+  const Model setup = parse(basin + low_wave + "initial: waves\n", turned);
+  const std::vector<double> plain = parse(basin + low_wave + "initial: waves\n").sea.initial_eta;
   for (std::size_t n = 0; n < plain.size(); ++n) {
-    ASSERT_NEAR(setup.problem.initial_eta[n], plain[n], 1e-14);
+    ASSERT_NEAR(setup.sea.initial_eta[n], plain[n], 1e-14);
   }
 }
 
@@ -61,16 +59,16 @@ TEST(TurnedGrid, RefusesPlacesThatAreNotOnIt) {
 }
 
 TEST(Flatten, LevelsTheOuterHalfOfAZoneAndLeavesTheRestOfTheDomain) {
-  const Case setup = parse(flume + low_wave + R"(boundaries:
+  const Model setup = parse(flume + low_wave + R"(boundaries:
   east: {type: generation, width: 40, flatten: true}
 )",
-                           {"bathymetry.depth=1 + x/50", "waves.direction=180"});
-  const std::vector<double>& depth = setup.problem.depth;
+                            {"bathymetry.depth=1 + x/50", "waves.direction=180"});
+  const std::vector<double>& depth = setup.site->depth;
   EXPECT_EQ(setup.warnings, std::vector<std::string>{});
   for (int i = 0; i <= 120; ++i) EXPECT_NEAR(depth[i], 1 + i / 100.0, 1e-14);
   EXPECT_NEAR(depth[140], (2.4 + 3) / 2, 1e-14);
   for (int i = 160; i <= 200; ++i) EXPECT_EQ(depth[i], 3);
-  EXPECT_EQ(parse(setup.resolved_yaml).problem.depth, depth);
+  EXPECT_EQ(parse(setup.resolved_yaml).site->depth, depth);
   EXPECT_TRUE(says(refusal(flume + "boundaries: {east: {type: wall, flatten: true}}\n"),
                    {"east.flatten", "generation zone"}));
 }

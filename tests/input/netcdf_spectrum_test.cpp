@@ -7,7 +7,7 @@
 
 #include "sample_cases.hpp"
 #include "tests/output/scratch.hpp"
-#include "waves/sea_state.hpp"
+#include "waves/sea_figures.hpp"
 
 namespace undula {
 namespace {
@@ -56,7 +56,7 @@ class NetcdfSpectra : public ::testing::Test {
   }
 
   static void expect_sea(const std::string& yaml, double towards) {
-    const SeaState got = sea_state(parse(yaml).problem.seas.at(0));
+    const SeaFigures got = figures_of(parse(yaml).sea.seas.at(0));
     EXPECT_NEAR(got.hm0, 0.4, 1e-4);
     EXPECT_NEAR(std::remainder(got.direction / degree - towards, 360), 0, 0.3);
   }
@@ -81,7 +81,8 @@ TEST_F(NetcdfSpectra, SwansAreKnownByTheirStandardNamesAndMayBeScaledOrCartesian
                                  "sea_surface_wave_directional_variance_spectral_density"},
                                 {"scale_density", {"points"}, {1e-4 / (90 * degree)}}};
   expect_sea(with(file), -90);
-  EXPECT_TRUE(says(parse(with(file)).readings.at(0), {"NetCDF, density", "m2 s rad-1", "go to"}));
+  EXPECT_TRUE(
+      says(parse(with(file)).notes.readings.at(0), {"NetCDF, density", "m2 s rad-1", "go to"}));
   EXPECT_TRUE(says(refusal(with(file, "record: 2")), {"waves.record"}));
   EXPECT_TRUE(says(refusal(with(file, "column: 2")), {"waves.column"}));
   convention = "cartesian";
@@ -159,7 +160,7 @@ TEST_F(NetcdfSpectra, NdbcsHaveAMeanDirectionAndASpread) {
   EXPECT_TRUE(says(parse(with(file)).warnings.at(0), {"waves.from", "mean_wave_dir"}));
   file.push_back({"wave_spectrum_r1", {"frequency"}, {0.92, 0.92, 0.92}});
   expect_sea(with(file), 30);
-  EXPECT_NEAR(sea_state(parse(with(file)).problem.seas.at(0)).spread, std::sqrt(2 * 0.08), 0.005);
+  EXPECT_NEAR(figures_of(parse(with(file)).sea.seas.at(0)).spread, std::sqrt(2 * 0.08), 0.005);
 }
 
 }  // namespace

@@ -6,7 +6,7 @@ namespace {
 const std::string slope = "bathymetry.depth=1 + x/50";
 
 TEST(FlowPoints, MayLieOnTheBedButNotUnderIt) {
-  const Case setup = parse(flume, {slope, "output.kinematics.points={foot: [25.2, -1.504]}"});
+  const Model setup = parse(flume, {slope, "output.kinematics.points={foot: [25.2, -1.504]}"});
   EXPECT_EQ(setup.output.points.at(0).name, "foot");
   EXPECT_EQ(setup.output.points.at(0).z, -1.504);
   EXPECT_EQ(setup.output.kinematics_times.count(), 201);
@@ -41,12 +41,12 @@ TEST(VolumeRegion, TakesTheNodesWithinIt) {
 }
 
 TEST(FlowOutput, SurvivesInTheResolvedCase) {
-  const Case setup = parse(basin + R"(output:
+  const Model setup = parse(basin + R"(output:
   kinematics: {points: [[1, 2, -1]], columns: {leg: [3, 4]}}
   volume:
   statistics: {start: 5}
 )");
-  const Case again = parse(setup.resolved_yaml);
+  const Model again = parse(setup.resolved_yaml);
   EXPECT_EQ(again.resolved_yaml, setup.resolved_yaml);
   EXPECT_EQ(again.output.volume_times.count(), 11);
   EXPECT_EQ(again.output.statistics.count(), 101);

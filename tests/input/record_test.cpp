@@ -34,8 +34,8 @@ const std::string paddle = "boundaries: {west: {type: paddle, file: a.csv}, east
 
 class Files : public ::testing::Test {
  protected:
-  Case read(const std::string& table, const std::string& yaml,
-            const std::vector<std::string>& overrides = {}) {
+  Model read(const std::string& table, const std::string& yaml,
+             const std::vector<std::string>& overrides = {}) {
     folder.write("a.csv", table);
     folder.write("case.yaml", flume + yaml);
     return read_case(folder / "case.yaml", {.overrides = overrides, .admit = {}});
@@ -72,12 +72,10 @@ double error_of(const Sea& sea, double delay = 0) {
 }
 
 TEST_F(Files, ARecordIsItsSamplesAtItsPositionAndThenStillWater) {
-  EXPECT_LT(
-      error_of(read(clean, record, {"waves.position=12", "waves.order=1"}).problem.seas.at(0)),
-      0.005);
-  EXPECT_LT(
-      error_of(read(clean, record, {"waves.start=-70", "waves.order=1"}).problem.seas.at(0), 70),
-      0.005);
+  EXPECT_LT(error_of(read(clean, record, {"waves.position=12", "waves.order=1"}).sea.seas.at(0)),
+            0.005);
+  EXPECT_LT(error_of(read(clean, record, {"waves.start=-70", "waves.order=1"}).sea.seas.at(0), 70),
+            0.005);
 }
 
 TEST_F(Files, ARecordTakesUnitsOffsetsUnevenTimesAndShortGaps) {
@@ -86,9 +84,9 @@ TEST_F(Files, ARecordTakesUnitsOffsetsUnevenTimesAndShortGaps) {
         const double t = even + 0.02 * std::sin(30 * even);
         return fmt::format("1;{};{}\n", even == 19 ? -9999 : 80 + 100 * packet(t), 5000 + 1000 * t);
       });
-  const Case setup =
+  const Model setup =
       read(table, record, {"waves.column=level", "waves.offset=80", "waves.order=1"});
-  EXPECT_LT(error_of(setup.problem.seas.at(0)), 0.005);
+  EXPECT_LT(error_of(setup.sea.seas.at(0)), 0.005);
   EXPECT_TRUE(says(setup.warnings.at(0), {"1 short gap", "line 193"}));
   EXPECT_TRUE(says(refused(table, record, {"waves.column=2"}), {"waves.offset", "mean is 80"}));
   EXPECT_TRUE(says(refused(table, record), {"waves.column", "'Level (cm)'"}));
@@ -122,13 +120,13 @@ TEST_F(Files, WarnsOfARecordThatWillNotBeReproduced) {
 }
 
 TEST_F(Files, TheResolvedCaseOfARecordAmongOtherTrainsGivesTheSameWaves) {
-  const Case setup = read(clean, R"(boundaries: {west: generation, east: absorption}
+  const Model setup = read(clean, R"(boundaries: {west: generation, east: absorption}
 waves: [{type: record, file: a.csv, position: 30}, {type: linear, height: 0.001, period: 3}]
 )");
-  const Case again = parse(setup.resolved_yaml);
-  EXPECT_EQ(setup.problem.plane_waves.size(), 1);
-  EXPECT_EQ(setup.problem.waves.size(), 1);
-  EXPECT_EQ(elevation(again.problem.seas.at(0), 5, 9), elevation(setup.problem.seas.at(0), 5, 9));
+  const Model again = parse(setup.resolved_yaml);
+  EXPECT_EQ(setup.sea.plane_waves.size(), 1);
+  EXPECT_EQ(setup.sea.waves.size(), 1);
+  EXPECT_EQ(elevation(again.sea.seas.at(0), 5, 9), elevation(setup.sea.seas.at(0), 5, 9));
 }
 
 TEST_F(Files, TheResolvedCaseNamesTheFileInFullAndHoldsItToItsHash) {
@@ -151,18 +149,18 @@ TEST_F(Files, APaddleReplaysAPositionOrAVelocityAndRestsOutsideIt) {
                                                  0.01 * pi * std::cos(pi * t));
                             });
   for (const std::string column : {"position", "3"}) {
-    const Case setup = read(table, paddle,
-                            {"boundaries.west.column=" + column, "boundaries.west.start=-1",
-                             "time.step=null", "grid.nx=401"});
-    const auto velocity = setup.problem.paddles[west].value_or(Paddle{}).measured_velocity;
+    const Model setup = read(table, paddle,
+                             {"boundaries.west.column=" + column, "boundaries.west.start=-1",
+                              "time.step=null", "grid.nx=401"});
+    const auto velocity = std::get<Paddle>(setup.site->sides[west]).measured_velocity;
     for (const double t : {1.02, 7.77, 40.93}) {
       EXPECT_NEAR(velocity(t), 0.01 * pi * std::cos(pi * (t - 1)), 1e-4);
     }
     EXPECT_EQ(velocity(0.99), 0);
     EXPECT_EQ(velocity(41.01), 0);
     // A wave of 2 s in 2 m is 6.05 m long.
-    EXPECT_NEAR(setup.problem.zones[east].width, 12.1, 0.3);
-    EXPECT_LE(setup.problem.time_step, 2.05 / 40);
+    EXPECT_NEAR(setup.site->zone(east).width, 12.1, 0.3);
+    EXPECT_LE(setup.numerics.time_step, 2.05 / 40);
     EXPECT_EQ(setup.warnings, std::vector<std::string>{});
   }
 }
@@ -171,8 +169,7 @@ TEST_F(Files, APaddlesPositionIsTheIntegralOfItsVelocity) {
   const std::string table = "t,u (m/s)\n" + rows([](double t) {
                               return fmt::format("{},{}\n", t, 0.01 * pi * std::cos(pi * t));
                             });
-  const auto position =
-      read(table, paddle).problem.paddles[west].value_or(Paddle{}).measured_position;
+  const auto position = std::get<Paddle>(read(table, paddle).site->sides[west]).measured_position;
   for (const double t : {-1.0, 0.03, 7.77, 39.5, 45.0}) {
     EXPECT_NEAR(position(t), 0.01 * std::sin(pi * std::clamp(t, 0.0, 40.0)), 1e-6);
   }
@@ -187,7 +184,7 @@ TEST_F(Files, AFlapsAngleBecomesItsStrokeAtStillWater) {
   for (const auto& [heading, size] :
        {std::pair("angle_rad", 0.01), {"Winkel [\u00B0]", 1.8 / pi}, {"rate (deg/s)", 1.8 / pi}}) {
     const Paddle read_paddle =
-        read(table(heading, size), paddle, flap).problem.paddles[west].value_or(Paddle{});
+        std::get<Paddle>(read(table(heading, size), paddle, flap).site->sides[west]);
     EXPECT_NEAR(
         heading[0] == 'r' ? read_paddle.measured_velocity(4.5) : read_paddle.measured_position(4.5),
         0.015, 1e-6)
@@ -217,21 +214,20 @@ TEST_F(Files, ARecordsBandKeepsShortWavesOnLongOnesButNotNoise) {
     return 4e-4 * std::exp(-std::pow((t - 20) / 6, 2)) + packet(t) / 50;
   };
   const std::vector<std::string> chosen = {"grid=null", "waves.order=1", "domain.x=[0, 900]"};
-  const Case setup =
+  const Model setup =
       read(rows([&](double t) { return fmt::format("{},{}\n", t, level(t)); }), record, chosen);
   for (const double t : {15.0, 19.7, 20.7, 24.0}) {
-    EXPECT_NEAR(elevation(setup.problem.seas.at(0), setup.problem.seas.at(0).x0, t), level(t),
-                1e-5);
+    EXPECT_NEAR(elevation(setup.sea.seas.at(0), setup.sea.seas.at(0).x0, t), level(t), 1e-5);
   }
-  EXPECT_LT(setup.problem.grid.x.spacing(), 6.05 / 8);  // The group's waves are 6.05 m long.
+  EXPECT_LT(setup.site->grid.x.spacing(), 6.05 / 8);  // The group's waves are 6.05 m long.
 
-  const Case noisy =
+  const Model noisy =
       read(rows([](double t) {
              return fmt::format("{},{}\n", t, 4e-4 * std::sin(t / 2) + 5e-5 * noise_at(t));
            }),
            record, chosen);
-  EXPECT_LT(noisy.problem.sources.at(0).high, 1);
-  EXPECT_GT(noisy.problem.grid.x.spacing(), 1);
+  EXPECT_LT(noisy.sea.sources.at(0).high, 1);
+  EXPECT_GT(noisy.site->grid.x.spacing(), 1);
 }
 
 TEST_F(Files, WarningsAboutDefaultsAreTheSameOnAGivenAndAChosenGrid) {
@@ -265,25 +261,25 @@ TEST_F(Files, TheSummarySaysHowAFileWasReadAndTheResolvedCaseReadsItAlike) {
                                            std::round(1000 * t), 100 * packet(t));
                       });
   std::ranges::replace(table, '.', ',');
-  const Case setup = read(table, record);
-  EXPECT_TRUE(
-      says(setup.readings.at(0), {"a.csv: 401 rows from line 4", "';'", "decimal commas",
-                                  "times in 'Zeit [ms]'", "0.1 s apart", "'Pegel [cm]', in cm"}));
+  const Model setup = read(table, record);
+  EXPECT_TRUE(says(setup.notes.readings.at(0),
+                   {"a.csv: 401 rows from line 4", "';'", "decimal commas", "times in 'Zeit [ms]'",
+                    "0.1 s apart", "'Pegel [cm]', in cm"}));
   EXPECT_TRUE(says(setup.resolved_yaml, {"separator: \";\"", "decimal: \",\"", "skip_rows: 2"}));
-  EXPECT_EQ(parse(setup.resolved_yaml).readings, setup.readings);
+  EXPECT_EQ(parse(setup.resolved_yaml).notes.readings, setup.notes.readings);
 }
 
 TEST_F(Files, AResumedRunKeepsWhatWasDerivedFromItsRecord) {
-  const Case first = read(clean, record,
-                          {"grid.nx=333", "time.step=0.04", "waves.frequencies=[0, 0.9]",
-                           "waves.ramp=0.3", "boundaries.east.width=11"});
+  const Model first = read(clean, record,
+                           {"grid.nx=333", "time.step=0.04", "waves.frequencies=[0, 0.9]",
+                            "waves.ramp=0.3", "boundaries.east.width=11"});
   // As a release stored it that had no keys for a table's layout.
   std::string stored;
   for (const std::string_view line : split(first.resolved_yaml, '\n')) {
     if (!is_among(trimmed(line.substr(0, line.find(':'))), "separator decimal skip_rows"))
       stored.append(line) += '\n';
   }
-  const Case resumed =
+  const Model resumed =
       read_case(folder / "case.yaml", {.overrides = {"grid=null", "time.step=null"},
                                        .admit = {},
                                        .resumed = ResumedRun{"a.h5", stored, 10}});
@@ -296,16 +292,16 @@ TEST_F(Files, AGridIsJudgedAndChosenByAMeasuredMotionsShortWaves) {
   });
   // Waves of 1 s are 1.56 m long.
   EXPECT_TRUE(says(read(table, paddle).warnings.at(0), {"boundaries.west", "wavelength of 1.5"}));
-  const Case chosen = read(table, paddle, {"grid=null"});
-  EXPECT_LT(chosen.problem.grid.x.spacing(), 1.6 / 8);
+  const Model chosen = read(table, paddle, {"grid=null"});
+  EXPECT_LT(chosen.site->grid.x.spacing(), 1.6 / 8);
   EXPECT_EQ(chosen.warnings, std::vector<std::string>{});
 }
 
 TEST(Paddles, MakeTheWavesAtTheDepthOfTheirSide) {
-  const Case setup = parse(flume + low_wave + "boundaries: {west: {type: paddle, motion: flap}}",
-                           {"bathymetry.depth=2 - x/1000"});
-  EXPECT_EQ(setup.problem.paddles[west].value_or(Paddle{}).hinge, -2);
-  EXPECT_EQ(setup.problem.waves.at(0).wave.depth, 2);
+  const Model setup = parse(flume + low_wave + "boundaries: {west: {type: paddle, motion: flap}}",
+                            {"bathymetry.depth=2 - x/1000"});
+  EXPECT_EQ(std::get<Paddle>(setup.site->sides[west]).hinge, -2);
+  EXPECT_EQ(setup.sea.waves.at(0).wave.depth, 2);
   EXPECT_EQ(setup.warnings, std::vector<std::string>{});
 }
 
@@ -324,7 +320,7 @@ TEST(Paddles, RefuseWhatTheyCannotDo) {
 
 TEST(SecondOrder, IsForLongCrestedWavesOnly) {
   const std::string yaml = basin + "waves: {type: jonswap, hs: 0.1, tp: 3, order: 2}";
-  EXPECT_EQ(parse(yaml, {"waves.direction=20"}).problem.plane_waves.size(), 1);
+  EXPECT_EQ(parse(yaml, {"waves.direction=20"}).sea.plane_waves.size(), 1);
   EXPECT_TRUE(says(refusal(yaml, {"waves.spread=10"}), {"waves.order", "long-crested"}));
 }
 

@@ -112,11 +112,11 @@ TEST_F(Resampling, SmoothingLeavesTheContourOfTheLeastDepth) {
         "bathymetry: {{{}, smoothing: {}}}\ngrid: {{dx: 1, dy: 1}}\ncoast: {{min_depth: 0.5}}\n"
         "time: {{end: 1}}\n",
         raster, smoothing);
-    const Problem problem = parse_case(yaml, (folder.path() / "case.yaml").string(), {}).problem;
+    const Model model = parse_case(yaml, (folder.path() / "case.yaml").string(), {});
     for (int i = 0; i <= 60; ++i) {
-      EXPECT_EQ(problem.is_wet(problem.grid.index(i, 5)), i < 30 || i >= 40) << i;
+      EXPECT_EQ(model.site->is_wet(model.site->grid.index(i, 5)), i < 30 || i >= 40) << i;
     }
-    EXPECT_NEAR(problem.depth[problem.grid.index(29, 5)], 8, 1e-9);
+    EXPECT_NEAR(model.site->depth[model.site->grid.index(29, 5)], 8, 1e-9);
   }
 }
 
@@ -125,9 +125,9 @@ TEST_F(Resampling, PutsAQuayWhereAFineFileHasIt) {
     write_grid(401, 101, 0.1, [&](double x, double) { return x < 30.35 ? 5 : land; });
     const std::string yaml = fmt::format(
         "bathymetry: {{{}, gaps: land}}\ngrid: {{dx: 1, dy: 1}}\ntime: {{end: 1}}\n", raster);
-    const Problem problem = parse_case(yaml, (folder.path() / "case.yaml").string(), {}).problem;
+    const Model model = parse_case(yaml, (folder.path() / "case.yaml").string(), {});
     // Between the last sample in the water and the first on land.
-    EXPECT_NEAR(problem.walls->water_area() / 10, 30.35, 0.051) << land;
+    EXPECT_NEAR(model.site->walls->water_area() / 10, 30.35, 0.051) << land;
   }
 }
 

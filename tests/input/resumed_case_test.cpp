@@ -14,8 +14,8 @@ output: {surface: {}, volume: {}, gauges: {points: {a: 10, b: 20}}}
 )";
 
 /// Of a run that has taken 100 steps, to t = 5 s.
-Case resume(const Case& stored, const std::string& yaml, const Words& overrides = {},
-            const std::string& name = "case.yaml") {
+Model resume(const Model& stored, const std::string& yaml, const Words& overrides = {},
+             const std::string& name = "case.yaml") {
   return parse_case(yaml, name,
                     {.overrides = overrides, .resumed = {{"a.h5", stored.resolved_yaml, 100}}});
 }
@@ -43,7 +43,7 @@ TEST(Checkpoints, ComeEveryTenMinutesUnlessTheCaseSaysOtherwise) {
 }
 
 TEST(ResumedCase, MayBeWrittenAnotherWay) {
-  const Case stored = parse(gauged);
+  const Model stored = parse(gauged);
   const std::string again = R"(# The same.
 output:
   gauges: {points: {a: [10.0], b: [2e1]}}
@@ -62,7 +62,7 @@ domain: {x: [0, 100]}
 }
 
 TEST(ResumedCase, IsRefusedWithTheKeyAndBothValues) {
-  const Case stored = parse(gauged);
+  const Model stored = parse(gauged);
   const auto with = [&](const std::string& change) {
     return refusal_to_resume(stored, gauged, Words{change});
   };
@@ -77,8 +77,8 @@ TEST(ResumedCase, IsRefusedWithTheKeyAndBothValues) {
 }
 
 TEST(ResumedCase, KeepsItsSnapshotsSpacingWhenExtended) {
-  const Case stored = parse(gauged);
-  const Case longer = resume(stored, gauged, {"time.end=100"});
+  const Model stored = parse(gauged);
+  const Model longer = resume(stored, gauged, {"time.end=100"});
   ASSERT_NE(parse(gauged, {"time.end=100"}).output.surface.every, stored.output.surface.every);
   EXPECT_EQ(longer.output.surface.first, stored.output.surface.first);
   EXPECT_EQ(longer.output.surface.every, stored.output.surface.every);
@@ -89,22 +89,22 @@ TEST(ResumedCase, KeepsItsSnapshotsSpacingWhenExtended) {
 }
 
 TEST(ResumedCase, CannotReopenAWindowThatHasClosed) {
-  const Case stored = parse(gauged, {"output.gauges.end=3"});
+  const Model stored = parse(gauged, {"output.gauges.end=3"});
   EXPECT_TRUE(says(refusal_to_resume(stored, gauged), {"output.gauges.end", "'3'", "'10'"}));
   EXPECT_EQ(refusal_to_resume(parse(gauged, {"output.gauges.end=6"}), gauged), "(accepted)");
 }
 
 TEST(ResumedCase, MayMoveAWindowThatHasYetToOpen) {
-  const Case stored = parse(gauged, {"output.gauges.start=8"});
+  const Model stored = parse(gauged, {"output.gauges.start=8"});
   EXPECT_EQ(resume(stored, gauged, {"output.gauges.start=5.05"}).output.gauge_times.first, 101);
   EXPECT_TRUE(says(refusal_to_resume(stored, gauged, Words{"output.gauges.start=5"}),
                    {"output.gauges.start", "'8'", "'5'"}));
 }
 
 TEST(ResumedCase, KeepsANoteOfEachChangeOfSolver) {
-  const Case tighter = resume(parse(gauged), gauged, {"solver.tolerance=0.00002"});
+  const Model tighter = resume(parse(gauged), gauged, {"solver.tolerance=0.00002"});
   EXPECT_TRUE(says(tighter.warnings.back(), {"solver.tolerance", "was 0.0001 until t = 5 s"}));
-  const Case again =
+  const Model again =
       resume(tighter, gauged, {"solver.tolerance=0.00002", "solver.low_memory=true"});
   EXPECT_TRUE(says(again.resolved_yaml, {"# solver.tolerance was 0.0001 until t = 5 s.\n",
                                          "# solver.low_memory was false"}));
@@ -116,7 +116,7 @@ TEST(ResumedCase, KnowsAFileByItsContents) {
   const std::string yaml = flume + "output: {gauges: {file: gauges.csv}}\n";
   here.write("gauges.csv", "name,x\na,10\n");
   there.write("gauges.csv", "name,x\na,10\n");
-  const Case stored = parse_case(yaml, here / "case.yaml");
+  const Model stored = parse_case(yaml, here / "case.yaml");
   const std::string moved = there / "case.yaml";
   EXPECT_EQ(refusal_to_resume(stored, yaml, Words{}, moved), "(accepted)");
   there.write("gauges.csv", "name,x\na,11\n");

@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
-#include "input/case.hpp"
-#include "kernels/errors.hpp"
+#include "base/errors.hpp"
+#include "reading/read_case.hpp"
 
 namespace undula {
 
@@ -26,7 +26,7 @@ time: {end: 10, step: 0.05}
 
 inline const std::string low_wave = "waves: {type: linear, height: 0.02, length: 20}\n";
 
-inline Case parse(const std::string& yaml, const std::vector<std::string>& overrides = {}) {
+inline Model parse(const std::string& yaml, const std::vector<std::string>& overrides = {}) {
   return parse_case(yaml, "case.yaml", {.overrides = overrides, .admit = {}});
 }
 

@@ -35,7 +35,7 @@ TEST(SavedFile, ReadsTheSameInEveryEncodingAndLineEnd) {
   for (const std::string& bytes :
        {latin, little, big, crlf, "\xEF\xBB\xBF" + utf8, "---\n" + utf8 + "---\n"}) {
     std::ofstream(file, std::ios::binary) << bytes;
-    const Case read = read_case(file);
+    const Model read = read_case(file);
     EXPECT_EQ(read.title, "Køge");
     EXPECT_EQ(read.resolved_yaml, parse(utf8).resolved_yaml);
   }
@@ -44,20 +44,20 @@ TEST(SavedFile, ReadsTheSameInEveryEncodingAndLineEnd) {
 
 TEST(SavedFile, MaySpellNumbersAndWordsInManyWays) {
   for (const std::string ten : {"010", "1e1", "+10", "10.", "1.0E+01", "'10'", "2*5", "\t10 # g"}) {
-    EXPECT_EQ(parse(fmt::format("{}gravity: {}", flume, ten)).problem.gravity, 10) << ten;
+    EXPECT_EQ(parse(fmt::format("{}gravity: {}", flume, ten)).site->gravity, 10) << ten;
   }
-  EXPECT_EQ(parse(flume + "filter:\n\u00A0\u00A0strength:\u00A02").problem.filter_strength, 2);
-  EXPECT_TRUE(parse(flume + "boundaries: {west: PERIODIC}").problem.grid.x.periodic);
+  EXPECT_EQ(parse(flume + "filter:\n\u00A0\u00A0strength:\u00A02").numerics.filter_strength, 2);
+  EXPECT_TRUE(parse(flume + "boundaries: {west: PERIODIC}").site->grid.x.periodic);
 }
 
 TEST(SavedFile, MayHaveCommasWithOrWithoutSpacesButNotBoth) {
-  const Case read = parse(basin + "filter: {strength: 1e-3}\nboundaries: {east: Wall}\n" +
-                          "output: {kinematics: {points: [[2,5,-1], [2.5,5, -1]]}}\n" +
-                          "initial:\n  eta: max(0,5)/100 + min(1, 2,x)*0");
-  EXPECT_EQ(read.problem.filter_strength, 0.001);
+  const Model read = parse(basin + "filter: {strength: 1e-3}\nboundaries: {east: Wall}\n" +
+                           "output: {kinematics: {points: [[2,5,-1], [2.5,5, -1]]}}\n" +
+                           "initial:\n  eta: max(0,5)/100 + min(1, 2,x)*0");
+  EXPECT_EQ(read.numerics.filter_strength, 0.001);
   EXPECT_EQ(read.output.points.at(0).y, 5);
   EXPECT_EQ(read.output.points.at(1).x, 2.5);
-  EXPECT_EQ(read.problem.initial_eta.at(0), 0.05);
+  EXPECT_EQ(read.sea.initial_eta.at(0), 0.05);
 }
 
 TEST(SavedFile, MayNameAFileWithSpacesAndAccents) {
@@ -65,12 +65,12 @@ TEST(SavedFile, MayNameAFileWithSpacesAndAccents) {
   folder.write("Køge bugt 波.txt", "0 3\n100 1\n");
   const std::string yaml =
       "grid: {nx: 5}\ntime: {end: 1}\nbathymetry:\n  positive: down\n  file: Køge bugt 波.txt\n";
-  EXPECT_EQ(parse_case(yaml, folder / "my case.yaml").problem.depth.at(2), 2);
+  EXPECT_EQ(parse_case(yaml, folder / "my case.yaml").site->depth.at(2), 2);
 }
 
 TEST(SavedFile, KeepsNamesAsText) {
   for (const std::string name : {"007", "1e3", "no", "null", "~", "1.10", "波"}) {
-    const Case read =
+    const Model read =
         parse(fmt::format("{0}title: {1}\noutput:\n gauges:\n  points:\n   {1}: [1]", flume, name));
     EXPECT_EQ(read.title, name);
     EXPECT_EQ(read.output.gauges.at(0).name, name);
@@ -84,12 +84,12 @@ TEST(SavedFile, MayUseAnchorsAndMergeKeys) {
   - {period: 3, <<: *swell}
   - *swell
 filter: {strength: *small})";
-  const Problem problem = parse(yaml, {"waves.0.height=0.05"}).problem;
-  ASSERT_EQ(problem.waves.size(), 3);
-  EXPECT_DOUBLE_EQ(problem.waves[1].wave.period(), 3);
-  EXPECT_EQ(problem.waves[1].wave.height, 0.02);
-  EXPECT_EQ(problem.waves[2].wave.height, 0.02);
-  EXPECT_EQ(problem.filter_strength, 0.02);
+  const Model model = parse(yaml, {"waves.0.height=0.05"});
+  ASSERT_EQ(model.sea.waves.size(), 3);
+  EXPECT_DOUBLE_EQ(model.sea.waves[1].wave.period(), 3);
+  EXPECT_EQ(model.sea.waves[1].wave.height, 0.02);
+  EXPECT_EQ(model.sea.waves[2].wave.height, 0.02);
+  EXPECT_EQ(model.numerics.filter_strength, 0.02);
 }
 
 TEST(SavedFile, WithASlipGetsAMessageThatNamesIt) {

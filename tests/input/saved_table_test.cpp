@@ -33,7 +33,7 @@ class SavedTable : public SurveyTest {
   }
   std::vector<Gauge> gauges(const std::string& text) {
     folder.write("a.txt", text);
-    const Case read = parse(basin, {"output.gauges.file=" + (folder / "a.txt").string()});
+    const Model read = parse(basin, {"output.gauges.file=" + (folder / "a.txt").string()});
     warnings = read.warnings;
     return read.output.gauges;
   }

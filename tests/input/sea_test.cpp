@@ -1,4 +1,4 @@
-// The sea that is asked for is the one that the problem holds.
+// The sea that is asked for is the one that the model holds.
 #include <fmt/format.h>
 
 #include <cmath>
@@ -8,7 +8,7 @@
 #include "waves/dispersion.hpp"
 #include "waves/random.hpp"
 #include "waves/random_sea.hpp"
-#include "waves/sea_state.hpp"
+#include "waves/sea_figures.hpp"
 
 namespace undula {
 namespace {
@@ -29,7 +29,7 @@ const std::string group =
 const std::string periodic = "boundaries={west: periodic, south: periodic}";
 
 Sea sea_of(const Settings& settings) {
-  return parse(bay, settings).problem.seas.at(0);
+  return parse(bay, settings).sea.seas.at(0);
 }
 
 std::string warnings(const Settings& settings) {
@@ -63,7 +63,7 @@ TEST(RandomNumbers, AreThoseOfSplitMix64) {
 TEST(RandomSea, HasItsHeightWithinTheBand) {
   for (const char* setting : {"waves.type=tma", "waves.type=pierson_moskowitz",
                               "waves.amplitudes=random", "waves.frequencies=[0.1, 0.15]"}) {
-    EXPECT_NEAR(sea_state(sea_of({setting})).hm0, 2, 1e-12) << setting;
+    EXPECT_NEAR(figures_of(sea_of({setting})).hm0, 2, 1e-12) << setting;
   }
   EXPECT_EQ(sea_of({}).components.size(), 5001);
   EXPECT_EQ(warnings({}), "");
@@ -71,10 +71,10 @@ TEST(RandomSea, HasItsHeightWithinTheBand) {
 
 TEST(RandomSea, HasTheMeanPeriodOfItsSpectrum) {
   const std::string all = "waves.frequencies=[0, 5]";
-  EXPECT_NEAR(sea_state(sea_of({all, "waves.type=pierson_moskowitz"})).mean_period,
+  EXPECT_NEAR(figures_of(sea_of({all, "waves.type=pierson_moskowitz"})).mean_period,
               8 / (std::pow(1.25, 0.25) * std::tgamma(0.75)), 1e-3);
   // Tm01 / Tp as DNV's cubic in gamma has it.
-  EXPECT_NEAR(sea_state(sea_of({all})).mean_period / 8, 0.8345, 1e-3);
+  EXPECT_NEAR(figures_of(sea_of({all})).mean_period / 8, 0.8345, 1e-3);
   // In shallow water Kitaigorodskii's factor is omega^2 h / (2 g).
   EXPECT_NEAR(tma_factor(0.01, 1, 9.81) / (std::pow(0.02 * pi, 2) / (2 * 9.81)), 1, 1e-3);
   EXPECT_NEAR(tma_factor(1, 100, 9.81), 1, 1e-12);
@@ -82,11 +82,11 @@ TEST(RandomSea, HasTheMeanPeriodOfItsSpectrum) {
 
 TEST(RandomSea, HasItsDirectionAndSpreadInEveryNarrowBand) {
   const Sea sea = sea_of({"waves.from=250", "waves.spread=25"});
-  EXPECT_NEAR(sea_state(sea).direction / degree, 20, 0.1);
-  EXPECT_NEAR(sea_state(sea).spread / degree, 25, 0.1);
+  EXPECT_NEAR(figures_of(sea).direction / degree, 20, 0.1);
+  EXPECT_NEAR(figures_of(sea).spread / degree, 25, 0.1);
   for (auto first = sea.components.begin() + 600; sea.components.end() - first > 200;
        first += 200) {
-    const SeaState band = sea_state({.components = {first, first + 200}});
+    const SeaFigures band = figures_of({.components = {first, first + 200}});
     EXPECT_NEAR(band.direction / degree, 20, 1);
     EXPECT_NEAR(band.spread / degree, 25, 1);
   }
@@ -94,8 +94,8 @@ TEST(RandomSea, HasItsDirectionAndSpreadInEveryNarrowBand) {
 
 TEST(RandomSea, FollowsATable) {
   const Spectrum table = tabulated_spectrum({0.1, 0.2, 0.3}, {0, 1, 2}, {{0, 0}, {0, 10}, {0, 0}});
-  const SeaState state =
-      sea_state(random_sea(table, {.low = 0, .high = 1, .repeat = 5000, .depth = 10}));
+  const SeaFigures state =
+      figures_of(random_sea(table, {.low = 0, .high = 1, .repeat = 5000, .depth = 10}));
   EXPECT_NEAR(state.hm0, 4, 1e-6);
   EXPECT_NEAR(state.mean_period, 5, 1e-6);
   EXPECT_NEAR(state.direction, 1.5, 1e-3);
@@ -105,7 +105,7 @@ TEST(RandomSea, FollowsATable) {
 TEST(RandomSea, DependsOnItsOwnKeysAlone) {
   const double eta = elevation(sea_of({}), 100, 0, 50);
   EXPECT_EQ(elevation(sea_of({"grid.nx=401", "time.end=999"}), 100, 0, 50), eta);
-  EXPECT_EQ(elevation(parse(parse(bay).resolved_yaml).problem.seas.at(0), 100, 0, 50), eta);
+  EXPECT_EQ(elevation(parse(parse(bay).resolved_yaml).sea.seas.at(0), 100, 0, 50), eta);
   EXPECT_NE(elevation(sea_of({"waves.seed=2"}), 100, 0, 50), eta);
   EXPECT_NEAR(elevation(sea_of({}), 100, 0, 50 + 16000), eta, 1e-9);
 }
@@ -114,13 +114,13 @@ TEST(RandomSea, FitsPeriodicAxesWithFreeWavesOfTheSameEnergy) {
   for (const std::string& sides : {periodic, std::string("boundaries.south=periodic")}) {
     const Settings settings = {sides, "initial=waves", "waves.spread=30", "waves.direction=10"};
     const Sea sea = sea_of(settings);
-    EXPECT_NEAR(sea_state(sea).hm0, 2, 1e-12);
-    EXPECT_NEAR(sea_state(sea).spread / degree, 30, 0.5);
+    EXPECT_NEAR(figures_of(sea).hm0, 2, 1e-12);
+    EXPECT_NEAR(figures_of(sea).spread / degree, 30, 0.5);
     EXPECT_NEAR(elevation(sea, 3, 800, 7), elevation(sea, 3, 0, 7), 1e-9);
     for (const Component& c : sea.components) {
       ASSERT_NEAR(angular_frequency(std::hypot(c.kx, c.ky), 20, 9.81), c.omega, 1e-12);
     }
-    EXPECT_TRUE(parse(bay, settings).problem.starts_with_seas);
+    EXPECT_TRUE(parse(bay, settings).sea.starts_with_seas);
   }
   // Only if no two components coincide is the variance over the box that of the spectrum.
   const Sea sea = sea_of({periodic, "initial=waves", "waves.direction=180"});

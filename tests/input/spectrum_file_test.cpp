@@ -9,7 +9,7 @@
 #include "sample_cases.hpp"
 #include "tests/output/scratch.hpp"
 #include "tests/support/shared_data.hpp"
-#include "waves/sea_state.hpp"
+#include "waves/sea_figures.hpp"
 
 namespace undula {
 namespace {
@@ -26,8 +26,8 @@ class Spectra : public ::testing::Test {
     folder.write("spectrum.txt", text);
     return case_with(folder / "spectrum.txt", keys);
   }
-  SeaState state(const std::string& text, const std::string& keys = "") {
-    return sea_state(parse(with(text, keys)).problem.seas.at(0));
+  SeaFigures state(const std::string& text, const std::string& keys = "") {
+    return figures_of(parse(with(text, keys)).sea.seas.at(0));
   }
 
   testing::Scratch folder;
@@ -80,7 +80,7 @@ FACTOR
 )";
 
 TEST_F(Spectra, SwanMayHoldEnergyCartesianDirectionsAndEmptySites) {
-  const SeaState own = state(swan, "site: 2");
+  const SeaFigures own = state(swan, "site: 2");
   EXPECT_NEAR(own.hm0, 0.4, 1e-4);
   EXPECT_NEAR(own.direction / degree, 90, 0.3);
   // That of an even sector of 90 degrees.
@@ -121,7 +121,7 @@ TEST_F(Spectra, ATablesUnitIsConverted) {
   EXPECT_NEAR(state("Densities in m2/Hz at 20 m\n" + triangle).hm0, 0.4, 1e-4);
   // The outer bands keep their variance, down to a frequency of zero.
   EXPECT_NEAR(state("0.05,0.01\n0.2,0.01\n0.25,0.02\n", "units: m2").hm0, 0.8, 4e-4);
-  EXPECT_TRUE(says(parse(with("f,S (cm2/Hz)\n" + triangle)).readings.at(0),
+  EXPECT_TRUE(says(parse(with("f,S (cm2/Hz)\n" + triangle)).notes.readings.at(0),
                    {"spectrum.txt", "column 1, in Hz", "in cm2/hz", "no directions"}));
 }
 
@@ -198,8 +198,8 @@ std::string swan_with(const std::vector<int>& directions, const std::string& row
 TEST_F(Spectra, NegativeLobesAreRemovedAndEachFrequencyKeepsItsEnergy) {
   // The sectors sum to 90 x 0.004 m^2/Hz at the peak. Two of the numbers touch.
   const std::string lobed = swan_with({0, 90, 180, 270}, "0 0 0 0\n0-1-1 6\n0 0 0 0\n");
-  const Case setup = parse(with(lobed));
-  const SeaState got = sea_state(setup.problem.seas.at(0));
+  const Model setup = parse(with(lobed));
+  const SeaFigures got = figures_of(setup.sea.seas.at(0));
   EXPECT_NEAR(got.hm0, 4 * std::sqrt(0.036), 1e-4);
   EXPECT_NEAR(got.direction, std::atan2(-1, 7), 0.3 * degree);
   EXPECT_TRUE(says(setup.warnings.at(0), {"waves.file", "negative densities", "50%", "`spread`"}));
@@ -211,7 +211,7 @@ TEST_F(Spectra, NegativeLobesAreRemovedAndEachFrequencyKeepsItsEnergy) {
     const double angle = (from - 260) * degree;
     series += fmt::format("{} ", 0.5 + 0.85 * std::cos(angle) + 0.6 * std::cos(2 * angle));
   }
-  const SeaState buoy = state(swan_with(directions, series + '\n' + series + '\n' + series));
+  const SeaFigures buoy = state(swan_with(directions, series + '\n' + series + '\n' + series));
   EXPECT_NEAR(buoy.hm0, 4 * std::sqrt(0.2 * 0.18), 4e-4);
   EXPECT_NEAR(buoy.direction / degree, 10, 0.3);
   EXPECT_NEAR(buoy.spread, std::sqrt(2 - 2 * 0.85), 0.01);
@@ -223,7 +223,7 @@ TEST_F(Spectra, NegativeLobesAreRemovedAndEachFrequencyKeepsItsEnergy) {
 }
 
 TEST_F(Spectra, SwanMayHaveOneDirectionAndAnotherUnit) {
-  const SeaState got = state(swan_with({250}, "0\n100\n0\n"), "order: 2");
+  const SeaFigures got = state(swan_with({250}, "0\n100\n0\n"), "order: 2");
   EXPECT_NEAR(got.hm0, 0.4, 1e-4);
   EXPECT_NEAR(got.direction / degree, 20, 1e-9);
   EXPECT_EQ(got.spread, 0);
@@ -236,11 +236,12 @@ TEST_F(Spectra, SwanMayHaveOneDirectionAndAnotherUnit) {
 
 TEST_F(Spectra, FunwaveGivesAmplitudesOnAGridOrInAList) {
   const double hm0 = 4 * std::sqrt((0.01 + 0.04 + 0.04) / 2);
-  const SeaState one = state("3 1 - NumFreq NumDir\n5\n0.1\n0.2\n0.25\n15 - Dire\n0.1\n0.2\n0.2\n");
+  const SeaFigures one =
+      state("3 1 - NumFreq NumDir\n5\n0.1\n0.2\n0.25\n15 - Dire\n0.1\n0.2\n0.2\n");
   EXPECT_NEAR(one.hm0, hm0, 4e-4);
   EXPECT_NEAR(one.direction / degree, 15, 1e-9);
   EXPECT_EQ(one.spread, 0);
-  const SeaState listed =
+  const SeaFigures listed =
       state("3 - NumFreq\n5\n0.2\n0.1\n0.2\n10\n0\n350\n0.2\n0.1\n0.2\n7\n8\n9\n");
   EXPECT_NEAR(listed.hm0, hm0, 4e-4);
   EXPECT_NEAR(listed.direction / degree, 0, 0.3);
@@ -250,7 +251,7 @@ TEST_F(Spectra, FunwaveGivesAmplitudesOnAGridOrInAList) {
     lists[1] += fmt::format("{}\n", 20 + 10 * std::sin(n));
     lists[2] += "0.002\n";
   }
-  const SeaState many = state("4000 - NumFreq\n5\n" + lists[0] + lists[1] + lists[2]);
+  const SeaFigures many = state("4000 - NumFreq\n5\n" + lists[0] + lists[1] + lists[2]);
   EXPECT_NEAR(many.hm0, 4 * std::sqrt(4000 * 2e-6), 4e-4);
   EXPECT_NEAR(many.direction / degree, 20, 0.3);
 }
@@ -303,12 +304,12 @@ TEST(SampleSpectra, GiveSeasWithTheirPublishedFigures) {
   if (!std::filesystem::exists(folder)) GTEST_SKIP() << "The samples are not at " << folder;
   for (const Sample& sample : samples) {
     SCOPED_TRACE(fmt::format("{}, {}", sample.file, sample.keys));
-    const Case setup = parse(case_with(folder / sample.file, sample.keys));
-    const SeaState state = sea_state(setup.problem.seas.at(0));
+    const Model setup = parse(case_with(folder / sample.file, sample.keys));
+    const SeaFigures state = figures_of(setup.sea.seas.at(0));
     EXPECT_NEAR(state.hm0 / sample.hm0, 1, 2e-4);
-    EXPECT_NEAR(setup.problem.sources[0].wave.period(), sample.tp, 1e-3);
+    EXPECT_NEAR(setup.sea.sources[0].wave.period(), sample.tp, 1e-3);
     EXPECT_NEAR(std::remainder(270 - state.direction / degree - sample.from, 360), 0, 0.5);
-    EXPECT_EQ(says(setup.readings.at(0), {"clockwise from north"}) ? 1 : 0,
+    EXPECT_EQ(says(setup.notes.readings.at(0), {"clockwise from north"}) ? 1 : 0,
               sample.from != 270 && *sample.keys != 0 ? 1 : 0);
     EXPECT_EQ(parse(setup.resolved_yaml).resolved_yaml, setup.resolved_yaml);
   }

@@ -32,24 +32,24 @@ class StructureFile : public SurveyTest {
         path({{70.3, 5}, {70.3, 20}}), path({{80.3, 5}, {85, 20}}), path({{500, 5}, {600, 20}}));
   }
 
-  static void expect_shapes(const Case& setup, std::size_t count) {
-    EXPECT_NEAR(setup.problem.water_area(), 5000 - 300 - 50, 0.1);
-    EXPECT_TRUE(setup.problem.is_wet(setup.problem.grid.index(20, 20)));
-    EXPECT_FALSE(setup.problem.is_wet(setup.problem.grid.index(12, 20)));
-    EXPECT_EQ(setup.problem.walls->obstacles().structures.size(), count);
+  static void expect_shapes(const Model& setup, std::size_t count) {
+    EXPECT_NEAR(setup.site->water_area(), 5000 - 300 - 50, 0.1);
+    EXPECT_TRUE(setup.site->is_wet(setup.site->grid.index(20, 20)));
+    EXPECT_FALSE(setup.site->is_wet(setup.site->grid.index(12, 20)));
+    EXPECT_EQ(setup.site->walls->obstacles().structures.size(), count);
   }
 };
 
 TEST_F(StructureFile, ATableIsAPolygonOrAWall) {
   folder.write("a.csv", "Y;X\n10,5;10,5\n10,5;30,5\n20,5;30,5\n");
   EXPECT_TRUE(says(refusal(with("a.csv")), {"structures.0.shape", "`shape: wall`"}));
-  EXPECT_NEAR(parse(with("a.csv", "shape: polygon")).problem.water_area(), 5000 - 100, 1e-3);
-  const Case wall = parse(with("a.csv", "shape: wall, reflection: 0.4"));
-  EXPECT_TRUE(wall.problem.walls->obstacles().structures.at(0).is_thin);
-  EXPECT_EQ(wall.problem.walls->obstacles().structures.at(0).reflection, 0.4);
-  EXPECT_EQ(wall.problem.walls->obstacles().structures.at(0).outlines.at(0).at(1).x, 30.5);
+  EXPECT_NEAR(parse(with("a.csv", "shape: polygon")).site->water_area(), 5000 - 100, 1e-3);
+  const Model wall = parse(with("a.csv", "shape: wall, reflection: 0.4"));
+  EXPECT_TRUE(wall.site->walls->obstacles().structures.at(0).is_thin);
+  EXPECT_EQ(wall.site->walls->obstacles().structures.at(0).reflection, 0.4);
+  EXPECT_EQ(wall.site->walls->obstacles().structures.at(0).outlines.at(0).at(1).x, 30.5);
   folder.write("b.txt", "10.5 10.5\n30.5 10.5\n30.5 20.5\n10.5 10.5\n");
-  EXPECT_NEAR(parse(parse(with("b.txt")).resolved_yaml).problem.water_area(), 4900, 1e-3);
+  EXPECT_NEAR(parse(parse(with("b.txt")).resolved_yaml).site->water_area(), 4900, 1e-3);
   EXPECT_TRUE(says(refusal(with("b.txt"), {"domain.origin=[1000, 0]"}), {"nothing in the domain"}));
   folder.write("c.txt", "0 0\n9 9\n9 0\n0 9\n0 0\n");
   EXPECT_TRUE(says(refusal(with("c.txt")), {"crosses itself at x = 4.5"}));
@@ -59,8 +59,8 @@ TEST_F(StructureFile, ATablesPartsAreNeverJoined) {
   const auto corners = [&](const std::string& text, const std::string& keys = "") {
     folder.write("a.txt", text);
     std::string counts;
-    const Case setup = parse(parse(with("a.txt", "shape: wall, " + keys)).resolved_yaml);
-    for (const Structure& wall : setup.problem.walls->obstacles().structures) {
+    const Model setup = parse(parse(with("a.txt", "shape: wall, " + keys)).resolved_yaml);
+    for (const Structure& wall : setup.site->walls->obstacles().structures) {
       counts += fmt::format("{} from {};", wall.outlines.at(0).size(), wall.outlines[0][0].y);
     }
     return counts;
@@ -110,7 +110,7 @@ TEST_F(StructureFile, WhatMayBeNoCornerIsRefused) {
         << text;
   }
   folder.write("a.txt", "id,x,y\n1,10.5,10.5\n2,30.5,10.5\n3,30.5,20.5\n1,10.5,10.5\n");
-  EXPECT_NEAR(parse(with("a.txt")).problem.water_area(), 4900, 1e-3);
+  EXPECT_NEAR(parse(with("a.txt")).site->water_area(), 4900, 1e-3);
 }
 
 TEST_F(StructureFile, ATablesRingsArePolygonsAndTheirHoles) {
@@ -178,7 +178,7 @@ TEST_F(StructureFile, GaugesStructuresAndRegionsComeFromEveryGisFormat) {
   std::vector<std::string> beach = on_map("coast.regions.file=", "beach.json");
   beach.insert(beach.end(), {"coast.regions.reflection=0.3", "coast.min_depth=0.2",
                              "bathymetry.depth=2 - (x - 500000)/45"});
-  const Structure region = parse(basin, beach).problem.walls->obstacles().shore_regions.at(0);
+  const Structure region = parse(basin, beach).site->walls->obstacles().shore_regions.at(0);
   EXPECT_EQ(region.reflection, 0.3);
   EXPECT_EQ(region.outlines.at(0).at(2).x, 90);
 }
@@ -201,9 +201,9 @@ TEST_F(StructureFile, ADrawingGoesByItsLayersAndByTheUnitThatFits) {
   // Millimetres, metres, and metres under a template's millimetres or inches.
   for (const auto& [code, scale] : {std::pair(4, 1000), {6, 1}, {4, 1}, {1, 1}}) {
     draw(code, scale);
-    EXPECT_NEAR(parse(with("a.dxf", "layer: quay")).problem.water_area(), 4950, 0.01) << code;
+    EXPECT_NEAR(parse(with("a.dxf", "layer: quay")).site->water_area(), 4950, 0.01) << code;
   }
-  EXPECT_NEAR(parse(with("a.dxf", "layer: 'Quay, Piles'")).problem.water_area(),
+  EXPECT_NEAR(parse(with("a.dxf", "layer: 'Quay, Piles'")).site->water_area(),
               4950 - 25 * std::numbers::pi, 0.1);
   EXPECT_EQ(
       parse(basin, {"output.gauges.file=" + (folder / "a.dxf").string()}).output.gauges.at(0).name,
@@ -213,7 +213,7 @@ TEST_F(StructureFile, ADrawingGoesByItsLayersAndByTheUnitThatFits) {
       says(refusal(with("a.dxf", "layer: mole")), {"structures.0.layer", "Piles and Quay"}));
   draw(2, 1);
   EXPECT_TRUE(says(refusal(with("a.dxf", "layer: quay")), {"`xy_units: ft`", "`xy_units: m`"}));
-  EXPECT_NEAR(parse(with("a.dxf", "layer: quay, xy_units: ft")).problem.water_area(),
+  EXPECT_NEAR(parse(with("a.dxf", "layer: quay, xy_units: ft")).site->water_area(),
               5000 - 50 * 0.3048 * 0.3048, 0.01);
   folder.write("a.kml", "<?xml version=\"1.0\"?>\n<kml>1,2</kml>\n");
   EXPECT_TRUE(says(refusal(with("a.kml")), {"KML", "GeoPackage"}));
@@ -240,7 +240,7 @@ TEST_F(StructureFile, GeoJsonInDegreesIsProjectedAndAShapefileToo) {
       "cd '{}' && ogr2ogr -t_srs EPSG:25832 -where \"OGR_GEOMETRY='MULTIPOLYGON'\" a.shp a.json",
       folder.path().string());
   if (std::system(convert.c_str()) != 0) GTEST_SKIP() << "ogr2ogr is missing";
-  const Case setup = parse(with("a.shp"), map);
+  const Model setup = parse(with("a.shp"), map);
   expect_shapes(setup, 2);
   std::filesystem::remove(folder / "a.prj");
   expect_shapes(parse(setup.resolved_yaml), 2);

@@ -329,7 +329,8 @@ TEST_F(Format, AnAuxXmlBesideAnAsciiGridMarksAndScalesItsValues) {
 
 class GaugeFile : public SurveyTest {
  protected:
-  [[nodiscard]] Case with(const std::string& table, std::vector<std::string> overrides = {}) const {
+  [[nodiscard]] Model with(const std::string& table,
+                           std::vector<std::string> overrides = {}) const {
     folder.write("gauges.csv", table);
     overrides.push_back("output.gauges.file=" + (folder / "gauges.csv").string());
     return parse(basin, overrides);
@@ -337,7 +338,7 @@ class GaugeFile : public SurveyTest {
 };
 
 TEST_F(GaugeFile, GivesNamesAndPlacesOnTheMap) {
-  const Case setup =
+  const Model setup =
       with("Name;Y (cm);X\n007;2050;1010,5\n\"Bøje; øst\";100;1100\n", {"domain.origin=[1000, 0]"});
   ASSERT_EQ(setup.output.gauges.size(), 2);
   EXPECT_EQ(setup.output.gauges[0].name, "007");
@@ -359,7 +360,7 @@ TEST_F(GaugeFile, GivesNamesAndPlacesOnTheMap) {
 TEST_F(GaugeFile, MayHoldLongitudesAndLatitudes) {
   NEEDS_GDAL();
   const auto [x, y] = utm(12.5, 55.6, 33);
-  const Case setup =
+  const Model setup =
       with("station,lat,lon\nbuoy,55.6,12.5\n",
            {"domain.crs=EPSG:32633", fmt::format("domain.origin=[{}, {}]", x - 30, y - 20)});
   EXPECT_NEAR(setup.output.gauges[0].x, 30, 2e-3);

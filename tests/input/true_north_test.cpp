@@ -16,18 +16,18 @@ const std::string from_west =
 const std::vector<std::string> bergen = {"domain.crs=EPSG:25833",
                                          "domain.origin=[-49338, 6737944]"};
 
-double towards(const Case& setup) {
-  const Problem& problem = setup.problem;
-  return problem.grid.frame.direction_to_map(problem.sources.at(0).direction) * 180 /
+double towards(const Model& setup) {
+  const Model& model = setup;
+  return model.site->grid.frame.direction_to_map(model.sea.sources.at(0).direction) * 180 /
          std::numbers::pi;
 }
 
 TEST(TrueNorth, IsFoundInTheMiddleOfTheDomain) {
   if (!formats::has_gdal()) GTEST_SKIP() << "This build has no GDAL";
   // By pyproj's geodesic azimuths.
-  const Case setup = parse(basin + from_west, bergen);
+  const Model setup = parse(basin + from_west, bergen);
   EXPECT_NEAR(towards(setup), -8.71, 0.01);
-  EXPECT_TRUE(says(setup.north_note, {"true north", "8.71 degrees clockwise"}));
+  EXPECT_TRUE(says(setup.notes.north, {"true north", "8.71 degrees clockwise"}));
   EXPECT_EQ(towards(parse(setup.resolved_yaml)), towards(setup));
   // On these polar maps the meridians are straight lines through the origin.
   EXPECT_NEAR(towards(parse(basin + from_west,
@@ -39,7 +39,7 @@ TEST(TrueNorth, IsFoundInTheMiddleOfTheDomain) {
 }
 
 TEST(TrueNorth, MayBeGivenAndTurnsOnlyCompassDirections) {
-  EXPECT_TRUE(parse(basin + from_west).north_note.empty());
+  EXPECT_TRUE(parse(basin + from_west).notes.north.empty());
   EXPECT_NEAR(towards(parse(basin + from_west, {"domain.north=-12", "domain.rotation=40"})), 12,
               1e-9);
   EXPECT_EQ(towards(parse(basin + low_wave, {"domain.north=-12"})), 0);
@@ -50,18 +50,18 @@ TEST(TrueNorth, MayBeGivenAndTurnsOnlyCompassDirections) {
        {std::pair("NDIR\n2\n260\n280", 12), {"CDIR\n2\n-10\n10", 0}}) {
     folder.write("a", std::string("SWAN 1\nLONLAT\n1\n0 0\nAFREQ\n2\n0.1\n0.2\n") + directions +
                           "\nQUANT\n1\nVaDens\nm2/Hz/degr\n-99\nFACTOR\n1e-4\n1 1\n1 1\n");
-    const Case setup = parse(sea, {"domain.north=-12"});
+    const Model setup = parse(sea, {"domain.north=-12"});
     EXPECT_NEAR(towards(setup), expected, 0.1);
-    EXPECT_FALSE(says(setup.problem.sources[0].note, {"turned"}));
+    EXPECT_FALSE(says(setup.sea.sources[0].note, {"turned"}));
     EXPECT_NEAR(towards(parse(sea, {"domain.north=-12", "waves.from=250"})), 32, 0.1);
   }
 }
 
 TEST(TrueNorth, LeavesTheWavesOfAFlumeAlongIt) {
-  const Case by_compass = parse(flume + from_west, {"domain.north=8.71", "waves.from=81"});
+  const Model by_compass = parse(flume + from_west, {"domain.north=8.71", "waves.from=81"});
   EXPECT_NEAR(towards(by_compass), 180, 1e-9);
   EXPECT_TRUE(by_compass.warnings.empty());
-  const Case by_grid = parse(flume + from_west, {"domain.north=8.71"});
+  const Model by_grid = parse(flume + from_west, {"domain.north=8.71"});
   EXPECT_EQ(towards(by_grid), 0);
   EXPECT_TRUE(says(by_grid.warnings.at(0), {"waves.from", "8.7 degrees off", "261.29"}));
   EXPECT_TRUE(says(refusal(flume + from_west, {"domain.north=8.71", "waves.from=280"}),

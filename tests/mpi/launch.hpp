@@ -8,8 +8,8 @@
 #include <cstdlib>
 #include <thread>
 
+#include "base/errors.hpp"
 #include "kernels/device.hpp"
-#include "kernels/errors.hpp"
 #include "tests/cli/program.hpp"
 #include "tests/support/backends.hpp"
 #include "tests/support/whole_results.hpp"

@@ -57,10 +57,10 @@ struct Crash : ::testing::Test {
   fs::path path = folder / "result.h5";
   fs::path copy = folder / "copy.h5";
   /// Laid out for two rows, so that every second row is a chunk and the chunks' B-trees split.
-  Case setup = sample_case(3, 2, 1);
+  Model setup = sample_case(3, 2, 1);
 
   static void write_steps(ResultWriter& writer, int first, int last) {
-    const Case longer = sample_case(3, 2, last);
+    const Model longer = sample_case(3, 2, last);
     for (int step = first; step <= last; ++step) write_sample_step(writer, longer, step);
   }
 

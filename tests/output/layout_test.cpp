@@ -16,7 +16,7 @@ using ::testing::ElementsAre;
 using ::testing::HasSubstr;
 
 struct Layout : ::testing::Test {
-  Reader written(const Case& setup) {
+  Reader written(const Model& setup) {
     write_sample(setup, {path});
     return Reader(path);
   }
@@ -75,7 +75,7 @@ TEST_F(Layout, PutsEveryValueInItsPlace) {
 }
 
 TEST_F(Layout, KeepsDoublePrecisionWhenAsked) {
-  Case setup = sample_case(3, 2, 2);
+  Model setup = sample_case(3, 2, 2);
   setup.output.double_precision = true;
   const Reader file = written(setup);
   EXPECT_EQ(file.values("phi").back(), 0.1 * sample_eta(2, 5));
@@ -83,7 +83,7 @@ TEST_F(Layout, KeepsDoublePrecisionWhenAsked) {
 }
 
 TEST_F(Layout, AFlumeIsOneNodeWideAndCountsPerMetre) {
-  Case setup = sample_case(5, 1, 2);
+  Model setup = sample_case(5, 1, 2);
   setup.output.gauges.clear();
   const Reader file = written(setup);
   EXPECT_THAT(file.shape("eta"), ElementsAre(3, 1, 5));
@@ -93,7 +93,7 @@ TEST_F(Layout, AFlumeIsOneNodeWideAndCountsPerMetre) {
 }
 
 TEST_F(Layout, TextStaysText) {
-  Case setup = sample_case(3, 2, 1);
+  Model setup = sample_case(3, 2, 1);
   setup.title = "Bølger {0} 100%s \"波\"";
   setup.resolved_yaml = std::string(300'000, '#');  // Past HDF5's 64 kB for an attribute.
   setup.output.gauges[0].name = "pier/øst {}";
@@ -104,7 +104,7 @@ TEST_F(Layout, TextStaysText) {
 }
 
 TEST_F(Layout, ANulDoesNotCutTextShort) {
-  Case setup = sample_case(3, 2, 1);
+  Model setup = sample_case(3, 2, 1);
   setup.title = setup.output.gauges[0].name = std::string("a\0b", 3);
   write_sample(setup, {path});
   const Reader file(path);
@@ -113,14 +113,14 @@ TEST_F(Layout, ANulDoesNotCutTextShort) {
 }
 
 TEST_F(Layout, LongSeriesCrossBlocksAndChunksInOrder) {
-  const Case setup = sample_case(7, 1, 70'000);
+  const Model setup = sample_case(7, 1, 70'000);
   const Reader file = written(setup);
   const std::vector<double> times = file.values("diagnostics/time");
   const std::vector<double> gauges = file.values("gauges/eta");
   const std::vector<double> eta = file.values("eta");
   ASSERT_EQ(times.size(), 70'001);
   EXPECT_EQ(file.values("time"), times);
-  for (int step = 0; step <= setup.steps; ++step) {
+  for (int step = 0; step <= setup.numerics.steps; ++step) {
     ASSERT_EQ(times[step], step * 0.1);
     ASSERT_EQ(gauges.at(2 * step + 1), -0.25 * step);
     ASSERT_EQ(eta.at(7 * step + 6), static_cast<float>(sample_eta(step, 6)));
@@ -128,13 +128,13 @@ TEST_F(Layout, LongSeriesCrossBlocksAndChunksInOrder) {
 }
 
 TEST_F(Layout, SnapshotsLargerThanAChunkAreWhole) {
-  Case setup = sample_case(1201, 1009, 3);
+  Model setup = sample_case(1201, 1009, 3);
   setup.output.double_precision = true;
   EXPECT_TRUE(holds_sample_snapshots(written(setup).values("eta"), 1201 * 1009));
 }
 
 TEST_F(Layout, TheExpectedSizeIsClose) {
-  const Case setup = sample_case(101, 37, 1003, 4);
+  const Model setup = sample_case(101, 37, 1003, 4);
   EXPECT_EQ(written(setup).shape("time").at(0), snapshot_count(setup));
   const auto size = static_cast<double>(std::filesystem::file_size(path));
   EXPECT_NEAR(expected_output_size(setup) / size, 1, 0.03);

@@ -20,13 +20,13 @@ using ::testing::ThrowsMessage;
 struct Resume : ::testing::Test {
   Scratch folder;
   fs::path path = folder / "result.h5";
-  Case setup = sample_case(200, 100, 20);
+  Model setup = sample_case(200, 100, 20);
 
   /// A run that fails at its end, and the position that it had after a step.
   ResultPosition write_with_position_at(int marked) {
     ResultWriter writer(setup, {path, true}, "cpu: abacus");
     ResultPosition position;
-    for (int step = 0; step <= setup.steps; ++step) {
+    for (int step = 0; step <= setup.numerics.steps; ++step) {
       write_sample_step(writer, setup, step);
       if (step == marked) position = writer.sync();
     }
@@ -74,7 +74,7 @@ TEST_F(Resume, AnExtendedRunHasTheBitsOfAnUninterruptedOne) {
   const ResultPosition position = write_with_position_at(6);
   setup = sample_case(200, 100, 50);
   ResultWriter writer(setup, {path}, "cpu", position);
-  for (int step = 7; step <= setup.steps; ++step) write_sample_step(writer, setup, step);
+  for (int step = 7; step <= setup.numerics.steps; ++step) write_sample_step(writer, setup, step);
   writer.write_statistics(setup, sample_statistics(setup, 2));
   writer.finish(Status::complete);
   write_sample(setup, {folder / "whole.h5"});

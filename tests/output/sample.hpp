@@ -10,15 +10,16 @@
 namespace undula::testing {
 
 /// Stores the surface every `every` steps, and two gauges at every step.
-inline Case sample_case(int nx, int ny, int steps, int every = 1) {
-  Case setup;
+inline Model sample_case(int nx, int ny, int steps, int every = 1) {
+  Model setup;
+  Site& site = setup.own_site();
   setup.title = "Sample";
   setup.resolved_yaml = "title: Sample\n";
-  setup.steps = steps;
-  setup.problem.time_step = 0.1;
-  setup.problem.grid.x = {.lower = -1, .upper = nx - 2.0, .n = nx};
-  if (ny > 1) setup.problem.grid.y = {.lower = 0, .upper = 2.0 * ny, .n = ny, .periodic = true};
-  for (int i = 0; i < nx * ny; ++i) setup.problem.depth.push_back(10 + i);
+  setup.numerics.steps = steps;
+  setup.numerics.time_step = 0.1;
+  site.grid.x = {.lower = -1, .upper = nx - 2.0, .n = nx};
+  if (ny > 1) site.grid.y = {.lower = 0, .upper = 2.0 * ny, .n = ny, .periodic = true};
+  for (int i = 0; i < nx * ny; ++i) site.depth.push_back(10 + i);
   setup.output.surface = {.first = 0, .last = steps, .every = every};
   setup.output.gauge_times = {.first = 0, .last = steps};
   setup.output.gauges = {{"near", 0.1, 0.2}, {"far", 1.1, 1.2}};
@@ -36,12 +37,12 @@ inline constexpr std::array sample_series{"time",
                                           "diagnostics/energy",
                                           "diagnostics/volume"};
 
-inline StatisticsMaps sample_statistics(const Case& setup, double value) {
+inline StatisticsMaps sample_statistics(const Model& setup, double value) {
   StatisticsMaps maps;
   maps.samples = 1;
   for (auto* map :
        {&maps.hm0, &maps.tm02, &maps.mean, &maps.max, &maps.min, &maps.skewness, &maps.breaking}) {
-    map->assign(setup.problem.grid.columns(), value);
+    map->assign(setup.site->grid.columns(), value);
   }
   return maps;
 }
@@ -51,8 +52,8 @@ inline double sample_eta(std::size_t step, std::size_t column) {
   return static_cast<double>(step + 1) + static_cast<double>(column % 1021) / 1024;
 }
 
-inline void write_sample_step(ResultWriter& writer, const Case& setup, int step) {
-  const double time = step * setup.problem.time_step;
+inline void write_sample_step(ResultWriter& writer, const Model& setup, int step) {
+  const double time = step * setup.numerics.time_step;
   writer.write_diagnostics(time, {step + 4, 1e-5 / (step + 1), 100.1 + step, -0.1 * step});
   if (!setup.output.gauges.empty())
     writer.write_gauges(time, std::vector{0.5 * step, -0.25 * step});
@@ -65,9 +66,9 @@ inline void write_sample_step(ResultWriter& writer, const Case& setup, int step)
   });
 }
 
-inline void write_sample(const Case& setup, const Destination& destination) {
+inline void write_sample(const Model& setup, const Destination& destination) {
   ResultWriter writer(setup, destination, "cpu: abacus");
-  for (int step = 0; step <= setup.steps; ++step) write_sample_step(writer, setup, step);
+  for (int step = 0; step <= setup.numerics.steps; ++step) write_sample_step(writer, setup, step);
   writer.finish(Status::complete);
 }
 

@@ -36,7 +36,7 @@ class SmallDisk {
 struct Writer : ::testing::Test {
   Scratch folder;
   fs::path path = folder / "result.h5";
-  Case setup = sample_case(200, 100, 40);
+  Model setup = sample_case(200, 100, 40);
 };
 
 TEST_F(Writer, LeavesAnExistingFileAlone) {

@@ -21,7 +21,7 @@ time: {{end: {}, step: {}}}
 
 /// From the two waves' parts over the wavelength that begins at x = 2.5.
 double reflection(Basin& basin) {
-  const double period = 2 * pi / basin.setup.problem.waves.at(0).wave.omega;
+  const double period = 2 * pi / basin.setup.sea.waves.at(0).wave.omega;
   const std::vector<Complex> found = basin.harmonics(period, 2).front();
   Complex onward;
   Complex back;

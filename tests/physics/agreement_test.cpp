@@ -30,12 +30,12 @@ void expect_agreement(const Device& one, const Device& other,
                       const std::vector<std::string>& settings) {
   Basin a(one, everything, settings);
   Basin b(other, everything, settings);
-  while (a.simulation.steps_done() < a.setup.steps) {
+  while (a.simulation.steps_done() < a.setup.numerics.steps) {
     a.simulation.step();
     b.simulation.step();
     ASSERT_NEAR(a.simulation.diagnostics().iterations, b.simulation.diagnostics().iterations, 4);
   }
-  const double tolerance = a.setup.problem.solver.tolerance;
+  const double tolerance = a.setup.numerics.solver.tolerance;
   EXPECT_LT(measured("difference / H", largest_difference(a.eta(), b.eta()) / height), tolerance);
   EXPECT_NEAR(a.simulation.gauges()[0], b.simulation.gauges()[0], tolerance * height);
   EXPECT_NEAR(a.simulation.diagnostics().energy / b.simulation.diagnostics().energy, 1, tolerance);
@@ -78,9 +78,9 @@ TEST_P(Repeat, TakesNoMoreMemoryThanWasForetold) {
        {"title=trains", "waves={type: jonswap, hs: 0.05, tp: 1.5, spread: 20}"}) {
     const Basin basin(device(), everything,
                       {"grid.nx=401", "grid.ny=167", "time.step=0.01", waves});
-    const Problem& problem = basin.setup.problem;
-    const auto need = static_cast<double>(memory_need(problem.grid, problem.solver).always +
-                                          memory_for_seas(problem));
+    const Model& model = basin.setup;
+    const auto need = static_cast<double>(
+        memory_need(model.site->grid, model.numerics.solver).always + memory_for_seas(model));
     EXPECT_NEAR(static_cast<double>(basin.simulation.memory_used()) / need, 0.95, 0.05) << waves;
   }
 }

@@ -43,14 +43,14 @@ class Basin {
   Basin(const Device& device, const std::string& yaml,
         const std::vector<std::string>& overrides = {})
       : Basin(device, parse_case(yaml, "test.yaml", {.overrides = overrides})) {}
-  Basin(const Device& device, Case read)
-      : setup(std::move(read)), simulation(setup.problem, device, setup.output.gauges) {}
+  Basin(const Device& device, Model read)
+      : setup(std::move(read)), simulation(setup, device, setup.output.gauges) {}
 
-  [[nodiscard]] const Grid& grid() const { return setup.problem.grid; }
+  [[nodiscard]] const Grid& grid() const { return setup.site->grid; }
 
   /// To the end of the case, less `steps_left`.
   Basin& run(int steps_left = 0) {
-    while (simulation.steps_done() < setup.steps - steps_left) simulation.step();
+    while (simulation.steps_done() < setup.numerics.steps - steps_left) simulation.step();
     return *this;
   }
 
@@ -63,7 +63,7 @@ class Basin {
 
   /// max |eta - exact| / H, for a case that starts from its one wave.
   [[nodiscard]] double error() const {
-    const WaveTrain& train = setup.problem.waves.at(0);
+    const WaveTrain& train = setup.sea.waves.at(0);
     std::vector<double> exact;
     for (int j = 0; j < grid().y.n; ++j) {
       for (int i = 0; i < grid().x.n; ++i) {
@@ -76,7 +76,7 @@ class Basin {
   /// Runs to the end. Over the last `periods`, each a whole number of steps, finds at every node
   /// the A of each harmonic n in eta = sum of Re(A exp(-i n omega t)).
   std::vector<std::vector<Complex>> harmonics(double period, int periods, int count = 1) {
-    const int steps = periods * static_cast<int>(std::lround(period / setup.problem.time_step));
+    const int steps = periods * static_cast<int>(std::lround(period / setup.numerics.time_step));
     run(steps);
     std::vector<std::vector<Complex>> sums(count, std::vector<Complex>(grid().columns()));
     for (int step = 0; step < steps; ++step) {
@@ -90,7 +90,7 @@ class Basin {
     return sums;
   }
 
-  Case setup;
+  Model setup;
   Simulation simulation;
 };
 

@@ -29,7 +29,7 @@ TEST_P(Bathymetry, ShoalingConservesTheFluxOfEnergy) {
   const auto amplitudes = basin.harmonics(period, 4)[0];
   double error = 0;
   for (int i = 60; i <= 310; ++i) {
-    const double h = basin.setup.problem.depth[i];
+    const double h = basin.setup.site->depth[i];
     const double theory =
         amplitude * std::sqrt(group_speed_of(omega, 2) / group_speed_of(omega, h));
     error = std::max(error, std::abs(std::abs(amplitudes[i]) / theory - 1));
@@ -49,7 +49,7 @@ TEST_P(Bathymetry, RefractionFollowsSnellsLaw) {
   double angle_error = 0;
   double amplitude_error = 0;
   for (int i = 65; i <= 305; ++i) {
-    const double h = basin.setup.problem.depth[i];
+    const double h = basin.setup.site->depth[i];
     const double along_x = std::arg(amplitudes[i + 1] / amplitudes[i - 1]) / 0.4;
     const double along_y =
         std::arg(amplitudes[basin.grid().index(i, 1)] / amplitudes[i]) / basin.grid().y.spacing();

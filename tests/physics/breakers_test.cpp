@@ -17,20 +17,19 @@ class Front {
  public:
   Front(const Device& device, double step)
       : executor_(device),
-        problem_(parse_case(fmt::format(R"(
+        model_(parse_case(fmt::format(R"(
 domain: {{x: [0, 3.9], y: [0, 3]}}
 grid: {{nx: 40, ny: 21}}
 bathymetry: {{depth: 1}}
 time: {{end: 100, step: {}}}
 )",
-                                        step),
-                            "test.yaml")
-                     .problem),
-        layout_(layout_of(problem_.grid)),
+                                      step),
+                          "test.yaml")),
+        layout_(layout_of(model_.site->grid)),
         planes_(executor_, layout_, planes),
         state_(executor_, layout_),
         scratch_(executor_, layout_),
-        breakers_(executor_, problem_,
+        breakers_(executor_, model_,
                   {planes_.data(share), planes_.data(open_x), planes_.data(open_y)}) {
     planes_.upload(sample(share_at), share);
     planes_.upload(sample([](int i, int j) { return j < 4 || i == 19 ? 0 : 1; }), open_x);
@@ -71,7 +70,7 @@ time: {{end: 100, step: {}}}
     return sum;
   }
 
-  [[nodiscard]] const Grid& grid() const { return problem_.grid; }
+  [[nodiscard]] const Grid& grid() const { return model_.site->grid; }
   [[nodiscard]] const State& state() const { return state_; }
 
  private:
@@ -86,7 +85,7 @@ time: {{end: 100, step: {}}}
   }
 
   Executor executor_;
-  Problem problem_;
+  Model model_;
   Layout layout_;
   Field<double> planes_;
   State state_;

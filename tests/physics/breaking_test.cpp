@@ -11,7 +11,7 @@ UNDULA_SUITE_ON_BOTH(Breaking);
 /// Runs to the end.
 bool breaks(Basin& basin) {
   bool broke = false;
-  while (basin.simulation.steps_done() < basin.setup.steps) {
+  while (basin.simulation.steps_done() < basin.setup.numerics.steps) {
     basin.simulation.step();
     broke = broke || basin.simulation.diagnostics().breaking;
   }
@@ -252,7 +252,7 @@ TEST_P(Breaking, AStormBreaksInTheMemoryForetold) {
   EXPECT_TRUE(breaks(basin));
   ASSERT_FALSE(basin.simulation.is_accelerated());
   EXPECT_EQ(basin.simulation.memory_used() - calm,
-            memory_need(basin.grid(), basin.setup.problem.solver, 60).breaking);
+            memory_need(basin.grid(), basin.setup.numerics.solver, 60).breaking);
 }
 
 TEST_P(Breaking, AStepThatTheHostWatchesGivesTheSameBits) {

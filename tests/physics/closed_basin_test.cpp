@@ -25,7 +25,7 @@ TEST_P(ClosedBasin, AStandingWaveHasThePeriodOfLinearTheory) {
   Basin basin(device(), standing_wave(1e-6, 10, 50));
   Simulation& simulation = basin.simulation;
   std::vector<double> crossings;
-  while (simulation.steps_done() < basin.setup.steps) {
+  while (simulation.steps_done() < basin.setup.numerics.steps) {
     const double before = simulation.gauges()[0];
     simulation.step();
     const double now = simulation.gauges()[0];
@@ -41,7 +41,7 @@ void expect_conservation(Basin& basin, double displaced_volume) {
   const Diagnostics start = basin.simulation.diagnostics();
   double volume_drift = 0;
   double energy_drift = 0;
-  while (basin.simulation.steps_done() < basin.setup.steps) {
+  while (basin.simulation.steps_done() < basin.setup.numerics.steps) {
     basin.simulation.step();
     const Diagnostics& now = basin.simulation.diagnostics();
     volume_drift = std::max(volume_drift, std::abs(now.volume - start.volume) / displaced_volume);

@@ -5,7 +5,7 @@
 
 #include <random>
 
-#include "kernels/errors.hpp"
+#include "base/errors.hpp"
 #include "tests/physics/steep_waves.hpp"
 
 namespace undula::testing {
@@ -24,7 +24,7 @@ struct CoupledBasin : Basin {
     return *this;
   }
 
-  Coupling coupling{setup.problem, simulation};
+  Coupling coupling{setup, simulation};
 };
 
 /// A closed basin with a beach and a cylinder.
@@ -147,7 +147,7 @@ time: {end: 20, step: 0.02}
 )yaml");
   const auto is_under_the_bed = [&] {
     const Values eta = basin.eta();
-    return !std::ranges::equal(eta, basin.setup.problem.depth,
+    return !std::ranges::equal(eta, basin.setup.site->depth,
                                [](double top, double depth) { return top + depth > 0; });
   };
   while (!is_under_the_bed()) ASSERT_LT(basin.step(1).simulation.time(), 20);

@@ -65,7 +65,7 @@ TEST_P(Currents, ASteepWaveHasItsPeriodAtAFixedPoint) {
       device(), flume,
       {"current=-0.3", "waves={type: stream_function, height: 0.2, period: 2}", "grid.dx=0.1"});
   const auto waves = basin.harmonics(2, 2, 2);
-  const WaveTrain& train = basin.setup.problem.waves[0];
+  const WaveTrain& train = basin.setup.sea.waves[0];
   EXPECT_NEAR(train.wave.period(), 2, 1e-8);
   const SteadyWave still =
       stream_function_wave({.height = 0.2, .length = train.wave.length(), .depth = 1});
@@ -109,7 +109,7 @@ TEST_P(Currents, AnObliqueOneCarriesTheWholeFlowAlong) {
   for (const char* name : {"w", "ax", "ay", "az"}) EXPECT_NEAR(change(name), 0, 2e-3) << name;
   EXPECT_NEAR(change("pressure"), 0, 3);
   // The wave is steady, so a local rate goes as its speed past the point: 0.2 m/s more.
-  const double speed = still.setup.problem.waves[0].wave.speed();
+  const double speed = still.setup.sea.waves[0].wave.speed();
   EXPECT_NEAR(moving["kinematics/dwdt"].back(), still["kinematics/dwdt"].back() * (1 + 0.2 / speed),
               2e-3);
   EXPECT_NEAR(moving["diagnostics/energy"].back() / still["diagnostics/energy"].back(), 1, 1e-4);

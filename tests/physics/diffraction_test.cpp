@@ -38,7 +38,7 @@ double worst_error(Basin& basin, const std::function<std::optional<double>(Point
   int count = 0;
   for (int j = 0; j < grid.y.n; ++j) {
     for (int i = 0; i < grid.x.n; ++i) {
-      if (!basin.setup.problem.is_wet(grid.index(i, j))) continue;
+      if (!basin.setup.site->is_wet(grid.index(i, j))) continue;
       const auto expected = theory({grid.x.node(i), grid.y.node(j)});
       if (!expected) continue;
       worst = std::max(worst, std::abs(std::abs(found[grid.index(i, j)]) / amplitude - *expected));

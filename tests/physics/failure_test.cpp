@@ -22,7 +22,7 @@ time: {end: 50, step: 0.05}
 
 /// Steps until it fails, and returns the message.
 std::string failure_of(Basin& basin) {
-  while (basin.simulation.steps_done() < basin.setup.steps) {
+  while (basin.simulation.steps_done() < basin.setup.numerics.steps) {
     const auto before = basin.eta();
     try {
       basin.simulation.step();
@@ -89,8 +89,8 @@ TEST_P(Failure, AShoreIsNotBlamedAsARoughBed) {
 
 /// Steps until the case ends or fails, and returns the time of the first warning.
 std::optional<double> first_warning(Basin& basin) {
-  IterationWatch watch(basin.setup.problem.solver);
-  while (basin.simulation.steps_done() < basin.setup.steps) {
+  IterationWatch watch(basin.setup.numerics.solver);
+  while (basin.simulation.steps_done() < basin.setup.numerics.steps) {
     basin.simulation.step();
     const double time = basin.simulation.time();
     if (watch.note(time, basin.simulation.diagnostics().iterations)) return time;
@@ -126,10 +126,10 @@ TEST_P(Failure, ASolverOutOfIterationsNeverRunsOn) {
 }
 
 TEST_P(Failure, NaNInTheFirstStateIsLocated) {
-  Case setup = parse_case(hump, "test.yaml");
-  setup.problem.initial_eta[setup.problem.grid.index(100, 7)] = std::nan("");
+  Model setup = parse_case(hump, "test.yaml");
+  setup.sea.initial_eta[setup.site->grid.index(100, 7)] = std::nan("");
   try {
-    const Simulation simulation(setup.problem, device());
+    const Simulation simulation(setup, device());
     FAIL() << "It did not fail.";
   } catch (const NumericalError& error) {
     EXPECT_NE(std::string(error.what()).find("x = 20 m, y = 1.4 m"), std::string::npos)

@@ -73,15 +73,15 @@ inline Errors errors_in_volume(const StoredRun& run, const Theory& theory) {
   const Values eta = run["/volume/eta"];
   const auto column_of = [&](std::size_t node) {
     const Patch& patch = run.setup.output.volume;
-    return run.setup.problem.grid.index(patch.i0 + static_cast<int>(node % x.size()),
-                                        patch.j0 + static_cast<int>(node / x.size()));
+    return run.setup.site->grid.index(patch.i0 + static_cast<int>(node % x.size()),
+                                      patch.j0 + static_cast<int>(node / x.size()));
   };
   Errors errors;
   for (const std::size_t q : {0, 1, 2, 9}) {
     const Values found = run["/volume/" + names[q]];
     for (std::size_t n = 0; n < found.size(); ++n) {
       const std::size_t node = n % depth.size();
-      if (!run.setup.problem.is_wet(column_of(node))) continue;
+      if (!run.setup.site->is_wet(column_of(node))) continue;
       const std::size_t snapshot = n / depth.size() / sigma.size();
       const double d = depth[node] + eta[snapshot * depth.size() + node];
       const double z = sigma[n / depth.size() % sigma.size()] * d - depth[node];

@@ -7,7 +7,7 @@ namespace {
 
 UNDULA_SUITE_ON_BOTH(ForcedCases);
 
-Case shipped(const std::string& name, const std::vector<std::string>& overrides = {}) {
+Model shipped(const std::string& name, const std::vector<std::string>& overrides = {}) {
   return read_case(source_folder() / "cases" / (name + ".yaml"), {.overrides = overrides});
 }
 

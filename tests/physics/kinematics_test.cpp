@@ -51,7 +51,7 @@ output:
   precision: double
   kinematics: {columns: [3.3], points: [[7.1, -0.4], [12.5, -3], [1, -9], [5, -40]], every: 0.5}
 )");
-  EXPECT_GT(run.setup.problem.grid.stretch, 0);
+  EXPECT_GT(run.setup.site->grid.stretch, 0);
   const Theory linear = [](double x, double /*y*/, double z, double t) {
     const double k = pi / 10;
     const double omega = std::sqrt(g * k);
@@ -71,7 +71,7 @@ TEST_P(FlowKinematics, AreMissingAboveTheSurfaceAndOnlyThere) {
   for (const std::string& name : names) {
     const Values found = run["/kinematics/" + name];
     for (std::size_t n = 0; n < time.size(); ++n) {
-      const double eta = run.setup.problem.waves[0].surface(20.2, 0.3, time[n]).eta;
+      const double eta = run.setup.sea.waves[0].surface(20.2, 0.3, time[n]).eta;
       EXPECT_EQ(std::isnan(found.at(n)), eta < 1) << name << " at t = " << time[n];
     }
     EXPECT_NE(std::isnan(found.front()), std::isnan(found[10]));

@@ -75,7 +75,7 @@ time: {end: 5}
 
 // Seen from a lift that rises steadily, nothing changes.
 TEST_P(MovingBeds, ASteepWaveRidesUpUnchanged) {
-  Case setup = parse_case(R"(
+  Model setup = parse_case(R"(
 domain: {x: [0, 8]}
 grid: {nx: 64}
 bathymetry: {depth: 1, uplift: 0.1*t}
@@ -84,13 +84,11 @@ waves: {type: stream_function, height: 0.35, length: 8}
 initial: waves
 time: {end: 5, step: 0.025}
 )",
-                          "test.yaml");
-  Problem& problem = setup.problem;
-  for (int i = 0; i < 64; ++i) problem.initial_phi[i] += 0.1 * problem.initial_eta[i];
+                           "test.yaml");
+  for (int i = 0; i < 64; ++i) setup.sea.initial_phi[i] += 0.1 * setup.sea.initial_eta[i];
   Basin basin(device(), std::move(setup));
   std::vector<double> exact(64);
-  for (int i = 0; i < 64; ++i)
-    exact[i] = 0.5 + basin.setup.problem.waves[0].surface(i / 8.0, 0, 5).eta;
+  for (int i = 0; i < 64; ++i) exact[i] = 0.5 + basin.setup.sea.waves[0].surface(i / 8.0, 0, 5).eta;
   EXPECT_LT(measured("wave on a rising bed", largest_difference(basin.run().eta(), exact) / 0.35),
             1e-3);
 }
@@ -199,16 +197,16 @@ TEST_P(MovingBeds, AFaultThatTheCheckMissedIsNamed) {
   for (const auto& [uplift, words] :
        {std::pair("0.01*sqrt(0.5 - t)", "bathymetry.uplift is not finite"),
         {"1.5*t", "the bed has risen above still water"}}) {
-    Case setup = parse_case(fmt::format(R"(
+    Model setup = parse_case(fmt::format(R"(
 domain: {{x: [0, 8]}}
 grid: {{nx: 41}}
 bathymetry: {{depth: 'min(1, 7.1 - x)', uplift: {}}}
 coast: {{min_depth: 0.5}}
 time: {{end: 0.2, step: 0.05}}
 )",
-                                        uplift),
-                            "test.yaml");
-    setup.steps = 100;
+                                         uplift),
+                             "test.yaml");
+    setup.numerics.steps = 100;
     Basin basin(device(), std::move(setup));
     EXPECT_THAT([&] { basin.run(); },
                 ::testing::ThrowsMessage<NumericalError>(::testing::HasSubstr(words)));

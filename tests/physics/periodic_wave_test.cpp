@@ -22,7 +22,7 @@ time: {{end: 1}}
 
 std::vector<std::string> timed(const std::string& yaml, double periods, int steps_a_period,
                                std::vector<std::string> overrides = {}) {
-  const double period = parse_case(yaml, "test.yaml").problem.waves.at(0).wave.period();
+  const double period = parse_case(yaml, "test.yaml").sea.waves.at(0).wave.period();
   overrides.push_back(fmt::format("time.step={}", period / steps_a_period));
   overrides.push_back(fmt::format("time.end={}", period * periods));
   return overrides;
@@ -88,7 +88,8 @@ TEST_P(PeriodicWave, ASteepOneKeepsItsShapeForTwentyPeriods) {
 
 TEST_P(PeriodicWave, ASteepOneKeepsItsEnergyForFourHundredPeriods) {
   const std::string yaml = flume("stream_function", pi / 2, 0.8 * highest(pi / 2), 64);
-  Basin basin(device(), yaml, timed(yaml, 400, 60));
+  const double period = parse_case(yaml, "test.yaml").sea.waves.at(0).wave.period();
+  Basin basin(device(), yaml, {fmt::format("time.end={}", 400 * period)});
   const double energy = basin.simulation.diagnostics().energy;
   EXPECT_NEAR(measured("energy / first", basin.run().simulation.diagnostics().energy / energy), 1,
               0.02);
@@ -98,7 +99,7 @@ TEST_P(PeriodicWave, NoShortWavesGrowOnASteepOneInThreeHundredPeriods) {
   const std::string yaml = flume("stream_function", pi / 2, 0.8 * highest(pi / 2), 64);
   Basin basin(device(), yaml, timed(yaml, 300, 100));
   const std::vector<double> eta = basin.run().eta();
-  const SteadyWave& wave = basin.setup.problem.waves[0].wave;
+  const SteadyWave& wave = basin.setup.sea.waves[0].wave;
   for (int n = 12; n <= 32; ++n) {
     Complex amplitude = 0;
     for (int i = 0; i < 64; ++i) amplitude += eta[i] * std::polar(1.0 / 32, 2 * pi * n * i / 64);

@@ -106,7 +106,7 @@ time: {{end: 5000}}
 )",
                                       froude * c));
     const auto head = [](double x) { return 10 / rho_g * std::exp(-x * x / 25e6); };
-    for (const int steps_left : {static_cast<int>(basin.setup.steps / 2), 0}) {
+    for (const int steps_left : {static_cast<int>(basin.setup.numerics.steps / 2), 0}) {
       const double ct = c * basin.run(steps_left).simulation.time();
       std::vector<double> theory;
       for (int i = 0; i < basin.grid().x.n; ++i) {

@@ -35,7 +35,7 @@ time: {{end: {}, step: 0.04}}
 double error_of(Basin& basin, const Spline& record, double start = 0) {
   double misses = 0;
   double squares = 0;
-  while (basin.simulation.steps_done() < basin.setup.steps) {
+  while (basin.simulation.steps_done() < basin.setup.numerics.steps) {
     basin.simulation.step();
     if (basin.simulation.time() < start) continue;
     const double exact = record(basin.simulation.time());
@@ -97,10 +97,23 @@ TEST_P(Records, KeepAShortGroupThatRidesOnALongWave) {
   };
   Basin basin(
       device(), flume(folder, signal, 32),
-      {"grid=null", "time.step=null", "domain.x=[0, 130]", "waves.position=62", "initial=waves",
-       "boundaries={west: {type: generation, width: 60}, east: {type: absorption, width: 60}}",
-       "output.gauges.points=[62]"});
+      {"grid=null", "time.step=null", "domain.x=[0, 430]", "waves.position=212", "initial=waves",
+       "boundaries={west: {type: generation, width: 210}, east: {type: absorption, width: 210}}",
+       "output.gauges.points=[212]"});
   EXPECT_LT(error_of(basin, read_record(folder / "gauge.csv")), 0.05);
+}
+
+TEST_P(Records, OfAPulseInShallowWaterAreReproducedAtAnyHeight) {
+  const Scratch folder;
+  for (const double crest : {1e-5, 1e-4, 3e-4, 1e-3}) {
+    const auto signal = [&](double t) { return crest * std::exp(-std::pow((t - 20) / 6, 2)); };
+    Basin basin(
+        device(), flume(folder, signal, 32),
+        {"grid=null", "time.step=null", "domain.x=[0, 430]", "waves.position=212", "initial=waves",
+         "boundaries={west: {type: generation, width: 210}, east: {type: absorption, width: 210}}",
+         "output.gauges.points=[212]"});
+    EXPECT_LT(error_of(basin, read_record(folder / "gauge.csv")), 0.05) << crest;
+  }
 }
 
 TEST_P(Records, AreReproducedAtTheirPositionWithinFivePercent) {
@@ -151,7 +164,7 @@ TEST(SteepRecords, AreWarnedOf) {
   const auto file = shared_data() / "laboratory/mase_kirby_1992_irregular/gauges.csv";
   if (!std::filesystem::exists(file)) GTEST_SKIP() << "The measurements are not at " << file;
   const Scratch folder;
-  const Case setup = parse_case(flume(folder, read_record(file), 30), "test.yaml");
+  const Model setup = parse_case(flume(folder, read_record(file), 30), "test.yaml");
   EXPECT_TRUE(std::ranges::any_of(setup.warnings, [](const std::string& warning) {
     return warning.find("missed by more than 5% rms") != std::string::npos;
   }));

@@ -46,7 +46,7 @@ class Relay {
   Scratch folder;
   Destination destination{folder / "result.h5", true};
   Words overrides;
-  Case setup;
+  Model setup;
 
  private:
   std::string yaml_;
@@ -180,9 +180,9 @@ TEST_P(Resume, KinematicsThatFailedAreWrittenAfterAll) {
   ASSERT_EQ(wanted.size(), 1);
 
   // A sound flow has sound kinematics, so they alone are given a bed that cannot be solved for.
-  Case spoilt = relay.setup;
-  spoilt.problem.depth[40] = NAN;
-  Simulation simulation(relay.setup.problem, device());
+  Model spoilt = relay.setup;
+  spoilt.own_site().depth[40] = NAN;
+  Simulation simulation(relay.setup, device());
   FlowOutputs failing(spoilt, simulation);
   ResultWriter writer(relay.setup, relay.destination, "test");
   EXPECT_THROW(failing.observe(writer), NumericalError);

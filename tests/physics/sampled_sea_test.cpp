@@ -40,7 +40,7 @@ class Sinusoid final : public PlaneWave {
 
 /// The same four oblique waves, once as trains and once as a sea and a plane wave.
 TEST_P(SampledSeas, GiveWhatTheSameWavesGiveAsTrains) {
-  const Case trains = parse_case(R"(
+  const Model trains = parse_case(R"(
 domain: {x: [0, 53], y: [-2, 2]}
 grid: {nx: 531, ny: 37}
 bathymetry: {depth: 0.5}
@@ -56,21 +56,21 @@ boundaries:
 initial: waves
 time: {end: 4, step: 0.04}
 )",
-                                 "test.yaml");
-  Case sampled = trains;
-  Problem& problem = sampled.problem;
-  problem.waves.clear();
-  problem.initial_eta.clear();
-  problem.initial_phi.clear();
-  problem.starts_with_seas = true;
+                                  "test.yaml");
+  Model sampled = trains;
+  Model& model = sampled;
+  model.sea.waves.clear();
+  model.sea.initial_eta.clear();
+  model.sea.initial_phi.clear();
+  model.sea.starts_with_seas = true;
   constexpr double degree = pi / 180;
   // The last is too short for the grid, and must be left out.
-  problem.seas = {{{component(0.9, 10 * degree, pi / 2), component(1.3, -25 * degree, 0),
-                    component(2.2, 170 * degree, -pi / 4), component(0.3, 0, 0)},
-                   3,
-                   1,
-                   depth}};
-  problem.plane_waves = {std::make_shared<Sinusoid>(1.6, 40 * degree)};
+  model.sea.seas = {{{component(0.9, 10 * degree, pi / 2), component(1.3, -25 * degree, 0),
+                      component(2.2, 170 * degree, -pi / 4), component(0.3, 0, 0)},
+                     3,
+                     1,
+                     depth}};
+  model.sea.plane_waves = {std::make_shared<Sinusoid>(1.6, 40 * degree)};
 
   Basin a(device(), trains);
   Basin b(device(), sampled);

@@ -11,7 +11,7 @@ using Series = std::vector<double>;
 
 /// The elevation at some columns, at each step of the run's last `seconds`.
 std::vector<Series> record(Basin& basin, double seconds, const std::vector<std::size_t>& columns) {
-  const auto steps = static_cast<int>(std::lround(seconds / basin.setup.problem.time_step));
+  const auto steps = static_cast<int>(std::lround(seconds / basin.setup.numerics.time_step));
   basin.run(steps);
   std::vector<Series> series(columns.size());
   for (int step = 0; step < steps; ++step) {
@@ -104,7 +104,7 @@ time: {end: 30}
   double crest = 0;
   double where = 0;
   double when = 0;
-  while (basin.simulation.steps_done() < basin.setup.steps) {
+  while (basin.simulation.steps_done() < basin.setup.numerics.steps) {
     basin.simulation.step();
     const Series eta = basin.eta();
     const auto top = std::ranges::max_element(eta);

@@ -13,7 +13,7 @@ using Values = std::vector<double>;
 /// Each map but tm02 is compared with two passes over the snapshots from number `first` on.
 void expect_maps_of_snapshots(const StoredRun& run, std::size_t first = 0) {
   const Values eta = run["/eta"];
-  const std::size_t columns = run.setup.problem.grid.columns();
+  const std::size_t columns = run.setup.site->grid.columns();
   for (std::size_t node = 0; node < columns; node += 37) {
     Values series;
     for (std::size_t n = first * columns + node; n < eta.size(); n += columns)
@@ -53,7 +53,7 @@ boundaries: {west: periodic}
 initial: waves
 time: {end: 20}
 )";
-  const SteadyWave wave = parse_case(yaml, "test.yaml").problem.waves.at(0).wave;
+  const SteadyWave wave = parse_case(yaml, "test.yaml").sea.waves.at(0).wave;
   const double step = wave.period() / 64;
   const StoredRun run(
       device(), yaml,

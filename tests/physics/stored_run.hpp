@@ -29,7 +29,7 @@ class StoredRun {
     return file().values(path.c_str());
   }
 
-  Case setup;
+  Model setup;
 
  private:
   Scratch folder_;

@@ -75,13 +75,13 @@ double measure_period(Basin& basin) {
   const std::vector<double> shape = basin.eta();
   std::vector<double> crossings;
   double before = 1;
-  while (basin.simulation.steps_done() < basin.setup.steps) {
+  while (basin.simulation.steps_done() < basin.setup.numerics.steps) {
     basin.simulation.step();
     const std::vector<double> eta = basin.eta();
     const double now = std::inner_product(eta.begin(), eta.end(), shape.begin(), 0.0);
     if (before > 0 && now <= 0) {
       crossings.push_back(basin.simulation.time() -
-                          basin.setup.problem.time_step * now / (now - before));
+                          basin.setup.numerics.time_step * now / (now - before));
     }
     before = now;
   }
@@ -123,7 +123,7 @@ double swing_in_volume(const Device& device, const std::string& yaml) {
   Basin basin(device, yaml + "initial: {eta: 0.002*exp(-(x - 6)^2/16)}\ntime: {end: 60}");
   const double first = basin.simulation.diagnostics().volume;
   double swing = 0;
-  while (basin.simulation.steps_done() < basin.setup.steps) {
+  while (basin.simulation.steps_done() < basin.setup.numerics.steps) {
     basin.simulation.step();
     swing = std::max(swing, std::abs(basin.simulation.diagnostics().volume / first - 1));
   }
@@ -189,17 +189,17 @@ time: {{end: 4}}
 }
 
 TEST(Land, ARockThatFitsInACellTakesItsNode) {
-  const Case rock = parse_case(R"(
+  const Model rock = parse_case(R"(
 domain: {x: [0, 2], y: [0, 2]}
 grid: {dx: 0.1, dy: 0.1}
 bathymetry: {depth: 'if((x - 1)^2 + (y - 1)^2 < 0.02^2, -1, 1)'}
 time: {end: 1}
 )",
-                               "rock.yaml");
-  const Problem& problem = rock.problem;
-  EXPECT_FALSE(problem.is_wet(problem.grid.index(10, 10)));
-  EXPECT_NEAR(problem.water_area(), 4 - 2 * 0.02 * 0.02, 1e-5);  // A square on its corner.
-  EXPECT_NEAR(problem.walls->share(9, 10), problem.walls->share(10, 11), 1e-9);
+                                "rock.yaml");
+  const Model& model = rock;
+  EXPECT_FALSE(model.site->is_wet(model.site->grid.index(10, 10)));
+  EXPECT_NEAR(model.site->water_area(), 4 - 2 * 0.02 * 0.02, 1e-5);  // A square on its corner.
+  EXPECT_NEAR(model.site->walls->share(9, 10), model.site->walls->share(10, 11), 1e-9);
 }
 
 TEST_P(Structures, AWallAlongTheWavesLeavesThemAlone) {
@@ -217,9 +217,10 @@ time: {end: 8, step: 0.04}
 }
 
 double mean_iterations(Basin& basin) {
-  const auto steps = static_cast<double>(basin.setup.steps - basin.simulation.steps_done());
+  const auto steps =
+      static_cast<double>(basin.setup.numerics.steps - basin.simulation.steps_done());
   double sum = 0;
-  while (basin.simulation.steps_done() < basin.setup.steps) {
+  while (basin.simulation.steps_done() < basin.setup.numerics.steps) {
     basin.simulation.step();
     sum += basin.simulation.diagnostics().iterations;
   }
@@ -276,11 +277,11 @@ TEST_P(Structures, AStormOnThemRepeatsToTheBit) {
 
 TEST_P(Structures, AStormOnThemKeepsItsHeightAndItsIterations) {
   Basin basin(device(), storm, {"time.end=400"});
-  basin.setup.steps /= 4;
+  basin.setup.numerics.steps /= 4;
   mean_iterations(basin);
-  basin.setup.steps *= 2;
+  basin.setup.numerics.steps *= 2;
   const double early = mean_iterations(basin);
-  basin.setup.steps *= 2;
+  basin.setup.numerics.steps *= 2;
   EXPECT_LT(measured("iterations late / early", mean_iterations(basin) / early), 1.15);
   EXPECT_LT(largest_size(basin.eta()), 2 * 3.9);
 }

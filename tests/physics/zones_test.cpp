@@ -101,7 +101,7 @@ boundaries: {west: {type: generation}, east: {type: absorption}}
 time: {end: 64, step: 0.025}
 )");
   const auto harmonics = basin.harmonics(1.6, 4, 3);
-  const SteadyWave& wave = basin.setup.problem.waves[0].wave;
+  const SteadyWave& wave = basin.setup.sea.waves[0].wave;
   for (int n = 0; n < 3; ++n) {
     double error = 0;
     for (int i = 85; i < 215; ++i) {

@@ -6,8 +6,8 @@
 #include <cstdlib>
 #include <string>
 
+#include "base/errors.hpp"
 #include "kernels/device.hpp"
-#include "kernels/errors.hpp"
 
 namespace undula::testing {
 

@@ -1,8 +1,8 @@
 // Stands in for GDAL in a build without it.
+#include "base/errors.hpp"
 #include "formats/beds/raster.hpp"
 #include "formats/gis.hpp"
 #include "formats/vector_file.hpp"
-#include "kernels/errors.hpp"
 
 namespace undula::formats {
 namespace {

@@ -11,9 +11,9 @@
 #include <atomic>
 #include <cstdlib>
 
+#include "base/errors.hpp"
 #include "base/words.hpp"
 #include "formats/gis.hpp"
-#include "kernels/errors.hpp"
 
 namespace undula::formats {
 namespace gdal {

@@ -4,10 +4,10 @@
 
 #include <cmath>
 
+#include "base/errors.hpp"
 #include "formats/cells.hpp"
 #include "formats/gdal/library.hpp"
 #include "formats/gis.hpp"
-#include "kernels/errors.hpp"
 
 namespace undula::formats {
 namespace {

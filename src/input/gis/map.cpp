@@ -4,9 +4,9 @@
 #include <cmath>
 #include <numbers>
 
+#include "base/errors.hpp"
 #include "formats/cells.hpp"
 #include "formats/text_file.hpp"
-#include "kernels/errors.hpp"
 
 namespace undula::input {
 namespace {

@@ -36,17 +36,17 @@ void keep_north(const Entry& entry, const Value& stored) {
 
 }  // namespace
 
-void read_north(const Entry& root, Value& resumed, Case& result) {
+void read_north(const Entry& root, Value& resumed, Draft& result) {
   const Entry entry = root["domain"]["north"];
   const std::optional<Crs> map = read_map_crs(root);
   if (map && resumed.shape == Value::Shape::map) {
     keep_north(entry, resumed.child("domain").child("north"));
   }
-  const double meridian = map ? meridian_bearing(*map, result.problem.grid) : NAN;
+  const double meridian = map ? meridian_bearing(*map, result.site->grid) : NAN;
   if (!entry.given() && std::isnan(meridian)) return;
   const double north = entry.or_default(meridian).number();
   if (std::abs(north) > 360) entry.refuse("cannot be {} degrees. Give -360 to 360.", north);
-  result.north_note = fmt::format(
+  result.notes.north = fmt::format(
       "compass directions count from {}, {:.2f} degrees {}clockwise from the map's y axis",
       north == meridian ? "true north" : "domain.north", std::abs(north), north < 0 ? "anti" : "");
 }

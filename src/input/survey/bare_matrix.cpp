@@ -3,10 +3,10 @@
 #include <cmath>
 #include <functional>
 
+#include "base/errors.hpp"
 #include "formats/cells.hpp"
 #include "formats/text_file.hpp"
 #include "input/survey/bed_file.hpp"
-#include "kernels/errors.hpp"
 
 namespace undula::input {
 namespace {

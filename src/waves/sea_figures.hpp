@@ -7,14 +7,14 @@
 
 namespace undula {
 
-struct SeaState {
+struct SeaFigures {
   double hm0 = 0;
   double mean_period = 0;  ///< Tm01.
   double direction = 0;    ///< The mean, in radians.
   double spread = 0;       ///< The circular standard deviation, sqrt(2 (1 - r1)) radians.
 };
 
-SeaState sea_state(const Sea& sea);
+SeaFigures figures_of(const Sea& sea);
 
 /// What a share of a sea is a share of. A group's amplitudes add, and a random sea's energies.
 enum class Weight { energy, amplitude };

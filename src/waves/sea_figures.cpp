@@ -1,4 +1,4 @@
-#include "waves/sea_state.hpp"
+#include "waves/sea_figures.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -14,7 +14,7 @@ double weight_of(const Component& wave, Weight weight) {
 
 }  // namespace
 
-SeaState sea_state(const Sea& sea) {
+SeaFigures figures_of(const Sea& sea) {
   double m0 = 0;
   double m1 = 0;
   double along_x = 0;

@@ -1,0 +1,61 @@
+// What each side of the domain does to waves.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <functional>
+#include <optional>
+#include <string_view>
+#include <variant>
+
+#include "grid/grid.hpp"
+
+namespace undula {
+
+enum Side { west, east, south, north };
+inline constexpr std::array all_sides = {west, east, south, north};
+inline constexpr std::array<std::string_view, 4> side_names = {"west", "east", "south", "north"};
+
+/// A vertical wall.
+struct Wall {
+  double reflection = 1;  ///< The share of a wave's height that it sends back.
+};
+
+/// Waves leave here and come back through the opposite side. The grid's axis is periodic too.
+struct Periodic {};
+
+/// A strip along a wall, inside the domain, where the surface is drawn towards a target: the waves
+/// in a generation zone, still water in an absorption zone.
+struct Zone {
+  /// `none` is what `Site::zone` gives for a side that is no zone.
+  enum class Type { none, generation, absorption };
+  /// The rate of relaxation at the wall is this times sqrt(g h) / width, where h is the depth. It
+  /// falls as a cube to the inner edge.
+  static constexpr double rate_at_wall = 24;
+
+  Type type = Type::none;
+  double width = 0;     ///< In metres.
+  double strength = 1;  ///< Scales the rate.
+
+  /// The number of nodes that are nearer to the wall than the zone's width.
+  [[nodiscard]] int nodes(const Axis& across) const {
+    if (type == Type::none) return 0;
+    return std::min(across.n, static_cast<int>(std::ceil(width / across.spacing() - 1e-6)));
+  }
+};
+
+/// A wave maker, as a flow through a wall that stays in its place.
+struct Paddle {
+  /// The z in metres about which a flap turns, below still water. A piston has none.
+  std::optional<double> hinge;
+  /// The velocity in m/s at still water, into the tank, at any time. If it is empty, the paddle
+  /// makes the model's trains and seas by linear theory.
+  std::function<double(double)> measured_velocity;
+  /// The integral of that velocity over time, in metres. It is empty if the velocity is smooth.
+  std::function<double(double)> measured_position;
+};
+
+using Boundary = std::variant<Wall, Periodic, Zone, Paddle>;
+
+}  // namespace undula
