@@ -19,7 +19,17 @@ struct Axis {
 
   [[nodiscard]] double length() const { return upper - lower; }
   [[nodiscard]] int intervals() const { return periodic ? n : n - 1; }
-  [[nodiscard]] double spacing() const { return n == 1 ? 1 : length() / intervals(); }
+  [[nodiscard]] double spacing() const { return even_spacing(); }
+  /// The spacing in metres, for code that works only if it is the same all along the axis.
+  [[nodiscard]] double even_spacing() const { return n == 1 ? 1 : length() / intervals(); }
+  /// The spacing in metres at node i.
+  [[nodiscard]] double spacing(int /*i*/) const { return even_spacing(); }
+  [[nodiscard]] double least_spacing() const { return even_spacing(); }
+  [[nodiscard]] double greatest_spacing() const { return even_spacing(); }
+  /// The place of a coordinate among the nodes: 2.5 is halfway from node 2 to node 3.
+  [[nodiscard]] double place_of(double coordinate) const {
+    return (coordinate - lower) / even_spacing();
+  }
   [[nodiscard]] double node(int i) const {
     return n == 1 ? lower : lower + length() * i / intervals();
   }
