@@ -10,7 +10,7 @@
 
 #include "base/errors.hpp"
 #include "kernels/cuda/loops.hpp"
-#include "kernels/memory_limit.hpp"
+#include "base/memory_limit.hpp"
 
 namespace undula {
 namespace {

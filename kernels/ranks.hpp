@@ -12,7 +12,7 @@
 #include <string>
 #include <vector>
 
-#include "kernels/fault.hpp"
+#include "base/fault.hpp"
 
 namespace undula {
 

@@ -10,7 +10,7 @@
 #include <vector>
 
 #include "base/errors.hpp"
-#include "kernels/fault.hpp"
+#include "base/fault.hpp"
 
 namespace undula::cpu {
 namespace {

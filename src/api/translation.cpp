@@ -2,7 +2,7 @@
 
 #include <iostream>
 
-#include "output/contents.hpp"
+#include "store/result.hpp"
 
 namespace undula_api {
 namespace {

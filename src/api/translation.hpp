@@ -6,7 +6,7 @@
 #include <undula/undula.hpp>
 
 #include "base/errors.hpp"
-#include "kernels/fault.hpp"
+#include "base/fault.hpp"
 #include "simulation/job.hpp"
 
 namespace undula_api {

@@ -3,7 +3,7 @@
 #include <CLI/CLI.hpp>
 
 #include "base/errors.hpp"
-#include "output/contents.hpp"
+#include "store/result.hpp"
 #include "simulation/job.hpp"
 
 namespace undula {

@@ -13,7 +13,7 @@
 #include "cli/bench_cases.hpp"
 #include "grid/split.hpp"
 #include "kernels/buffer.hpp"
-#include "output/remains.hpp"
+#include "store/remains.hpp"
 #include "simulation/run.hpp"
 #include "simulation/simulation.hpp"
 

@@ -15,9 +15,9 @@
 #include "cli/signals.hpp"
 #include "import/oceanwave3d.hpp"
 #include "input/schema.hpp"
-#include "output/checkpoint_file.hpp"
-#include "output/remains.hpp"
-#include "output/result_writer.hpp"
+#include "store/checkpoint_file.hpp"
+#include "store/remains.hpp"
+#include "store/result_writer.hpp"
 #include "simulation/job.hpp"
 #include "simulation/simulation.hpp"
 

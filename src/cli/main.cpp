@@ -8,7 +8,7 @@
 #include "base/errors.hpp"
 #include "cli/arguments.hpp"
 #include "cli/commands.hpp"
-#include "kernels/memory_limit.hpp"
+#include "base/memory_limit.hpp"
 #include "kernels/ranks.hpp"
 
 namespace {

@@ -10,7 +10,7 @@
 #include <string_view>
 #include <utility>
 
-#include "output/format.hpp"
+#include "base/format.hpp"
 
 namespace undula {
 namespace {

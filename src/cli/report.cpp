@@ -13,8 +13,8 @@
 #include "formats/gis.hpp"
 #include "grid/split.hpp"
 #include "input/resolution.hpp"
-#include "output/checkpoint_file.hpp"
-#include "output/format.hpp"
+#include "store/checkpoint_file.hpp"
+#include "base/format.hpp"
 #include "simulation/checkpoints.hpp"
 
 namespace undula {

@@ -5,7 +5,7 @@
 #include <span>
 #include <string>
 
-#include "grid/saved_state.hpp"
+#include "base/saved_state.hpp"
 #include "kernels/field.hpp"
 
 namespace undula {

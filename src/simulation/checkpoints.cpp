@@ -10,12 +10,12 @@
 
 #include "input/resumed_case.hpp"
 #include "kernels/ranks.hpp"
-#include "output/checkpoint_file.hpp"
-#include "output/format.hpp"
-#include "output/result_writer.hpp"
+#include "store/checkpoint_file.hpp"
+#include "base/format.hpp"
+#include "store/result_writer.hpp"
 #include "simulation/flow_outputs.hpp"
 #include "simulation/shared_checkpoint.hpp"
-#include "surface/stepper.hpp"
+#include "stepping/stepper.hpp"
 
 namespace undula {
 namespace {

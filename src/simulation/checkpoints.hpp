@@ -6,8 +6,8 @@
 #include <functional>
 #include <optional>
 
-#include "output/destination.hpp"
-#include "output/position.hpp"
+#include "store/destination.hpp"
+#include "store/result.hpp"
 #include "reading/read_case.hpp"
 
 namespace undula {

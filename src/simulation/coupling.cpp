@@ -10,7 +10,7 @@
 #include "base/errors.hpp"
 #include "input/fields.hpp"
 #include "simulation/simulation.hpp"
-#include "surface/stepper.hpp"
+#include "stepping/stepper.hpp"
 #include "walls/sites.hpp"
 
 namespace undula {

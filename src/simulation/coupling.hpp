@@ -8,7 +8,7 @@
 #include <span>
 #include <vector>
 
-#include "flow/kinematics.hpp"
+#include "probes/kinematics.hpp"
 
 namespace undula {
 

@@ -9,10 +9,10 @@
 #include "formats/text_file.hpp"
 #include "input/named_files.hpp"
 #include "kernels/gpu_presence.hpp"
-#include "kernels/memory_limit.hpp"
-#include "output/checkpoint_file.hpp"
-#include "output/hdf5_mutex.hpp"
-#include "output/remains.hpp"
+#include "base/memory_limit.hpp"
+#include "store/checkpoint_file.hpp"
+#include "store/hdf5_mutex.hpp"
+#include "store/remains.hpp"
 #include "simulation/simulation.hpp"
 
 namespace undula {

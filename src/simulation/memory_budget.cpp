@@ -5,9 +5,9 @@
 #include <algorithm>
 
 #include "base/errors.hpp"
-#include "kernels/memory_limit.hpp"
-#include "output/format.hpp"
-#include "output/result_writer.hpp"
+#include "base/memory_limit.hpp"
+#include "base/format.hpp"
+#include "store/result_writer.hpp"
 #include "simulation/flow_outputs.hpp"
 #include "simulation/simulation.hpp"
 

@@ -8,9 +8,9 @@
 #include <string>
 
 #include "base/errors.hpp"
-#include "output/checkpoint_file.hpp"
-#include "output/remains.hpp"
-#include "output/result_writer.hpp"
+#include "store/checkpoint_file.hpp"
+#include "store/remains.hpp"
+#include "store/result_writer.hpp"
 #include "simulation/checkpoints.hpp"
 #include "simulation/flow_outputs.hpp"
 #include "simulation/shared_checkpoint.hpp"

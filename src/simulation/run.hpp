@@ -9,8 +9,8 @@
 
 #include "kernels/device.hpp"
 #include "model/model.hpp"
-#include "output/contents.hpp"
-#include "output/destination.hpp"
+#include "store/result.hpp"
+#include "store/destination.hpp"
 
 namespace undula {
 

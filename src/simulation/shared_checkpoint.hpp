@@ -4,7 +4,7 @@
 #include <functional>
 
 #include "base/errors.hpp"
-#include "grid/saved_state.hpp"
+#include "base/saved_state.hpp"
 #include "kernels/ranks.hpp"
 
 namespace undula {

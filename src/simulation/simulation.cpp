@@ -4,7 +4,7 @@
 
 #include "grid/split.hpp"
 #include "kernels/gather.hpp"
-#include "surface/stepper.hpp"
+#include "stepping/stepper.hpp"
 
 namespace undula {
 namespace {

@@ -8,7 +8,7 @@
 
 #include "kernels/device.hpp"
 #include "reading/read_case.hpp"
-#include "surface/diagnostics.hpp"
+#include "probes/diagnostics.hpp"
 #include "surface/memory.hpp"
 
 namespace undula {

@@ -7,7 +7,7 @@
 #include <cmath>
 #include <sstream>
 
-#include "grid/saved_state.hpp"
+#include "base/saved_state.hpp"
 #include "simulation/simulation.hpp"
 
 namespace undula {

@@ -3,7 +3,7 @@
 
 #include "simulation/iteration_watch.hpp"
 #include "simulation/run.hpp"
-#include "surface/diagnostics.hpp"
+#include "probes/diagnostics.hpp"
 
 namespace undula {
 

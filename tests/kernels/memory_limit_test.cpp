@@ -1,4 +1,4 @@
-#include "kernels/memory_limit.hpp"
+#include "base/memory_limit.hpp"
 
 #include <gtest/gtest.h>
 

@@ -6,7 +6,7 @@
 #include <cerrno>
 #include <set>
 
-#include "output/checkpoint_file.hpp"
+#include "store/checkpoint_file.hpp"
 #include "tests/output/power_cuts.hpp"
 #include "tests/output/reader.hpp"
 #include "tests/output/sample.hpp"

@@ -3,8 +3,8 @@
 
 #include <cstdlib>
 
-#include "output/chunks.hpp"
-#include "output/format.hpp"
+#include "store/chunks.hpp"
+#include "base/format.hpp"
 #include "tests/output/reader.hpp"
 #include "tests/output/sample.hpp"
 #include "tests/output/scratch.hpp"

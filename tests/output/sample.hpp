@@ -5,7 +5,7 @@
 #include <span>
 #include <vector>
 
-#include "output/result_writer.hpp"
+#include "store/result_writer.hpp"
 
 namespace undula::testing {
 

@@ -2,7 +2,7 @@
 #include <functional>
 
 #include "grid/discretisation.hpp"
-#include "surface/breaking.hpp"
+#include "processes/breaking/breakers.hpp"
 #include "surface/state.hpp"
 #include "tests/physics/basin.hpp"
 

@@ -1,8 +1,8 @@
 // A run that is stopped and resumed gives what it would have given anyway.
 #include <tuple>
 
-#include "output/checkpoint_file.hpp"
-#include "output/result_writer.hpp"
+#include "store/checkpoint_file.hpp"
+#include "store/result_writer.hpp"
 #include "simulation/checkpoints.hpp"
 #include "simulation/flow_outputs.hpp"
 #include "simulation/run.hpp"

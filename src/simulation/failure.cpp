@@ -1,0 +1,246 @@
+#include "simulation/failure.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <optional>
+
+#include "grid/bed_roughness.hpp"
+#include "grid/stencil.hpp"
+#include "walls/open_water.hpp"
+#include "waves/dispersion.hpp"
+
+namespace undula {
+namespace {
+
+struct Peak {
+  int i = 0;
+  int j = 0;
+  double value = -std::numeric_limits<double>::infinity();
+};
+
+template <class Measure>
+Peak highest(const Grid& grid, Measure measure) {
+  Peak peak;
+  for (int j = 0; j < grid.y.n; ++j) {
+    for (int i = 0; i < grid.x.n; ++i) {
+      const double value = measure(i, j);
+      if (value > peak.value) peak = {i, j, value};
+    }
+  }
+  return peak;
+}
+
+/// The slope of a field from the node `reach` behind along an axis. None is taken through a wall.
+double slope_behind(const Failure& failure, const std::vector<double>& field, int i, int j,
+                    int axis, int reach) {
+  const Grid& grid = failure.grid;
+  int from_i = i;
+  int from_j = j;
+  int& from = axis == 0 ? from_i : from_j;
+  for (int cell = 0; cell < reach; ++cell) {
+    if (--from < 0) return 0;
+    if (failure.walls != nullptr && failure.walls->opening(from_i, from_j, axis) == 0) return 0;
+  }
+  return (field[grid.index(i, j)] - field[grid.index(from_i, from_j)]) /
+         (reach * (axis == 0 ? grid.x : grid.y).spacing());
+}
+
+Peak steepest(const Failure& failure, const std::vector<double>& field, int reach = 1) {
+  return highest(failure.grid, [&](int i, int j) {
+    return std::hypot(slope_behind(failure, field, i, j, 0, reach),
+                      slope_behind(failure, field, i, j, 1, reach));
+  });
+}
+
+std::string place(const Grid& grid, const Peak& peak) {
+  const auto [x, y] = grid.on_map(peak.i, peak.j);
+  if (grid.is_flume() && !grid.frame.is_turned()) return fmt::format("x = {:.9g} m", x);
+  return fmt::format("x = {:.9g} m, y = {:.9g} m", x, y);
+}
+
+struct Symptom {
+  std::string what;
+  Peak where;
+  std::string cause;  ///< With its remedy.
+};
+
+std::string lower_the_waves(const Failure& failure) {
+  return fmt::format("lower the waves ({}{}waves.height, waves.hs or initial)",
+                     failure.uplift ? "bathymetry.uplift, " : "",
+                     failure.pressure ? "pressure, " : "");
+}
+
+/// The limit of RK4 for the shortest wave on the grid, when water of this speed carries it along.
+double longest_step(const Failure& failure, double speed) {
+  const double k = highest_wavenumber(failure.grid);
+  return std::sqrt(8.0) / (angular_frequency(k, std::ranges::max(failure.depth), failure.gravity) +
+                           (speed + failure.current.length()) * k);
+}
+
+/// With breaking off, fast water is more likely a wave that overturns.
+std::optional<std::string> blame_the_step(const Failure& failure) {
+  // Over several cells, the noise of a blow-up does not count as a current.
+  const double speed = steepest(failure, failure.phi, 8).value;
+  if (failure.can_break && failure.time > 0 && failure.time_step > longest_step(failure, speed)) {
+    return fmt::format(
+        "the step of {:.6g} s is too long for water that moves this fast. Shorten time.step to "
+        "{:.2g} s or less.",
+        failure.time_step, failure.time_step / 2);
+  }
+  return {};
+}
+
+std::string blame_the_waves(const Failure& failure) {
+  if (!failure.can_break) {
+    return fmt::format(
+        "the waves are too steep, and may be breaking there. Set `breaking: true`, or {}. If they "
+        "are not steep, shorten time.step or refine the grid (grid.dx).",
+        lower_the_waves(failure));
+  }
+  if (const auto cause = blame_the_step(failure)) return *cause;
+  return fmt::format(
+      "the waves are too steep, and break there more violently than the model can follow. Shorten "
+      "time.step, or {}.",
+      lower_the_waves(failure));
+}
+
+std::string blame_the_depth(const Failure& failure, const Peak& peak) {
+  const double depth = failure.depth[failure.grid.index(peak.i, peak.j)];
+  return fmt::format(
+      "water {:.3g} m deep is too shallow for these waves. {} land of it with a coast.min_depth "
+      "above that, raise bathymetry.water_level, or {}.",
+      depth, failure.can_break ? "Make" : "Set `breaking: true`, make", lower_the_waves(failure));
+}
+
+std::string blame_the_bed(const Failure& failure, const BedRoughness& rough) {
+  const Grid& grid = failure.grid;
+  const double slope = steepest_safe_slope(failure.depth[grid.index(rough.i, rough.j)],
+                                           (rough.along_x ? grid.x : grid.y).spacing());
+  return fmt::format(
+      "the bed is too rough for the grid at {}, which can feed the waves with energy. Round the "
+      "corner in bathymetry.depth or bathymetry.profile, ease the slope to {:.2g} or less, or give "
+      "a file more bathymetry.smoothing.",
+      place(grid, {rough.i, rough.j}), slope);
+}
+
+BedRoughness roughness_of(const Failure& failure, const NodeFilter& counts) {
+  return bed_roughness(failure.grid, failure.depth, [&](int i, int j) {
+    return counts(i, j) && is_in_open_water(failure.walls.get(), i, j);
+  });
+}
+
+/// Within the reach of the stencils, or of the flow that a corner disturbs: about two depths.
+BedRoughness roughness_near(const Failure& failure, const Peak& peak) {
+  const Grid& grid = failure.grid;
+  const double depth = failure.depth[grid.index(peak.i, peak.j)];
+  const auto is_near = [&](const Axis& axis, int offset) {
+    const int cells =
+        axis.periodic ? std::min(std::abs(offset), axis.n - std::abs(offset)) : std::abs(offset);
+    return cells <= std::max(8.0, 2 * depth / axis.spacing());
+  };
+  return roughness_of(failure, [&](int i, int j) {
+    return is_near(grid.x, i - peak.i) && is_near(grid.y, j - peak.j);
+  });
+}
+
+Symptom solver_symptom(const Failure& failure) {
+  const std::string what =
+      failure.solver.verdict == Verdict::not_finite
+          ? "the solution of Laplace's equation is no longer finite"
+          : fmt::format("the Laplace solver did not converge in {} iterations (residual {:.1e})",
+                        failure.solver.iteration, failure.solver.last_residual);
+  const Peak surface = steepest(failure, failure.eta);
+  const Peak bed = steepest(failure, failure.depth);
+  if (surface.value > 0.6) {
+    return {fmt::format("{}, and the surface has a slope of {:.3g}", what, surface.value), surface,
+            blame_the_waves(failure)};
+  }
+  if (bed.value > 1) {
+    return {fmt::format("{}, and the bed has a slope of {:.3g}", what, bed.value), bed,
+            fmt::format(
+                "the bed is too steep. {} the slope gentler (bathymetry), or raise "
+                "solver.max_iterations.",
+                failure.grid.nz < Grid::max_levels ? "Use more levels (grid.nz), make" : "Make")};
+  }
+  return {what + "; the surface is steepest", surface,
+          "the solver is asked for too much. Raise solver.max_iterations or solver.tolerance."};
+}
+
+Symptom symptom_of(const Failure& failure) {
+  const Grid& grid = failure.grid;
+  const Peak invalid = highest(grid, [&](int i, int j) {
+    return std::isfinite(failure.eta[grid.index(i, j)] + failure.phi[grid.index(i, j)]) ? 0 : 1;
+  });
+  if (invalid.value > 0) {
+    return {"the surface is no longer finite", invalid, blame_the_waves(failure)};
+  }
+  const Peak dry = highest(grid, [&](int i, int j) {
+    return -(failure.depth[grid.index(i, j)] + failure.eta[grid.index(i, j)]);
+  });
+  // Beside a shore the surface may fall below the bed, and no harm is done.
+  const bool has_land = failure.walls != nullptr && failure.walls->has_land();
+  if (dry.value >= 0 && !has_land) {
+    return {"a trough reached the bed", dry,
+            blame_the_step(failure).value_or(blame_the_depth(failure, dry))};
+  }
+  if (failure.solver.verdict != Verdict::converged) return solver_symptom(failure);
+  return {"the energy took a value that the flow cannot have; the surface is steepest",
+          steepest(failure, failure.eta), blame_the_waves(failure)};
+}
+
+/// A solve uses the values from half a step before its time to a step after.
+std::optional<Symptom> fault_of(const Failure& failure, const Formula& formula, const char* key) {
+  const Grid& grid = failure.grid;
+  for (int half_steps = -1; formula && half_steps <= 2; ++half_steps) {
+    const double t = std::max(0.0, failure.time + 0.5 * half_steps * failure.time_step);
+    const Peak invalid = highest(grid, [&](int i, int j) {
+      const bool is_wet = !failure.walls || failure.walls->is_wet(grid.index(i, j));
+      return is_wet && !std::isfinite(formula(grid.on_map(i, j), t)) ? 1 : 0;
+    });
+    if (invalid.value == 0) continue;
+    return Symptom{fmt::format("{} is not finite for t = {:.9g} s", key, t), invalid,
+                   "a division by zero, or a root or logarithm of a negative number. Guard it with "
+                   "`max` or `if`."};
+  }
+  return {};
+}
+
+std::optional<Symptom> fault_of_forcing(const Failure& failure) {
+  if (auto fault = fault_of(failure, failure.pressure, "pressure")) return fault;
+  if (auto fault = fault_of(failure, failure.uplift, "bathymetry.uplift")) return fault;
+  const Grid& grid = failure.grid;
+  const Peak top = highest(grid, [&](int i, int j) { return -failure.depth[grid.index(i, j)]; });
+  if (top.value < 0) return {};
+  return Symptom{"the bed has risen above still water", top,
+                 "the shore cannot move. Lower bathymetry.uplift there, or make land of that water "
+                 "with a greater coast.min_depth."};
+}
+
+std::string message_of(const Failure& failure, const Symptom& symptom) {
+  return fmt::format("The run failed at t = {:.9g} s: {} at {}. Likely cause: {}", failure.time,
+                     symptom.what, place(failure.grid, symptom.where), symptom.cause);
+}
+
+}  // namespace
+
+std::string explain(const Failure& failure) {
+  if (const auto fault = fault_of_forcing(failure)) return message_of(failure, *fault);
+  Symptom symptom = symptom_of(failure);
+  if (const double most = longest_step(failure, 0); failure.time > 0 && failure.time_step > most) {
+    symptom.cause = fmt::format(
+        "the step of {:.6g} s is too long: on this grid steps above {:.3g} s are unstable. Shorten "
+        "time.step, or leave it out to have one chosen.",
+        failure.time_step, most);
+  } else if (const BedRoughness near = roughness_near(failure, symptom.where); near.too_rough()) {
+    symptom.cause = blame_the_bed(failure, near);
+  } else if (const BedRoughness far = roughness_of(failure, [](int, int) { return true; });
+             far.too_rough()) {
+    symptom.cause = fmt::format("{} Besides, {}", symptom.cause, blame_the_bed(failure, far));
+  }
+  return message_of(failure, symptom);
+}
+
+}  // namespace undula

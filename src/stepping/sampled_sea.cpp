@@ -1,0 +1,95 @@
+#include "stepping/sampled_sea.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "grid/stencil.hpp"
+
+namespace undula {
+namespace {
+
+/// Interpolation then loses 0.5% of the fastest component, and under 1e-4 of a typical one.
+double longest_interval(const IrregularWaves& waves) {
+  double interval = std::numeric_limits<double>::infinity();
+  for (const Sea& sea : waves.seas) {
+    double variance = 0;
+    double of_rate = 0;
+    for (const Component& component : sea.components) {
+      const double omega = std::abs(sea.local_omega(component));
+      interval = std::min(interval, 1.25 / omega);
+      variance += component.amplitude * component.amplitude;
+      of_rate += std::pow(component.amplitude * omega, 2);
+    }
+    if (variance > 0) interval = std::min(interval, 0.7 * std::sqrt(variance / of_rate));
+    if (sea.ramp > 0) interval = std::min(interval, sea.ramp / 8);
+  }
+  for (const auto& wave : waves.plane_waves)
+    interval = std::min(interval, 1.25 / wave->highest_omega);
+  return interval;
+}
+
+}  // namespace
+
+SampledSea::SampledSea(Executor& executor, const Grid& grid, const IrregularWaves& waves,
+                       const Region& strip, double time_step, const std::int64_t* steps_done)
+    : executor_(executor),
+      strip_(strip.own()),
+      sum_(executor, grid, waves, strip_, strip),
+      samples_(executor, sum_.layout(), 2 * samples_kept),
+      moments_(executor, 3),
+      rate_moment_(executor, 1),
+      clock_{steps_done,
+             static_cast<int>(std::clamp(2 * longest_interval(waves) / time_step, 1.0, 64.0)),
+             moments_.data()},
+      interval_(clock_.half_steps_apart * time_step / 2) {}
+
+std::size_t SampledSea::bytes(const IrregularWaves& waves, int nx, int ny) {
+  std::size_t components = 0;
+  for (const Sea& sea : waves.seas) components += sea.components.size();
+  const std::size_t of_each =
+      sizeof(Phasor) * (round_up(nx, max_lanes) + ny + 1) + sizeof(PairFactors);
+  return Field<float>::bytes({{nx}, {ny}}, 2 * samples_kept) + components * of_each;
+}
+
+void SampledSea::prepare(std::int64_t step) {
+  const std::int64_t last =
+      first_sample_for(2 * step + 2, clock_.half_steps_apart) + sample_points - 1;
+  // Each batch stands alone, so a run that is resumed skips those that it has passed.
+  next_batch_ =
+      std::max(next_batch_, first_sample_for(2 * step, clock_.half_steps_apart) / samples_in_batch);
+  // A batch is summed before it is needed, beside the steps that use the one before it.
+  for (; (next_batch_ - 1) * samples_in_batch <= last; ++next_batch_) {
+    const std::int64_t first = next_batch_ * samples_in_batch;
+    executor_.queue().rejoin();
+    executor_.queue().run_aside([&] {
+      sum_.evaluate(static_cast<double>(first - samples_in_batch) * interval_, interval_,
+                    samples_.data(2 * static_cast<int>(first % samples_kept)));
+    });
+  }
+}
+
+void SampledSea::begin_step() {
+  executor_.for_each_index(static_cast<int>(moments_.size()), clock_);
+}
+
+SampledWaves SampledSea::waves(int half_steps) const {
+  return {moments_.data() + half_steps, samples_.data(), sum_.layout(), strip_.i0, strip_.j0};
+}
+
+SampledWaves SampledSea::rates(std::int64_t step) {
+  const std::int64_t first = first_sample_for(2 * step, clock_.half_steps_apart);
+  std::array<double, sample_points> times{};
+  for (int p = 0; p < sample_points; ++p) {
+    times.at(p) = static_cast<double>((first + p - samples_in_batch) * clock_.half_steps_apart);
+  }
+  const std::vector<double> weights = stencil_weights(times, static_cast<double>(2 * step), 1);
+  Moment moment{};
+  for (int p = 0; p < sample_points; ++p) {
+    moment.slots.at(p) = static_cast<int>((first + p) % samples_kept);
+    moment.weights.at(p) = static_cast<float>(weights[p] * clock_.half_steps_apart / interval_);
+  }
+  rate_moment_.upload({&moment, 1});
+  return {rate_moment_.data(), samples_.data(), sum_.layout(), strip_.i0, strip_.j0};
+}
+
+}  // namespace undula

@@ -1,0 +1,41 @@
+// Irregular waves on a strip of the grid, kept as samples around the present time.
+#pragma once
+
+#include <cstdint>
+
+#include "kernels/field.hpp"
+#include "stepping/sea_sum.hpp"
+
+namespace undula {
+
+class SampledSea {
+ public:
+  /// On this rank's part of `strip`, which must have one. `steps_done` is a counter on the device.
+  SampledSea(Executor& executor, const Grid& grid, const IrregularWaves& waves, const Region& strip,
+             double time_step, const std::int64_t* steps_done);
+
+  /// For a strip of nx by ny nodes.
+  static std::size_t bytes(const IrregularWaves& waves, int nx, int ny);
+
+  /// Takes the samples that `step` needs, if they are not there. This cannot be recorded.
+  void prepare(std::int64_t step);
+  /// Brings the weights up to the step that the counter says is next.
+  void begin_step();
+  /// The waves 0, 1 or 2 half steps into that step.
+  [[nodiscard]] SampledWaves waves(int half_steps) const;
+  /// Their rate of change at the start of `step`. This cannot be recorded.
+  [[nodiscard]] SampledWaves rates(std::int64_t step);
+
+ private:
+  Executor& executor_;
+  Region strip_;
+  SeaSum sum_;
+  Field<float> samples_;
+  Buffer<Moment> moments_;
+  Buffer<Moment> rate_moment_;
+  FindMoments clock_;
+  double interval_;
+  std::int64_t next_batch_ = 0;
+};
+
+}  // namespace undula

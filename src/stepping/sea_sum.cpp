@@ -1,0 +1,256 @@
+#include "stepping/sea_sum.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <complex>
+#include <type_traits>
+#include <utility>
+
+#include "grid/discretisation.hpp"
+#include "kernels/field.hpp"
+#include "kernels/surface/ramp.hpp"
+
+namespace undula {
+namespace {
+
+/// exp(i (phase + n step)) for n = 0, 1, ..., by turning instead of by a sine for each.
+struct Rotor {
+  std::complex<double> now;
+  std::complex<double> turn;
+
+  Rotor() = default;
+  Rotor(double phase, double step) : now(std::polar(1.0, phase)), turn(std::polar(1.0, step)) {}
+
+  Phasor next(double scale = 1) {
+    const Phasor value{static_cast<float>(scale * now.real()),
+                       static_cast<float>(scale * now.imag())};
+    now = {now.real() * turn.real() - now.imag() * turn.imag(),
+           now.real() * turn.imag() + now.imag() * turn.real()};
+    return value;
+  }
+};
+
+int padded_count(const Sea& sea) {
+  return static_cast<int>(round_up(std::ssize(sea.components), SumComponents::group));
+}
+
+/// A value for each component of each sea, in whole groups. Those that fill up have no amplitude.
+template <class Find>
+auto for_components(const std::vector<Sea>& seas, Find find) {
+  std::vector<std::invoke_result_t<Find, const Sea&, const Component&>> values;
+  for (const Sea& sea : seas) {
+    for (const Component& component : sea.components) values.push_back(find(sea, component));
+    values.resize(round_up(std::ssize(values), SumComponents::group));
+  }
+  return values;
+}
+
+/// The components' phases at one node after another along x or y. They start afresh at fixed nodes,
+/// so that their rounding does not depend on where a part of the grid begins.
+class PhasesAlong {
+ public:
+  PhasesAlong(const Axis& axis, int first, const std::vector<Sea>& seas,
+              double Component::*wavenumber, double Sea::*origin)
+      : axis_(axis),
+        seas_(seas),
+        wavenumber_(wavenumber),
+        origin_(origin),
+        node_(first - first % run) {
+    while (node_ < first) next();
+  }
+
+  const std::vector<Phasor>& next() {
+    if (node_ % run == 0) start_afresh();
+    phasors_.resize(rotors_.size());
+    std::ranges::transform(rotors_, phasors_.begin(), [](Rotor& rotor) { return rotor.next(); });
+    ++node_;
+    return phasors_;
+  }
+
+ private:
+  static constexpr int run = 128;
+
+  void start_afresh() {
+    rotors_ = for_components(seas_, [&](const Sea& sea, const Component& component) {
+      const double k = component.*wavenumber_;
+      return Rotor(k * (axis_.node(node_) - sea.*origin_), k * axis_.spacing());
+    });
+  }
+
+  const Axis& axis_;
+  const std::vector<Sea>& seas_;
+  double Component::*wavenumber_;
+  double Sea::*origin_;
+  int node_;
+  std::vector<Rotor> rotors_;
+  std::vector<Phasor> phasors_;
+};
+
+std::vector<float> table_along_x(PhasesAlong phases, int nodes) {
+  std::vector<float> table;
+  for (int i = 0; i < round_up(nodes, max_lanes); ++i) {
+    const std::vector<Phasor>& values = phases.next();
+    table.resize(2 * round_up(nodes, max_lanes) * values.size());
+    const int lane = i % max_lanes;
+    std::size_t place = 2 * values.size() * (i - lane) + lane;
+    for (const Phasor value : values) {
+      table[place] = value.real;
+      table[place + max_lanes] = value.imaginary;
+      place += std::size_t{2} * max_lanes;
+    }
+  }
+  return table;
+}
+
+std::vector<Phasor> table_along_y(PhasesAlong phases, int nodes) {
+  std::vector<Phasor> table;
+  for (int j = 0; j < nodes; ++j) {
+    const std::vector<Phasor>& values = phases.next();
+    table.reserve(nodes * values.size());
+    table.insert(table.end(), values.begin(), values.end());
+  }
+  return table;
+}
+
+std::vector<PairFactors> pair_factors(const std::vector<Sea>& seas, double interval) {
+  return for_components(seas, [&](const Sea& sea, const Component& component) {
+    Rotor eta(sea.local_omega(component) * interval / 2, sea.local_omega(component) * interval);
+    Rotor phi = eta;
+    PairFactors factors{};
+    for (Phasor& factor : factors.of_eta) factor = eta.next();
+    for (Phasor& factor : factors.of_phi) factor = phi.next(sea.gravity / component.omega);
+    return factors;
+  });
+}
+
+std::vector<Phasor> phasors_at(const std::vector<Sea>& seas, double time) {
+  return for_components(seas, [&](const Sea& sea, const Component& component) {
+    return Rotor(component.phase - sea.local_omega(component) * time, 0).next(component.amplitude);
+  });
+}
+
+std::vector<float> as_lines(const std::vector<SurfaceValue>& values, std::size_t length) {
+  std::vector<float> lines(2 * values.size());
+  for (std::size_t n = 0; n < values.size(); ++n) {
+    const std::size_t place = n + n / length * length;
+    lines[place] = static_cast<float>(values[n].eta);
+    lines[place + length] = static_cast<float>(values[n].phi);
+  }
+  return lines;
+}
+
+}  // namespace
+
+IrregularWaves IrregularWaves::carried_by(const Grid& grid) const {
+  IrregularWaves carried = *this;
+  for (Sea& sea : carried.seas) {
+    std::erase_if(sea.components, [&](const Component& c) {
+      return c.amplitude == 0 || !grid.carries(c.kx, grid.is_flume() ? 0 : c.ky, sea.fewest_nodes);
+    });
+  }
+  return carried;
+}
+
+SeaSum::SeaSum(Executor& executor, const Grid& grid, IrregularWaves waves, const Region& part,
+               const Region& whole)
+    : executor_(executor),
+      waves_(std::move(waves)),
+      layout_({part.i1 - part.i0}, {part.j1 - part.j0}),
+      along_x_(executor, table_along_x({grid.x, part.i0, waves_.seas, &Component::kx, &Sea::x0},
+                                       layout_.x.n)),
+      along_y_(executor, table_along_y({grid.y, part.j0, waves_.seas, &Component::ky, &Sea::y0},
+                                       layout_.y.n)),
+      at_middle_(executor, along_y_.size() / layout_.y.n),
+      factors_(executor, at_middle_.size()) {
+  for (const auto& wave : waves_.plane_waves) lines_.push_back(line_of(*wave, grid, part, whole));
+}
+
+SeaSum::Line SeaSum::line_of(const PlaneWave& wave, const Grid& grid, const Region& part,
+                             const Region& whole) {
+  const double cos = std::cos(wave.direction);
+  const double sin = grid.is_flume() ? 0 : std::sin(wave.direction);
+  const auto distance = [&](int i, int j) {
+    return (grid.x.node(i) - wave.x0) * cos + (grid.y.node(j) - wave.y0) * sin;
+  };
+  const auto [nearest, farthest] =
+      std::minmax({distance(whole.i0, whole.j0), distance(whole.i1 - 1, whole.j0),
+                   distance(whole.i0, whole.j1 - 1), distance(whole.i1 - 1, whole.j1 - 1)});
+  // As close as the nodes, or close enough to interpolate the shortest wave to a thousandth.
+  const double of_nodes =
+      std::max(std::abs(cos) * grid.x.spacing(), std::abs(sin) * grid.y.spacing());
+  const double step =
+      of_nodes * std::clamp(std::floor(0.8 / (wave.highest_wavenumber * of_nodes)), 1.0, 8.0);
+  constexpr int margin = AddPlaneWave::points / 2;
+  const EvenPoints distances{nearest - margin * step, step,
+                             static_cast<int>((farthest - nearest) / step) + 2 * margin + 2};
+  Line line{distances, {executor_, std::size_t{2} * samples_in_batch * distances.count}};
+  line.add = {.layout = layout_,
+              .i0 = part.i0,
+              .j0 = part.j0,
+              .first_place = (distance(0, 0) - distances.first) / step,
+              .place_per_column = cos * grid.x.spacing() / step,
+              .place_per_row = sin * grid.y.spacing() / step,
+              .length = distances.count,
+              .lines = line.values.data()};
+  return line;
+}
+
+void SeaSum::sum_seas(EvenPoints times, float* samples) {
+  if (times.step != interval_) factors_.upload(pair_factors(waves_.seas, interval_ = times.step));
+  at_middle_.upload(phasors_at(waves_.seas, (times[0] + times[samples_in_batch - 1]) / 2));
+  SumComponents sum{.count = static_cast<int>(factors_.size()),
+                    .along_x = along_x_.data(),
+                    .along_y = along_y_.data(),
+                    .at_middle = at_middle_.data(),
+                    .factors = factors_.data(),
+                    .plane = layout_.plane};
+  sum.samples = samples;
+  if (waves_.seas.empty()) executor_.for_each_node({layout_}, sum);  // Leaves zeros.
+  for (const Sea& sea : waves_.seas) {
+    sum.first = std::exchange(sum.last, sum.last + padded_count(sea));
+    for (int t = 0; t < samples_in_batch; ++t) {
+      sum.shares.at(t) =
+          times[t] < sea.end ? static_cast<float>(ramp_share(times[t], sea.ramp)) : 0;
+    }
+    executor_.for_each_node({layout_}, sum);
+    sum.adds = true;
+  }
+}
+
+void SeaSum::evaluate(double first_time, double interval, float* samples) {
+  const EvenPoints times{first_time, interval, samples_in_batch};
+  sum_seas(times, samples);
+  for (std::size_t w = 0; w < lines_.size(); ++w) {
+    Line& line = lines_[w];
+    line.values.upload(
+        as_lines(waves_.plane_waves[w]->sample(times, line.distances), line.distances.count));
+    line.add.samples = samples;
+    executor_.for_each_index(layout_.x.n * layout_.y.n, line.add);
+  }
+}
+
+void add_initial_waves(Executor& executor, const Grid& grid, IrregularWaves waves,
+                       std::vector<double>& eta, std::vector<double>& phi) {
+  for (Sea& sea : waves.seas) sea.ramp = 0;
+  // Tiles keep the tables and the batch small.
+  constexpr int side = 512;
+  const Region part{layout_of(grid)};
+  for (int j0 = part.j0; j0 < part.j1; j0 += side) {
+    for (int i0 = part.i0; i0 < part.i1; i0 += side) {
+      const Region tile = Region{part.layout, 0, i0, j0, i0 + side, j0 + side}.own();
+      SeaSum sum(executor, grid, waves, tile, Region::whole(part.layout));
+      const Field<float> batch(executor, sum.layout(), 2 * samples_in_batch);
+      sum.evaluate(0, 1e-3, batch.data());  // Only the first time is of use.
+      const std::vector<float> tile_eta = batch.download(0);
+      const std::vector<float> tile_phi = batch.download(1);
+      for (int n = 0; n < std::ssize(tile_eta); ++n) {
+        const std::size_t row = j0 - part.j0 + n / sum.layout().x.n;
+        const std::size_t column = row * (part.i1 - part.i0) + i0 - part.i0 + n % sum.layout().x.n;
+        eta[column] += tile_eta[n];
+        phi[column] += tile_phi[n];
+      }
+    }
+  }
+}
+
+}  // namespace undula

@@ -1,0 +1,50 @@
+// A file whose changes take effect all at once, whenever the program is killed or the power fails.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <filesystem>
+#include <span>
+#include <vector>
+
+#include "store/system_file.hpp"
+
+namespace undula {
+
+/// Changes are held in memory until `commit`. That copies them to a journal at the very end of the
+/// file, then makes them, then strikes out the journal. A disk keeps no order among writes, so it
+/// is synced before each of the three. So the file is either as a commit left it, or ends in a
+/// journal that completes one. docs/result-file.md gives the journal's format, which the Python
+/// package reads too. Every call throws std::system_error if it fails.
+class JournaledFile {
+ public:
+  struct Patch {
+    std::uint64_t address = 0;
+    std::vector<std::byte> bytes;
+  };
+
+  /// `flags` are those of open(2). Completes a commit that was cut short.
+  JournaledFile(const std::filesystem::path& path, int flags);
+
+  /// For reserving space.
+  [[nodiscard]] const SystemFile& disk() const { return disk_; }
+
+  /// With the changes that are held.
+  void read(std::uint64_t address, std::span<std::byte> bytes) const;
+  void hold(std::uint64_t address, std::span<const std::byte> bytes);
+  /// Writes at once, which is safe only where no committed contents lie.
+  void write_through(std::uint64_t address, std::span<const std::byte> bytes);
+  [[nodiscard]] bool has_changes() const { return !held_.empty(); }
+
+  /// The contents reach to `old_end` before the commit, and to `new_end` after it.
+  void commit(std::uint64_t old_end, std::uint64_t new_end);
+
+ private:
+  void update_held(std::uint64_t address, std::span<const std::byte> bytes);
+  void apply(std::span<const Patch> patches) const;
+
+  SystemFile disk_;
+  std::vector<Patch> held_;  ///< They agree wherever they overlap, so their order is free.
+};
+
+}  // namespace undula

@@ -1,0 +1,62 @@
+#include "store/work_queue.hpp"
+
+#include <system_error>
+#include <utility>
+
+#include "base/errors.hpp"
+#include "kernels/cpu/threads.hpp"
+
+namespace undula {
+
+WorkQueue::WorkQueue() {
+  try {
+    thread_ = std::thread([this] { work(); });
+  } catch (const std::system_error& error) {
+    throw EnvironmentError(cpu::thread_refusal(error.code().value()));
+  }
+}
+
+WorkQueue::~WorkQueue() {
+  {
+    const std::lock_guard lock(mutex_);
+    closing_ = true;
+  }
+  changed_.notify_all();
+  thread_.join();
+}
+
+WorkQueue::Ticket WorkQueue::post(std::function<void()> job) {
+  const std::lock_guard lock(mutex_);
+  jobs_.push_back(std::move(job));
+  changed_.notify_all();
+  return ++posted_;
+}
+
+void WorkQueue::wait(Ticket ticket) {
+  std::unique_lock lock(mutex_);
+  changed_.wait(lock, [&] { return done_ >= ticket || failure_; });
+  if (failure_) std::rethrow_exception(failure_);
+}
+
+void WorkQueue::work() {
+  std::unique_lock lock(mutex_);
+  while (!failure_) {
+    changed_.wait(lock, [&] { return closing_ || !jobs_.empty(); });
+    if (jobs_.empty()) return;
+    const std::function<void()> job = std::move(jobs_.front());
+    jobs_.pop_front();
+    lock.unlock();
+    std::exception_ptr failure;
+    try {
+      job();
+    } catch (...) {
+      failure = std::current_exception();
+    }
+    lock.lock();
+    failure_ = failure;
+    ++done_;
+    changed_.notify_all();
+  }
+}
+
+}  // namespace undula
