@@ -17,7 +17,7 @@ template <class Real>
 struct GatherStatistics : NodeKernel<double> {
   static constexpr const char* name = "statistics";
   SurfaceFlow<Real> flow;
-  std::array<SurfaceFields, 2> relaxation;  ///< By the zones of each axis; null if it has none.
+  std::array<SurfaceFields, 2> strip_rates;  ///< By the zones of each axis; null if it has none.
   const double* eta;
   std::array<double*, Moments::planes> moments;
   double count;  ///< Of the states gathered, with this one.
@@ -32,7 +32,7 @@ struct GatherStatistics : NodeKernel<double> {
     auto rate = flow.local_rates(at).eta;
     UNDULA_UNROLL
     for (int axis = 0; axis < 2; ++axis) {
-      if (relaxation[axis].eta != nullptr) rate += at.load(relaxation[axis].eta);
+      if (strip_rates[axis].eta != nullptr) rate += at.load(strip_rates[axis].eta);
     }
     std::array<Pack<At, double>, Moments::planes> m;
     UNDULA_UNROLL

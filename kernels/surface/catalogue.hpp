@@ -2,6 +2,7 @@
 // A kernel that is in no catalogue fails to link.
 #pragma once
 
+#include "kernels/surface/advance_field.hpp"
 #include "kernels/surface/breaking.hpp"
 #include "kernels/surface/formula.hpp"
 #include "kernels/surface/free_surface.hpp"
@@ -16,6 +17,7 @@
 #define UNDULA_NODE_KERNELS(X) \
   X(Advance<float>) \
   X(Advance<double>) \
+  X(AdvanceField) \
   X(SurfaceIntegrals<float>) \
   X(SurfaceIntegrals<double>) \
   X(Filter) \

@@ -72,8 +72,8 @@ template <class Real>
 struct Advance : NodeKernel<double> {
   static constexpr const char* name = "advance";
   SurfaceFlow<Real> flow;
-  std::array<SurfaceFields, 2> relaxation;  ///< By the zones of each axis; null if it has none.
-  Region between_zones;                     ///< Where their rates are zero, and need not be read.
+  std::array<SurfaceFields, 2> strip_rates;  ///< By the zones of each axis; null if it has none.
+  Region between_strips;                     ///< Where their rates are zero, and need not be read.
   double gravity;
   const double* eta;  ///< Of the stage whose rates these are.
   SurfaceFields start;
@@ -92,13 +92,13 @@ struct Advance : NodeKernel<double> {
   UNDULA_INLINE void operator()(const At& at) const {
     auto rates = flow.local_rates(at);
     rates.phi -= gravity * at.load(eta);
-    const std::array is_between{at.i >= between_zones.i0 && at.i + max_lanes <= between_zones.i1,
-                                at.j >= between_zones.j0 && at.j < between_zones.j1};
+    const std::array is_between{at.i >= between_strips.i0 && at.i + max_lanes <= between_strips.i1,
+                                at.j >= between_strips.j0 && at.j < between_strips.j1};
     UNDULA_UNROLL
     for (int axis = 0; axis < 2; ++axis) {
-      if (relaxation[axis].eta == nullptr || is_between[axis]) continue;
-      rates.eta += at.load(relaxation[axis].eta);
-      rates.phi += at.load(relaxation[axis].phi);
+      if (strip_rates[axis].eta == nullptr || is_between[axis]) continue;
+      rates.eta += at.load(strip_rates[axis].eta);
+      rates.phi += at.load(strip_rates[axis].phi);
     }
     const auto next_eta = at.load(start.eta) + to_next * rates.eta;
     const auto next_phi = at.load(start.phi) + to_next * rates.phi;

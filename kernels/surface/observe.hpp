@@ -81,22 +81,15 @@ struct ReadProbes {
   }
 };
 
-/// All that the host learns of a step.
-struct StepReport {
-  std::array<double, integral_count> integrals;
-  std::array<double, bed_integral_count> of_bed;  ///< Only if it moves.
-  SolverStatus solver;
-};
-
 struct FinishStep {
   static constexpr const char* name = "report";
   SolverStatus* solver;
   std::int64_t* steps_done;
   int steps;
-  StepReport* report;
+  SolverStatus* report;
 
   UNDULA_INLINE void operator()(int /*index*/) const {
-    report->solver = *solver;
+    *report = *solver;
     solver->iterations = 0;
     solver->residual = 0;
     *steps_done += steps;

@@ -121,7 +121,7 @@ Result measure(const std::string& name, const BenchOptions& options, const Devic
   const ReadOptions reading{
       .overrides = options.overrides, .ranks = ranks.count(), .rank = ranks.rank()};
   ranks.together([&] { setup = parse_case(benchmark.yaml, name, reading); });
-  Simulation simulation(setup, device, setup.output.gauges);
+  Simulation simulation(setup, device);
   Result result{name, setup.site->grid, options.steps, seconds_since(start)};
 
   for (int step = 0; step < benchmark.untimed_steps; ++step) simulation.step();

@@ -17,9 +17,7 @@
 #include "input/schema.hpp"
 #include "store/checkpoint_file.hpp"
 #include "store/remains.hpp"
-#include "store/result_writer.hpp"
 #include "simulation/job.hpp"
-#include "simulation/simulation.hpp"
 
 namespace undula {
 namespace {
@@ -122,7 +120,7 @@ void check(const Arguments& arguments, const Device& device) {
     spare_inputs(setup, destination);
     if (const auto news = describe_remains(destination)) tell(arguments, *news);
     keep_remains(destination);
-    ResultWriter(setup, destination, device_label(device)).finish(Status::checked);
+    store_checked(setup, device, destination);
     remove_checkpoint(destination);
   }
   std::cout << arguments.case_file << " is valid"

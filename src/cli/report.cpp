@@ -15,7 +15,7 @@
 #include "input/resolution.hpp"
 #include "store/checkpoint_file.hpp"
 #include "base/format.hpp"
-#include "simulation/checkpoints.hpp"
+#include "simulation/forecast.hpp"
 
 namespace undula {
 namespace {
@@ -172,10 +172,10 @@ std::string describe_flow_output(const OutputPlan& plan) {
 }
 
 std::string describe_output(const Model& setup) {
-  std::string text = fmt::format("about {}: {}", format_bytes(expected_output_size(setup)),
-                                 counted(snapshot_count(setup), "snapshot"));
+  std::string text = fmt::format("about {}: {}", format_bytes(disk_forecast(setup).result),
+                                 counted(disk_forecast(setup).snapshots, "snapshot"));
   if (!setup.output.gauges.empty()) {
-    text += fmt::format(", {} of {}", counted(gauge_sample_count(setup), "sample"),
+    text += fmt::format(", {} of {}", counted(setup.output.gauge_times.count(), "sample"),
                         counted(setup.output.gauges.size(), "gauge"));
   }
   return text + describe_flow_output(setup.output);
@@ -185,7 +185,7 @@ std::string describe_checkpoints(const Model& setup) {
   const CheckpointPlan& plan = setup.output.checkpoints;
   if (!plan.enabled) return "none, so the run cannot be resumed";
   return fmt::format("up to {}, every {} of wall time{} and at the end",
-                     format_bytes(checkpoint_size(setup)), format_duration(plan.wall_seconds),
+                     format_bytes(disk_forecast(setup).checkpoint), format_duration(plan.wall_seconds),
                      plan.steps.count() > 0 ? ", every " + counted(plan.steps.every, "step") : "");
 }
 

@@ -1,106 +1,147 @@
-#include "surface/observer.hpp"
+// Integrates each new state on the device, so that only a few numbers cross to the host.
+#include "probes/diagnostics.hpp"
 
-#include <algorithm>
 #include <cmath>
-#include <utility>
 
-#include "grid/discretisation.hpp"
-#include "base/saved_state.hpp"
+#include "kernels/surface/observe.hpp"
+#include "probes/probes.hpp"
+#include "processes/processes.hpp"
 
 namespace undula {
 namespace {
 
-std::vector<double> cell_widths(const Axis& axis) {
+Buffer<double> cell_widths(Executor& executor, const Axis& axis) {
   std::vector<double> widths(axis.n);
   for (int i = 0; i < axis.n; ++i) widths[i] = axis.cell_width(i);
-  return widths;
+  return axis_table(executor, widths);
 }
+
+template <class Real>
+class Integrals final : public Process {
+ public:
+  explicit Integrals(Context& context)
+      : context_(context),
+        site_(*context.model.site),
+        area_(site_.water_area()),
+        is_closed_(context.model.is_closed()),
+        latest_(context.shared<Diagnostics>()),
+        surf_(context.shared<SurfState>()),
+        bed_(context.shared<BedState>()),
+        cell_x_(cell_widths(context.executor, site_.grid.x)),
+        cell_y_(cell_widths(context.executor, site_.grid.y)),
+        sums_(context.executor, 1, Memory::shared) {}
+
+  void measure(const Stage& state) override {
+    const Region nodes{context_.layout};
+    if (bed_.uplift != nullptr) {
+      const BedIntegrals<Real> of_bed{.bed = {bed_.uplift, bed_.rise, context_.psi<Real>(state.step)},
+                                      .phi = state.surface.phi,
+                                      .cell_x = cell_x_.data(),
+                                      .cell_y = cell_y_.data(),
+                                      .share = context_.wetness.share};
+      context_.executor.for_each_node(nodes, of_bed, sums_.data()->of_bed.data());
+    }
+    const SurfaceIntegrals<Real> of_surface{.flow = context_.flow<Real>(),
+                                            .state = state.surface,
+                                            .cell_x = cell_x_.data(),
+                                            .cell_y = cell_y_.data(),
+                                            .share = context_.wetness.share,
+                                            .onset = surf_.onset};
+    context_.executor.for_each_node(nodes, of_surface, sums_.data()->of_surface.data());
+  }
+
+  bool collect(const SolverStatus& solver, bool is_given) override {
+    auto [sums, of_bed] = *sums_.data();
+    context_.executor.ranks().add_up(sums);
+    if (bed_.uplift != nullptr) {
+      context_.executor.ranks().add_up(of_bed);
+      sums[of_rise] -= of_bed[of_bed_rise];
+      sums[of_phi_rise] -= of_bed[of_potential_bed_rise];
+    }
+    // The potential's mean is arbitrary, and must not multiply what little volume the scheme loses.
+    const double mean_phi = sums[of_phi] / area_;
+    const double kinetic = site_.density / 2 * (sums[of_phi_rise] - mean_phi * sums[of_rise]);
+    const double potential = site_.density / 2 * site_.gravity * sums[of_eta_squared];
+    const double energy = kinetic + potential;
+    if (!is_possible(kinetic, potential, is_given ? energy : given_energy_)) return false;
+    if (is_given) given_energy_ = energy;
+    latest_ = {solver.iterations, solver.residual,   energy,
+               sums[of_eta],      of_bed[of_uplift], latest_.breaking};
+    surf_.starts_to_break = sums[of_onset] > 0;
+    return true;
+  }
+
+  void accept(const Stage& /*state*/) override { latest_.breaking = surf_.mixing_length != nullptr; }
+
+  void save(StateWriter& writer, const Stage& /*state*/) const override {
+    writer.write_number("state/iterations", latest_.iterations);
+    writer.write_number("state/residual", latest_.residual);
+    writer.write_number("state/energy", latest_.energy);
+    writer.write_number("state/volume", latest_.volume);
+    if (latest_.lifted != 0) writer.write_number("state/lifted", latest_.lifted);
+  }
+
+  void restore(const StateReader& reader, const Stage& state) override {
+    latest_ = {.iterations = reader.number<int>("state/iterations"),
+               .residual = reader.number("state/residual"),
+               .energy = reader.number("state/energy"),
+               .volume = reader.number("state/volume"),
+               .lifted = reader.has("state/lifted") ? reader.number("state/lifted") : 0};
+    accept(state);
+  }
+
+ private:
+  struct Sums {
+    std::array<double, integral_count> of_surface;
+    std::array<double, bed_integral_count> of_bed;
+  };
+
+  /// Catches a solution that has blown up and can still be solved for, so the margins are wide.
+  [[nodiscard]] bool is_possible(double kinetic, double potential, double first_energy) const {
+    // The surface does not show the kinetic energy of a flow through a wall.
+    if (site_.has_open_walls()) return true;
+    const double rounding =
+        site_.density * site_.gravity * area_ * std::pow(1e-6 * site_.depth.front(), 2);
+    const bool has_grown = is_closed_ && kinetic + potential > 1.5 * first_energy + rounding;
+    return !has_grown && kinetic >= -0.1 * potential - rounding;
+  }
+
+  Context& context_;
+  const Site& site_;
+  double area_;  ///< The water's, in m².
+  bool is_closed_;
+  double given_energy_ = 0;  ///< The energy in J of the last state that no step led to.
+  Diagnostics& latest_;
+  SurfState& surf_;
+  const BedState& bed_;
+  Buffer<double> cell_x_;
+  Buffer<double> cell_y_;
+  Buffer<Sums> sums_;
+};
 
 }  // namespace
 
-void Observation::save(StateWriter& writer) const {
-  writer.write_number("state/starts_to_break", starts_to_break);
-  writer.write_number("state/iterations", diagnostics.iterations);
-  writer.write_number("state/residual", diagnostics.residual);
-  writer.write_number("state/energy", diagnostics.energy);
-  writer.write_number("state/volume", diagnostics.volume);
-  if (diagnostics.lifted != 0) writer.write_number("state/lifted", diagnostics.lifted);
-}
-
-void Observation::restore(const StateReader& reader) {
-  starts_to_break = reader.number<bool>("state/starts_to_break");
-  diagnostics = {.iterations = reader.number<int>("state/iterations"),
-                 .residual = reader.number("state/residual"),
-                 .energy = reader.number("state/energy"),
-                 .volume = reader.number("state/volume"),
-                 .lifted = reader.has("state/lifted") ? reader.number("state/lifted") : 0};
-}
-
-Observer::Observer(Executor& executor, const Model& model, Openings openings,
-                   const BreakerOnset& onset, const std::vector<Point>& gauges)
-    : executor_(executor),
-      layout_(layout_of(model.site->grid)),
-      gravity_(model.site->gravity),
-      density_(model.site->density),
-      area_(model.site->water_area()),
-      least_energy_(density_ * gravity_ * area_ * std::pow(1e-6 * model.site->depth.front(), 2)),
-      is_closed_(model.is_closed()),
-      has_open_walls_(model.site->has_open_walls()),
-      bed_moves_(model.site->uplift),
-      share_(openings.share),
-      onset_(onset),
-      cell_x_(axis_table(executor, cell_widths(model.site->grid.x))),
-      cell_y_(axis_table(executor, cell_widths(model.site->grid.y))),
-      gauges_(executor, model, gauges),
-      report_(executor, 1, Memory::shared) {}
-
-/// The margins are wide: this is to catch a solution that has blown up yet can still be solved for.
-bool Observer::is_possible(double kinetic, double potential) {
-  // The surface does not show the kinetic energy of a flow through a wall.
-  if (has_open_walls_) return true;
-  if (!first_energy_) first_energy_ = kinetic + potential;
-  const bool has_grown = is_closed_ && kinetic + potential > 1.5 * *first_energy_ + least_energy_;
-  return !has_grown && kinetic >= -0.1 * potential - least_energy_;
-}
-
-bool Observer::collect(Observation& observation) {
-  executor_.queue().wait();
-  auto [integrals, of_bed, solver] = *report_.data();
-  if (solver.verdict != Verdict::converged) return false;
-  executor_.ranks().add_up(integrals);
-  if (bed_moves_) {
-    executor_.ranks().add_up(of_bed);
-    integrals[of_rise] -= of_bed[of_bed_rise];
-    integrals[of_phi_rise] -= of_bed[of_potential_bed_rise];
-  }
-  // The potential's mean is arbitrary, and must not multiply what little volume the scheme loses.
-  const double mean_phi = integrals[of_phi] / area_;
-  const double kinetic = density_ / 2 * (integrals[of_phi_rise] - mean_phi * integrals[of_rise]);
-  const double potential = density_ / 2 * gravity_ * integrals[of_eta_squared];
-  if (!is_possible(kinetic, potential)) return false;
-  observation.diagnostics = {.iterations = solver.iterations,
-                             .residual = solver.residual,
-                             .energy = kinetic + potential,
-                             .volume = integrals[of_eta],
-                             .lifted = bed_moves_ ? of_bed[of_uplift] : 0};
-  observation.starts_to_break = integrals[of_onset] > 0;
-  gauges_.collect(observation.gauges);
-  return true;
-}
-
-bool Observer::collect_first(Observation& observation) {
-  const std::optional<double> before = std::exchange(first_energy_, std::nullopt);
-  if (collect(observation)) return true;
-  first_energy_ = before;
-  return false;
-}
-
-std::vector<double> Observer::read_gauges(double* eta) {
-  gauges_.read(eta);
-  executor_.queue().wait();
-  std::vector<double> values;
-  gauges_.collect(values);
-  return values;
+void add_diagnostics(Registry& registry) {
+  registry.in_precision([&]<class Real>(Real) { registry.process<Integrals<Real>>(); });
+  const auto series = [&registry](const Quantity& quantity, auto member, Storage storage) {
+    return Variable{quantity, {}, storage, [&registry, member](std::span<double> room) {
+                      std::ranges::fill(room, registry.context().shared<Diagnostics>().*member);
+                    }};
+  };
+  const bool is_flume = registry.model().site->grid.is_flume();
+  const Quantity energy = is_flume ? Quantity{"energy", "wave energy per unit width", "J m-1"}
+                                   : Quantity{"energy", "wave energy", "J"};
+  const Quantity volume = is_flume
+                              ? Quantity{"volume", "volume above still water per unit width", "m2"}
+                              : Quantity{"volume", "volume above still water", "m3"};
+  Group group{"diagnostics"};
+  group.series = {series({"iterations", "solver iterations in the step", "1"},
+                         &Diagnostics::iterations, Storage::int32),
+                  series({"residual", "largest relative residual in the step", "1"},
+                         &Diagnostics::residual, Storage::float64),
+                  series(energy, &Diagnostics::energy, Storage::float64),
+                  series(volume, &Diagnostics::volume, Storage::float64)};
+  registry.output({group, {0, registry.model().numerics.steps}});
 }
 
 }  // namespace undula

@@ -1,11 +1,12 @@
-#include "surface/gauges.hpp"
-
+// The elevation at points, each from the nodes on its own side of the walls.
 #include <algorithm>
 #include <limits>
 #include <numeric>
 #include <optional>
 
 #include "grid/discretisation.hpp"
+#include "kernels/surface/observe.hpp"
+#include "probes/probes.hpp"
 #include "walls/lists.hpp"
 #include "walls/sites.hpp"
 
@@ -20,7 +21,7 @@ int interpolate(const Axis& axis, double position, int width, Weights& weights) 
     weights[0] = 1;
     return 0;
   }
-  const double place = (position - axis.lower) / axis.spacing();
+  const double place = axis.place_of(position);
   const int first = std::clamp(static_cast<int>(place), 0, axis.intervals() - 1) - (width / 2 - 1);
   std::vector<double> nodes(width);
   std::iota(nodes.begin(), nodes.end(), first);
@@ -28,7 +29,7 @@ int interpolate(const Axis& axis, double position, int width, Weights& weights) 
   return first;
 }
 
-/// None if another rank reads it.
+/// This and the next two give nothing if another rank reads the gauge.
 std::optional<Probe> open_probe(const Grid& grid, Point point) {
   const Layout layout = layout_of(grid);
   Probe probe{};
@@ -57,42 +58,78 @@ std::optional<Probe> dry_probe(const Grid& grid, std::vector<ProbeTerm>& terms) 
   return Probe{.first_term = end - 1, .end_term = end};
 }
 
+class Gauges final : public Process {
+ public:
+  explicit Gauges(Context& context) : context_(context) {
+    const Model& model = context.model;
+    std::vector<Probe> probes;
+    std::vector<ProbeTerm> terms;
+    for (std::size_t n = 0; n < model.output.gauges.size(); ++n) {
+      const Point point{model.output.gauges[n].x, model.output.gauges[n].y};
+      const Footing footing = footing_of(model.site->walls.get(), point);
+      has_fits_ = has_fits_ || footing == Footing::fitted;
+      const std::optional<Probe> probe = footing == Footing::open  ? open_probe(context.grid, point)
+                                         : footing == Footing::dry ? dry_probe(context.grid, terms)
+                                                                   : fitted_probe(model, point, terms);
+      if (!probe) continue;
+      probes.push_back(*probe);
+      own_.push_back(n);
+    }
+    probes_ = {context.executor, probes};
+    terms_ = {context.executor, terms};
+    values_ = {context.executor, own_.size(), Memory::shared};
+  }
+
+  void measure(const Stage& state) override {
+    double* eta = state.surface.eta;
+    if (has_fits_) context_.executor.exchange<double>({context_.layout, max_reach}, {eta});
+    context_.executor.for_each_index(static_cast<int>(probes_.size()),
+                                     ReadProbes{probes_.data(), terms_.data(), context_.grid.order,
+                                                context_.layout.row, eta, values_.data()});
+  }
+
+  bool collect(const SolverStatus& /*solver*/, bool /*is_given*/) override {
+    std::vector<double>& eta = context_.shared<GaugeReadings>().eta;
+    eta.assign(context_.model.output.gauges.size(), 0);
+    for (std::size_t n = 0; n < own_.size(); ++n) eta[own_[n]] = values_.data()[n];
+    context_.executor.ranks().merge(eta);
+    return true;
+  }
+
+  /// The readings are not saved, since the surface gives them again.
+  void restore(const StateReader& /*reader*/, const Stage& state) override {
+    measure(state);
+    context_.executor.queue().wait();
+    collect({}, true);
+  }
+
+ private:
+  Context& context_;
+  bool has_fits_ = false;
+  std::vector<std::size_t> own_;  ///< The numbers of the gauges that this rank reads.
+  Buffer<Probe> probes_;
+  Buffer<ProbeTerm> terms_;
+  Buffer<double> values_;
+};
+
 }  // namespace
 
-Gauges::Gauges(Executor& executor, const Model& model, const std::vector<Point>& points)
-    : executor_(executor),
-      order_(model.site->grid.order),
-      layout_(layout_of(model.site->grid)),
-      count_(points.size()) {
-  std::vector<Probe> probes;
-  std::vector<ProbeTerm> terms;
-  for (std::size_t n = 0; n < count_; ++n) {
-    const Footing footing = footing_of(model.site->walls.get(), points[n]);
-    has_fits_ = has_fits_ || footing == Footing::fitted;
-    const std::optional<Probe> probe =
-        footing == Footing::open  ? open_probe(model.site->grid, points[n])
-        : footing == Footing::dry ? dry_probe(model.site->grid, terms)
-                                  : fitted_probe(model, points[n], terms);
-    if (!probe) continue;
-    probes.push_back(*probe);
-    own_.push_back(n);
-  }
-  probes_ = Buffer<Probe>(executor, probes);
-  terms_ = Buffer<ProbeTerm>(executor, terms);
-  values_ = Buffer<double>(executor, own_.size(), Memory::shared);
-}
-
-void Gauges::read(double* eta) {
-  if (has_fits_) executor_.exchange<double>({layout_, max_reach}, {eta});
-  executor_.for_each_index(
-      static_cast<int>(probes_.size()),
-      ReadProbes{probes_.data(), terms_.data(), order_, layout_.row, eta, values_.data()});
-}
-
-void Gauges::collect(std::vector<double>& values) const {
-  values.assign(count_, 0);
-  for (std::size_t n = 0; n < own_.size(); ++n) values[own_[n]] = values_.data()[n];
-  executor_.ranks().merge(values);
+void add_gauges(Registry& registry) {
+  const Model& model = registry.model();
+  if (model.output.gauges.empty()) return;
+  registry.process<Gauges>();
+  Group group{"gauges", place_variables(model.site->grid, "gauge", model.output.gauges)};
+  group.constants[0].quantity.long_name = "x of the gauge";
+  group.constants[1].quantity.long_name = "y of the gauge";
+  group.constants[2].quantity.long_name = "name of the gauge";
+  Variable eta{quantities::eta, group.constants[0].dimensions, field_storage(model)};
+  eta.quantity.coordinates = "x y name";
+  eta.is_elevation = true;
+  eta.read = [&registry](std::span<double> room) {
+    std::copy_n(registry.context().shared<GaugeReadings>().eta.begin(), room.size(), room.begin());
+  };
+  group.series = {eta};
+  registry.output({group, model.output.gauge_times});
 }
 
 }  // namespace undula

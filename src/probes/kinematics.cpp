@@ -6,15 +6,9 @@
 #include <optional>
 
 #include "base/errors.hpp"
-#include "flow/bed_rate.hpp"
-#include "probes/sites.hpp"
 #include "grid/discretisation.hpp"
 #include "grid/saved_field.hpp"
 #include "kernels/flow/kinematics.hpp"
-#include "laplace/solver.hpp"
-#include "surface/absorbing_walls.hpp"
-#include "surface/moving_bed.hpp"
-#include "surface/paddles.hpp"
 #include "stepping/stepper.hpp"
 
 namespace undula {
@@ -30,92 +24,88 @@ constexpr std::size_t node_quantities = ReadLevel<double>::quantities;
 constexpr const char* saved_rate = "guesses/kinematics/psi_rate";
 constexpr const char* saved_acceleration = "guesses/kinematics/accelerated";
 
-Region region_of(const Grid& grid, const Patch& patch) {
-  return {layout_of(grid), 0, patch.i0, patch.j0, patch.i0 + patch.nx, patch.j0 + patch.ny};
+std::size_t level_values(const Layout& layout, const OutputPlan& plan) {
+  return node_quantities * static_cast<std::size_t>(region_of(layout, plan.volume).own().count());
 }
 
-std::size_t level_values(const Grid& grid, const Patch& patch) {
-  return node_quantities * static_cast<std::size_t>(region_of(grid, patch).own().count());
+std::size_t most_site_values(const Grid& grid, const OutputPlan& plan) {
+  return site_quantities * std::max(plan.points.size(), plan.columns.size() * grid.nz);
 }
 
-std::size_t most_site_values(const Grid& grid, const FlowSites& sites) {
-  return site_quantities * std::max(sites.points.size(), sites.columns.size() * grid.nz);
+std::vector<Position> positions_of(const std::vector<Gauge>& places) {
+  std::vector<Position> positions;
+  positions.reserve(places.size());
+  for (const Gauge& place : places) positions.push_back({place.x, place.y, place.z});
+  return positions;
 }
 
-/// Its guesses are poorer than the simulation's, so a limit that suits those must not stop it.
+/// This solver's guesses are poorer than the stepper's, so a limit that suits those must not stop it.
 SolverOptions patient(SolverOptions options) {
   options.max_iterations = std::max(options.max_iterations, SolverOptions{}.max_iterations);
   return options;
 }
 
+/// Turns vectors from the grid's axes to the map's. `x_parts` says where in the row each begins.
+void turn_to_map(const MapFrame& frame, Row row, const std::vector<int>& x_parts) {
+  if (!frame.is_turned()) return;
+  for (const int u : x_parts) {
+    for (std::size_t n = 0; n < row[u].size(); ++n) {
+      const auto [east, north] = frame.vector_to_map({row[u][n], row[u + 1][n]});
+      row[u][n] = east;
+      row[u + 1][n] = north;
+    }
+  }
+}
+
 template <class Real>
 class KinematicsIn final : public Kinematics {
  public:
-  KinematicsIn(Executor& executor, const Model& model, const FlowSites& sites)
-      : executor_(executor),
-        model_(model),
-        grid_(model.site->grid),
-        layout_(layout_of(grid_)),
-        volume_(region_of(grid_, sites.volume)),
-        solver_(executor, grid_, model.site->depth, model.site->walls.get(),
-                patient(model.numerics.solver), Kernels::fastest,
-                model.site->uplift ? Bed::moves : Bed::stands),
-        rate_on_surface_(executor, layout_),
-        rate_below_(executor, layout_, grid_.nz - 1),
-        sigma_(executor, water_levels(grid_)),
-        points_(executor, model, sites.points),
-        columns_(executor, model, sites.columns),
-        slopes_(executor, model, volume_.own()),
-        site_values_(executor, most_site_values(grid_, sites), Memory::shared),
-        level_values_(executor, level_values(grid_, sites.volume)),
+  KinematicsIn(Context& context, const OutputPlan* plan, Bed bed)
+      : context_(context),
+        executor_(context.executor),
+        model_(context.model),
+        grid_(context.grid),
+        layout_(context.layout),
+        volume_(region_of(layout_, plan->volume)),
+        solver_(executor_, grid_, model_.site->depth, model_.site->walls.get(),
+                patient(model_.numerics.solver), Kernels::fastest, bed),
+        rate_on_surface_(executor_, layout_),
+        rate_below_(executor_, layout_, grid_.nz - 1),
+        sigma_(executor_, water_levels(grid_)),
+        points_(executor_, model_, positions_of(plan->points)),
+        columns_(executor_, model_, positions_of(plan->columns)),
+        slopes_(executor_, model_, volume_.own()),
+        site_values_(executor_, most_site_values(grid_, *plan), Memory::shared),
+        level_values_(executor_, level_values(layout_, *plan)),
         water_{.depth = solver_.depth().data(),
                .rate = {rate_on_surface_.data(),
                         rate_below_.data(),
                         layout_.plane,
                         {sigma_.data(), grid_.nz, std::min(grid_.order + 1, grid_.nz)}},
-               .gravity = model.site->gravity,
-               .density = model.site->density,
-               .current = {model.sea.current.x, model.sea.current.y, 0}} {
-    if (!model.site->uplift) return;
-    water_.rate.through_bed =
-        bed_rate_.emplace(executor, grid_, model.numerics.time_step).through_bed();
-  }
+               .gravity = model_.site->gravity,
+               .density = model_.site->density,
+               .current = {model_.sea.current.x, model_.sea.current.y, 0}} {}
 
-  static MemoryNeed memory(const Model& model, const FlowSites& sites) {
-    const Grid& grid = model.site->grid;
-    const Layout layout = layout_of(grid);
-    const std::size_t values = most_site_values(grid, sites) + level_values(grid, sites.volume);
-    return {LaplaceSolver<Real>::bytes(grid) + Field<double>::bytes(layout, 1) +
-                Field<Real>::bytes(layout, grid.nz - 1) + sizeof(double) * values +
-                sizeof(SiteWeights) * (sites.points.size() + sites.columns.size()) +
-                (model.site->uplift ? BedRate<Real>::bytes(layout) : 0),
-            Anderson<Real>::bytes(layout, grid.nz - 1)};
-  }
-
-  void solve(const AnySolvedFlow& flow, double time) override {
-    const auto& solved = std::get<SolvedFlow<Real>>(flow);
-    water_.eta = solved.state.eta;
-    water_.potential = {solved.state.phi, solved.psi, layout_.plane, water_.rate.levels};
-    const Region nodes{layout_, halo_of(grid_)};
-    executor_.for_each_node(nodes, RateOnSurface<Real>{.flow = solved.surface,
-                                                       .gravity = water_.gravity,
-                                                       .eta = water_.eta,
-                                                       .rate = rate_on_surface_.data()});
-    executor_.exchange<double>(nodes, {rate_on_surface_.data()});
-    if (bed_rate_) follow_the_bed(solved, *bed_rate_);
-    solver_.reset();
-    solver_.set_sources({solved.paddles->accelerations(solved.steps_done, solver_),
-                         solved.absorbing_walls->accelerations(solver_)});
-    solver_.set_surface(solved.state.eta, rate_on_surface_.data());
-    water_.eta = solver_.top();
+  void solve() override {
+    // This comes first, since a step that failed has left other flow in the stepper's fields.
+    const Stage state = context_.stepper.solved();
+    if (solved_step_ == state.step) return;
+    has_guess_ = false;
+    set_up_solve(state);
     const Verdict verdict = solver_.solve(rate_below_).verdict;
-    if (model_.site->walls) widen_halos(solved);
-    if (verdict == Verdict::converged) return;
-    throw NumericalError(fmt::format(
-        "at t = {:g} s the solve for accelerations and pressure did not converge. Raise "
-        "solver.max_iterations or solver.tolerance, or remove output.kinematics and output.volume.",
-        time));
+    if (model_.site->walls) widen_halos(state);
+    if (verdict != Verdict::converged) {
+      throw NumericalError(fmt::format(
+          "at t = {:g} s the solve for accelerations and pressure did not converge. Raise "
+          "solver.max_iterations or solver.tolerance, or remove output.kinematics and "
+          "output.volume.",
+          static_cast<double>(state.step) * model_.numerics.time_step));
+    }
+    has_guess_ = true;
+    solved_step_ = state.step;
   }
+
+  void forget() override { solved_step_.reset(); }
 
   void read_points(Row row) override { read_sites(points_, 1, site_values_, row); }
   void read_columns(Row row) override { read_sites(columns_, grid_.nz, site_values_, row); }
@@ -144,40 +134,51 @@ class KinematicsIn final : public Kinematics {
       gather(executor_, volume_, {level_values_.data() + q * count, width, sizeof(double)},
              row[q].data());
     }
-    if (level == 0 && uplift_ != nullptr)
-      gather_field(executor_, volume_, uplift_, row[node_quantities]);
+    turn_to_map(grid_.frame, row, {1});
   }
 
-  void save(StateWriter& writer) const override {
+  /// All that lasts from one solve to the next is its guess.
+  void save(StateWriter& writer, const Stage& /*state*/) const override {
+    if (!has_guess_) return;
     writer.write_number(saved_acceleration, solver_.is_accelerated());
     save_field(writer, saved_rate, rate_below_, layout_);
   }
 
-  void restore(const StateReader& reader) override {
+  void restore(const StateReader& reader, const Stage& /*state*/) override {
     if (reader.flag(saved_acceleration)) solver_.accelerate();
     if (reader.form_of(saved_rate) != field_form<Real>(layout_, rate_below_.planes())) return;
     restore_field(reader, saved_rate, rate_below_, layout_);
   }
 
  private:
-  void follow_the_bed(const SolvedFlow<Real>& solved, BedRate<Real>& bed_rate) {
-    bed_rate.apply(solved, solver_);
-    water_.potential.through_bed = solved.bed->rounded_rise();
-    uplift_ = solved.bed->uplift(solved.steps_done);
-    const Region nodes{layout_, model_.site->walls ? max_reach : halo_of(grid_)};
-    executor_.exchange<Real>(nodes, {solved.bed->rounded_rise()}, {bed_rate.through_bed()});
-    if (model_.site->walls) executor_.exchange<double>(nodes, {solver_.depth().data()});
+  void set_up_solve(const Stage& state) {
+    const Region nodes{layout_, halo_of(grid_)};
+    executor_.for_each_node(nodes, RateOnSurface<Real>{.flow = context_.flow<Real>(),
+                                                       .gravity = water_.gravity,
+                                                       .eta = state.surface.eta,
+                                                       .rate = rate_on_surface_.data()});
+    executor_.exchange<double>(nodes, {rate_on_surface_.data()});
+    RateSolve<Real> solve{state, solver_};
+    for (const auto& process : context_.processes) process->join_rate_solve(solve);
+    solver_.reset();
+    solver_.set_sources(std::move(solve.sources));
+    solver_.set_surface(state.surface.eta, rate_on_surface_.data());
+    water_.eta = solver_.top();
+    water_.potential = {state.surface.phi, context_.psi<Real>(state.step), layout_.plane,
+                        water_.rate.levels};
+    water_.potential.through_bed = solve.through_bed;
+    water_.rate.through_bed = solve.rate_through_bed;
   }
 
   /// Fits beside walls reach further than the solver's stencils.
-  void widen_halos(const SolvedFlow<Real>& solved) {
+  void widen_halos(const Stage& state) {
     const Region nodes{layout_, max_reach};
     executor_.exchange<double>(nodes, {solver_.top()});
-    executor_.exchange<double>(nodes, {solved.state.phi}, {rate_on_surface_.data()});
-    executor_.exchange<Real>(nodes, {solved.psi, grid_.nz - 1}, {rate_below_.data(), grid_.nz - 1});
+    executor_.exchange<double>(nodes, {state.surface.phi}, {rate_on_surface_.data()});
+    executor_.exchange<Real>(nodes, {context_.psi<Real>(state.step), grid_.nz - 1}, {rate_below_.data(), grid_.nz - 1});
   }
 
-  /// On one level, at each site's own height, or on all.
+  /// With one level it reads at each site's own height, and otherwise on the grid's levels.
   void read_sites(const SiteList& sites, int levels, const Buffer<double>& values, Row row) {
     const std::size_t own = sites.own().size();
     const int count = static_cast<int>(own) * levels;
@@ -196,8 +197,10 @@ class KinematicsIn final : public Kinematics {
     for (std::size_t q = 0; q < row.size(); ++q) {
       std::copy_n(all.data() + q * width, row[q].size(), row[q].begin());
     }
+    turn_to_map(grid_.frame, row, {0, 3, 6});
   }
 
+  Context& context_;
   Executor& executor_;
   const Model& model_;
   Grid grid_;
@@ -213,38 +216,34 @@ class KinematicsIn final : public Kinematics {
   Buffer<double> site_values_;
   Buffer<double> level_values_;
   Water<Real> water_;
-  std::optional<BedRate<Real>> bed_rate_;
-  const double* uplift_ = nullptr;
+  std::optional<std::int64_t> solved_step_;
+  bool has_guess_ = true;  ///< A solve that failed leaves none.
 };
 
 }  // namespace
 
-std::unique_ptr<Kinematics> Kinematics::make(Executor& executor, const Model& model,
-                                             const FlowSites& sites) {
-  if (is_single_precision(model)) {
-    return std::make_unique<KinematicsIn<float>>(executor, model, sites);
-  }
-  return std::make_unique<KinematicsIn<double>>(executor, model, sites);
+std::unique_ptr<Kinematics> Kinematics::make(Registry& registry) {
+  const OutputPlan none;
+  return registry.in_precision([&]<class Real>(Real) -> std::unique_ptr<Kinematics> {
+    return std::make_unique<KinematicsIn<Real>>(registry.context(), &none, registry.bed);
+  });
 }
 
-std::size_t Kinematics::saved_bytes_per_column(const Model& model) {
-  return (model.site->grid.nz - 1) * (is_single_precision(model) ? sizeof(float) : sizeof(double));
-}
-
-MemoryNeed Kinematics::memory(const Model& model, const FlowSites& sites) {
-  return is_single_precision(model) ? KinematicsIn<float>::memory(model, sites)
-                                    : KinematicsIn<double>::memory(model, sites);
-}
-
-void turn_to_map(const MapFrame& frame, Kinematics::Row row, const std::vector<int>& x_parts) {
-  if (!frame.is_turned()) return;
-  for (const int u : x_parts) {
-    for (std::size_t n = 0; n < row[u].size(); ++n) {
-      const auto [east, north] = frame.vector_to_map({row[u][n], row[u + 1][n]});
-      row[u][n] = east;
-      row[u + 1][n] = north;
-    }
-  }
+Handle<Kinematics> Kinematics::declare(Registry& registry) {
+  const Grid& grid = registry.model().site->grid;
+  const OutputPlan& plan = registry.model().output;
+  const Layout& layout = registry.layout();
+  const int levels = grid.nz - 1;
+  const std::size_t lists =
+      sizeof(double) * (most_site_values(grid, plan) + level_values(layout, plan)) +
+      sizeof(SiteWeights) * (plan.points.size() + plan.columns.size());
+  return registry.in_precision([&]<class Real>(Real) -> Handle<Kinematics> {
+    registry.reserve({LaplaceSolver<Real>::bytes(grid) + Field<double>::bytes(layout, 1) +
+                          Field<Real>::bytes(layout, levels) + lists,
+                      levels * sizeof(Real),
+                      {{on_fall_back, Anderson<Real>::bytes(layout, levels)}}});
+    return registry.process<KinematicsIn<Real>>(&plan, registry.bed);
+  });
 }
 
 }  // namespace undula

@@ -9,7 +9,7 @@
 namespace undula {
 namespace {
 
-/// Empty in open water.
+/// The terms of a fit beside walls. There are none in open water.
 std::vector<FitTerm> terms_at(const Model& model, Point point) {
   constexpr double nan = std::numeric_limits<double>::quiet_NaN();
   const Footing footing = footing_of(model.site->walls.get(), point);

@@ -3,20 +3,27 @@
 
 #include <vector>
 
-#include "probes/kinematics.hpp"
 #include "kernels/buffer.hpp"
 #include "kernels/flow/interpolation.hpp"
+#include "model/model.hpp"
 
 namespace undula {
 
-/// Those out of the water read as NaN.
+/// In metres: x and y along the grid's axes, and z above still water.
+struct Position {
+  double x = 0;
+  double y = 0;
+  double z = 0;
+};
+
+/// Sites that are out of the water read as NaN.
 class SiteList {
  public:
   SiteList(Executor& executor, const Model& model, const std::vector<Position>& positions);
 
-  /// Of all ranks' sites.
+  /// The number of all ranks' sites.
   [[nodiscard]] std::size_t count() const { return count_; }
-  /// The numbers of this rank's, which alone are on the device.
+  /// The numbers of this rank's sites, which alone are on the device.
   [[nodiscard]] const std::vector<std::size_t>& own() const { return own_; }
   [[nodiscard]] const SiteWeights* data() const { return sites_.data(); }
   [[nodiscard]] const double* heights() const { return heights_.data(); }
@@ -29,7 +36,7 @@ class SiteList {
   Buffer<SiteWeights> sites_;
 };
 
-/// For the nodes of a patch that lie beside walls.
+/// The weights that give slopes at those nodes of a patch that lie beside walls.
 class PatchSlopes {
  public:
   PatchSlopes(Executor& executor, const Model& model, const Region& patch);

@@ -1,107 +1,151 @@
-#include "flow/statistics.hpp"
+// Maps of the elevation's statistics, gathered on the device so that a long run needs no snapshots.
+#include "kernels/flow/statistics.hpp"
 
-#include <algorithm>
 #include <cmath>
 #include <limits>
 #include <numbers>
 
-#include "grid/discretisation.hpp"
-#include "grid/saved_field.hpp"
-#include "kernels/flow/statistics.hpp"
+#include "probes/probes.hpp"
+#include "processes/processes.hpp"
+#include "stepping/stepper.hpp"
 
 namespace undula {
 namespace {
 
 constexpr double undefined = std::numeric_limits<double>::quiet_NaN();
-/// In m. Less is rounding, which has no period or skewness.
+/// In metres. A smaller deviation is rounding, which has no period or skewness.
 constexpr double least_deviation = 1e-12;
 
-constexpr std::array<std::pair<Moments::Plane, const char*>, Moments::planes> saved_moments{
+/// The sums are the kernel's moments, and then the number of samples in a breaker.
+constexpr int in_breaker = Moments::planes;
+using Sums = std::array<Field<double>*, Moments::planes + 1>;
+
+constexpr std::array<std::pair<int, const char*>, Moments::planes + 1> saved_sums{
     {{Moments::mean, "statistics/mean"},
      {Moments::squares, "statistics/squares"},
      {Moments::cubes, "statistics/cubes"},
      {Moments::highest, "statistics/max"},
      {Moments::lowest, "statistics/min"},
      {Moments::rate_mean, "statistics/rate_mean"},
-     {Moments::rate_squares, "statistics/rate_squares"}}};
+     {Moments::rate_squares, "statistics/rate_squares"},
+     {in_breaker, "statistics/breaking"}}};
+
+/// What is known of one node.
+struct Node {
+  double sum;  ///< The sum that the statistic has asked for.
+  double samples;
+  double deviation;          ///< The standard deviation of the elevation, in metres,
+  double deviation_of_rate;  ///< and of its rate, in m/s.
+
+  [[nodiscard]] double if_moving(double value) const {
+    return deviation > least_deviation && deviation_of_rate > 0 ? value : undefined;
+  }
+};
+
+struct Statistic {
+  Quantity quantity;
+  int sum;
+  double (*value)(const Node&) = [](const Node& node) { return node.sum; };
+};
+
+const std::array<Statistic, 7> statistics{
+    {{{"hm0", "significant wave height", "m", "sea_surface_wave_significant_height"},
+      Moments::squares,
+      [](const Node& node) { return 4 * node.deviation; }},
+     {{"tm02", "mean wave period", "s",
+       "sea_surface_wave_mean_period_from_variance_spectral_density_second_frequency_moment"},
+      Moments::squares,
+      [](const Node& node) {
+        return node.if_moving(2 * std::numbers::pi * node.deviation / node.deviation_of_rate);
+      }},
+     {{"mean", "mean surface elevation", "m"}, Moments::mean},
+     {{"max", "highest surface elevation", "m"}, Moments::highest},
+     {{"min", "lowest surface elevation", "m"}, Moments::lowest},
+     {{"skewness", "skewness of the surface elevation", "1"},
+      Moments::cubes,
+      [](const Node& node) {
+        return node.if_moving(node.sum / node.samples / std::pow(node.deviation, 3));
+      }},
+     {{"breaking", "share of the time in a breaker", "1"}, in_breaker, [](const Node& node) {
+        return node.sum / node.samples;
+      }}}};
+
+class Statistics final : public Process {
+ public:
+  Statistics(Context& context, const Sums& sums) : context_(context), sums_(sums) {}
+
+  /// Adds the present state. Steps may be taken again, so this is no part of one.
+  template <class Real>
+  void gather() {
+    const Stage state = context_.stepper.solved();
+    GatherStatistics<Real> kernel{.flow = context_.flow<Real>(),
+                                  .strip_rates = context_.strip_rates,
+                                  .eta = state.surface.eta,
+                                  .count = static_cast<double>(++samples_)};
+    for (int n = 0; n < Moments::planes; ++n) kernel.moments.at(n) = sums_.at(n)->data();
+    context_.executor.for_each_node({context_.layout}, kernel);
+    const double* mixing_length = context_.shared<SurfState>().mixing_length;
+    if (mixing_length == nullptr) return;
+    context_.executor.for_each_node(
+        {context_.layout},
+        CountBreakers{.mixing_length = mixing_length, .count = sums_[in_breaker]->data()});
+  }
+
+  void read(const Statistic& statistic, std::span<double> map) const {
+    const std::vector<double> squares = sums_[Moments::squares]->download();
+    const std::vector<double> rate_squares = sums_[Moments::rate_squares]->download();
+    sums_.at(statistic.sum)->download(map);
+    const auto count = static_cast<double>(samples_);
+    for (std::size_t n = 0; n < map.size(); ++n) {
+      const Node node{map[n], count, std::sqrt(squares[n] / count),
+                      std::sqrt(rate_squares[n] / count)};
+      map[n] = samples_ > 0 ? statistic.value(node) : undefined;
+    }
+  }
+
+  /// The times in seconds of the first and the last sample.
+  [[nodiscard]] std::vector<Attribute> window() const {
+    const Schedule& schedule = context_.model.output.statistics;
+    const auto time_of = [&](std::int64_t sample) {
+      const auto step = static_cast<double>(schedule.first + sample * schedule.every);
+      return samples_ > 0 ? step * context_.model.numerics.time_step : undefined;
+    };
+    return {{"start", time_of(0)}, {"end", time_of(samples_ - 1)}};
+  }
+
+  void save(StateWriter& writer, const Stage& /*state*/) const override {
+    writer.write_number("statistics/samples", samples_);
+  }
+  void restore(const StateReader& reader, const Stage& /*state*/) override {
+    samples_ = reader.number<std::int64_t>("statistics/samples");
+  }
+
+ private:
+  Context& context_;
+  Sums sums_;
+  std::int64_t samples_ = 0;
+};
 
 }  // namespace
 
-Statistics::Statistics(Executor& executor, const Grid& grid)
-    : executor_(executor),
-      layout_(layout_of(grid)),
-      moments_(executor, layout_, Moments::planes),
-      breakers_(executor, layout_) {}
-
-std::size_t Statistics::bytes(const Grid& grid) {
-  return Field<double>::bytes(layout_of(grid), Moments::planes + 1);
-}
-
-std::size_t Statistics::saved_bytes_per_column() {
-  return (Moments::planes + 1) * sizeof(double);
-}
-
-void Statistics::gather(const AnySolvedFlow& flow) {
-  const auto add = [this]<class Real>(const SolvedFlow<Real>& solved) {
-    GatherStatistics<Real> kernel{.flow = solved.surface,
-                                  .relaxation = solved.relaxation,
-                                  .eta = solved.state.eta,
-                                  .count = static_cast<double>(++samples_)};
-    for (int plane = 0; plane < Moments::planes; ++plane) {
-      kernel.moments.at(plane) = moments_.data(plane);
-    }
-    executor_.for_each_node({layout_}, kernel);
-    if (solved.mixing_length == nullptr) return;
-    executor_.for_each_node(
-        {layout_}, CountBreakers{.mixing_length = solved.mixing_length, .count = breakers_.data()});
-  };
-  std::visit(add, flow);
-}
-
-StatisticsMaps Statistics::maps() const {
-  const auto read = [&](Moments::Plane plane) {
-    std::vector<double> values = moments_.download(plane);
-    if (samples_ == 0) std::ranges::fill(values, undefined);
-    return values;
-  };
-  // Three of the maps start as the sums that they are made from.
-  StatisticsMaps maps{.samples = samples_,
-                      .hm0 = read(Moments::squares),
-                      .tm02 = read(Moments::rate_squares),
-                      .mean = read(Moments::mean),
-                      .max = read(Moments::highest),
-                      .min = read(Moments::lowest),
-                      .skewness = read(Moments::cubes),
-                      .breaking = breakers_.download()};
-  const auto count = static_cast<double>(samples_);
-  for (std::size_t n = 0; n < maps.hm0.size(); ++n) {
-    const double deviation = std::sqrt(maps.hm0[n] / count);
-    const double of_rate = std::sqrt(maps.tm02[n] / count);
-    const bool moves = deviation > least_deviation && of_rate > 0;
-    maps.breaking[n] = samples_ > 0 ? maps.breaking[n] / count : undefined;
-    maps.hm0[n] = 4 * deviation;
-    maps.tm02[n] = moves ? 2 * std::numbers::pi * deviation / of_rate : undefined;
-    maps.skewness[n] = moves ? maps.skewness[n] / count / std::pow(deviation, 3) : undefined;
+void add_statistics(Registry& registry) {
+  const Model& model = registry.model();
+  if (model.output.statistics.count() == 0) return;
+  Sums sums{};
+  for (const auto& [sum, name] : saved_sums) sums.at(sum) = &registry.field({name, 0});
+  const auto probe = registry.process<Statistics>(sums);
+  const Patch patch = whole_patch(model.site->grid);
+  Output output{{"statistics"}, model.output.statistics, patch};
+  output.group.is_final = true;
+  output.group.attributes = [probe] { return probe->window(); };
+  for (const Statistic& statistic : statistics) {
+    output.group.constants.push_back(
+        {statistic.quantity, dimensions_of(patch), field_storage(model),
+         [probe, &statistic](std::span<double> map) { probe->read(statistic, map); }});
   }
-  return maps;
-}
-
-void Statistics::save(StateWriter& writer) const {
-  writer.write_number("statistics/samples", samples_);
-  if (samples_ == 0) return;
-  for (const auto& [plane, name] : saved_moments) {
-    save_field(writer, name, moments_, layout_, {plane, 1});
-  }
-  save_field(writer, "statistics/breaking", breakers_, layout_);
-}
-
-void Statistics::restore(const StateReader& reader) {
-  samples_ = reader.number<std::int64_t>("statistics/samples");
-  if (samples_ == 0) return;
-  for (const auto& [plane, name] : saved_moments) {
-    restore_field(reader, name, moments_, layout_, {plane, 1});
-  }
-  restore_field(reader, "statistics/breaking", breakers_, layout_);
+  registry.in_precision(
+      [&]<class Real>(Real) { output.gather = [probe] { probe->template gather<Real>(); }; });
+  registry.output(output);
 }
 
 }  // namespace undula

@@ -11,11 +11,8 @@
 #include "input/resumed_case.hpp"
 #include "kernels/ranks.hpp"
 #include "store/checkpoint_file.hpp"
-#include "base/format.hpp"
 #include "store/result_writer.hpp"
-#include "simulation/flow_outputs.hpp"
 #include "simulation/shared_checkpoint.hpp"
-#include "stepping/stepper.hpp"
 
 namespace undula {
 namespace {
@@ -40,54 +37,24 @@ bool is_there(const fs::path& path) {
 
 }  // namespace
 
-double checkpoint_size(const Model& setup) {
-  if (!setup.output.checkpoints.enabled) return 0;
-  constexpr double structure = 32e3;  // Headers, numbers and short lists.
-  const std::size_t per_column =
-      Stepper::saved_bytes_per_column(setup) + FlowOutputs::saved_bytes_per_column(setup);
-  return structure + static_cast<double>(setup.resolved_yaml.size()) +
-         static_cast<double>(per_column) * static_cast<double>(setup.site->grid.columns());
-}
-
-void require_space(const Model& setup, const Destination& destination) {
-  const double result = expected_output_size(setup);
-  destination.require_space(result);
-  const double one = checkpoint_size(setup);
-  if (one == 0) return;
-  std::error_code error;
-  const auto last = static_cast<double>(fs::file_size(checkpoint_path(destination), error));
-  Destination{checkpoint_path(destination), true}.require_writable();
-  try {
-    // The last checkpoint stays until the next is whole.
-    destination.require_space(result + 2 * one - (error ? 0 : last));
-  } catch (const EnvironmentError&) {
-    throw destination.cannot_write(fmt::format(
-        "it would take {} and two checkpoints {} each, and the disk has {} free. Make room, write "
-        "to another disk, or set solver.low_memory: true or output.checkpoint: false",
-        format_bytes(result), format_bytes(one),
-        format_bytes(
-            static_cast<double>(fs::space(destination.target().parent_path(), error).available))));
-  }
-}
-
-Checkpoints::Checkpoints(const Model& setup, Ranks& ranks, Destination destination,
+Checkpoints::Checkpoints(const Model& model, Ranks& ranks, Destination destination,
                          std::optional<std::int64_t> saved_step)
-    : setup_(setup), ranks_(ranks), destination_(std::move(destination)), saved_step_(saved_step) {}
+    : model_(model), ranks_(ranks), destination_(std::move(destination)), saved_step_(saved_step) {}
 
 bool Checkpoints::is_due(std::int64_t step) const {
-  const CheckpointPlan& plan = setup_.output.checkpoints;
+  const CheckpointPlan& plan = model_.output.checkpoints;
   return plan.steps.includes(step) ||
          std::chrono::duration<double>(Clock::now() - saved_at_).count() >= plan.wall_seconds;
 }
 
-void Checkpoints::take(std::int64_t step, ResultSink& result,
+void Checkpoints::take(std::int64_t step, ResultWriter* result,
                        const std::function<void(StateWriter&)>& state) {
-  if (!setup_.output.checkpoints.enabled || saved_step_ == step) return;
+  if (!model_.output.checkpoints.enabled || saved_step_ == step) return;
   write_together(ranks_, state, [&](const StateSource& of_all_ranks) {
     // The rows reach the disk first, so that no checkpoint counts on any that could be lost.
-    const ResultPosition position = result.sync();
+    const ResultPosition position = result->sync();
     write_checkpoint(destination_, [&](StateWriter& writer) {
-      writer.write_text("case", setup_.resolved_yaml);
+      writer.write_text("case", model_.resolved_yaml);
       save_position(writer, position);
       of_all_ranks(writer);
     });
@@ -132,17 +99,17 @@ EarlierRun find_earlier_run(const Destination& destination) {
                   run.name, checkpoint_path(destination).string()));
 }
 
-void spare_overrun(const EarlierRun& earlier, const Model& setup) {
+void spare_overrun(const EarlierRun& earlier, const Model& model) {
   if (!earlier.run || !earlier.stored.time_reached) return;
   const double reached = *earlier.stored.time_reached;
   const ResumedRun run{earlier.run->name, earlier.stored.case_yaml,
-                       std::llround(reached / setup.numerics.time_step)};
+                       std::llround(reached / model.numerics.time_step)};
   if (run.steps_done <= earlier.run->steps_done) return;
   Model timing;
-  timing.numerics.steps = setup.numerics.steps;
-  timing.numerics.time_step = setup.numerics.time_step;
+  timing.numerics.steps = model.numerics.steps;
+  timing.numerics.time_step = model.numerics.time_step;
   try {
-    input::require_same_run(input::parse_stored_case({run.name, setup.resolved_yaml}), run, timing);
+    input::require_same_run(input::parse_stored_case({run.name, model.resolved_yaml}), run, timing);
   } catch (const InputError&) {
     throw InputError(fmt::format(
         "cannot resume {}: it has already reached t = {:g} s, and would lose some of what it has "

@@ -8,38 +8,31 @@
 
 #include "store/destination.hpp"
 #include "store/result.hpp"
+#include "base/saved_state.hpp"
 #include "reading/read_case.hpp"
 
 namespace undula {
 
 class Ranks;
-class ResultSink;
-class StateReader;
-class StateWriter;
-
-/// The most bytes that one checkpoint takes; 0 if the case wants none.
-double checkpoint_size(const Model& setup);
-
-/// Throws EnvironmentError unless the disk has room for the result and its checkpoints.
-void require_space(const Model& setup, const Destination& destination);
+class ResultWriter;
 
 class Checkpoints {
  public:
   /// `saved_step` is that of the checkpoint from which the run was resumed.
-  Checkpoints(const Model& setup, Ranks& ranks, Destination destination,
+  Checkpoints(const Model& model, Ranks& ranks, Destination destination,
               std::optional<std::int64_t> saved_step);
 
-  /// By the case's schedule, or by the wall clock.
+  /// Whether one is due by the case's schedule, or by the wall clock.
   [[nodiscard]] bool is_due(std::int64_t step) const;
-  /// Ties what `state` writes to the rows that the result has now. Does nothing if the case wants
+  /// Ties what `state` writes to the rows that the result, which only the first rank has, holds now. Does nothing if the case wants
   /// no checkpoint, or the last is of this step. Throws CheckpointNotWritten, or any other
   /// EnvironmentError if a device or a rank fails.
-  void take(std::int64_t step, ResultSink& result, const std::function<void(StateWriter&)>& state);
+  void take(std::int64_t step, ResultWriter* result, const std::function<void(StateWriter&)>& state);
 
  private:
   using Clock = std::chrono::steady_clock;
 
-  const Model& setup_;
+  const Model& model_;
   Ranks& ranks_;
   Destination destination_;
   std::optional<std::int64_t> saved_step_;
@@ -50,7 +43,7 @@ ResultPosition saved_position(const StateReader& checkpoint);
 
 /// What there is to resume at a destination.
 struct EarlierRun {
-  std::optional<ResumedRun> run;  ///< For `read_case`. None if there is no result.
+  std::optional<ResumedRun> run;  ///< What `read_case` needs of it. None if there is no result.
   bool is_complete = false;
   bool has_checkpoint = false;
   StoredRun stored = {};  ///< What a result that has a checkpoint says. On the first rank only.
@@ -60,8 +53,8 @@ struct EarlierRun {
 /// InputError if it holds something else, or the checkpoint is damaged or of another run.
 EarlierRun find_earlier_run(const Destination& destination);
 
-/// Throws InputError if `setup` would not store again all that the result has past its checkpoint.
-void spare_overrun(const EarlierRun& earlier, const Model& setup);
+/// Throws InputError if `model` would not store again all that the result has past its checkpoint.
+void spare_overrun(const EarlierRun& earlier, const Model& model);
 
 /// Tells the other ranks, which have found nothing, what the first has.
 EarlierRun share(const EarlierRun& found, Ranks& ranks);

@@ -18,14 +18,14 @@ namespace {
 
 constexpr double nan = std::numeric_limits<double>::quiet_NaN();
 
-/// Bounds the memory that the points' weights take.
+/// The most points that are read at once, which bounds the memory that their weights take.
 constexpr std::size_t batch = 1 << 16;
 
 /// Shares of the depth, by which a point meant to be on the bed or on the surface may miss it.
 constexpr double bed_slack = 1e-3;
 constexpr double surface_slack = 1e-9;
 
-/// A periodic axis has no outside.
+/// Brings a coordinate onto the axis, or gives nothing if it lies outside. A periodic axis wraps.
 std::optional<double> inside(const Axis& axis, double value, double slack) {
   if (axis.n == 1) return axis.lower;
   const double turns = axis.periodic ? std::floor((value - axis.lower) / axis.length()) : 0;
@@ -63,11 +63,11 @@ std::vector<double> Coupling::depth() const {
 }
 
 std::vector<double> Coupling::eta() const {
-  return with_dry_columns(simulation_.stepper().state().eta.download());
+  return with_dry_columns(simulation_.eta());
 }
 
 std::vector<double> Coupling::phi() const {
-  return with_dry_columns(simulation_.stepper().state().phi.download());
+  return with_dry_columns(simulation_.phi());
 }
 
 std::vector<double> Coupling::with_dry_columns(std::vector<double> values) const {
@@ -117,17 +117,8 @@ void Coupling::set_surface(std::vector<double> eta, std::vector<double> phi) {
         "eta is {:.4g} m at {}, which is not above the bed at {:.4g} m. Raise the surface there.",
         eta[column], input::position_of(model_.site->grid, column), -depth));
   }
-  solved_step_.reset();
+  if (kinematics_) kinematics_->forget();
   simulation_.stepper().set_surface(eta, phi);
-}
-
-void Coupling::solve() {
-  // Even for the same state: a step that failed has left other flow in the stepper's fields.
-  const AnySolvedFlow flow = simulation_.stepper().solved_flow();
-  if (solved_step_ == simulation_.steps_done()) return;
-  if (!kinematics_) kinematics_ = Kinematics::make(simulation_.executor(), model_, {});
-  kinematics_->solve(flow, simulation_.time());
-  solved_step_ = simulation_.steps_done();
 }
 
 Coupling::Flow Coupling::flow_at(std::span<const Position> points) {
@@ -155,9 +146,9 @@ void Coupling::read_batch(std::span<const Position> points, std::size_t first, F
   }
   std::vector<std::span<double>> row;
   for (std::vector<double>& quantity : flow) row.emplace_back(&quantity[first], points.size());
-  solve();
+  if (!kinematics_) kinematics_ = Kinematics::make(simulation_.registry());
+  kinematics_->solve();
   kinematics_->read_at(sites, row);
-  turn_to_map(model_.site->grid.frame, row, {0, 3, 6});
   for (const std::span<double> quantity : row) {
     for (const std::size_t n : buried) quantity[n] = nan;
   }

@@ -2,9 +2,7 @@
 #pragma once
 
 #include <array>
-#include <cstdint>
 #include <memory>
-#include <optional>
 #include <span>
 #include <vector>
 
@@ -17,7 +15,7 @@ class Simulation;
 /// Fields have a value for every column, and NaN out of the water.
 class Coupling {
  public:
-  /// The quantities of `Kinematics::read_points`, each at every point.
+  /// The quantities of `Kinematics::read_at`, each at every point.
   using Flow = std::array<std::vector<double>, 10>;
 
   Coupling(const Model& model, Simulation& simulation) : model_(model), simulation_(simulation) {}
@@ -38,13 +36,11 @@ class Coupling {
   [[nodiscard]] std::vector<double> with_dry_columns(std::vector<double> values) const;
   void prepare(const char* name, std::vector<double>& values) const;
   [[nodiscard]] double uplift_at(Point point) const;
-  void solve();
   void read_batch(std::span<const Position> points, std::size_t first, Flow& flow);
 
   const Model& model_;
   Simulation& simulation_;
   std::unique_ptr<Kinematics> kinematics_;  ///< Takes no memory until the flow is asked for.
-  std::optional<std::int64_t> solved_step_;
 };
 
 }  // namespace undula

@@ -15,6 +15,15 @@
 namespace undula {
 namespace {
 
+/// A breakdown, with what the model says of its setting.
+struct Failure : Breakdown {
+  const Model& model;
+  const Grid& grid = model.site->grid;
+  const Walls* walls = model.site->walls.get();
+  double time_step = model.numerics.time_step;
+  bool can_break = model.numerics.breaking;
+};
+
 struct Peak {
   int i = 0;
   int j = 0;
@@ -45,7 +54,7 @@ double slope_behind(const Failure& failure, const std::vector<double>& field, in
     if (failure.walls != nullptr && failure.walls->opening(from_i, from_j, axis) == 0) return 0;
   }
   return (field[grid.index(i, j)] - field[grid.index(from_i, from_j)]) /
-         (reach * (axis == 0 ? grid.x : grid.y).spacing());
+         (reach * (axis == 0 ? grid.x.spacing(i) : grid.y.spacing(j)));
 }
 
 Peak steepest(const Failure& failure, const std::vector<double>& field, int reach = 1) {
@@ -64,20 +73,20 @@ std::string place(const Grid& grid, const Peak& peak) {
 struct Symptom {
   std::string what;
   Peak where;
-  std::string cause;  ///< With its remedy.
+  std::string cause;  ///< It ends with the remedy.
 };
 
 std::string lower_the_waves(const Failure& failure) {
   return fmt::format("lower the waves ({}{}waves.height, waves.hs or initial)",
-                     failure.uplift ? "bathymetry.uplift, " : "",
-                     failure.pressure ? "pressure, " : "");
+                     failure.model.site->uplift ? "bathymetry.uplift, " : "",
+                     failure.model.sea.pressure ? "pressure, " : "");
 }
 
-/// The limit of RK4 for the shortest wave on the grid, when water of this speed carries it along.
+/// The longest stable step in seconds for the shortest wave on the grid, when water of this speed carries it along.
 double longest_step(const Failure& failure, double speed) {
   const double k = highest_wavenumber(failure.grid);
-  return std::sqrt(8.0) / (angular_frequency(k, std::ranges::max(failure.depth), failure.gravity) +
-                           (speed + failure.current.length()) * k);
+  return std::sqrt(8.0) / (angular_frequency(k, std::ranges::max(failure.depth), failure.model.site->gravity) +
+                           (speed + failure.model.sea.current.length()) * k);
 }
 
 /// With breaking off, fast water is more likely a wave that overturns.
@@ -118,7 +127,7 @@ std::string blame_the_depth(const Failure& failure, const Peak& peak) {
 std::string blame_the_bed(const Failure& failure, const BedRoughness& rough) {
   const Grid& grid = failure.grid;
   const double slope = steepest_safe_slope(failure.depth[grid.index(rough.i, rough.j)],
-                                           (rough.along_x ? grid.x : grid.y).spacing());
+                                           rough.along_x ? grid.x.spacing(rough.i) : grid.y.spacing(rough.j));
   return fmt::format(
       "the bed is too rough for the grid at {}, which can feed the waves with energy. Round the "
       "corner in bathymetry.depth or bathymetry.profile, ease the slope to {:.2g} or less, or give "
@@ -128,18 +137,18 @@ std::string blame_the_bed(const Failure& failure, const BedRoughness& rough) {
 
 BedRoughness roughness_of(const Failure& failure, const NodeFilter& counts) {
   return bed_roughness(failure.grid, failure.depth, [&](int i, int j) {
-    return counts(i, j) && is_in_open_water(failure.walls.get(), i, j);
+    return counts(i, j) && is_in_open_water(failure.walls, i, j);
   });
 }
 
-/// Within the reach of the stencils, or of the flow that a corner disturbs: about two depths.
+/// The roughness within the reach of the stencils, or of the flow that a corner disturbs: about two depths.
 BedRoughness roughness_near(const Failure& failure, const Peak& peak) {
   const Grid& grid = failure.grid;
   const double depth = failure.depth[grid.index(peak.i, peak.j)];
   const auto is_near = [&](const Axis& axis, int offset) {
     const int cells =
         axis.periodic ? std::min(std::abs(offset), axis.n - std::abs(offset)) : std::abs(offset);
-    return cells <= std::max(8.0, 2 * depth / axis.spacing());
+    return cells <= std::max(8.0, 2 * depth / axis.least_spacing());
   };
   return roughness_of(failure, [&](int i, int j) {
     return is_near(grid.x, i - peak.i) && is_near(grid.y, j - peak.j);
@@ -197,7 +206,7 @@ std::optional<Symptom> fault_of(const Failure& failure, const Formula& formula, 
   for (int half_steps = -1; formula && half_steps <= 2; ++half_steps) {
     const double t = std::max(0.0, failure.time + 0.5 * half_steps * failure.time_step);
     const Peak invalid = highest(grid, [&](int i, int j) {
-      const bool is_wet = !failure.walls || failure.walls->is_wet(grid.index(i, j));
+      const bool is_wet = failure.walls == nullptr || failure.walls->is_wet(grid.index(i, j));
       return is_wet && !std::isfinite(formula(grid.on_map(i, j), t)) ? 1 : 0;
     });
     if (invalid.value == 0) continue;
@@ -209,8 +218,8 @@ std::optional<Symptom> fault_of(const Failure& failure, const Formula& formula, 
 }
 
 std::optional<Symptom> fault_of_forcing(const Failure& failure) {
-  if (auto fault = fault_of(failure, failure.pressure, "pressure")) return fault;
-  if (auto fault = fault_of(failure, failure.uplift, "bathymetry.uplift")) return fault;
+  if (auto fault = fault_of(failure, failure.model.sea.pressure, "pressure")) return fault;
+  if (auto fault = fault_of(failure, failure.model.site->uplift, "bathymetry.uplift")) return fault;
   const Grid& grid = failure.grid;
   const Peak top = highest(grid, [&](int i, int j) { return -failure.depth[grid.index(i, j)]; });
   if (top.value < 0) return {};
@@ -226,7 +235,8 @@ std::string message_of(const Failure& failure, const Symptom& symptom) {
 
 }  // namespace
 
-std::string explain(const Failure& failure) {
+std::string explain(const Model& model, const Breakdown& breakdown) {
+  const Failure failure{breakdown, model};
   if (const auto fault = fault_of_forcing(failure)) return message_of(failure, *fault);
   Symptom symptom = symptom_of(failure);
   if (const double most = longest_step(failure, 0); failure.time > 0 && failure.time_step > most) {

@@ -2,13 +2,14 @@
 #pragma once
 
 #include <string_view>
+#include <vector>
 
-#include "store/netcdf.hpp"
+#include "base/records.hpp"
 
 namespace undula {
 
-/// Gives `variable` the attributes of CF's Appendix F for a system in WKT 2. Does nothing for a
-/// projection that CF has no name for.
-void describe_projection(hid_t variable, std::string_view wkt);
+/// The attributes of CF's Appendix F for a system in WKT 2. There are none for a projection that CF
+/// has no name for.
+std::vector<Attribute> describe_projection(std::string_view wkt);
 
 }  // namespace undula

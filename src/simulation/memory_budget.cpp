@@ -8,67 +8,69 @@
 #include "base/memory_limit.hpp"
 #include "base/format.hpp"
 #include "store/result_writer.hpp"
-#include "simulation/flow_outputs.hpp"
-#include "simulation/simulation.hpp"
+#include "simulation/features.hpp"
+#include "simulation/result_layout.hpp"
 
 namespace undula {
 namespace {
 
-/// Depth, and the initial elevation and potential.
+/// The case holds the depth, and the initial elevation and potential.
 constexpr double case_bytes_per_column = 3 * sizeof(double);
 
 /// Beyond this, the bytes of a simulation may overflow their count.
 constexpr double most_countable_columns = 1e13;
 
-/// What `ulimit` leaves for the run. It holds for each of a machine's ranks by itself.
+/// Every rank holds the case's fields for the whole grid.
+double columns_on_machine(const Grid& grid, const Device& device) {
+  return static_cast<double>(grid.columns()) * device.ranks->on_machine().count;
+}
+
+/// The bytes that `ulimit` leaves for the run. It holds for each of a machine's ranks by itself.
 double left_under_ulimit(const Device& device) {
   const std::size_t left = address_space_left();
   return static_cast<double>(left - std::min(left, starting_headroom)) *
          device.ranks->on_machine().count;
 }
 
+/// A model that has nothing but a grid, and so the least that any model on it needs.
+Model bare_model(const Grid& grid, const SolverOptions& solver, const Ranks& ranks) {
+  Model model{.numerics = {.solver = solver}};
+  Site& site = model.own_site();
+  site.grid = grid;
+  site.grid.ranks = ranks.count();
+  site.grid.rank = ranks.rank();
+  site.depth = {0};
+  return model;
+}
+
 }  // namespace
 
-MemoryBudget::MemoryBudget(const Grid& grid, const SolverOptions& solver, const Device& device,
-                           double greatest_depth)
-    : grid_(grid),
+MemoryBudget::MemoryBudget(const Grid& grid, const SolverOptions& solver, const Device& device)
+    : MemoryBudget(bare_model(grid, solver, *device.ranks), device) {
+  ulimit_free_ -= case_;  // The case's own fields have yet to be made.
+}
+
+MemoryBudget::MemoryBudget(const Model& model, const Device& device)
+    : grid_(model.site->grid),
       on_gpu_(device.backend == Backend::cuda),
-      sharers_(device.sharers),
-      case_(case_bytes_per_column * static_cast<double>(grid.columns()) *
-            device.ranks->on_machine().count),
+      stores_volume_(model.output.volume.columns() > 0),
+      case_(case_bytes_per_column * columns_on_machine(grid_, device)),
       host_(case_),
       machine_free_(static_cast<double>(cpu_device().free_memory())),
-      ulimit_free_(left_under_ulimit(device)),
+      ulimit_free_(left_under_ulimit(device) + case_),
       gpu_free_(on_gpu_ ? static_cast<double>(device.free_memory()) : 0) {
-  split_among_ranks(grid_, device);
-  if (device.ranks->is_first()) host_ += ResultWriter::buffer_bytes(grid_);
-  if (static_cast<double>(grid.columns()) > most_countable_columns) return;
-  const MemoryNeed need = memory_need(grid_, solver, greatest_depth);
-  add_on_device(static_cast<double>(need.always));
-  fall_back_ = sharers_ * static_cast<double>(need.fall_back);
-  breaking_ = sharers_ * static_cast<double>(need.breaking);
-}
-
-MemoryBudget::MemoryBudget(const Model& setup, const Device& device)
-    : MemoryBudget(setup.site->grid, setup.numerics.solver, device,
-                   std::ranges::max(setup.site->depth)) {
-  ulimit_free_ += case_;  // The case has been read, and has its share already.
-  const MemoryNeed need = FlowOutputs::memory(setup);
-  add_on_device(static_cast<double>(need.always + memory_for_seas(setup)));
-  add_on_device(static_cast<double>(memory_for_walls(setup) + memory_for_forcing(setup)));
-  fall_back_ += sharers_ * static_cast<double>(need.fall_back);
-  if (device.ranks->is_first()) host_ += ResultWriter::flow_buffer_bytes(setup);
-  // A checkpoint passes through main memory a plane at a time.
-  if (setup.output.checkpoints.enabled) {
-    host_ +=
-        sizeof(double) * static_cast<double>(grid_.columns()) * device.ranks->on_machine().count;
+  if (static_cast<double>(grid_.columns()) > most_countable_columns) return;
+  const auto registry = declare(model);
+  const double sharers = device.sharers;
+  (on_gpu_ ? gpu_ : host_) += sharers * static_cast<double>(registry->cost().on_device);
+  for (const auto& [occasion, bytes] : registry->cost().later) {
+    later_.emplace_back(occasion, sharers * static_cast<double>(bytes));
   }
-  if (!setup.numerics.breaking) breaking_ = 0;
-  stores_volume_ = setup.output.volume.columns() > 0;
-}
-
-void MemoryBudget::add_on_device(double bytes) {
-  (on_gpu_ ? gpu_ : host_) += sharers_ * bytes;
+  if (device.ranks->is_first()) {
+    for (const Output& output : registry->outputs()) host_ += buffer_bytes(buffered(model, output));
+  }
+  // A checkpoint passes through main memory a plane at a time.
+  if (model.output.checkpoints.enabled) host_ += sizeof(double) * columns_on_machine(grid_, device);
 }
 
 std::optional<std::string> MemoryBudget::shortfall() const {
@@ -99,11 +101,10 @@ std::string MemoryBudget::describe() const {
   const double free = on_gpu_ ? gpu_free_ : host_free();
   std::string text = fmt::format("{} of {} free", format_bytes(need), format_bytes(free));
   if (on_gpu_) text += fmt::format(" on the GPU, and {} of main memory", format_bytes(host_));
-  if (breaking_ > 0) text += fmt::format("\n{} more if waves break", format_bytes(breaking_));
-  if (need <= free && need + breaking_ > free) text += ", which would not fit";
-  text += fmt::format("\n{} more if the solver falls back on Anderson acceleration",
-                      format_bytes(fall_back_));
-  if (need <= free && need + fall_back_ > free) text += ", which would not fit";
+  for (const auto& [occasion, bytes] : later_) {
+    text += fmt::format("\n{} more {}", format_bytes(bytes), occasion);
+    if (need <= free && need + bytes > free) text += ", which would not fit";
+  }
   return text;
 }
 

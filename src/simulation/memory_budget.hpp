@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "grid/grid.hpp"
 #include "kernels/device.hpp"
@@ -14,9 +15,9 @@ namespace undula {
 /// It counts all the ranks that use the same memory, as if each had this one's part.
 class MemoryBudget {
  public:
-  MemoryBudget(const Grid& grid, const SolverOptions& solver, const Device& device,
-               double greatest_depth = 0);
-  MemoryBudget(const Model& setup, const Device& device);
+  /// The least that a case on this grid needs, before its fields are made.
+  MemoryBudget(const Grid& grid, const SolverOptions& solver, const Device& device);
+  MemoryBudget(const Model& model, const Device& device);
 
   /// What a run would lack, as a message, or nothing if it fits.
   [[nodiscard]] std::optional<std::string> shortfall() const;
@@ -27,20 +28,16 @@ class MemoryBudget {
   [[nodiscard]] std::string describe() const;
 
  private:
-  /// For each rank.
-  void add_on_device(double bytes);
   [[nodiscard]] double host_free() const { return std::min(machine_free_, ulimit_free_); }
 
   Grid grid_;
   bool on_gpu_;
-  double sharers_;  ///< Of the device.
-  bool stores_volume_ = false;
+  bool stores_volume_;
   // Bytes, as real numbers because a mistaken grid can need more than an integer counts.
   double case_;
   double host_;
   double gpu_ = 0;
-  double fall_back_ = 0;
-  double breaking_ = 0;
+  std::vector<std::pair<std::string, double>> later_;
   double machine_free_;
   double ulimit_free_;
   double gpu_free_;

@@ -1,40 +1,50 @@
-#include "store/placement.hpp"
+// Maps are placed in the forms that CF and GDAL read. Their x and y are the map's own, unless the
+// grid is turned. Then they are along the grid, and each node's place is added.
+#include "simulation/result_layout.hpp"
 
 #include <fmt/format.h>
 
+#include <limits>
+
 #include "simulation/grid_mapping.hpp"
-#include "store/quantities.hpp"
 
 namespace undula {
 namespace {
 
-using namespace quantities;
-using netcdf::Storage;
-
-// With CF's names and axes, GDAL would take these for the map's and ignore the turn.
-constexpr Quantity turned_x{"x", "x along the turned grid", "m"};
-constexpr Quantity turned_y{"y", "y along the turned grid", "m"};
-constexpr Quantity easting{"easting", "x on the map", "m", x_axis.standard_name};
-constexpr Quantity northing{"northing", "y on the map", "m", y_axis.standard_name};
-
-bool has_mapping(const Model& setup) {
-  return !setup.site->crs_wkt.empty() || setup.site->grid.frame.is_turned();
+/// Sets land and the inside of structures to NaN, in any number of maps of the patch.
+Fill dry_blanker(const Site& site, const Patch& patch) {
+  if (!site.walls) return {};
+  // Each run of dry nodes is its first and its length.
+  const auto runs = std::make_shared<std::vector<std::pair<std::size_t, std::size_t>>>();
+  std::size_t column = 0;
+  for (int j = patch.j0; j < patch.j0 + patch.ny; ++j) {
+    for (int i = patch.i0; i < patch.i0 + patch.nx; ++i, ++column) {
+      if (site.is_wet(site.grid.index(i, j))) continue;
+      const bool goes_on = !runs->empty() && runs->back().first + runs->back().second == column;
+      if (!goes_on) runs->emplace_back(column, 0);
+      ++runs->back().second;
+    }
+  }
+  return [runs, columns = patch.columns()](std::span<double> maps) {
+    for (std::size_t start = 0; start < maps.size(); start += columns) {
+      for (const auto& [first, count] : *runs) {
+        std::fill_n(&maps[start + first], count, std::numeric_limits<double>::quiet_NaN());
+      }
+    }
+  };
 }
 
-std::span<const Structure> structures_of(const Model& setup) {
-  if (!setup.site->walls) return {};
-  return setup.site->walls->obstacles().structures;
+Variable axis_variable(Quantity quantity, const Axis& axis, int first, int count, double origin) {
+  const auto read = [=](std::span<double> room) {
+    for (int i = 0; i < count; ++i) room[i] = axis.node(first + i) + origin;
+  };
+  return {quantity, {{quantity.name, static_cast<std::size_t>(count)}}, Storage::float64, read};
 }
 
-std::vector<double> shifted(std::vector<double> values, double by) {
-  for (double& value : values) value += by;
-  return values;
-}
-
-/// It counts from the corner of the first cell that is stored.
+/// GDAL's transform counts from the corner of the first cell that is stored.
 std::string geo_transform(const Grid& grid, const Patch& patch) {
-  const double dx = grid.x.spacing();
-  const double dy = grid.y.spacing();
+  const double dx = grid.x.even_spacing();
+  const double dy = grid.y.even_spacing();
   const auto [x, y] =
       grid.frame.to_map({grid.x.node(patch.i0) - dx / 2, grid.y.node(patch.j0) - dy / 2});
   const auto column = grid.frame.vector_to_map({dx, 0});
@@ -42,112 +52,96 @@ std::string geo_transform(const Grid& grid, const Patch& patch) {
   return fmt::format("{} {} {} {} {} {}", x, column[0], row[0], y, column[1], row[1]);
 }
 
-void add_mapping(hid_t group, const Model& setup, const Patch& patch) {
-  constexpr std::array nothing{0.0};
-  netcdf::add_variable(group, {"crs", "coordinate system of the map"}, Storage::int32, {}, nothing);
-  const netcdf::Handle crs(H5Dopen2(group, "crs", H5P_DEFAULT));
+Variable crs_variable(const Site& site, const Patch& patch) {
   // GDAL reads the transform only beside a system.
-  const char* wkt =
-      setup.site->crs_wkt.empty()
+  const std::string wkt =
+      site.crs_wkt.empty()
           ? R"(LOCAL_CS["local",UNIT["metre",1],AXIS["Easting",EAST],AXIS["Northing",NORTH]])"
-          : setup.site->crs_wkt.c_str();
-  describe_projection(crs, setup.site->crs_wkt);
-  netcdf::set_word(crs, "crs_wkt", wkt);
-  netcdf::set_word(crs, "spatial_ref", wkt);
-  if (!setup.site->grid.frame.is_turned()) return;
-  netcdf::set_word(crs, "GeoTransform", geo_transform(setup.site->grid, patch).c_str());
+          : site.crs_wkt;
+  Variable crs{{"crs", "coordinate system of the map"}, {}, Storage::int32, [](auto /*zero*/) {}};
+  crs.attributes = describe_projection(site.crs_wkt);
+  crs.attributes.insert(crs.attributes.end(), {{"crs_wkt", wkt}, {"spatial_ref", wkt}});
+  if (site.grid.frame.is_turned()) {
+    crs.attributes.push_back({"GeoTransform", geo_transform(site.grid, patch)});
+  }
+  return crs;
 }
 
-void add_places(hid_t group, const Grid& grid, const Patch& patch, const PlanAxes& axes) {
-  for (const int part : {0, 1}) {
-    std::vector<double> values;
+/// Each node's x on the map, or with `part` 1 its y.
+Variable node_places(const Quantity& quantity, const Grid& grid, const Patch& patch, int part) {
+  const auto read = [=](std::span<double> room) {
+    auto next = room.begin();
     for (int j = patch.j0; j < patch.j0 + patch.ny; ++j) {
-      for (int i = patch.i0; i < patch.i0 + patch.nx; ++i)
-        values.push_back(grid.on_map(i, j)[part]);
+      for (int i = patch.i0; i < patch.i0 + patch.nx; ++i) *next++ = grid.on_map(i, j).at(part);
     }
-    netcdf::add_variable(group, part == 0 ? easting : northing, Storage::float64,
-                         {&axes.y, &axes.x}, values);
+  };
+  return {quantity, dimensions_of(patch), Storage::float64, read};
+}
+
+std::vector<Variable> plan_variables(const Site& site, const Patch& patch) {
+  const Grid& grid = site.grid;
+  Quantity x = quantities::x;
+  Quantity y = quantities::y;
+  if (!grid.frame.is_turned()) {
+    x.axis = "X";
+    y.axis = "Y";
+    return {axis_variable(x, grid.x, patch.i0, patch.nx, grid.frame.origin()[0]),
+            axis_variable(y, grid.y, patch.j0, patch.ny, grid.frame.origin()[1])};
   }
+  // With CF's names and axes, GDAL would take x and y for the map's and ignore the turn.
+  return {axis_variable({"x", "x along the turned grid", "m"}, grid.x, patch.i0, patch.nx, 0),
+          axis_variable({"y", "y along the turned grid", "m"}, grid.y, patch.j0, patch.ny, 0),
+          node_places({"easting", "x on the map", "m", x.standard_name}, grid, patch, 0),
+          node_places({"northing", "y on the map", "m", y.standard_name}, grid, patch, 1)};
+}
+
+void place(Group& group, const Site& site, const Patch& patch) {
+  const bool is_turned = site.grid.frame.is_turned();
+  const bool has_crs = is_turned || !site.crs_wkt.empty();
+  const Fill blank = dry_blanker(site, patch);
+  for (std::vector<Variable>* variables : {&group.constants, &group.series}) {
+    for (Variable& variable : *variables) {
+      if (variable.dimensions.size() < 2) continue;
+      if (has_crs) variable.quantity.grid_mapping = "crs";
+      if (is_turned) variable.quantity.coordinates = "easting northing";
+      variable.blank = blank;
+    }
+  }
+  std::vector<Variable> plan = plan_variables(site, patch);
+  if (has_crs) plan.push_back(crs_variable(site, patch));
+  group.constants.insert(group.constants.begin(), plan.begin(), plan.end());
 }
 
 }  // namespace
 
-Patch whole_grid(const Model& setup) {
-  return {0, 0, setup.site->grid.x.n, setup.site->grid.y.n};
+ResultHeader header_of(const Model& model, const std::string& device) {
+  return {model.title, model.resolved_yaml, device, model.warnings};
 }
 
-PlanAxes add_plan_axes(hid_t group, const Model& setup, const Patch& patch) {
-  const Grid& grid = setup.site->grid;
-  const bool is_turned = grid.frame.is_turned();
-  const auto [east, north] = is_turned ? MapFrame::Point{} : grid.frame.origin();
-  PlanAxes axes{netcdf::add_coordinate(group, is_turned ? turned_x : x_axis,
-                                       shifted(nodes(grid.x, patch.i0, patch.nx), east)),
-                netcdf::add_coordinate(group, is_turned ? turned_y : y_axis,
-                                       shifted(nodes(grid.y, patch.j0, patch.ny), north))};
-  if (has_mapping(setup)) add_mapping(group, setup, patch);
-  if (is_turned) add_places(group, grid, patch, axes);
-  return axes;
+std::size_t expected_rows(const Model& model, const Output& output) {
+  const std::int64_t last = model.numerics.steps;
+  const bool adds_first = output.includes_ends && !output.when.includes(0);
+  const bool adds_last = output.includes_ends && last > 0 && !output.when.includes(last);
+  return output.when.count() + (adds_first ? 1 : 0) + (adds_last ? 1 : 0);
 }
 
-std::size_t placement_bytes(const Model& setup, const Patch& patch) {
-  const std::size_t places = setup.site->grid.frame.is_turned() ? patch.columns() : 0;
-  return 2 * (setup.site->crs_wkt.size() + sizeof(double) * places);
+Group buffered(const Model& model, const Output& output) {
+  Group group = output.group;
+  group.expected_rows = expected_rows(model, output);
+  // A whole map may be far larger than the first rank's own part of the grid.
+  if (output.patch && model.site->grid.ranks > 1) group.buffers = 1;
+  return group;
 }
 
-Quantity placed(Quantity quantity, const Model& setup) {
-  if (has_mapping(setup)) quantity.grid_mapping = "crs";
-  if (setup.site->grid.frame.is_turned()) quantity.coordinates = "easting northing";
-  return quantity;
-}
-
-void add_structures(hid_t file, const Model& setup) {
-  const std::span<const Structure> structures = structures_of(setup);
-  if (structures.empty()) return;
-  std::array<std::vector<double>, 2> places;
-  std::vector<double> counts;
-  std::vector<double> owners;
-  std::vector<double> thin;
-  for (std::size_t n = 0; n < structures.size(); ++n) {
-    for (const Outline& outline : structures[n].outlines) {
-      counts.push_back(static_cast<double>(outline.size()));
-      owners.push_back(static_cast<double>(n));
-      thin.push_back(structures[n].is_thin ? 1 : 0);
-      for (const Point point : outline) {
-        const MapFrame::Point place = setup.site->grid.frame.to_map({point.x, point.y});
-        for (const int part : {0, 1}) places[part].push_back(place[part]);
-      }
-    }
+std::vector<Group> result_groups(const Registry& registry) {
+  const Model& model = registry.model();
+  std::vector<Group> groups;
+  for (const Output& output : registry.outputs()) {
+    groups.push_back(buffered(model, output));
+    if (output.patch) place(groups.back(), *model.site, *output.patch);
   }
-  const netcdf::Handle group = netcdf::add_group(file, "structures");
-  const auto corner = netcdf::add_dimension(group, "corner", places[0].size());
-  const auto outline = netcdf::add_dimension(group, "outline", counts.size());
-  netcdf::add_variable(group, {"x", "x", "m", x_axis.standard_name}, Storage::float64, {&corner},
-                       places[0]);
-  netcdf::add_variable(group, {"y", "y", "m", y_axis.standard_name}, Storage::float64, {&corner},
-                       places[1]);
-  netcdf::add_variable(group, {"corners", "number of corners", "1"}, Storage::int32, {&outline},
-                       counts);
-  netcdf::add_variable(group, {"structure", "index of the structure", "1"}, Storage::int32,
-                       {&outline}, owners);
-  netcdf::add_variable(group, {"thin", "1 for a line, 0 for a ring", "1"}, Storage::int32,
-                       {&outline}, thin);
-}
-
-std::size_t structure_bytes(const Model& setup) {
-  std::size_t values = 0;
-  for (const Structure& structure : structures_of(setup)) {
-    for (const Outline& outline : structure.outlines) values += 2 * outline.size() + 3;
-  }
-  return sizeof(double) * values;
-}
-
-std::vector<Gauge> on_map(std::vector<Gauge> sites, const Model& setup) {
-  for (Gauge& site : sites) {
-    const auto [x, y] = setup.site->grid.frame.to_map({site.x, site.y});
-    site.x = x;
-    site.y = y;
-  }
-  return sites;
+  for (Group& group : model_groups(model)) groups.push_back(std::move(group));
+  return groups;
 }
 
 }  // namespace undula

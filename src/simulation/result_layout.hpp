@@ -1,35 +1,25 @@
-// Where a result lies on the map, in the forms that CF and GDAL read.
+// The groups of a result: a registry's outputs, placed on the map, and what the model itself adds.
 #pragma once
 
 #include <vector>
 
-#include "model/model.hpp"
-#include "store/netcdf.hpp"
+#include "stepping/registry.hpp"
+#include "store/result.hpp"
 
 namespace undula {
 
-struct PlanAxes {
-  netcdf::Dimension x;
-  netcdf::Dimension y;
-};
+ResultHeader header_of(const Model& model, const std::string& device);
 
-Patch whole_grid(const Model& setup);
+/// The number of rows that an output has if the run reaches its end.
+std::size_t expected_rows(const Model& model, const Output& output);
 
-/// Adds x and y to a group, with the map's system if there is one. They are the map's own unless
-/// the grid is turned. Then they are along the grid, and each node's place is added.
-PlanAxes add_plan_axes(hid_t group, const Model& setup, const Patch& patch);
+/// An output's group with its numbers of rows and of buffers, but not yet its place.
+Group buffered(const Model& model, const Output& output);
 
-/// What those take in the file at most, besides x and y.
-std::size_t placement_bytes(const Model& setup, const Patch& patch);
+/// The groups read from the registry, which must outlive them.
+std::vector<Group> result_groups(const Registry& registry);
 
-/// A variable over those axes, with the attributes that lead to its place.
-netcdf::Quantity placed(netcdf::Quantity quantity, const Model& setup);
-
-/// The group of their outlines, and what it takes in the file at most.
-void add_structures(hid_t file, const Model& setup);
-std::size_t structure_bytes(const Model& setup);
-
-/// With the map's x and y.
-std::vector<Gauge> on_map(std::vector<Gauge> sites, const Model& setup);
+/// The outlines of the shore and of structures, and the components of seas, if there are any.
+std::vector<Group> model_groups(const Model& model);
 
 }  // namespace undula

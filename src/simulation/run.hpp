@@ -10,6 +10,7 @@
 #include "kernels/device.hpp"
 #include "model/model.hpp"
 #include "store/result.hpp"
+#include "simulation/features.hpp"
 #include "store/destination.hpp"
 
 namespace undula {
@@ -17,7 +18,7 @@ namespace undula {
 struct Progress {
   std::int64_t step = 0;  ///< Steps done.
   double time = 0;
-  int iterations = 0;  ///< In the last step.
+  int iterations = 0;  ///< The solver's, in the last step.
   /// What that step gave cause to warn of; mostly empty.
   std::string warning = {};
 };
@@ -29,18 +30,18 @@ struct RunSummary {
   Status status = Status::running;  ///< Complete or interrupted.
   std::int64_t steps = 0;
   double time = 0;
-  std::int64_t first_step = 0;  ///< From which the run was resumed.
+  std::int64_t first_step = 0;  ///< The step from which the run was resumed.
   double wall_seconds = 0;      ///< From that step until the file is closed.
-  std::int64_t iterations = 0;  ///< Over all steps.
-  int most_iterations = 0;      ///< In one step.
+  std::int64_t iterations = 0;  ///< The solver's, summed over all steps.
+  int most_iterations = 0;      ///< The most in one step.
   bool accelerated = false;     ///< The solver turned to Anderson acceleration.
   /// The largest departure of the energy from that at t = 0, as a share of it and with its sign;
   /// none if that is zero, or zones add and remove energy.
   std::optional<double> energy_drift;
   double energy_drift_time = 0;     ///< When it was reached.
   double level_drift = 0;           ///< The change in volume over the domain's area, in m.
-  double highest_elevation = 0;     ///< In the snapshots and at the gauges.
-  std::int64_t breaking_steps = 0;  ///< Those in which a breaker took energy.
+  double highest_elevation = 0;     ///< In metres, over the snapshots and the gauges.
+  std::int64_t breaking_steps = 0;  ///< The steps in which a breaker took energy.
   double first_breaking_time = 0;
   /// What the finished run shows to be doubtful, besides the warnings on its way.
   std::vector<std::string> warnings;
@@ -49,15 +50,18 @@ struct RunSummary {
 /// The back end and the name, as a result file records them.
 std::string device_label(const Device& device);
 
+/// Stores a model that has not been run: all that does not depend on time.
+void store_checked(const Model& model, const Device& device, const Destination& destination);
+
 /// Leaves an old result and its checkpoint alone until the simulation has its memory. After a
 /// NumericalError the file ends with the last good state and is marked as failed, and that state is
 /// the checkpoint. Also throws EnvironmentError, and InputError if the destination is taken.
-RunSummary run_case(const Model& setup, const Device& device, const Destination& destination,
-                    const ProgressCallback& progress = {});
+RunSummary run_case(const Model& model, const Device& device, const Destination& destination,
+                    const ProgressCallback& progress = {}, const Features& extra = {});
 
-/// The same from the destination's checkpoint, for a case that was read against
+/// Does as `run_case` from the destination's checkpoint, for a case that was read against
 /// `find_earlier_run`. The result is touched only once the whole checkpoint has proved sound.
-RunSummary resume_case(const Model& setup, const Device& device, const Destination& destination,
-                       const ProgressCallback& progress = {});
+RunSummary resume_case(const Model& model, const Device& device, const Destination& destination,
+                       const ProgressCallback& progress = {}, const Features& extra = {});
 
 }  // namespace undula

@@ -2,39 +2,29 @@
 
 #include <stdexcept>
 
-#include "grid/split.hpp"
-#include "kernels/gather.hpp"
+#include "probes/probes.hpp"
+#include "simulation/failure.hpp"
 #include "stepping/stepper.hpp"
 
 namespace undula {
-namespace {
 
-std::vector<Point> positions_of(const std::vector<Gauge>& gauges) {
-  std::vector<Point> points;
-  points.reserve(gauges.size());
-  for (const Gauge& gauge : gauges) points.push_back({gauge.x, gauge.y});
-  return points;
+Simulation::Simulation(const Model& model, const Device& device, const Features& extra, Start start)
+    : executor_(std::make_unique<Executor>(device)), registry_(declare(model, extra)) {
+  const Grid& grid = model.site->grid;
+  if (grid.ranks != device.ranks->count() || grid.rank != device.ranks->rank()) {
+    throw std::logic_error("the grid is not split among the device's ranks");
+  }
+  stepper_ = Stepper::make(*executor_, *registry_, [&model](const Breakdown& breakdown) {
+    return explain(model, breakdown);
+  });
+  if (start == Start::now) begin();
 }
-
-const Device& matching(const Device& device, const Grid& grid) {
-  if (grid.ranks == device.ranks->count() && grid.rank == device.ranks->rank()) return device;
-  throw std::logic_error("the grid is not split among the device's ranks");
-}
-
-}  // namespace
-
-void split_among_ranks(Grid& grid, const Device& device) {
-  grid.ranks = device.ranks->count();
-  grid.rank = device.ranks->rank();
-}
-
-Simulation::Simulation(const Model& model, const Device& device, const std::vector<Gauge>& gauges)
-    : executor_(std::make_unique<Executor>(matching(device, model.site->grid))),
-      stepper_(Stepper::make(*executor_, model, positions_of(gauges))),
-      grid_(model.site->grid),
-      time_step_(model.numerics.time_step) {}
 
 Simulation::~Simulation() = default;
+
+void Simulation::begin() {
+  stepper_->begin();
+}
 
 void Simulation::step() {
   stepper_->step();
@@ -49,29 +39,27 @@ void Simulation::restore(const StateReader& reader) {
 }
 
 std::int64_t Simulation::steps_done() const {
-  return stepper_->steps_done();
+  return stepper_->present().step;
 }
 
 double Simulation::time() const {
-  return static_cast<double>(steps_done()) * time_step_;
+  return static_cast<double>(steps_done()) * registry_->model().numerics.time_step;
 }
 
 const Diagnostics& Simulation::diagnostics() const {
-  return stepper_->observation().diagnostics;
+  return registry_->context().shared<Diagnostics>();
 }
 
 std::span<const double> Simulation::gauges() const {
-  return stepper_->observation().gauges;
+  return registry_->context().shared<GaugeReadings>().eta;
 }
 
-void Simulation::read_surface(std::span<double> eta, std::span<double> phi) const {
-  stepper_->state().eta.download(eta);
-  stepper_->state().phi.download(phi);
+std::vector<double> Simulation::eta() const {
+  return registry_->evolving()[0].copies.at(stepper_->present().slot).download();
 }
 
-void Simulation::read_uplift(std::span<double> uplift) const {
-  if (stepper_->uplift() == nullptr) return;
-  gather_field(*executor_, Region::whole(layout_of(grid_)), stepper_->uplift(), uplift);
+std::vector<double> Simulation::phi() const {
+  return registry_->evolving()[1].copies.at(stepper_->present().slot).download();
 }
 
 bool Simulation::is_accelerated() const {

@@ -6,30 +6,32 @@
 #include <span>
 #include <vector>
 
+#include "base/saved_state.hpp"
 #include "kernels/device.hpp"
-#include "reading/read_case.hpp"
 #include "probes/diagnostics.hpp"
-#include "surface/memory.hpp"
+#include "simulation/features.hpp"
 
 namespace undula {
 
 class Executor;
-class StateReader;
-class StateWriter;
 class Stepper;
-
-/// Call it for a case's grid before it is run on the device.
-void split_among_ranks(Grid& grid, const Device& device);
 
 /// When ranks share it, they make every call together.
 class Simulation {
  public:
-  /// Solves for the flow at t = 0. Throws EnvironmentError or NumericalError.
-  Simulation(const Model& model, const Device& device, const std::vector<Gauge>& gauges = {});
+  enum class Start { now, later };
+
+  /// The model must outlive it. Unless that is left for `later`, it calls `begin`. Throws
+  /// EnvironmentError.
+  Simulation(const Model& model, const Device& device, const Features& extra = {},
+             Start start = Start::now);
+  Simulation(Model&&, const Device&) = delete;
   Simulation(const Simulation&) = delete;
   Simulation& operator=(const Simulation&) = delete;
   ~Simulation();
 
+  /// Solves for the flow at t = 0. Throws NumericalError.
+  void begin();
   /// Throws NumericalError, after which the observers below give the last good state.
   void step();
 
@@ -40,27 +42,27 @@ class Simulation {
   void restore(const StateReader& reader);
 
   [[nodiscard]] std::int64_t steps_done() const;
+  /// In seconds.
   [[nodiscard]] double time() const;
   [[nodiscard]] const Diagnostics& diagnostics() const;
-  /// The elevation at each gauge.
+  /// The elevation in metres at each of the model's gauges.
   [[nodiscard]] std::span<const double> gauges() const;
-  /// On the first rank, each span takes a value for every column.
-  void read_surface(std::span<double> eta, std::span<double> phi) const;
-  /// The same for a bed that moves. It does nothing if the bed stands.
-  void read_uplift(std::span<double> uplift) const;
+  /// The surface's elevation and potential at every column. Only the first rank gets any.
+  [[nodiscard]] std::vector<double> eta() const;
+  [[nodiscard]] std::vector<double> phi() const;
   /// Whether the solver has turned to Anderson acceleration.
   [[nodiscard]] bool is_accelerated() const;
-  /// Bytes held on the device now.
+  /// The bytes that are held on the device now.
   [[nodiscard]] std::size_t memory_used() const;
-  /// For timing kernels, and for outputs that work on the device.
+
   [[nodiscard]] Executor& executor() { return *executor_; }
+  [[nodiscard]] Registry& registry() { return *registry_; }
   [[nodiscard]] Stepper& stepper() { return *stepper_; }
 
  private:
   std::unique_ptr<Executor> executor_;
+  std::unique_ptr<Registry> registry_;
   std::unique_ptr<Stepper> stepper_;
-  Grid grid_;
-  double time_step_;
 };
 
 }  // namespace undula

@@ -1,6 +1,7 @@
 // The figures of a run's summary that build up from step to step.
 #pragma once
 
+#include "base/saved_state.hpp"
 #include "simulation/iteration_watch.hpp"
 #include "simulation/run.hpp"
 #include "probes/diagnostics.hpp"
@@ -8,8 +9,6 @@
 namespace undula {
 
 class Simulation;
-class StateReader;
-class StateWriter;
 
 class Tally {
  public:
@@ -18,9 +17,9 @@ class Tally {
 
   /// Call after each step. Returns a warning, or nothing.
   std::string count_step();
-  /// All that steps have given.
+  /// The warnings of all steps so far.
   [[nodiscard]] const std::vector<std::string>& warnings() const { return warnings_; }
-  /// Of the run from t = 0, however often it was resumed.
+  /// Sums up the run from t = 0, however often it was resumed.
   [[nodiscard]] RunSummary summary(const Model& model) const;
 
   void save(StateWriter& writer) const;

@@ -10,7 +10,7 @@
 namespace undula {
 namespace {
 
-/// Those of a value for every column, if there are any, that are this rank's.
+/// Picks this rank's values from those of all columns. If there are none, they are zero.
 std::vector<double> own_values(const Grid& grid, const std::vector<double>& all) {
   const Region part{layout_of(grid)};
   std::vector<double> own(static_cast<std::size_t>(part.count()));
@@ -23,7 +23,7 @@ std::vector<double> own_values(const Grid& grid, const std::vector<double>& all)
 
 }  // namespace
 
-void set_initial_state(Executor& executor, const Model& model, State& state) {
+void set_initial_surface(Executor& executor, const Model& model, Field<double>& eta_field, Field<double>& phi_field) {
   std::vector<double> eta = own_values(model.site->grid, model.sea.initial_eta);
   std::vector<double> phi = own_values(model.site->grid, model.sea.initial_phi);
   const IrregularWaves waves{model.sea.seas, model.sea.plane_waves};
@@ -31,7 +31,7 @@ void set_initial_state(Executor& executor, const Model& model, State& state) {
     add_initial_waves(executor, model.site->grid, waves.carried_by(model.site->grid), eta, phi);
   }
   const std::vector<double> reach = reach_of_waves(model);
-  for (auto [values, field] : {std::pair(&eta, &state.eta), {&phi, &state.phi}}) {
+  for (auto [values, field] : {std::pair(&eta, &eta_field), {&phi, &phi_field}}) {
     for (std::size_t column = 0; column < reach.size(); ++column) {
       (*values)[column] *= model.sea.starts_with_seas ? reach[column] : std::ceil(reach[column]);
     }

@@ -1,11 +1,12 @@
-// The surface at t = 0, on the device.
 #pragma once
 
+#include "kernels/field.hpp"
 #include "model/model.hpp"
-#include "surface/state.hpp"
 
 namespace undula {
 
-void set_initial_state(Executor& executor, const Model& model, State& state);
+/// Fills the two fields with the model's surface at t = 0, which is zero out of the water.
+void set_initial_surface(Executor& executor, const Model& model, Field<double>& eta_field,
+                         Field<double>& phi_field);
 
 }  // namespace undula

@@ -8,7 +8,7 @@
 namespace undula {
 namespace {
 
-/// Interpolation then loses 0.5% of the fastest component, and under 1e-4 of a typical one.
+/// The longest time in seconds between samples. Interpolation then loses 0.5% of the fastest component, and under 1e-4 of a typical one.
 double longest_interval(const IrregularWaves& waves) {
   double interval = std::numeric_limits<double>::infinity();
   for (const Sea& sea : waves.seas) {
@@ -30,20 +30,24 @@ double longest_interval(const IrregularWaves& waves) {
 
 }  // namespace
 
-SampledSea::SampledSea(Executor& executor, const Grid& grid, const IrregularWaves& waves,
-                       const Region& strip, double time_step, const std::int64_t* steps_done)
-    : executor_(executor),
+SampledSea::SampledSea(Context& context, const IrregularWaves& waves, const Region& strip)
+    : executor_(context.executor),
       strip_(strip.own()),
-      sum_(executor, grid, waves, strip_, strip),
-      samples_(executor, sum_.layout(), 2 * samples_kept),
-      moments_(executor, 3),
-      rate_moment_(executor, 1),
-      clock_{steps_done,
-             static_cast<int>(std::clamp(2 * longest_interval(waves) / time_step, 1.0, 64.0)),
-             moments_.data()},
-      interval_(clock_.half_steps_apart * time_step / 2) {}
+      sum_(executor_, context.grid, waves, strip_, strip),
+      samples_(executor_, sum_.layout(), 2 * samples_kept),
+      moments_(executor_, 3),
+      rate_moment_(executor_, 1) {
+  const double time_step = context.model.numerics.time_step;
+  const double half_steps = std::clamp(2 * longest_interval(waves) / time_step, 1.0, 64.0);
+  clock_ = {context.steps_done, static_cast<int>(half_steps), moments_.data()};
+  interval_ = clock_.half_steps_apart * time_step / 2;
+}
 
-std::size_t SampledSea::bytes(const IrregularWaves& waves, int nx, int ny) {
+std::size_t SampledSea::bytes(const IrregularWaves& waves, const Region& strip) {
+  const Region own = strip.own();
+  if (own.is_empty()) return 0;
+  const int nx = own.i1 - own.i0;
+  const int ny = own.j1 - own.j0;
   std::size_t components = 0;
   for (const Sea& sea : waves.seas) components += sea.components.size();
   const std::size_t of_each =

@@ -4,18 +4,18 @@
 #include <cstdint>
 
 #include "kernels/field.hpp"
+#include "stepping/context.hpp"
 #include "stepping/sea_sum.hpp"
 
 namespace undula {
 
 class SampledSea {
  public:
-  /// On this rank's part of `strip`, which must have one. `steps_done` is a counter on the device.
-  SampledSea(Executor& executor, const Grid& grid, const IrregularWaves& waves, const Region& strip,
-             double time_step, const std::int64_t* steps_done);
+  /// Covers this rank's part of `strip`, which must not be empty.
+  SampledSea(Context& context, const IrregularWaves& waves, const Region& strip);
 
-  /// For a strip of nx by ny nodes.
-  static std::size_t bytes(const IrregularWaves& waves, int nx, int ny);
+  /// The bytes that it takes on the device.
+  static std::size_t bytes(const IrregularWaves& waves, const Region& strip);
 
   /// Takes the samples that `step` needs, if they are not there. This cannot be recorded.
   void prepare(std::int64_t step);

@@ -73,7 +73,7 @@ class PhasesAlong {
   void start_afresh() {
     rotors_ = for_components(seas_, [&](const Sea& sea, const Component& component) {
       const double k = component.*wavenumber_;
-      return Rotor(k * (axis_.node(node_) - sea.*origin_), k * axis_.spacing());
+      return Rotor(k * (axis_.node(node_) - sea.*origin_), k * axis_.even_spacing());
     });
   }
 
@@ -177,7 +177,7 @@ SeaSum::Line SeaSum::line_of(const PlaneWave& wave, const Grid& grid, const Regi
                    distance(whole.i0, whole.j1 - 1), distance(whole.i1 - 1, whole.j1 - 1)});
   // As close as the nodes, or close enough to interpolate the shortest wave to a thousandth.
   const double of_nodes =
-      std::max(std::abs(cos) * grid.x.spacing(), std::abs(sin) * grid.y.spacing());
+      std::max(std::abs(cos) * grid.x.even_spacing(), std::abs(sin) * grid.y.even_spacing());
   const double step =
       of_nodes * std::clamp(std::floor(0.8 / (wave.highest_wavenumber * of_nodes)), 1.0, 8.0);
   constexpr int margin = AddPlaneWave::points / 2;
@@ -188,8 +188,8 @@ SeaSum::Line SeaSum::line_of(const PlaneWave& wave, const Grid& grid, const Regi
               .i0 = part.i0,
               .j0 = part.j0,
               .first_place = (distance(0, 0) - distances.first) / step,
-              .place_per_column = cos * grid.x.spacing() / step,
-              .place_per_row = sin * grid.y.spacing() / step,
+              .place_per_column = cos * grid.x.even_spacing() / step,
+              .place_per_row = sin * grid.y.even_spacing() / step,
               .length = distances.count,
               .lines = line.values.data()};
   return line;

@@ -17,7 +17,7 @@ struct IrregularWaves {
   std::vector<std::shared_ptr<const PlaneWave>> plane_waves;
 
   [[nodiscard]] bool empty() const { return seas.empty() && plane_waves.empty(); }
-  /// Without the components that the grid cannot carry.
+  /// A copy without the components that the grid cannot carry.
   [[nodiscard]] IrregularWaves carried_by(const Grid& grid) const;
 };
 
@@ -27,7 +27,7 @@ class SeaSum {
   SeaSum(Executor& executor, const Grid& grid, IrregularWaves waves, const Region& part,
          const Region& whole);
 
-  /// Of the part alone.
+  /// The layout of the part alone.
   [[nodiscard]] const Layout& layout() const { return layout_; }
 
   /// Fills 2 `samples_in_batch` planes: eta and phi at each time in turn.
@@ -50,7 +50,7 @@ class SeaSum {
   Buffer<Phasor> along_y_;
   Buffer<Phasor> at_middle_;
   Buffer<PairFactors> factors_;
-  double interval_ = 0;  ///< That `factors_` hold.
+  double interval_ = 0;  ///< The time in seconds between the samples that `factors_` are for.
   std::vector<Line> lines_;
 };
 

@@ -6,99 +6,94 @@
 
 #include <algorithm>
 #include <array>
-#include <cmath>
 #include <numeric>
-#include <optional>
 #include <stdexcept>
 
 #include "base/errors.hpp"
 #include "grid/discretisation.hpp"
 #include "grid/saved_field.hpp"
-#include "laplace/history.hpp"
-#include "laplace/solver.hpp"
-#include "surface/absorbing_walls.hpp"
-#include "processes/breaking/breakers.hpp"
-#include "simulation/failure.hpp"
-#include "surface/filter.hpp"
+#include "kernels/surface/advance_field.hpp"
+#include "kernels/surface/observe.hpp"
 #include "stepping/initial_surface.hpp"
-#include "surface/moving_bed.hpp"
-#include "surface/paddles.hpp"
-#include "surface/relaxation.hpp"
-#include "surface/surface_forcing.hpp"
-#include "stepping/wetness.hpp"
 
 namespace undula {
 namespace {
 
 constexpr int stages = History<float>::stages;
+/// The copy of each evolving field that holds the stages within a step.
+constexpr int within = 2;
 
-/// Whether the host follows every solve, or the device is left to take a whole step alone.
-enum class Host { watches, is_away };
+/// The shares of a step by which each stage's rate moves the running sum and the next stage.
+constexpr std::array<double, stages> to_sum{1.0 / 6, 1.0 / 3, 1.0 / 3, 0};
+constexpr std::array<double, stages> to_next{0.5, 0.5, 1, 1.0 / 6};
+
+/// When the host learns whether the solves have converged. Only `after_step` can be recorded.
+enum class Check { each_solve, after_step };
+
+int slot_of(std::int64_t step) {
+  return static_cast<int>(step % 2);
+}
 
 template <class Real>
 class RungeKutta final : public Stepper {
  public:
-  RungeKutta(Executor& executor, const Model& model, const std::vector<Point>& gauges)
+  RungeKutta(Executor& executor, Registry& registry, const Model& model, Explain explain)
       : executor_(executor),
-        setting_(model),
-        grid_(model.site->grid),
-        layout_(layout_of(grid_)),
-        gravity_(model.site->gravity),
+        registry_(registry),
+        site_(*model.site),
+        explain_(std::move(explain)),
         time_step_(model.numerics.time_step),
-        filter_(executor, model),
-        openings_(executor, model),
-        states_{State(executor, layout_), State(executor, layout_)},
-        stage_(executor, layout_),
+        eta_(registry.evolving()[0]),
+        phi_(registry.evolving()[1]),
         counter_(executor, 1),
-        solver_(executor, grid_, model.site->depth, model.site->walls.get(), model.numerics.solver,
-                Kernels::fastest, model.site->uplift ? Bed::moves : Bed::stands),
-        history_(executor, grid_, model.site->depth, model.site->walls.get(),
-                 model.numerics.solver),
-        forcing_(executor, model, openings_.view().share, counter_.data()),
-        relaxation_(executor, model, openings_.view(), counter_.data()),
-        paddles_(executor, model, solver_, counter_.data()),
-        absorbing_walls_(executor, model, solver_),
-        breakers_(executor, model, openings_.view()),
-        observer_(executor, model, openings_.view(), breakers_.onset(), gauges),
-        can_break_(model.numerics.breaking) {
-    if (model.site->uplift) bed_.emplace(executor, model, openings_.view().share, counter_.data());
-    set_initial_state(executor, model, states_[0]);
+        report_(executor, 1, Memory::shared),
+        solver_(executor, site_.grid, site_.depth, site_.walls.get(), model.numerics.solver,
+                Kernels::fastest, registry.bed),
+        history_(executor, site_.grid, site_.depth, site_.walls.get(), model.numerics.solver),
+        context_{.model = model,
+                 .grid = site_.grid,
+                 .executor = executor,
+                 .layout = registry.layout(),
+                 .stepper = *this,
+                 .wetness = registry.allocate(executor),
+                 .steps_done = counter_.data(),
+                 .solver = solver_,
+                 .history = history_,
+                 .forcing = {{model.sea.current.x, model.sea.current.y}}} {
+    set_initial_surface(executor, model, eta_.copies[0], phi_.copies[0]);
+    registry.make_processes(context_);
+  }
+
+  void begin() override {
     begin_here();
     // Steps differ only in which fields they use, and those come round again.
     const int cycle = std::lcm(2, history_.cycle());
     for (int n = cycle; n < 2 * cycle; ++n) {
-      recordings_.push_back(executor.queue().record([this, n] { launch_step(n, Host::is_away); }));
+      recordings_.push_back(record([this, n] { launch_step(n, Check::after_step); }));
     }
-  }
-
-  static MemoryNeed memory(const Grid& grid, const SolverOptions& options) {
-    const Layout layout = layout_of(grid);
-    const int zone_axes = (grid.x.periodic ? 0 : 1) + (grid.y.periodic || grid.is_flume() ? 0 : 1);
-    return {(3 + zone_axes) * State::bytes(layout) + LaplaceSolver<Real>::bytes(grid) +
-                History<Real>::length(options) * Field<Real>::bytes(layout, grid.nz - 1),
-            Anderson<Real>::bytes(layout, grid.nz - 1), Breakers::bytes(layout)};
   }
 
   void step() override {
     if (!is_primed_) start_afresh();
-    prepare_waves(steps_done_);
-    is_breaking_ = can_break_ && (observation_.starts_to_break || breakers_.any());
+    on_each(&Process::prepare, steps_done_);
+    on_host_.clear();
+    for (const auto& process : context_.processes) {
+      if (process->needs_host()) on_host_.push_back(process.get());
+    }
     was_accelerated_ = solver_.is_accelerated();
     if (!try_step()) {
       // A failure then depends on the state alone, from which a checkpoint can replay it.
       start_afresh();
-      take_watched_step();
+      take_checked_step();
     }
     is_primed_ = true;
-    if (is_breaking_) breakers_.accept(steps_done_);
-    observation_.diagnostics.breaking = breakers_.any();
     history_.learn(++steps_done_);
-    absorbing_walls_.end_step(state().eta.data());
+    on_each(&Process::accept, present());
   }
 
   void set_surface(std::span<const double> eta, std::span<const double> phi) override {
-    const std::vector<double> old_eta = state().eta.download();
-    const std::vector<double> old_phi = state().phi.download();
+    const std::vector<double> old_eta = eta_.copies.at(present().slot).download();
+    const std::vector<double> old_phi = phi_.copies.at(present().slot).download();
     try {
       upload(eta, phi);
       begin_here();
@@ -111,305 +106,299 @@ class RungeKutta final : public Stepper {
   void save(StateWriter& writer) const override {
     writer.write_number("state/step", steps_done_);
     writer.write_number("state/time", static_cast<double>(steps_done_) * time_step_);
-    save_field(writer, "state/eta", state().eta, layout_);
-    save_field(writer, "state/phi", state().phi, layout_);
-    observation_.save(writer);
-    breakers_.save(writer, steps_done_);
-    absorbing_walls_.save(writer);
+    registry_.save(writer, present());
     writer.write_number("guesses/accelerated", is_primed_ ? is_accelerated() : was_accelerated_);
     if (!is_primed_) return;
     history_.save(writer, steps_done_);
-    save_field(writer, "guesses/w", solver_.w(), layout_);
+    save_field(writer, "guesses/w", solver_.w(), context_.layout);
   }
 
   void restore(const StateReader& reader) override {
     if (steps_done_ > 0) throw std::logic_error("only a new simulation can be restored");
     steps_done_ = reader.number<std::int64_t>("state/step");
-    State& present = states_.at(steps_done_ % 2);
-    restore_field(reader, "state/eta", present.eta, layout_);
-    restore_field(reader, "state/phi", present.phi, layout_);
-    breakers_.restore(reader, steps_done_);
-    absorbing_walls_.restore(reader);
-    observation_.restore(reader);
-    observation_.gauges = observer_.read_gauges(present.eta.data());
-    observation_.diagnostics.breaking = breakers_.any();
+    registry_.restore(reader, present());
     if (reader.flag("guesses/accelerated")) solver_.accelerate();
     was_accelerated_ = solver_.is_accelerated();
     is_primed_ = history_.restore(reader, steps_done_);
     set_clocks();
-    if (is_primed_) restore_flow(reader);
+    if (is_primed_) {
+      // This leaves all as the last solve did. Solving again would move w by the tolerance.
+      set_up_solve(present());
+      restore_field(reader, "guesses/w", solver_.w(), context_.layout);
+    }
     executor_.queue().rejoin();
   }
 
-  [[nodiscard]] std::int64_t steps_done() const override { return steps_done_; }
-  [[nodiscard]] const State& state() const override { return states_.at(steps_done_ % 2); }
-  [[nodiscard]] const Observation& observation() const override { return observation_; }
+  [[nodiscard]] Stage present() const override { return stage_of(steps_done_, 0); }
   [[nodiscard]] bool is_accelerated() const override { return solver_.is_accelerated(); }
-  [[nodiscard]] const double* uplift() const override {
-    return bed_ ? bed_->uplift(steps_done_) : nullptr;
-  }
 
-  AnySolvedFlow solved_flow() override {
+  Stage solved() override {
     if (!is_primed_) start_afresh();
-    return SolvedFlow<Real>{state().fields(),
-                            flow(),
-                            relaxation_.rates(),
-                            history_.field_of(stages * steps_done_),
-                            &paddles_,
-                            &absorbing_walls_,
-                            steps_done_,
-                            breakers_.mixing_length(),
-                            bed_ ? &*bed_ : nullptr};
+    return present();
   }
 
  private:
-  [[nodiscard]] SurfaceFlow<Real> flow() const {
-    return {solver_.geometry(), solver_.w().data(), forcing_.view()};
+  template <class Hook, class... Arguments>
+  void on_each(Hook hook, Arguments&&... arguments) {
+    for (const auto& process : context_.processes) ((*process).*hook)(arguments...);
   }
 
-  [[nodiscard]] bool is_routine() const {
-    return !solver_.is_accelerated() && !executor_.is_profiling();
+  Work record(const Work& work) { return executor_.queue().record(work); }
+
+  [[nodiscard]] SurfaceFields surface(int slot) const {
+    return {eta_.copies.at(slot).data(), phi_.copies.at(slot).data()};
   }
 
-  void prepare_waves(std::int64_t step) {
-    relaxation_.prepare(step);
-    paddles_.prepare(step);
+  /// Stage 0 to 3 of step n, or with 4 its result.
+  [[nodiscard]] Stage stage_of(std::int64_t n, int stage) const {
+    const int slot = stage % stages == 0 ? slot_of(n + stage / stages) : within;
+    return {n, (stage + 1) / 2, stage == 0 || stage % 2 == 1, slot, surface(slot)};
   }
 
   bool try_step() {
-    if (is_routine()) return try_unwatched_step();
+    if (!solver_.is_accelerated() && !executor_.is_profiling()) return try_recorded_step();
     try {
-      take_watched_step();
+      take_checked_step();
     } catch (const NumericalError&) {
       return false;
     }
     return true;
   }
 
-  void take_watched_step() {
+  void take_checked_step() {
     is_primed_ = false;
-    launch_step(steps_done_, Host::watches);
-    if (observer_.collect(observation_)) return;
-    fail(states_.at((steps_done_ + 1) % 2), static_cast<double>(steps_done_ + 1), {});
+    launch_step(steps_done_, Check::each_solve);
+    if (!collect(false)) fail(stage_of(steps_done_, stages), {});
   }
 
-  bool try_unwatched_step() {
+  bool try_recorded_step() {
     is_primed_ = false;
-    if (is_breaking_) {
-      replay_with_breakers();
-    } else {
+    if (on_host_.empty()) {
       recordings_[steps_done_ % recordings_.size()]();
+    } else {
+      replay_in_halves();
     }
-    prepare_waves(steps_done_ + 1);  // While the device is busy.
-    return observer_.collect(observation_);
+    on_each(&Process::prepare, steps_done_ + 1);  // The device is busy meanwhile.
+    return collect(false);
   }
 
-  /// The host sizes the breakers' work, so it lies between two recordings.
-  void replay_with_breakers() {
+  void replay_in_halves() {
     const std::size_t cycle = recordings_.size();
     while (halves_.size() < cycle) {
       const auto n = static_cast<std::int64_t>(cycle + halves_.size());
-      halves_.push_back({executor_.queue().record([this, n] { integrate(n, Host::is_away); }),
-                         executor_.queue().record([this, n] { conclude(n, Host::is_away); })});
+      halves_.push_back({record([this, n] { integrate(n, Check::after_step); }),
+                         record([this, n] { conclude(n, Check::after_step); })});
     }
     const auto& [before, after] = halves_[steps_done_ % cycle];
     before();
-    dissipate(steps_done_);
+    work_on_host(steps_done_);
     after();
+  }
+
+  /// Waits for the device. Returns false if a solve has failed, or a process rejects the state.
+  bool collect(bool is_given) {
+    executor_.queue().wait();
+    const SolverStatus status = *report_.data();
+    return status.verdict == Verdict::converged &&
+           std::ranges::all_of(context_.processes,
+                               [&](auto& process) { return process->collect(status, is_given); });
   }
 
   void set_clocks() {
     counter_.upload({&steps_done_, 1});
-    prepare_waves(steps_done_);
-    relaxation_.begin_step();
-    paddles_.begin_step();
-    if (bed_) bed_->start_at(steps_done_);
+    on_each(&Process::prepare, steps_done_);
+    on_each(&Process::start_at, steps_done_);
   }
 
-  /// Solves for the present state from nothing, as if the run began here.
+  /// Solves for the present state from no guess, as if the run began here.
   void start_afresh() {
     solver_.reset();
     history_.restart(steps_done_);
     set_clocks();
-    evaluate(state(), steps_done_, 0, Host::watches);
+    solve(steps_done_, 0, Check::each_solve);
     is_primed_ = true;
   }
 
-  /// Into the memory at which recorded steps point.
+  /// The values go into the memory at which recorded steps point.
   void upload(std::span<const double> eta, std::span<const double> phi) {
     is_primed_ = false;
-    states_.at(steps_done_ % 2).eta.upload(eta);
-    states_.at(steps_done_ % 2).phi.upload(phi);
+    eta_.copies.at(present().slot).upload(eta);
+    phi_.copies.at(present().slot).upload(phi);
   }
 
-  /// For a state that no step has led to.
+  /// Solves for and measures a state that no step has led to.
   void begin_here() {
     start_afresh();
     measure(steps_done_, 0);
-    if (!observer_.collect_first(observation_)) fail(state(), static_cast<double>(steps_done_), {});
-    observation_.diagnostics.breaking = breakers_.any();
+    if (!collect(true)) fail(present(), {});
   }
 
-  /// Leaves all as the last solve did. Solving again would move w by the tolerance.
-  void restore_flow(const StateReader& reader) {
-    relaxation_.update(state().fields(), 0);
-    force(steps_done_, 0);
-    solver_.set_surface(state().eta.data(), state().phi.data());
-    restore_field(reader, "guesses/w", solver_.w(), layout_);
+  void launch_step(std::int64_t n, Check check) {
+    integrate(n, check);
+    if (check == Check::each_solve) work_on_host(n);
+    conclude(n, check);
   }
 
-  void launch_step(std::int64_t n, Host host) {
-    integrate(n, host);
-    if (host == Host::watches && is_breaking_) dissipate(n);
-    conclude(n, host);
-  }
-
-  void dissipate(std::int64_t n) {
-    breakers_.dissipate(n, flow(), states_.at((n + 1) % 2).fields(), stage_.fields());
-  }
-
-  void integrate(std::int64_t n, Host host) {
-    const State& next = states_.at((n + 1) % 2);
-    relaxation_.begin_step();
-    paddles_.begin_step();
-    if (bed_) bed_->begin_step(n);
+  void integrate(std::int64_t n, Check check) {
+    on_each(&Process::begin_step, n);
     for (int stage = 1; stage < stages; ++stage) {
       advance(n, stage - 1);
-      evaluate(stage_, n, stage, host);
+      on_each(&Process::after_stage, stage_of(n, stage));
+      solve(n, stage, check);
     }
     advance(n, stages - 1);
-    filter_.apply(stage_.fields(), next.fields());
+    StepEnd end{n, surface(within), surface(slot_of(n + 1))};
+    on_each(&Process::after_step, end);
+    if (end.surface.eta == surface(within).eta) copy(end.surface, end.spare);
+    on_each(&Process::after_stage, stage_of(n, stages));
   }
 
-  void conclude(std::int64_t n, Host host) {
-    evaluate(states_.at((n + 1) % 2), n, stages, host);
+  void work_on_host(std::int64_t n) {
+    for (Process* process : on_host_) {
+      process->after_step_on_host({n, surface(slot_of(n + 1)), surface(within)});
+    }
+  }
+
+  void conclude(std::int64_t n, Check check) {
+    solve(n, stages, check);
     measure(n + 1, 1);
   }
 
-  /// Of the state that step n starts from, to which the counter has `steps` to go.
+  /// Measures the state at the start of step n, then adds `steps` to the device's counter.
   void measure(std::int64_t n, int steps) {
-    const SurfaceFields state = states_.at(n % 2).fields();
-    if (bed_) {
-      observer_.measure_bed<Real>(state.phi,
-                                  {bed_->uplift(n), bed_->rise(), history_.field_of(stages * n)});
+    on_each(&Process::measure, stage_of(n, 0));
+    executor_.for_each_index(1,
+                             FinishStep{solver_.status(), counter_.data(), steps, report_.data()});
+  }
+
+  void set_up_solve(const Stage& stage) {
+    on_each(&Process::before_solve, stage);
+    solver_.set_surface(stage.surface.eta, stage.surface.phi);
+  }
+
+  /// Finds the flow under a stage of step n.
+  void solve(std::int64_t n, int number, Check check) {
+    const Stage stage = stage_of(n, number);
+    set_up_solve(stage);
+    std::vector<Work> sources;
+    for (const auto& process : context_.processes) {
+      if (Work add = process->sources(stage)) sources.push_back(std::move(add));
     }
-    observer_.measure(state, flow(), solver_.status(), counter_.data(), steps);
-  }
-
-  void force(std::int64_t n, int half_steps) {
-    forcing_.update(half_steps);
-    if (bed_) bed_->place(solver_, n, half_steps);
-  }
-
-  /// Finds the flow under `state`, which is stage 0 to 3 of step n, or with 4 its result.
-  void evaluate(const State& state, std::int64_t n, int stage, Host host) {
-    const int half_steps = (stage + 1) / 2;
-    relaxation_.update(state.fields(), half_steps);
-    if (stage == 0 || stage % 2 == 1) force(n, half_steps);  // The others share their times.
-    solver_.set_surface(state.eta.data(), state.phi.data());
-    solver_.set_sources({paddles_.sources(half_steps), absorbing_walls_.sources(state.eta.data())});
-    Field<Real>& psi = history_.guess(stages * n + stage);
-    if (host == Host::is_away) {
+    solver_.set_sources(std::move(sources));
+    Field<Real>& psi = history_.guess(stages * n + number);
+    if (check == Check::after_step) {
       solver_.launch_solve(psi.data());
       return executor_.rejoin();
     }
-
     const SolverStatus status = solver_.solve(psi);
     executor_.queue().rejoin();
-    if (status.verdict == Verdict::converged) return;
-    fail(state, static_cast<double>(n) + 0.5 * half_steps, status);
+    if (status.verdict != Verdict::converged) fail(stage, status);
   }
 
-  [[noreturn]] void fail(const State& state, double steps, const SolverStatus& status) const {
-    const Failure failure{setting_,
-                          steps * time_step_,
-                          status,
-                          solver_.depth().download(),
-                          state.eta.download(),
-                          state.phi.download()};
-    throw NumericalError(executor_.ranks().is_first() ? explain(failure) : "");
+  [[noreturn]] void fail(const Stage& stage, const SolverStatus& status) const {
+    const Breakdown breakdown{
+        (static_cast<double>(stage.step) + 0.5 * stage.half_steps) * time_step_, status,
+        solver_.depth().download(), eta_.copies.at(stage.slot).download(),
+        phi_.copies.at(stage.slot).download()};
+    throw NumericalError(executor_.ranks().is_first() ? explain_(breakdown) : "");
   }
 
-  /// Uses the rates of `stage`. Their weighted sum builds up where the next state will be.
+  /// Applies the rates of a stage. Their weighted sum builds up where the next state will be.
   void advance(std::int64_t n, int stage) {
-    constexpr std::array<double, stages> to_sum{1.0 / 6, 1.0 / 3, 1.0 / 3, 0};
-    constexpr std::array<double, stages> to_next{0.5, 0.5, 1, 1.0 / 6};
-    const SurfaceFields start = states_.at(n % 2).fields();
-    const SurfaceFields sum = states_.at((n + 1) % 2).fields();
+    on_each(&Process::add_rates, stage_of(n, stage));
+    advance_surface(n, stage);
+    for (std::size_t field = 2; field < registry_.evolving().size(); ++field) {
+      advance_field(registry_.evolving()[field], n, stage);
+    }
+  }
+
+  void advance_surface(std::int64_t n, int stage) {
+    const SurfaceFields start = surface(slot_of(n));
+    const SurfaceFields sum = surface(slot_of(n + 1));
+    const SurfaceFields next = surface(within);
     const bool is_last = stage == stages - 1;
-    const Region nodes{layout_, is_last ? max_halo : halo_of(grid_)};
-    executor_.for_each_node(nodes, Advance<Real>{.flow = flow(),
-                                                 .relaxation = relaxation_.rates(),
-                                                 .between_zones = relaxation_.between_zones(),
-                                                 .gravity = gravity_,
-                                                 .eta = stage == 0 ? start.eta : stage_.eta.data(),
+    const Region nodes{context_.layout, is_last ? max_halo : halo_of(site_.grid)};
+    executor_.for_each_node(nodes, Advance<Real>{.flow = context_.flow<Real>(),
+                                                 .strip_rates = context_.strip_rates,
+                                                 .between_strips = context_.between_strips,
+                                                 .gravity = site_.gravity,
+                                                 .eta = stage == 0 ? start.eta : next.eta,
                                                  .start = is_last ? sum : start,
                                                  .sum_so_far = stage == 0 ? start : sum,
                                                  .sum = is_last ? SurfaceFields{} : sum,
-                                                 .next = stage_.fields(),
+                                                 .next = next,
                                                  .to_sum = to_sum.at(stage) * time_step_,
                                                  .to_next = to_next.at(stage) * time_step_});
-    exchange(executor_, nodes, stage_.fields());
+    executor_.exchange<double>(nodes, {next.eta}, {next.phi});
+  }
+
+  void advance_field(const EvolvingField& field, std::int64_t n, int stage) {
+    double* start = field.copies.at(slot_of(n)).data();
+    double* sum = field.copies.at(slot_of(n + 1)).data();
+    double* next = field.at(stage_of(n, stage + 1));
+    const bool is_last = stage == stages - 1;
+    const Region nodes{context_.layout, halo_of(site_.grid)};
+    executor_.for_each_node(nodes, AdvanceField{.rate = field.rate.data(),
+                                                .start = is_last ? sum : start,
+                                                .sum_so_far = stage == 0 ? start : sum,
+                                                .sum = is_last ? nullptr : sum,
+                                                .next = next,
+                                                .to_sum = to_sum.at(stage) * time_step_,
+                                                .to_next = to_next.at(stage) * time_step_});
+    executor_.exchange<double>(nodes, {next});
+  }
+
+  void copy(SurfaceFields from, SurfaceFields to) {
+    const Region nodes{context_.layout, halo_of(site_.grid)};
+    for (const auto& [source, target] : {std::pair(from.eta, to.eta), {from.phi, to.phi}}) {
+      Combine<double> same{.sums = {target}};
+      same.terms.add(source);
+      executor_.for_each_node(nodes, same);
+      executor_.for_each_node(nodes, FillHalo<double>{.field = target});
+    }
+    executor_.exchange<double>(nodes, {to.eta}, {to.phi});
   }
 
   Executor& executor_;
-  Setting setting_;
-  Grid grid_;
-  Layout layout_;
-  double gravity_;
+  Registry& registry_;
+  const Site& site_;
+  Explain explain_;
   double time_step_;
-  SurfaceFilter filter_;
-  OpeningFields openings_;
-  std::array<State, 2> states_;  ///< Step n goes from number n % 2 to the other.
-  State stage_;
+  EvolvingField& eta_;
+  EvolvingField& phi_;
   Buffer<std::int64_t> counter_;  ///< `steps_done_`, for kernels.
+  Buffer<SolverStatus> report_;   ///< How the solves of the last step went.
   LaplaceSolver<Real> solver_;
   History<Real> history_;
-  SurfaceForcing forcing_;
-  std::optional<MovingBed<Real>> bed_;
-  Relaxation relaxation_;
-  Paddles<Real> paddles_;
-  AbsorbingWalls<Real> absorbing_walls_;
-  Breakers breakers_;
-  Observer observer_;
-  Observation observation_;
-  bool can_break_;
-  bool is_breaking_ = false;  ///< The step under way has breakers to look after.
+  Context context_;
+  std::vector<Process*> on_host_;  ///< The processes that need the host in the step under way.
   std::vector<Work> recordings_;
-  std::vector<std::array<Work, 2>> halves_;  ///< The same steps, parted where breakers come in.
+  std::vector<std::array<Work, 2>> halves_;  ///< The same steps, parted where the host comes in.
   std::int64_t steps_done_ = 0;
-  bool is_primed_ = false;        ///< The solver holds the flow under the present state.
-  bool was_accelerated_ = false;  ///< Before the last step was tried, for a replay of its failure.
+  bool is_primed_ = false;  ///< The solver holds the flow under the present state.
+  /// The solver's mode before the last step was tried, which a replay of its failure needs.
+  bool was_accelerated_ = false;
 };
 
 }  // namespace
 
-MemoryNeed memory_need(const Grid& grid, const SolverOptions& solver, double greatest_depth) {
-  return single_precision_suffices(grid, greatest_depth, solver)
-             ? RungeKutta<float>::memory(grid, solver)
-             : RungeKutta<double>::memory(grid, solver);
+void reserve_for_stepper(Registry& registry) {
+  const Site& site = *registry.model().site;
+  const Layout& layout = registry.layout();
+  const int levels = site.grid.nz - 1;
+  registry.in_precision([&]<class Real>(Real) {
+    const int guesses = History<Real>::length(registry.model().numerics.solver) * levels;
+    registry.reserve({LaplaceSolver<Real>::bytes(site.grid) + Field<Real>::bytes(layout, guesses) +
+                          Field<double>::bytes(layout, site.walls ? 1 : 0),
+                      (1 + guesses) * sizeof(Real),
+                      {{on_fall_back, Anderson<Real>::bytes(layout, levels)}}});
+  });
 }
 
-bool is_single_precision(const Model& model) {
-  return single_precision_suffices(model.site->grid, std::ranges::max(model.site->depth),
-                                   model.numerics.solver);
-}
-
-std::size_t Stepper::saved_bytes_per_column(const Model& model) {
-  const bool absorbs = model.site->walls && !model.site->walls->absorbing().empty();
-  const std::size_t state = 2 + (model.numerics.breaking ? 1 : 0) + (absorbs ? 1 : 0);
-  const std::size_t guesses =
-      1 + History<float>::length(model.numerics.solver) * (model.site->grid.nz - 1);
-  return state * sizeof(double) +
-         guesses * (is_single_precision(model) ? sizeof(float) : sizeof(double));
-}
-
-std::unique_ptr<Stepper> Stepper::make(Executor& executor, const Model& model,
-                                       const std::vector<Point>& gauges) {
-  if (is_single_precision(model)) {
-    return std::make_unique<RungeKutta<float>>(executor, model, gauges);
-  }
-  return std::make_unique<RungeKutta<double>>(executor, model, gauges);
+std::unique_ptr<Stepper> Stepper::make(Executor& executor, Registry& registry, Explain explain) {
+  return registry.in_precision([&]<class Real>(Real) -> std::unique_ptr<Stepper> {
+    return std::make_unique<RungeKutta<Real>>(executor, registry, registry.model(), explain);
+  });
 }
 
 }  // namespace undula

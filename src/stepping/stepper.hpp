@@ -1,39 +1,48 @@
-// Advances the surface in time.
+// Advances a registry's evolving fields in time.
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <span>
+#include <string>
 #include <vector>
 
-#include "model/model.hpp"
-#include "surface/memory.hpp"
-#include "surface/observer.hpp"
-#include "surface/solved_flow.hpp"
-#include "surface/state.hpp"
+#include "stepping/registry.hpp"
 
 namespace undula {
 
-class StateReader;
-class StateWriter;
+/// A state under which Laplace's equation could not be solved, or which a process rejected. The
+/// maps have a value for every column.
+struct Breakdown {
+  double time;  ///< In seconds.
+  SolverStatus solver;
+  std::vector<double> depth;  ///< At that time.
+  std::vector<double> eta;
+  std::vector<double> phi;
+};
 
-/// Whether Laplace's equation is solved in it.
-bool is_single_precision(const Model& model);
+/// The words for when a solver takes more memory, as `Cost::later` wants them.
+inline constexpr const char* on_fall_back = "if the solver falls back on Anderson acceleration";
 
-/// Hides the precision in which Laplace's equation is solved.
+/// Counts the memory of the stepper's solver, and the guesses that it saves.
+void reserve_for_stepper(Registry& registry);
+
 class Stepper {
  public:
+  /// Gives the message of the NumericalError for a breakdown, on the first rank.
+  using Explain = std::function<std::string(const Breakdown&)>;
+
   Stepper() = default;
   Stepper(const Stepper&) = delete;
   Stepper& operator=(const Stepper&) = delete;
   virtual ~Stepper() = default;
 
-  /// Solves for the flow at t = 0. Throws NumericalError.
-  static std::unique_ptr<Stepper> make(Executor& executor, const Model& model,
-                                       const std::vector<Point>& gauges);
+  /// Allocates the registry's fields, makes its processes, and sets the surface at t = 0.
+  static std::unique_ptr<Stepper> make(Executor& executor, Registry& registry, Explain explain);
 
-  /// The most that `save` writes.
-  static std::size_t saved_bytes_per_column(const Model& model);
+  /// Solves for the flow at t = 0. Call it once, before all below. Throws NumericalError.
+  virtual void begin() = 0;
 
   /// Throws NumericalError, and then keeps the state from before the step.
   virtual void step() = 0;
@@ -47,14 +56,12 @@ class Stepper {
   /// Only before the first step. With the guesses that were saved, what follows has the same bits.
   virtual void restore(const StateReader& reader) = 0;
 
-  [[nodiscard]] virtual std::int64_t steps_done() const = 0;
-  [[nodiscard]] virtual const State& state() const = 0;
-  [[nodiscard]] virtual const Observation& observation() const = 0;
+  /// The last state that was accepted. Its `step` is the number of steps done.
+  [[nodiscard]] virtual Stage present() const = 0;
+  /// That state, with the flow under it in the solver. This costs nothing unless a step has failed.
+  virtual Stage solved() = 0;
+  /// Whether the solver has turned to Anderson acceleration.
   [[nodiscard]] virtual bool is_accelerated() const = 0;
-  /// Of the bed under that state, on the device. Null if it stands.
-  [[nodiscard]] virtual const double* uplift() const = 0;
-  /// Costs nothing, unless a step has failed.
-  virtual AnySolvedFlow solved_flow() = 0;
 };
 
 }  // namespace undula

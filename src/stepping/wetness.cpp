@@ -8,10 +8,8 @@
 
 namespace undula {
 
-OpeningFields::OpeningFields(Executor& executor, const Model& model) {
-  if (!model.site->walls) return;
-  const Layout layout = layout_of(model.site->grid);
-  planes_ = Field<double>(executor, layout, 3);
+Openings fill_wetness(Executor& executor, const Site& site, Field<double>& planes) {
+  const Layout layout = layout_of(site.grid);
   // A link's mirror image is not its node's, so the halo is filled here.
   const int halo_y = layout.y.n > 1 ? max_halo : 0;
   const Region cells{layout,
@@ -22,17 +20,18 @@ OpeningFields::OpeningFields(Executor& executor, const Model& model) {
                      layout.y.last + halo_y};
   const std::ptrdiff_t first = layout.offset(cells.i0, cells.j0);
   std::vector<double> values(layout.offset(cells.i1, cells.j1 - 1) - first);
-  for (int plane = 0; plane < 3; ++plane) {
+  for (int plane = 0; plane < wetness_planes; ++plane) {
     for (int j = cells.j0; j < cells.j1; ++j) {
       for (int i = cells.i0; i < cells.i1; ++i) {
         values[layout.offset(i, j) - first] = plane == 0
-                                                  ? model.site->walls->share(i, j)
-                                                  : model.site->walls->opening(i, j, plane - 1);
+                                                  ? site.walls->share(i, j)
+                                                  : site.walls->opening(i, j, plane - 1);
       }
     }
-    executor.queue().copy(planes_.data(plane) + first, values.data(),
+    executor.queue().copy(planes.data(plane) + first, values.data(),
                           {.bytes = values.size() * sizeof(double)});
   }
+  return {planes.data(0), planes.data(1), planes.data(2)};
 }
 
 std::vector<double> reach_of_waves(const Model& model) {

@@ -1,4 +1,4 @@
-// What kernels that visit every node need to know of walls.
+// Where there is water, for the kernels that visit every node.
 #pragma once
 
 #include <vector>
@@ -9,21 +9,13 @@
 
 namespace undula {
 
-class OpeningFields {
- public:
-  OpeningFields(Executor& executor, const Model& model);
+inline constexpr int wetness_planes = 3;
 
-  /// Null without walls.
-  [[nodiscard]] Openings view() const {
-    return {planes_.data(0), planes_.data(1), planes_.data(2)};
-  }
+/// Fills the planes of a field from the site's walls, and returns their names for kernels.
+Openings fill_wetness(Executor& executor, const Site& site, Field<double>& planes);
 
- private:
-  Field<double> planes_;
-};
-
-/// The share of the case's waves that is imposed at each of this rank's columns: none on land, and
-/// less than all where they would have broken. Empty without walls.
+/// The share of the model's waves that is imposed at each of this rank's columns: none on land, and
+/// less than all where the water is too shallow for their height. It is empty without walls.
 std::vector<double> reach_of_waves(const Model& model);
 
 }  // namespace undula

@@ -5,9 +5,8 @@
 
 #include <algorithm>
 #include <cstring>
-#include <functional>
 #include <limits>
-#include <numeric>
+#include <map>
 #include <string_view>
 #include <utility>
 
@@ -24,9 +23,9 @@ Extent extent_of(const Shape& shape) {
   return {shape.begin(), shape.end()};
 }
 
-Shape shape_of(const Dimensions& dimensions) {
+Shape shape_of(const Variable& variable) {
   Shape shape;
-  for (const Dimension* dimension : dimensions) shape.push_back(dimension->length);
+  for (const Dimension& dimension : variable.dimensions) shape.push_back(dimension.length);
   return shape;
 }
 
@@ -50,13 +49,28 @@ void set_attribute(hid_t object, const char* name, hid_t type, const void* value
   check(H5Awrite(attribute, type, value));
 }
 
+void set_reals(hid_t object, const char* name, std::span<const double> values, hid_t type) {
+  const Handle attribute(H5Acreate2(object, name, type, hdf5::dataspace(Extent{values.size()}),
+                                    H5P_DEFAULT, H5P_DEFAULT));
+  check(H5Awrite(attribute, H5T_NATIVE_DOUBLE, values.data()));
+}
+
+void set_attributes(hid_t object, const std::vector<Attribute>& attributes) {
+  for (const auto& [name, value] : attributes) {
+    if (const auto* word = std::get_if<std::string>(&value)) {
+      set_word(object, name.c_str(), word->c_str());
+    } else if (const auto* real = std::get_if<double>(&value)) {
+      set_attribute(object, name.c_str(), H5T_NATIVE_DOUBLE, real);
+    } else {
+      set_reals(object, name.c_str(), std::get<std::vector<double>>(value), H5T_IEEE_F64LE);
+    }
+  }
+}
+
 /// CF wants the attribute to have the variable's own type.
 void mark_nan_as_missing(hid_t dataset, Storage storage) {
-  constexpr double nan = std::numeric_limits<double>::quiet_NaN();
-  if (storage == Storage::int32) return;
-  const Handle attribute(H5Acreate2(dataset, "_FillValue", file_type(storage),
-                                    hdf5::dataspace(Extent{1}), H5P_DEFAULT, H5P_DEFAULT));
-  check(H5Awrite(attribute, H5T_NATIVE_DOUBLE, &nan));
+  constexpr std::array nan{std::numeric_limits<double>::quiet_NaN()};
+  if (storage != Storage::int32) set_reals(dataset, "_FillValue", nan, file_type(storage));
 }
 
 Handle create_dataset(hid_t group, const Quantity& quantity, hid_t type, hid_t space,
@@ -83,10 +97,79 @@ void write_all(hid_t dataset, hid_t memory_type, const void* values) {
   check(H5Dwrite(dataset, memory_type, H5S_ALL, H5S_ALL, H5P_DEFAULT, values));
 }
 
-void attach(hid_t dataset, const Dimensions& dimensions, unsigned first_axis = 0) {
-  for (unsigned i = 0; i < dimensions.size(); ++i) {
-    check(H5DSattach_scale(dataset, dimensions[i]->scale, first_axis + i));
+Handle write_numbers(hid_t group, const Variable& variable) {
+  std::vector<double> values(variable.size());
+  variable.read(values);
+  if (variable.blank) variable.blank(values);
+  Handle dataset =
+      create_fixed(group, variable.quantity, file_type(variable.storage), shape_of(variable));
+  write_all(dataset, H5T_NATIVE_DOUBLE, values.data());
+  if (variable.dimensions.size() > 1) mark_nan_as_missing(dataset, variable.storage);
+  return dataset;
+}
+
+Handle write_labels(hid_t group, const Variable& variable) {
+  std::vector<std::string> stored(variable.labels.size());
+  std::ranges::transform(variable.labels, stored.begin(), without_nul);
+  std::vector<const char*> pointers(stored.size());
+  std::ranges::transform(stored, pointers.begin(), [](const auto& label) { return label.c_str(); });
+  const Handle type = hdf5::string_type();
+  Handle dataset = create_fixed(group, variable.quantity, type, shape_of(variable));
+  write_all(dataset, type, static_cast<const void*>(pointers.data()));
+  return dataset;
+}
+
+Handle create_series(hid_t group, const Variable& variable, std::size_t expected_rows) {
+  const hid_t type = file_type(variable.storage);
+  Shape shape = shape_of(variable);
+  shape.insert(shape.begin(), expected_rows);
+  const Extent chunk = extent_of(chunk_shape(shape, H5Tget_size(type)));
+  Extent extent = extent_of(shape);
+  Extent limit = extent;
+  extent.front() = 0;
+  limit.front() = H5S_UNLIMITED;
+  const int rank = static_cast<int>(shape.size());
+  const Handle space(H5Screate_simple(rank, extent.data(), limit.data()));
+  const Handle properties = hdf5::creation_properties(H5P_DATASET_CREATE);
+  check(H5Pset_chunk(properties, rank, chunk.data()));
+  check(H5Pset_fill_time(properties, H5D_FILL_TIME_NEVER));
+  Handle dataset = create_dataset(group, variable.quantity, type, space, properties);
+  if (rank > 1) mark_nan_as_missing(dataset, variable.storage);
+  return dataset;
+}
+
+/// A group's dimensions. netCDF holds each as a dataset that HDF5 calls a scale.
+class Scales {
+ public:
+  explicit Scales(hid_t group) : group_(group) {}
+
+  void add(const std::string& name, Handle dataset, const std::string& mark) {
+    check(H5DSset_scale(dataset, mark.c_str()));
+    scales_[name] = std::move(dataset);
   }
+
+  /// A dimension that has no coordinates is made when it is first used.
+  void attach(hid_t dataset, const Dimension& dimension, unsigned axis) {
+    const auto& [name, length] = dimension;
+    if (!scales_.contains(name)) {
+      // Readers know such a dimension by these very words.
+      add(name, create_fixed(group_, {name.c_str()}, H5T_IEEE_F32BE, {length}),
+          fmt::format("This is a netCDF dimension but not a netCDF variable.{:10}", length));
+    }
+    check(H5DSattach_scale(dataset, scales_.at(name), axis));
+  }
+
+  void attach_all(hid_t dataset, const Variable& variable, unsigned axis) {
+    for (const Dimension& dimension : variable.dimensions) attach(dataset, dimension, axis++);
+  }
+
+ private:
+  hid_t group_;
+  std::map<std::string, Handle> scales_;
+};
+
+Handle open_group(hid_t file, const std::string& name) {
+  return Handle(H5Gopen2(file, name == Group::root ? "/" : name.c_str(), H5P_DEFAULT));
 }
 
 }  // namespace
@@ -112,17 +195,6 @@ void set_integer(hid_t object, const char* name, int value) {
   set_attribute(object, name, H5T_NATIVE_INT, &value);
 }
 
-void set_real(hid_t object, const char* name, double value) {
-  set_attribute(object, name, H5T_NATIVE_DOUBLE, &value);
-}
-
-void set_reals(hid_t object, const char* name, std::span<const double> values) {
-  const Handle attribute(H5Acreate2(object, name, H5T_IEEE_F64LE,
-                                    hdf5::dataspace(Extent{values.size()}), H5P_DEFAULT,
-                                    H5P_DEFAULT));
-  check(H5Awrite(attribute, H5T_NATIVE_DOUBLE, values.data()));
-}
-
 std::string get_text(hid_t object, const char* name) {
   if (check(H5Aexists(object, name)) == 0) return {};
   const Handle attribute(H5Aopen(object, name, H5P_DEFAULT));
@@ -134,92 +206,76 @@ std::string get_text(hid_t object, const char* name) {
   return text;
 }
 
-Handle add_group(hid_t parent, const char* name) {
-  return Handle(H5Gcreate2(parent, name, H5P_DEFAULT, hdf5::creation_properties(H5P_GROUP_CREATE),
-                           H5P_DEFAULT));
+bool has_member(hid_t group, const std::string& name) {
+  return check(H5Lexists(group, name.c_str(), H5P_DEFAULT)) > 0;
 }
 
-Dimension add_dimension(hid_t group, const char* name, std::size_t length) {
-  Handle scale = create_fixed(group, {.name = name}, H5T_IEEE_F32BE, {length});
-  // Readers know such a dimension by these very words.
-  const auto mark =
-      fmt::format("This is a netCDF dimension but not a netCDF variable.{:10}", length);
-  check(H5DSset_scale(scale, mark.c_str()));
-  return {std::move(scale), length};
-}
-
-Dimension add_coordinate(hid_t group, const Quantity& quantity, std::span<const double> values) {
-  Handle scale = create_fixed(group, quantity, H5T_IEEE_F64LE, {values.size()});
-  write_all(scale, H5T_NATIVE_DOUBLE, values.data());
-  check(H5DSset_scale(scale, quantity.name));
-  return {std::move(scale), values.size()};
-}
-
-void add_variable(hid_t group, const Quantity& quantity, Storage storage,
-                  const Dimensions& dimensions, std::span<const double> values) {
-  const Handle dataset = create_fixed(group, quantity, file_type(storage), shape_of(dimensions));
-  write_all(dataset, H5T_NATIVE_DOUBLE, values.data());
-  if (dimensions.size() > 1) mark_nan_as_missing(dataset, storage);
-  attach(dataset, dimensions);
-}
-
-void add_labels(hid_t group, const Quantity& quantity, const Dimension& dimension,
-                const std::vector<std::string>& labels) {
-  std::vector<std::string> stored(labels.size());
-  std::ranges::transform(labels, stored.begin(), without_nul);
-  std::vector<const char*> pointers(labels.size());
-  std::ranges::transform(stored, pointers.begin(), [](const auto& label) { return label.c_str(); });
-  const Handle type = hdf5::string_type();
-  const Handle dataset = create_fixed(group, quantity, type, {dimension.length});
-  write_all(dataset, type, static_cast<const void*>(pointers.data()));
-  attach(dataset, {&dimension});
-}
-
-Table::Table(hid_t group, std::size_t expected_rows) : expected_rows_(expected_rows) {
-  add_series(group, time, Storage::float64, {});
-  check(H5DSset_scale(series_.front().dataset, time.name));
-}
-
-Table::Table(hid_t group) {
-  H5G_info_t members{};
-  check(H5Gget_info(group, &members));
-  for (hsize_t n = 0; n < members.nlinks; ++n) {
-    adopt_if_series(
-        Handle(H5Oopen_by_idx(group, ".", H5_INDEX_CRT_ORDER, H5_ITER_INC, n, H5P_DEFAULT)));
+std::size_t bytes_of(const Variable& variable) {
+  constexpr std::size_t label_overhead = 48;
+  std::size_t bytes = variable.size() * (variable.storage == Storage::float64 ? 8 : 4);
+  for (const std::string& label : variable.labels) bytes += label.size() + label_overhead;
+  for (const Attribute& attribute : variable.attributes) {
+    if (const auto* word = std::get_if<std::string>(&attribute.value)) bytes += word->size();
   }
-  if (series_.empty()) throw hdf5::Error("a group has no time axis");
+  return bytes;
+}
+
+void add_group(hid_t file, const Group& group) {
+  const Handle stored =
+      group.name == Group::root
+          ? open_group(file, group.name)
+          : Handle(H5Gcreate2(file, group.name.c_str(), H5P_DEFAULT,
+                              hdf5::creation_properties(H5P_GROUP_CREATE), H5P_DEFAULT));
+  if (group.attributes) set_attributes(stored, group.attributes());
+  Scales scales(stored);
+  for (const Variable& variable : group.constants) {
+    Handle dataset = (variable.read ? write_numbers : write_labels)(stored, variable);
+    set_attributes(dataset, variable.attributes);
+    const std::string name = variable.quantity.name;
+    if (variable.dimensions.size() == 1 && variable.dimensions.front().name == name) {
+      scales.add(name, std::move(dataset), name);
+    } else {
+      scales.attach_all(dataset, variable, 0);
+    }
+  }
+  if (group.series.empty()) return;
+  scales.add(time.name, create_series(stored, {time}, group.expected_rows), time.name);
+  for (const Variable& variable : group.series) {
+    const Handle dataset = create_series(stored, variable, group.expected_rows);
+    scales.attach(dataset, {time.name}, 0);
+    scales.attach_all(dataset, variable, 1);
+  }
+}
+
+Table::Table(hid_t file, const Group& group) {
+  const Handle stored = open_group(file, group.name);
+  const auto open = [&](const Variable& variable) {
+    if (!has_member(stored, variable.quantity.name)) return false;
+    Series series(Handle(H5Dopen2(stored, variable.quantity.name, H5P_DEFAULT)));
+    if (Shape(series.shape.begin() + 1, series.shape.end()) != shape_of(variable)) return false;
+    series_.push_back(std::move(series));
+    return true;
+  };
+  if (!open({time})) throw hdf5::Error("a group has no time axis");
+  is_whole_ = std::ranges::all_of(group.series, open);
   rows_ = series_.front().shape.front();
   for (const Series& series : series_) rows_ = std::min(rows_, series.shape.front());
 }
 
-void Table::adopt_if_series(Handle object) {
-  if (H5Iget_type(object) != H5I_DATASET) return;
-  const Handle space(H5Dget_space(object));
+Table::Series::Series(Handle opened)
+    : dataset(std::move(opened)), value_bytes(H5Tget_size(Handle(H5Dget_type(dataset)))) {
+  const Handle space(H5Dget_space(dataset));
   const int rank = check(H5Sget_simple_extent_ndims(space));
   Extent extent(rank);
-  Extent limit(rank);
-  check(H5Sget_simple_extent_dims(space, extent.data(), limit.data()));
-  if (rank == 0 || limit.front() != H5S_UNLIMITED) return;
-  Extent chunk(rank);
-  check(H5Pget_chunk(Handle(H5Dget_create_plist(object)), rank, chunk.data()));
-  const std::size_t value_bytes = H5Tget_size(Handle(H5Dget_type(object)));
-  series_.push_back({std::move(object), Shape(extent.begin(), extent.end()),
-                     Shape(chunk.begin(), chunk.end()), value_bytes});
-}
-
-std::vector<std::size_t> Table::widths() const {
-  std::vector<std::size_t> widths;
-  for (const Series& series : std::span(series_).subspan(1)) {
-    widths.push_back(std::accumulate(series.shape.begin() + 1, series.shape.end(), std::size_t{1},
-                                     std::multiplies()));
-  }
-  return widths;
+  check(H5Sget_simple_extent_dims(space, extent.data(), nullptr));
+  shape.assign(extent.begin(), extent.end());
+  check(H5Pget_chunk(Handle(H5Dget_create_plist(dataset)), rank, extent.data()));
+  chunk.assign(extent.begin(), extent.end());
 }
 
 std::optional<double> Table::last_time() const {
   if (rows_ == 0) return std::nullopt;
   const Series& times = series_.front();
-  if (times.shape.size() != 1) throw hdf5::Error("a group has no time axis");
   const Handle source(H5Dget_space(times.dataset));
   const hsize_t last = rows_ - 1;
   check(H5Sselect_elements(source, H5S_SELECT_SET, 1, &last));
@@ -232,31 +288,6 @@ std::optional<double> Table::last_time() const {
 void Table::cut_back(std::size_t rows) {
   for (Series& series : series_) series.resize(rows);
   rows_ = rows;
-}
-
-void Table::add(hid_t group, const Quantity& quantity, Storage storage,
-                const Dimensions& dimensions) {
-  add_series(group, quantity, storage, shape_of(dimensions));
-  if (!dimensions.empty()) mark_nan_as_missing(series_.back().dataset, storage);
-  check(H5DSattach_scale(series_.back().dataset, series_.front().dataset, 0));
-  attach(series_.back().dataset, dimensions, 1);
-}
-
-void Table::add_series(hid_t group, const Quantity& quantity, Storage storage, Shape shape) {
-  const std::size_t value_bytes = H5Tget_size(file_type(storage));
-  shape.insert(shape.begin(), expected_rows_);
-  const Shape chunk = chunk_shape(shape, value_bytes);
-  shape.front() = 0;
-
-  const int rank = static_cast<int>(shape.size());
-  Extent limit = extent_of(shape);
-  limit.front() = H5S_UNLIMITED;
-  const Handle space(H5Screate_simple(rank, extent_of(shape).data(), limit.data()));
-  const Handle properties = hdf5::creation_properties(H5P_DATASET_CREATE);
-  check(H5Pset_chunk(properties, rank, extent_of(chunk).data()));
-  check(H5Pset_fill_time(properties, H5D_FILL_TIME_NEVER));
-  series_.push_back({create_dataset(group, quantity, file_type(storage), space, properties), shape,
-                     chunk, value_bytes});
 }
 
 std::size_t Table::bytes_to_append(std::size_t rows) const {

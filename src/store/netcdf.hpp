@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "base/records.hpp"
 #include "store/chunks.hpp"
 #include "store/hdf5.hpp"
 
@@ -13,91 +14,58 @@ namespace undula::netcdf {
 
 using hdf5::Handle;
 
-enum class Storage { float32, float64, int32 };
-
-/// A variable's name and CF attributes. Those that are null are left out.
-struct Quantity {
-  const char* name = nullptr;
-  const char* long_name = nullptr;
-  const char* units = nullptr;
-  const char* standard_name = nullptr;
-  const char* axis = nullptr;
-  const char* coordinates = nullptr;
-  const char* grid_mapping = nullptr;
-};
-
-struct Dimension {
-  Handle scale;
-  std::size_t length = 0;
-};
-
-/// Slowest first.
-using Dimensions = std::vector<const Dimension*>;
-
-/// An attribute of type `char`, which every netCDF tool reads: for CF's own attributes.
+/// Sets an attribute of type `char`, which every netCDF tool reads. CF's own attributes need it.
 void set_word(hid_t object, const char* name, const char* word);
-/// An attribute of type `string`, UTF-8 of any length. Replaces an earlier value.
+/// Sets or replaces an attribute of type `string`, which is UTF-8 of any length.
 void set_text(hid_t object, const char* name, const std::string& text);
 void set_integer(hid_t object, const char* name, int value);
-void set_real(hid_t object, const char* name, double value);
-void set_reals(hid_t object, const char* name, std::span<const double> values);
 /// Empty if there is no such attribute.
 std::string get_text(hid_t object, const char* name);
 
-Handle add_group(hid_t parent, const char* name);
-/// A dimension that is only counted.
-Dimension add_dimension(hid_t group, const char* name, std::size_t length);
-/// A dimension with a variable of the same name.
-Dimension add_coordinate(hid_t group, const Quantity& quantity, std::span<const double> values);
-void add_variable(hid_t group, const Quantity& quantity, Storage storage,
-                  const Dimensions& dimensions, std::span<const double> values);
-void add_labels(hid_t group, const Quantity& quantity, const Dimension& dimension,
-                const std::vector<std::string>& labels);
+bool has_member(hid_t group, const std::string& name);
 
-/// Variables that grow together along the unlimited dimension `time` of their group.
+/// The bytes that a variable takes in the file at one time.
+std::size_t bytes_of(const Variable& variable);
+
+/// Writes a group's constants and attributes, and lays out its series with no rows.
+void add_group(hid_t file, const Group& group);
+
+/// The series of a stored group, which grow together along its unlimited dimension `time`.
 class Table {
  public:
-  /// `expected_rows` shapes the chunks, and is no limit.
-  Table(hid_t group, std::size_t expected_rows);
-  /// The table that the group already has.
-  explicit Table(hid_t group);
+  /// Opens the times, and those of the group's series that the file has with the same shape.
+  Table(hid_t file, const Group& group);
 
-  /// A variable of time and then `dimensions`.
-  void add(hid_t group, const Quantity& quantity, Storage storage,
-           const Dimensions& dimensions = {});
-
+  /// Whether that is all of them.
+  [[nodiscard]] bool is_whole() const { return is_whole_; }
   [[nodiscard]] std::size_t rows() const { return rows_; }
   [[nodiscard]] std::optional<double> last_time() const;
-  /// The values that each variable has at one time.
-  [[nodiscard]] std::vector<std::size_t> widths() const;
   void cut_back(std::size_t rows);
 
-  /// What the file grows by when so many rows are appended.
+  /// The bytes by which the file grows when so many rows are appended.
   [[nodiscard]] std::size_t bytes_to_append(std::size_t rows) const;
 
-  /// `values` holds the times, then each variable's values in the order of `add`.
+  /// `values` holds the times, then the values of each series.
   void append(std::size_t rows, std::span<const std::vector<double>> values);
-  /// Level 0 begins a row, with its time and the variables that have no levels. Those that have are
-  /// of time, level, y and x.
+  /// Appends one level of a row. Level 0 begins the row, and brings its time and the series that
+  /// have no levels.
   void append_level(std::size_t level, std::span<const std::vector<double>> values);
 
  private:
   struct Series {
-    Handle dataset;
-    Shape shape;
-    Shape chunk;
-    std::size_t value_bytes = 0;
-
+    explicit Series(Handle opened);
     void resize(std::size_t rows);
     void append(std::size_t rows, const double* values);
     void write(const Shape& start, const Shape& count, const double* values) const;
+
+    Handle dataset;
+    Shape shape;
+    Shape chunk;
+    std::size_t value_bytes;
   };
 
-  void add_series(hid_t group, const Quantity& quantity, Storage storage, Shape shape);
-  void adopt_if_series(Handle object);
-
-  std::size_t expected_rows_ = 0;
   std::size_t rows_ = 0;
+  bool is_whole_ = true;
   std::vector<Series> series_;
 };
 

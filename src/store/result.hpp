@@ -1,33 +1,52 @@
-// What a run needs to know of a result file in order to go on with it.
+// What a result file says of its run.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <limits>
 #include <map>
 #include <optional>
 #include <string>
-
-#include "store/result.hpp"
+#include <string_view>
+#include <vector>
 
 namespace undula {
+
+/// It is raised only when a file could no longer be read as its predecessors are.
+inline constexpr int format_version = 1;
+
+std::string_view program_version();
+
+/// A case that was only `checked` has no time steps.
+enum class Status { running, complete, interrupted, failed, checked };
+inline constexpr std::array status_names{"running", "complete", "interrupted", "failed", "checked"};
+
+inline std::string name_of(Status status) {
+  return status_names.at(static_cast<std::size_t>(status));
+}
+
+/// The texts at the top of a result.
+struct ResultHeader {
+  std::string title;
+  std::string case_yaml;
+  std::string device;
+  std::vector<std::string> warnings;
+};
 
 /// How far a result had got.
 struct ResultPosition {
   std::string run_id;  ///< A checksum of the case and device with which the file was made.
-  /// The length of each time axis: "surface", "diagnostics", and those of "gauges", "kinematics",
-  /// "columns" and "volume" that the file has.
-  std::map<std::string, std::uint64_t> rows;
-  double highest_elevation = -std::numeric_limits<double>::infinity();
+  std::map<std::string, std::uint64_t> rows;  ///< The length of each group's time axis.
+  double highest_elevation = -std::numeric_limits<double>::infinity();  ///< In metres.
 
   bool operator==(const ResultPosition&) const = default;
 };
 
-/// What a result says of its run.
 struct StoredRun {
   std::string case_yaml;
   Status status = Status::running;
   std::string run_id;  ///< Empty if the file has none.
-  /// In seconds, of the latest row of any group; after a full disk they may end at different times.
+  /// The time in seconds of the latest row. After a full disk the groups may end at different times.
   std::optional<double> time_reached;
 };
 

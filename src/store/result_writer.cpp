@@ -17,26 +17,18 @@ namespace fs = std::filesystem;
 
 namespace {
 
-/// One to fill, one to store, and one to ride out a slow write. The first of several ranks keeps
-/// just one of a map, which may be far larger than its own part of the grid.
-int blocks_of(ResultFile::Table table, const Grid& grid) {
-  const bool is_map = table == ResultFile::surface || table == ResultFile::volume;
-  return is_map && grid.ranks > 1 ? 1 : 3;
+/// A row that has levels, and is too large to be gathered with others, is never held whole.
+bool goes_by_level(const Group& group) {
+  return group.levels > 1 && sizeof(double) * group.series.front().size() > gathered_chunk_bytes;
 }
 
-/// A volume too large for its rows to be gathered in blocks is never held whole.
-bool goes_by_level(const Model& setup) {
-  return sizeof(double) * setup.output.volume.columns() * setup.site->grid.nz >
-         gathered_chunk_bytes;
+std::size_t level_width(const Group& group, const Variable& variable) {
+  return variable.size() / (group.has_levels(variable) ? group.levels : 1);
 }
 
-/// Of a block's variables.
-std::vector<std::size_t> held_widths(const Model& setup, FlowGroup group) {
-  std::vector<std::size_t> widths = row_widths(setup, group);
-  if (group == FlowGroup::volume && goes_by_level(setup)) {
-    std::ranges::fill(widths, setup.output.volume.columns());
-  }
-  return widths;
+/// The number of values that a buffer holds of one row of a series.
+std::size_t held_width(const Group& group, const Variable& variable) {
+  return goes_by_level(group) ? level_width(group, variable) : variable.size();
 }
 
 }  // namespace
@@ -51,32 +43,31 @@ StoredRun read_stored_run(const Destination& destination) {
   }
 }
 
-ResultWriter::ResultWriter(const Model& setup, const Destination& destination)
-    : destination_(destination.locked()),
-      dry_(setup),
-      dry_in_volume_(setup, setup.output.volume),
-      goes_by_level_(goes_by_level(setup)) {
-  for (const auto& [table, widths] : ResultFile::tables_of(setup)) {
-    add_pool(table, table == ResultFile::volume ? held_widths(setup, FlowGroup::volume) : widths,
-             blocks_of(table, setup.site->grid));
+double buffer_bytes(const Group& group) {
+  double values = 0;
+  for (const Variable& variable : group.series) {
+    values += static_cast<double>(held_width(group, variable)) * group.buffers;
   }
+  for (const Variable& variable : group.constants) {
+    if (group.is_final) values += static_cast<double>(variable.size());
+  }
+  return sizeof(double) * values;
 }
 
-ResultWriter::ResultWriter(const Model& setup, const Destination& destination,
-                           const std::string& device)
-    : ResultWriter(setup, destination) {
-  destination_.require_writable();
-  queue_.wait(post([&] { create(setup, device); }));
-  is_open_ = true;
-}
-
-ResultWriter::ResultWriter(const Model& setup, const Destination& destination,
-                           const std::string& device, const ResultPosition& position)
-    : ResultWriter(setup, destination) {
-  highest_elevation_ = position.highest_elevation;
-  read_stored_run(destination_);  // For what it says of a file that is no result.
-  queue_.wait(post(
-      [&] { file_ = std::make_unique<ResultFile>(destination_.path, setup, device, position); }));
+ResultWriter::ResultWriter(const Destination& destination, const ResultHeader& header,
+                           std::vector<Group> groups, const std::optional<ResultPosition>& position)
+    : destination_(destination.locked()), groups_(std::move(groups)) {
+  for (const Group& group : groups_) add_pool(group);
+  if (position) {
+    highest_elevation_ = position->highest_elevation;
+    read_stored_run(destination_);  // It explains best why a file is no result.
+    queue_.wait(post([&] {
+      file_ = std::make_unique<ResultFile>(destination_.path, header, groups_, *position);
+    }));
+  } else {
+    destination_.require_writable();
+    queue_.wait(post([&] { create(header); }));
+  }
   is_open_ = true;
 }
 
@@ -88,87 +79,46 @@ ResultWriter::~ResultWriter() {
   }
 }
 
-double ResultWriter::buffer_bytes(const Grid& grid) {
-  return 2 * sizeof(double) * static_cast<double>(grid.columns()) *
-         blocks_of(ResultFile::surface, grid);
-}
-
-double ResultWriter::flow_buffer_bytes(const Model& setup) {
-  double values = 0;
-  for (const FlowGroup group : flow_groups) {
-    for (const std::size_t width : held_widths(setup, group)) {
-      values +=
-          static_cast<double>(width) * blocks_of(ResultFile::table_of(group), setup.site->grid);
+void ResultWriter::append(const std::string& name, double time) {
+  Pool& pool = pools_.at(name);
+  const Group& group = pool.group;
+  const bool by_level = goes_by_level(group);
+  for (int level = 0; level < group.levels; ++level) {
+    Block& block = pool.blocks[pool.filling];
+    queue_.wait(block.stored);
+    block.values[0][block.rows] = time;
+    std::vector<std::span<double>> row(group.series.size());
+    for (std::size_t n = 0; n < row.size(); ++n) {
+      const Variable& variable = group.series[n];
+      if (level > 0 && !group.has_levels(variable)) continue;
+      const std::size_t width = level_width(group, variable);
+      const std::size_t first = by_level ? 0 : block.rows * variable.size() + level * width;
+      row[n] = std::span(block.values[n + 1]).subspan(first, width);
     }
+    group.read_level(level, row);
+    if (!by_level) continue;
+    is_mid_row_ = level + 1 < group.levels;
+    pool.hand_over(post([this, &group, &block, level] {
+      finish_values(group, block, 1);
+      file_->append_level(group.name, level, block.values);
+    }));
   }
-  if (const Grid& grid = setup.site->grid; setup.site->uplift) {
-    values += static_cast<double>(grid.columns()) * blocks_of(ResultFile::surface, grid);
+  Block& block = pool.blocks[pool.filling];
+  if (!by_level && ++block.rows == block.values[0].size()) send(pool);
+}
+
+void ResultWriter::add_final(const std::string& name) {
+  // The values are read here, since only this thread may use the device and the ranks.
+  Group group = *std::ranges::find(groups_, name, &Group::name);
+  for (Variable& variable : group.constants) {
+    std::vector<double> values(variable.size());
+    variable.read(values);
+    variable.read = [values = std::move(values)](std::span<double> room) {
+      std::ranges::copy(values, room.begin());
+    };
   }
-  if (setup.output.statistics.count() > 0) {
-    values += StatisticsMaps::count * static_cast<double>(setup.site->grid.columns());
-  }
-  return sizeof(double) * values;
-}
-
-void ResultWriter::write_surface(double time, const SurfaceSource& source) {
-  std::vector<std::span<double>> row = next_row(begin_row(ResultFile::surface, time));
-  row.resize(3);
-  source(row[0], row[1], row[2]);
-  end_row(ResultFile::surface);
-}
-
-void ResultWriter::write_gauges(double time, std::span<const double> eta) {
-  Block& block = begin_row(ResultFile::gauges, time);
-  std::copy(eta.begin(), eta.end(), &block.values[1][block.rows * eta.size()]);
-  end_row(ResultFile::gauges);
-}
-
-void ResultWriter::write_diagnostics(double time, const Diagnostics& diagnostics) {
-  Block& block = begin_row(ResultFile::diagnostics, time);
-  block.values[1][block.rows] = diagnostics.iterations;
-  block.values[2][block.rows] = diagnostics.residual;
-  block.values[3][block.rows] = diagnostics.energy;
-  block.values[4][block.rows] = diagnostics.volume;
-  end_row(ResultFile::diagnostics);
-}
-
-void ResultWriter::write_flow(FlowGroup group, double time, const RowSource& source) {
-  const int table = ResultFile::table_of(group);
-  source(next_row(begin_row(table, time)));
-  end_row(table);
-}
-
-void ResultWriter::write_volume(double time, int levels, const LevelSource& source) {
-  if (goes_by_level_) return write_by_level(time, levels, source);
-  write_flow(FlowGroup::volume, time, [&](Row row) {
-    const std::size_t columns = row.back().size();
-    for (int level = 0; level < levels; ++level) {
-      std::vector<std::span<double>> parts;
-      for (const std::span<double> values : row) {
-        parts.push_back(level * columns < values.size() ? values.subspan(level * columns, columns)
-                                                        : std::span<double>());
-      }
-      source(level, parts);
-    }
-  });
-}
-
-void ResultWriter::write_by_level(double time, int levels, const LevelSource& source) {
-  Pool& pool = pools_.at(ResultFile::volume);
-  for (int level = 0; level < levels; ++level) {
-    Block& block = begin_row(ResultFile::volume, time);
-    std::vector<std::span<double>> row = next_row(block);
-    if (level > 0) std::fill(row.begin() + volume_quantities, row.end(), std::span<double>());
-    source(level, row);
-    is_mid_row_ = level + 1 < levels;
-    block.stored = post([this, &block, level] { store_level(block, level); });
-    pool.filling = (pool.filling + 1) % pool.blocks.size();
-  }
-}
-
-void ResultWriter::write_statistics(const Model& setup, const StatisticsMaps& maps) {
   send_all();
-  queue_.wait(post([&] { file_->add_statistics(setup, maps); }));
+  queue_.wait(post([&] { file_->add(group); }));
 }
 
 void ResultWriter::write_warnings(const std::vector<std::string>& warnings) {
@@ -204,49 +154,32 @@ void ResultWriter::finish(Status status, const std::string& failure) {
   destination_.lock = nullptr;
 }
 
-void ResultWriter::add_pool(int table, const std::vector<std::size_t>& widths, int blocks) {
-  const std::size_t rows =
-      std::max<std::size_t>(gathered_chunk_bytes / sizeof(double) / widths.front(), 1);
-  pools_[table].blocks.resize(blocks);
-  for (Block& block : pools_[table].blocks) {
+void ResultWriter::add_pool(const Group& group) {
+  if (group.series.empty()) return;
+  const std::size_t rows = std::max<std::size_t>(
+      gathered_chunk_bytes / sizeof(double) / group.series.front().size(), 1);
+  Pool& pool = pools_.emplace(group.name, Pool{group}).first->second;
+  pool.blocks.resize(group.buffers);
+  for (Block& block : pool.blocks) {
     block.values.emplace_back(rows);
-    for (const std::size_t width : widths) block.values.emplace_back(rows * width);
+    for (const Variable& variable : group.series) {
+      block.values.emplace_back(rows * held_width(group, variable));
+    }
   }
 }
 
-ResultWriter::Block& ResultWriter::begin_row(int table, double time) {
-  Pool& pool = pools_.at(table);
-  Block& block = pool.blocks[pool.filling];
-  queue_.wait(block.stored);
-  block.values[0][block.rows] = time;
-  return block;
-}
-
-std::vector<std::span<double>> ResultWriter::next_row(Block& block) {
-  std::vector<std::span<double>> row;
-  for (std::vector<double>& values : std::span(block.values).subspan(1)) {
-    const std::size_t width = values.size() / block.values[0].size();
-    row.push_back(std::span(values).subspan(block.rows * width, width));
-  }
-  return row;
-}
-
-void ResultWriter::end_row(int table) {
-  Block& block = pools_[table].blocks[pools_[table].filling];
-  if (++block.rows == block.values[0].size()) send(table);
-}
-
-void ResultWriter::send(int table) {
-  Pool& pool = pools_[table];
+void ResultWriter::send(Pool& pool) {
   Block& block = pool.blocks[pool.filling];
   const std::size_t rows = std::exchange(block.rows, 0);
   if (rows == 0) return;
-  block.stored = post([this, table, &block, rows] { store(table, block, rows); });
-  pool.filling = (pool.filling + 1) % pool.blocks.size();
+  pool.hand_over(post([this, &group = pool.group, &block, rows] {
+    finish_values(group, block, rows);
+    file_->append(group.name, rows, block.values);
+  }));
 }
 
 void ResultWriter::send_all() {
-  for (const auto& entry : pools_) send(entry.first);
+  for (auto& [name, pool] : pools_) send(pool);
 }
 
 WorkQueue::Ticket ResultWriter::post(std::function<void()> job) {
@@ -265,12 +198,12 @@ WorkQueue::Ticket ResultWriter::post(std::function<void()> job) {
   });
 }
 
-void ResultWriter::create(const Model& setup, const std::string& device) {
+void ResultWriter::create(const ResultHeader& header) {
   const fs::path draft = destination_.companion("part");
   std::error_code ignored;
   fs::remove(draft, ignored);  // A kill may have left it.
   try {
-    auto file = std::make_unique<ResultFile>(draft, setup, device);
+    auto file = std::make_unique<ResultFile>(draft, header, groups_);
     destination_.require_writable();  // Another program may have taken the name since.
     std::error_code error;
     fs::rename(draft, destination_.target(), error);
@@ -283,24 +216,16 @@ void ResultWriter::create(const Model& setup, const std::string& device) {
   }
 }
 
-void ResultWriter::store(int table, Block& block, std::size_t rows) {
-  for (std::vector<double>& values : std::span(block.values).subspan(1)) {
-    if (table == ResultFile::surface) dry_.blank(values);
-    if (table == ResultFile::volume) dry_in_volume_.blank(values);
+void ResultWriter::finish_values(const Group& group, Block& block, std::size_t rows) {
+  for (std::size_t n = 0; n < group.series.size(); ++n) {
+    const Variable& variable = group.series[n];
+    const auto values = std::span(block.values[n + 1]).first(rows * held_width(group, variable));
+    if (variable.blank) variable.blank(values);
+    if (!variable.is_elevation) continue;
+    double highest = highest_elevation_;
+    for (const double eta : values) highest = std::max(highest, eta);  // This order skips NaN.
+    highest_elevation_ = highest;
   }
-  file_->append(static_cast<ResultFile::Table>(table), rows, block.values);
-  if (table != ResultFile::surface && table != ResultFile::gauges) return;
-  const std::size_t width = block.values[1].size() / block.values[0].size();
-  double highest = highest_elevation_;
-  for (const double eta : std::span(block.values[1]).first(rows * width)) {
-    highest = std::max(highest, eta);  // In this order it passes over NaN.
-  }
-  highest_elevation_ = highest;
-}
-
-void ResultWriter::store_level(Block& block, int level) {
-  for (const std::span<double> values : next_row(block)) dry_in_volume_.blank(values);
-  file_->append_level(level, block.values);
 }
 
 void ResultWriter::fail_to_write(const std::string& cause) {

@@ -1,10 +1,12 @@
-#include "surface/absorbing_walls.hpp"
-
+// Coasts and structures that take up part of a wave, as flows through their faces.
 #include <algorithm>
 #include <cmath>
 #include <numbers>
 
 #include "grid/saved_field.hpp"
+#include "kernels/walls/outflow.hpp"
+#include "processes/processes.hpp"
+#include "walls/lists.hpp"
 #include "waves/dispersion.hpp"
 
 namespace undula {
@@ -33,13 +35,14 @@ struct Passage {
       : kh(waves != nullptr ? depth * wavenumber_of(waves->wave.omega, depth, gravity) : 1e-6),
         at_surface(std::sqrt(gravity / depth * kh / std::tanh(kh))) {}
 
-  /// cosh(kh sigma) / cosh(kh), in a form that cannot overflow.
+  /// The share of it at a height sigma above the bed: cosh(kh sigma) / cosh(kh), in a form that cannot overflow.
   [[nodiscard]] double profile(double sigma) const {
     return (std::exp(kh * (sigma - 1)) + std::exp(-kh * (sigma + 1))) / (1 + std::exp(-2 * kh));
   }
 };
 
-/// Held to what RK4 can follow, which a node with walls on several sides may exceed.
+/// The outflow for each metre of elevation. It is held to what RK4 can follow, which a node with
+/// walls on several sides may exceed.
 double gain_of(const Model& model, const AbsorbingNode& node, const Passage& passage) {
   const double spacing = model.site->grid.least_spacing();
   const double drained =
@@ -48,7 +51,7 @@ double gain_of(const Model& model, const AbsorbingNode& node, const Passage& pas
   return std::min(node.admittance * passage.at_surface, fastest / drained);
 }
 
-/// Taking the node's own value would reflect up to half the phase between it and the wall.
+/// Extrapolates to the wall. The node's own value would reflect up to half the phase between it and the wall.
 Stencil<1> value_at_wall(const Walls& walls, const AbsorbingNode& node) {
   Stencil<1> stencil{node.id};
   stencil.add(node.id, 1);
@@ -76,107 +79,118 @@ std::vector<Real> modal_profiles(const std::vector<Passage>& passages,
   return profiles;
 }
 
-}  // namespace
-
 template <class Real>
-AbsorbingWalls<Real>::AbsorbingWalls(Executor& executor, const Model& model,
-                                     const LaplaceSolver<Real>& solver)
-    : executor_(executor), solver_(solver), lists_(executor), halo_(halo_of(model.site->grid)) {
-  if (!model.site->walls || model.site->walls->absorbing().empty()) return;
-  const WaveSource* waves = leading_waves(model);
-  std::vector<Passage> passages;
-  std::vector<double> gains;
-  std::vector<Stencil<1>> at_wall;
-  const Places places(*model.site->walls, model.site->grid, halo_);
-  for (const AbsorbingNode& node : model.site->walls->absorbing()) {
-    columns_.push_back(node.id);
-    if (!places.owns(node.id)) continue;
-    own_.push_back(columns_.size() - 1);
-    passages.emplace_back(waves, model.site->depth[node.id], model.site->gravity);
-    gains.push_back(gain_of(model, node, passages.back()));
-    at_wall.push_back(value_at_wall(*model.site->walls, node));
+class AbsorbingWalls final : public Process {
+ public:
+  explicit AbsorbingWalls(Context& context)
+      : executor_(context.executor),
+        solver_(context.solver.as<Real>()),
+        lists_(executor_),
+        halo_(halo_of(context.grid)) {
+    const Model& model = context.model;
+    const Walls& walls = *model.site->walls;
+    const WaveSource* waves = leading_waves(model);
+    std::vector<Passage> passages;
+    std::vector<double> gains;
+    std::vector<Stencil<1>> at_wall;
+    const Places places(walls, context.grid, halo_);
+    for (const AbsorbingNode& node : walls.absorbing()) {
+      columns_.push_back(node.id);
+      if (!places.owns(node.id)) continue;
+      own_.push_back(columns_.size() - 1);
+      passages.emplace_back(waves, model.site->depth[node.id], model.site->gravity);
+      gains.push_back(gain_of(model, node, passages.back()));
+      at_wall.push_back(value_at_wall(walls, node));
+    }
+    levels_ = {executor_, own_.size()};
+    const Outlets outlets{lists_.nodes(places, at_wall), lists_.weights<double>(places, at_wall),
+                          lists_.store(gains), levels_.data()};
+    const std::vector<double>& stiffness = solver_.vertical().stiffness;
+    find_ = {.outlets = outlets,
+             .depth = solver_.depth().data(),
+             .flow = {solver_.geometry(), solver_.w().data(), {context.forcing.current}},
+             .outflow = lists_.store(std::vector<Real>(gains.size()))};
+    add_ = {.list = outlets.list,
+            .outflow = find_.outflow,
+            .profile = lists_.store(modal_profiles<Real>(passages, solver_.vertical())),
+            .stiffness = lists_.store(std::vector<Real>(stiffness.begin(), stiffness.end())),
+            .couplings = static_cast<Real>(solver_.multigrid().finest_couplings())};
+    const double omega = waves != nullptr ? waves->wave.omega : 0;
+    follow_ = {.outlets = outlets,
+               .share = model.numerics.time_step * omega / (2 * std::numbers::pi * periods_of_lag)};
   }
-  levels_ = {executor, own_.size()};
-  const Outlets outlets{lists_.nodes(places, at_wall), lists_.weights<double>(places, at_wall),
-                        lists_.store(gains), levels_.data()};
-  const std::vector<double>& stiffness = solver.vertical().stiffness;
-  find_ = {
-      .outlets = outlets,
-      .depth = solver.depth().data(),
-      .flow = {solver.geometry(), solver.w().data(), {{model.sea.current.x, model.sea.current.y}}},
-      .outflow = lists_.store(std::vector<Real>(gains.size()))};
-  add_ = {.list = outlets.list,
-          .outflow = find_.outflow,
-          .profile = lists_.store(modal_profiles<Real>(passages, solver.vertical())),
-          .stiffness = lists_.store(std::vector<Real>(stiffness.begin(), stiffness.end())),
-          .couplings = static_cast<Real>(solver.multigrid().finest_couplings())};
-  const double omega = waves != nullptr ? waves->wave.omega : 0;
-  follow_ = {.outlets = outlets,
-             .share = model.numerics.time_step * omega / (2 * std::numbers::pi * periods_of_lag)};
-}
 
-template <class Real>
-Work AbsorbingWalls<Real>::sources(const double* eta) {
-  return find_and_add(eta, solver_);
-}
+  Work sources(const Stage& stage) override { return find_and_add(stage.surface.eta, solver_); }
 
-template <class Real>
-Work AbsorbingWalls<Real>::accelerations(const LaplaceSolver<Real>& solver) {
-  if (!columns_.empty()) {
+  void join_rate_solve(InEitherPrecision<RateSolve> any) override {
     // The rate at a wall is interpolated from those at nodes, some of which other ranks own.
     const Region nodes{add_.list.layout, halo_};
     const Geometry<Real>& geometry = solver_.geometry();
     executor_.exchange<Real>(nodes, {geometry.eta.x}, {geometry.eta.y});
     executor_.exchange<Real>(nodes, {geometry.phi.x}, {geometry.phi.y});
     executor_.exchange<Real>(nodes, {solver_.w().data()});
+    RateSolve<Real>& solve = any.as<Real>();
+    solve.sources.push_back(find_and_add(nullptr, solve.solver));
   }
-  return find_and_add(nullptr, solver);
-}
 
-template <class Real>
-Work AbsorbingWalls<Real>::find_and_add(const double* eta, const LaplaceSolver<Real>& solver) {
-  find_.eta = eta;
-  for_each_listed(executor_, add_.list, find_);
-  add_.level = solver.multigrid().level(0);
-  return [this] { for_each_listed(executor_, add_.list, add_, add_.level.modes); };
-}
+  void accept(const Stage& state) override {
+    follow_.eta = state.surface.eta;
+    if (follow_.share > 0) for_each_listed(executor_, add_.list, follow_);
+  }
 
-template <class Real>
-void AbsorbingWalls<Real>::end_step(const double* eta) {
-  follow_.eta = eta;
-  if (follow_.share > 0) for_each_listed(executor_, add_.list, follow_);
-}
+  /// The levels are saved as a map, which does not depend on how the nodes are listed.
+  void save(StateWriter& writer, const Stage& /*state*/) const override {
+    const std::vector<double> own_levels = levels_.download();
+    std::vector<double> levels(columns_.size());
+    for (std::size_t n = 0; n < own_.size(); ++n) levels[own_[n]] = own_levels[n];
+    executor_.ranks().merge(levels);
+    writer.write(saved_levels, field_form<double>(add_.list.layout),
+                 [&](std::size_t /*plane*/, std::span<std::byte> bytes) {
+                   const std::span<double> map = values_in<double>(bytes);
+                   if (map.empty()) return;
+                   std::ranges::fill(map, 0.0);
+                   for (std::size_t n = 0; n < levels.size(); ++n) map[columns_[n]] = levels[n];
+                 });
+  }
 
-/// As a map, which does not depend on how the nodes are listed.
-template <class Real>
-void AbsorbingWalls<Real>::save(StateWriter& writer) const {
-  if (columns_.empty()) return;
-  const std::vector<double> own_levels = levels_.download();
-  std::vector<double> levels(columns_.size());
-  for (std::size_t n = 0; n < own_.size(); ++n) levels[own_[n]] = own_levels[n];
-  executor_.ranks().merge(levels);
-  writer.write(saved_levels, field_form<double>(add_.list.layout),
-               [&](std::size_t /*plane*/, std::span<std::byte> bytes) {
-                 const std::span<double> map = values_in<double>(bytes);
-                 if (map.empty()) return;
-                 std::ranges::fill(map, 0.0);
-                 for (std::size_t n = 0; n < levels.size(); ++n) map[columns_[n]] = levels[n];
-               });
-}
+  void restore(const StateReader& reader, const Stage& /*state*/) override {
+    std::vector<double> levels;
+    reader.read(saved_levels, field_form<double>(add_.list.layout),
+                [&](std::size_t /*plane*/, std::span<std::byte> bytes) {
+                  const std::span<double> map = values_in<double>(bytes);
+                  for (const std::size_t n : own_) levels.push_back(map[columns_[n]]);
+                });
+    levels_.upload(levels);
+  }
 
-template <class Real>
-void AbsorbingWalls<Real>::restore(const StateReader& reader) {
-  if (columns_.empty()) return;
-  std::vector<double> levels;
-  reader.read(saved_levels, field_form<double>(add_.list.layout),
-              [&](std::size_t /*plane*/, std::span<std::byte> bytes) {
-                const std::span<double> map = values_in<double>(bytes);
-                for (const std::size_t n : own_) levels.push_back(map[columns_[n]]);
-              });
-  levels_.upload(levels);
-}
+ private:
+  /// Finds the flows under `eta`, or without it their rates. Returns what adds them to `solver`.
+  Work find_and_add(const double* eta, const LaplaceSolver<Real>& solver) {
+    find_.eta = eta;
+    for_each_listed(executor_, add_.list, find_);
+    add_.level = solver.multigrid().level(0);
+    return [this] { for_each_listed(executor_, add_.list, add_, add_.level.modes); };
+  }
 
-template class AbsorbingWalls<float>;
-template class AbsorbingWalls<double>;
+  Executor& executor_;
+  const LaplaceSolver<Real>& solver_;
+  Lists lists_;
+  std::vector<std::size_t> columns_;  ///< The columns beside the walls,
+  std::vector<std::size_t> own_;      ///< and the places among them of this rank's.
+  Buffer<double> levels_;             ///< The mean level in metres behind each of this rank's.
+  int halo_;
+  FindOutflow<Real> find_{};
+  AddOutflow<Real> add_{};
+  FollowMeanLevel follow_{};
+};
+
+}  // namespace
+
+void add_absorbing_walls(Registry& registry) {
+  const auto& walls = registry.model().site->walls;
+  if (!walls || walls->absorbing().empty()) return;
+  registry.reserve({.saved_per_column = sizeof(double)});
+  registry.in_precision([&]<class Real>(Real) { registry.process<AbsorbingWalls<Real>>(); });
+}
 
 }  // namespace undula

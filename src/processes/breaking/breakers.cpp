@@ -5,19 +5,18 @@
 
 #include "grid/discretisation.hpp"
 #include "grid/saved_field.hpp"
-#include "surface/state.hpp"
 
 namespace undula {
 namespace {
 
-/// Only a surface that has blown up asks for more, and its solve is about to fail.
+/// The most passes of mixing in a step. Only a surface that has blown up asks for more, and its solve is about to fail.
 constexpr double most_passes = 2000;
 
 constexpr const char* saved_length = "state/mixing_length";
 
 Links links_of(const Grid& grid, Openings openings) {
-  const double dx = grid.x.spacing();
-  const double dy = grid.is_flume() ? dx : grid.y.spacing();
+  const double dx = grid.x.even_spacing();
+  const double dy = grid.is_flume() ? dx : grid.y.even_spacing();
   return {.openings = openings,
           .row = layout_of(grid).row,
           .spacing = {dx, dy},
@@ -27,7 +26,7 @@ Links links_of(const Grid& grid, Openings openings) {
 /// In the outer quarter of a zone the mirror bends the surface, which is no wave's.
 std::vector<double> where_allowed(const Axis& axis, const Zone& lower, const Zone& upper) {
   const auto covers = [&](const Zone& zone, int from_wall) {
-    return zone.type != Zone::Type::none && from_wall * axis.spacing() < zone.width / 4;
+    return zone.type != Zone::Type::none && from_wall * axis.even_spacing() < zone.width / 4;
   };
   std::vector<double> allowed(axis.n);
   for (int i = 0; i < axis.n; ++i) {
@@ -48,8 +47,8 @@ Breakers::Breakers(Executor& executor, const Model& model, Openings openings)
       allowed_y_(axis_table(executor, where_allowed(model.site->grid.y, model.site->zone(south),
                                                     model.site->zone(north)))),
       onset_{.gravity = model.site->gravity,
-             .dx = model.site->grid.x.spacing(),
-             .dy = model.site->grid.is_flume() ? 0 : model.site->grid.y.spacing(),
+             .dx = model.site->grid.x.even_spacing(),
+             .dy = model.site->grid.is_flume() ? 0 : model.site->grid.y.even_spacing(),
              .allowed_x = allowed_x_.data(),
              .allowed_y = allowed_y_.data()},
       links_(links_of(model.site->grid, openings)) {}
@@ -85,7 +84,7 @@ void Breakers::dissipate(std::int64_t n, const SurfaceFlow<Real>& flow, SurfaceF
   if (rate_ > 0) mix(state, scratch);
 }
 
-/// By three nodes, which outruns any front at a step that RK4 can take.
+/// Spreads the breakers by three nodes, which outruns any front at a step that RK4 can take.
 void Breakers::spread(SurfaceFields scratch, const Field<double>& result) {
   const std::array fields{scratch.eta, scratch.phi, scratch.eta, result.data()};
   for (std::size_t pass = 1; pass < fields.size(); ++pass) {
@@ -114,20 +113,20 @@ void Breakers::mix(SurfaceFields state, SurfaceFields scratch) {
            .to = scratch};
   for (int done = 0; done < 2 * pairs; ++done) {
     executor_.for_each_node({layout_, halo_}, pass);
-    exchange(executor_, {layout_, halo_}, pass.to);
+    executor_.exchange<double>({layout_, halo_}, {pass.to.eta}, {pass.to.phi});
     std::swap(pass.from, pass.to);
   }
 }
 
 void Breakers::accept(std::int64_t n) {
   mixing_length_ = rate_ > 0 ? lengths_.at((n + 1) % 2).data() : nullptr;
-  if (any()) return;
+  if (mixing_length_ != nullptr) return;
   // The next breaker may start on a step of either parity.
   for (Field<double>& length : lengths_) length.clear();
 }
 
 void Breakers::save(StateWriter& writer, std::int64_t n) const {
-  if (any()) save_field(writer, saved_length, lengths_.at(n % 2), layout_);
+  if (mixing_length_ != nullptr) save_field(writer, saved_length, lengths_.at(n % 2), layout_);
 }
 
 void Breakers::restore(const StateReader& reader, std::int64_t n) {

@@ -4,14 +4,12 @@
 #include <array>
 #include <cstdint>
 
+#include "base/saved_state.hpp"
 #include "kernels/field.hpp"
 #include "kernels/surface/breaking.hpp"
 #include "model/model.hpp"
 
 namespace undula {
-
-class StateReader;
-class StateWriter;
 
 /// All that lasts from step to step is the mixing length. It takes no memory until a wave breaks.
 class Breakers {
@@ -29,15 +27,13 @@ class Breakers {
   /// Step n is final, and `dissipate` was part of it.
   void accept(std::int64_t n);
 
-  /// The breakers that step n starts with.
+  /// Saves the breakers that step n starts with.
   void save(StateWriter& writer, std::int64_t n) const;
   /// Only before the first `dissipate`.
   void restore(const StateReader& reader, std::int64_t n);
 
   [[nodiscard]] const BreakerOnset& onset() const { return onset_; }
-  /// Whether the present state has a breaker.
-  [[nodiscard]] bool any() const { return mixing_length_ != nullptr; }
-  /// Positive in a breaker and zero elsewhere, or null if there is none.
+  /// The present state's, in metres: zero outside a breaker, and null if there is none.
   [[nodiscard]] const double* mixing_length() const { return mixing_length_; }
 
  private:
@@ -57,7 +53,7 @@ class Breakers {
   std::array<Field<double>, 2> lengths_;  ///< Step n goes from number n % 2 to the other.
   Field<double> viscosity_;
   Buffer<double> fastest_;
-  double rate_ = 0;  ///< Of mixing, in the step that was last tried.
+  double rate_ = 0;  ///< The fastest rate of mixing in 1/s, in the step that was last tried.
   const double* mixing_length_ = nullptr;
 };
 

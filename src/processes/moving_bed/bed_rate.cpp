@@ -1,8 +1,7 @@
-#include "flow/bed_rate.hpp"
+#include "processes/moving_bed/bed_rate.hpp"
 
 #include "grid/discretisation.hpp"
 #include "kernels/flow/bed_rate.hpp"
-#include "surface/moving_bed.hpp"
 
 namespace undula {
 
@@ -30,24 +29,23 @@ DerivativeFields<Real> BedRate<Real>::differentiate(double* field, int number,
 }
 
 template <class Real>
-void BedRate<Real>::apply(const SolvedFlow<Real>& solved, LaplaceSolver<Real>& solver) {
-  MovingBed<Real>& bed = *solved.bed;
-  const std::int64_t n = solved.steps_done;
-  bed.place(solver, n, 0);
+void BedRate<Real>::apply(RateSolve<Real>& solve, const Real* psi, double* rise,
+                          const std::array<const double*, 3>& uplifts) {
+  LaplaceSolver<Real>& solver = solve.solver;
   RateThroughBed<Real> rate{.of_depth = solver.geometry().depth,
-                            .rise = bed.rise(),
+                            .rise = rise,
                             .lift = scratch_.data(),
-                            .uplifts = {bed.uplift(n, -1), bed.uplift(n), bed.uplift(n, 1)},
+                            .uplifts = uplifts,
                             .per_half_step2 = 4 / (time_step_ * time_step_),
                             .rate = through_bed()};
   executor_.for_each_node(
       nodes_, PotentialOnBed<Real>{
-                  .phi = solved.state.phi, .psi = solved.psi, .potential = scratch_.data()});
+                  .phi = solve.state.surface.phi, .psi = psi, .potential = scratch_.data()});
   rate.of_potential = differentiate(scratch_.data(), 0, solver);
-  rate.of_rise = differentiate(bed.rise(), 1, solver);
+  rate.of_rise = differentiate(rise, 1, solver);
   executor_.for_each_node(nodes_, LiftOnBed<Real>{.of_depth = rate.of_depth,
                                                   .of_potential = rate.of_potential,
-                                                  .rise = bed.rise(),
+                                                  .rise = rise,
                                                   .lift = scratch_.data()});
   rate.of_lift = differentiate(scratch_.data(), 2, solver);
   executor_.for_each_node(nodes_, rate);

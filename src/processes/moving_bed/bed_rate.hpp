@@ -2,7 +2,7 @@
 #pragma once
 
 #include "laplace/solver.hpp"
-#include "surface/solved_flow.hpp"
+#include "stepping/process.hpp"
 
 namespace undula {
 
@@ -13,8 +13,10 @@ class BedRate {
 
   static std::size_t bytes(const Layout& layout);
 
-  /// Gives `solver` the present bed, and what passes through it of the rate's gradient.
-  void apply(const SolvedFlow<Real>& solved, LaplaceSolver<Real>& solver);
+  /// Gives the solver what passes through the bed of the rate's gradient. `rise` is the bed's
+  /// velocity, and `uplifts` are those of half a step before the state, at it and after it.
+  void apply(RateSolve<Real>& solve, const Real* psi, double* rise,
+             const std::array<const double*, 3>& uplifts);
 
   /// Its halo is not exchanged.
   [[nodiscard]] Real* through_bed() const { return rounded_.data(rounded_planes - 1); }

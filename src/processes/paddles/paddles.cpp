@@ -1,9 +1,11 @@
-#include "surface/paddles.hpp"
-
+// Pistons and flaps, as flows through the walls.
 #include <cmath>
 #include <limits>
 
 #include "grid/discretisation.hpp"
+#include "kernels/surface/paddle.hpp"
+#include "processes/processes.hpp"
+#include "stepping/sampled_sea.hpp"
 #include "waves/wavemaker.hpp"
 
 namespace undula {
@@ -14,7 +16,7 @@ class MeasuredMotion final : public PlaneWave {
  public:
   MeasuredMotion(Paddle paddle, double time_step)
       : paddle_(std::move(paddle)), time_step_(time_step) {
-    highest_omega = std::numeric_limits<double>::infinity();  // So every stage gets its own sample.
+    highest_omega = std::numeric_limits<double>::infinity();  // Every stage then gets its own sample.
   }
 
   [[nodiscard]] std::vector<SurfaceValue> sample(EvenPoints times,
@@ -26,7 +28,7 @@ class MeasuredMotion final : public PlaneWave {
   }
 
  private:
-  /// Averaged over a step, so that ripples in the measurements which the steps cannot follow do not
+  /// The velocity in m/s, averaged over a step so that ripples in the measurements which the steps cannot follow do not
   /// pass for slow motion. The mean over two steps takes out the error of second order.
   [[nodiscard]] double velocity(double t) const {
     const auto& position = paddle_.measured_position;
@@ -68,11 +70,13 @@ IrregularWaves motion_of(const Model& model, const Paddle& paddle, int side) {
   return motion.carried_by(model.site->grid);
 }
 
+/// The sources that a velocity of 1 m/s gives, for each vertical mode and each node of the wall.
 template <class Real>
 std::vector<Real> unit_sources(const Model& model, const Paddle& paddle, int side,
                                const VerticalOperator& vertical) {
   const Region wall = strip_along(model.site->grid, side, 1).own();
-  const double spacing = (side / 2 == 0 ? model.site->grid.x : model.site->grid.y).spacing();
+  const Axis& across = side / 2 == 0 ? model.site->grid.x : model.site->grid.y;
+  const double spacing = across.spacing(side % 2 == 0 ? 0 : across.n - 1);
   std::vector<Real> sources;
   for (std::size_t mode = 0; mode < vertical.stiffness.size(); ++mode) {
     for (int j = wall.j0; j < wall.j1; ++j) {
@@ -91,69 +95,63 @@ std::vector<Real> unit_sources(const Model& model, const Paddle& paddle, int sid
   return sources;
 }
 
-}  // namespace
-
 template <class Real>
-Paddles<Real>::Paddles(Executor& executor, const Model& model, const LaplaceSolver<Real>& solver,
-                       const std::int64_t* steps_done)
-    : executor_(executor),
-      stiffness_(executor, std::vector<Real>(solver.vertical().stiffness.begin(),
-                                             solver.vertical().stiffness.end())) {
-  for (const int side : {west, east, south, north}) {
-    const Paddle* paddle = model.site->paddle(side);
-    const Region nodes = strip_along(model.site->grid, side, 1);
-    if (!paddle || nodes.own().is_empty()) continue;
-    Wall wall{
-        std::make_unique<SampledSea>(executor, model.site->grid, motion_of(model, *paddle, side),
-                                     nodes, model.numerics.time_step, steps_done),
-        {executor, unit_sources<Real>(model, *paddle, side, solver.vertical())}};
-    wall.add = {.wall = nodes.own(),
-                .sources = wall.sources.data(),
-                .stiffness = stiffness_.data(),
-                .inverse_d = solver.geometry().inverse_d,
-                .level = solver.multigrid().level(0),
-                .couplings = static_cast<Real>(solver.multigrid().finest_couplings())};
-    walls_.push_back(std::move(wall));
+class PaddleFlow final : public Process {
+ public:
+  PaddleFlow(Context& context, const Paddle* paddle, int side, const Region& wall)
+      : context_(context), velocity_(context, motion_of(context.model, *paddle, side), wall) {
+    const LaplaceSolver<Real>& solver = context.solver.as<Real>();
+    const std::vector<double>& stiffness = solver.vertical().stiffness;
+    stiffness_ = {context.executor, std::vector<Real>(stiffness.begin(), stiffness.end())};
+    sources_ = {context.executor,
+                unit_sources<Real>(context.model, *paddle, side, solver.vertical())};
+    add_ = {.wall = wall.own(),
+            .sources = sources_.data(),
+            .stiffness = stiffness_.data(),
+            .couplings = static_cast<Real>(solver.multigrid().finest_couplings())};
   }
-}
 
-template <class Real>
-void Paddles<Real>::prepare(std::int64_t step) {
-  for (Wall& wall : walls_) wall.velocity->prepare(step);
-}
+  void prepare(std::int64_t step) override { velocity_.prepare(step); }
+  void begin_step(std::int64_t /*step*/) override { velocity_.begin_step(); }
 
-template <class Real>
-void Paddles<Real>::begin_step() {
-  for (Wall& wall : walls_) wall.velocity->begin_step();
-}
+  Work sources(const Stage& stage) override {
+    return adding(velocity_.waves(stage.half_steps), context_.solver.as<Real>());
+  }
 
-template <class Real>
-Work Paddles<Real>::sources(int half_steps) {
-  return [this, half_steps] {
-    for (Wall& wall : walls_) {
-      wall.add.velocity = wall.velocity->waves(half_steps);
-      executor_.for_each_index(static_cast<int>(wall.sources.size()), wall.add);
-    }
-  };
-}
+  void join_rate_solve(InEitherPrecision<RateSolve> any) override {
+    RateSolve<Real>& solve = any.as<Real>();
+    solve.sources.push_back(adding(velocity_.rates(solve.state.step), solve.solver));
+  }
 
-template <class Real>
-Work Paddles<Real>::accelerations(std::int64_t step, const LaplaceSolver<Real>& solver) {
-  std::vector<AddWallFlow<Real>> kernels;
-  for (Wall& wall : walls_) {
-    AddWallFlow<Real>& add = kernels.emplace_back(wall.add);
-    add.velocity = wall.velocity->rates(step);
+ private:
+  Work adding(const SampledWaves& velocity, const LaplaceSolver<Real>& solver) {
+    AddWallFlow<Real> add = add_;
+    add.velocity = velocity;
     add.inverse_d = solver.geometry().inverse_d;
     add.level = solver.multigrid().level(0);
+    return [this, add] { context_.executor.for_each_index(static_cast<int>(sources_.size()), add); };
   }
-  return [this, kernels] {
-    for (std::size_t n = 0; n < walls_.size(); ++n) {
-      executor_.for_each_index(static_cast<int>(walls_[n].sources.size()), kernels[n]);
-    }
-  };
-}
 
-template class Paddles<float>;
-template class Paddles<double>;
+  Context& context_;
+  SampledSea velocity_;
+  Buffer<Real> stiffness_;
+  Buffer<Real> sources_;
+  AddWallFlow<Real> add_;
+};
+
+}  // namespace
+
+void add_paddles(Registry& registry) {
+  const Model& model = registry.model();
+  for (const Side side : all_sides) {
+    const Paddle* paddle = model.site->paddle(side);
+    if (paddle == nullptr) continue;
+    const Region wall = strip_along(model.site->grid, side, 1);
+    if (wall.own().is_empty()) continue;
+    registry.reserve({SampledSea::bytes(motion_of(model, *paddle, side), wall)});
+    registry.in_precision(
+        [&]<class Real>(Real) { registry.process<PaddleFlow<Real>>(paddle, side, wall); });
+  }
+}
 
 }  // namespace undula

@@ -6,7 +6,7 @@
 namespace undula {
 namespace {
 
-/// Without those that are too small to matter in a zone, whose own error is about 1e-3.
+/// Counts the harmonics, less those that are too small to matter in a zone, whose own error is about 1e-3.
 int harmonics_needed(const SteadyWave& wave) {
   auto count = static_cast<int>(wave.eta_harmonics.size());
   while (count > 1 && std::abs(wave.eta_harmonics[count - 1]) < 1e-8 * wave.height) --count;
@@ -54,8 +54,8 @@ Targets::Targets(Executor& executor, const Model& model, const std::int64_t* ste
     trains.push_back(
         {.omega = wave.omega,
          .ramp = train.ramp,
-         .rise_x = wave.current * std::cos(train.direction) * model.site->grid.x.spacing(),
-         .rise_y = wave.current * std::sin(train.direction) * model.site->grid.y.spacing(),
+         .rise_x = wave.current * std::cos(train.direction) * model.site->grid.x.even_spacing(),
+         .rise_y = wave.current * std::sin(train.direction) * model.site->grid.y.even_spacing(),
          .first_harmonic = static_cast<int>(eta.size()),
          .harmonics = harmonics});
     eta.insert(eta.end(), wave.eta_harmonics.begin(), wave.eta_harmonics.begin() + harmonics);

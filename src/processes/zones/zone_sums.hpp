@@ -17,7 +17,7 @@ class ZoneSums {
   ZoneSums() = default;
   ZoneSums(Executor& executor, const Grid& grid) : executor_(&executor), grid_(grid) {}
 
-  /// A zone along a side, of which this rank has a part.
+  /// Adds a zone along a side, of which this rank has a part.
   void add(int side, const Region& strip);
   void set_openings(const double* openings) { kernel_.openings = openings; }
 

@@ -1,0 +1,32 @@
+// RK4 for the fields other than the surface's elevation and potential.
+#pragma once
+
+#include "kernels/kernel.hpp"
+
+namespace undula {
+
+/// One stage of RK4, as in `Advance`: sum = sum_so_far + to_sum rate, next = start + to_next rate.
+/// It leaves the rate at zero, for the next stage to add to.
+struct AdvanceField : NodeKernel<double> {
+  static constexpr const char* name = "advance a field";
+  double* rate;
+  const double* start;
+  const double* sum_so_far;
+  double* sum;  ///< Null in the last stage, whose `start` is the sum.
+  double* next;
+  double to_sum;   ///< In seconds.
+  double to_next;  ///< In seconds.
+
+  [[nodiscard]] int bytes_per_node() const { return (sum != nullptr ? 6 : 4) * sizeof(double); }
+
+  template <class At>
+  UNDULA_INLINE void operator()(const At& at) const {
+    const auto change = at.load(rate);
+    const auto value = at.load(start) + to_next * change;
+    if (sum != nullptr) at.store(sum, at.load(sum_so_far) + to_sum * change);
+    at.store(rate, Pack<At, double>{});
+    at.store_with_halo(next, value);
+  }
+};
+
+}  // namespace undula

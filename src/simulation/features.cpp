@@ -1,0 +1,28 @@
+#include "simulation/features.hpp"
+
+#include "probes/probes.hpp"
+#include "processes/processes.hpp"
+#include "stepping/stepper.hpp"
+
+namespace undula {
+namespace {
+
+// Sources and rates are added up in this order, so a change in it changes the last bits.
+constexpr std::array processes{add_zones,           add_pressure, add_moving_bed, add_paddles,
+                               add_absorbing_walls, add_filter,   add_breaking};
+// The diagnostics may reject a state, so they come before the gauges, which take it up.
+constexpr std::array probes{add_snapshots, add_diagnostics, add_gauges, add_statistics,
+                            add_kinematics};
+
+}  // namespace
+
+std::unique_ptr<Registry> declare(const Model& model, const Features& extra) {
+  auto registry = std::make_unique<Registry>(model);
+  for (const auto add : processes) add(*registry);
+  for (const auto& add : extra) add(*registry);
+  for (const auto add : probes) add(*registry);
+  reserve_for_stepper(*registry);
+  return registry;
+}
+
+}  // namespace undula

@@ -1,0 +1,60 @@
+// What the stepper shares with its processes.
+#pragma once
+
+#include <any>
+#include <array>
+#include <map>
+#include <memory>
+#include <typeindex>
+#include <vector>
+
+#include "kernels/surface/openings.hpp"
+#include "laplace/history.hpp"
+#include "model/model.hpp"
+#include "stepping/process.hpp"
+
+namespace undula {
+
+class Stepper;
+
+struct Context {
+  const Model& model;
+  const Grid& grid;
+  Executor& executor;
+  Layout layout;
+  Stepper& stepper;
+  Openings wetness;
+  const std::int64_t* steps_done;  ///< A counter on the device.
+  InEitherPrecision<LaplaceSolver> solver;
+  InEitherPrecision<History> history;
+
+  // Terms of the free-surface conditions, which a process points to its fields when it is made.
+  Forcing forcing;
+  /// Further rates of eta and phi, in strips across x and across y. They are null if there are none.
+  std::array<SurfaceFields, 2> strip_rates{};
+  Region between_strips{layout};
+
+  std::vector<std::unique_ptr<Process>> processes;
+  std::map<std::type_index, std::any> noticeboard;
+
+  /// The one object of its type, through which processes that do not know each other can talk.
+  template <class T>
+  T& shared() {
+    std::any& object = noticeboard[typeid(T)];
+    return object.has_value() ? std::any_cast<T&>(object) : object.emplace<T>();
+  }
+
+  /// What the last solve knows of the surface.
+  template <class Real>
+  [[nodiscard]] SurfaceFlow<Real> flow() const {
+    return {solver.as<Real>().geometry(), solver.as<Real>().w().data(), forcing};
+  }
+
+  /// The potential less its surface value, under the state that `step` starts from.
+  template <class Real>
+  [[nodiscard]] Real* psi(std::int64_t step) const {
+    return history.as<Real>().field_of(History<Real>::stages * step);
+  }
+};
+
+}  // namespace undula

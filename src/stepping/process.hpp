@@ -1,0 +1,109 @@
+// How a feature takes part in a time step.
+#pragma once
+
+#include <cstdint>
+#include <variant>
+#include <vector>
+
+#include "base/saved_state.hpp"
+#include "kernels/surface/free_surface.hpp"
+#include "laplace/solver.hpp"
+
+namespace undula {
+
+/// Refers to a T<float> or a T<double>, whichever has the precision of the model's solves.
+template <template <class> class T>
+class InEitherPrecision {
+ public:
+  template <class Real>
+  InEitherPrecision(T<Real>& object) : object_(&object) {}
+
+  template <class Real>
+  [[nodiscard]] T<Real>& as() const {
+    return *std::get<T<Real>*>(object_);
+  }
+
+ private:
+  std::variant<T<float>*, T<double>*> object_;
+};
+
+/// A state within a step.
+struct Stage {
+  std::int64_t step;      ///< The number of steps that were done before this one.
+  int half_steps;         ///< The state lies 0, 1 or 2 half steps into it.
+  bool is_new_time;       ///< False if the stage before it had the same time.
+  int slot;               ///< Which of the copies of each evolving field holds the state.
+  SurfaceFields surface;  ///< That copy of eta and phi.
+};
+
+/// The surface at the end of a step, and two spare fields. A process may write a new surface into
+/// those, and swap the two.
+struct StepEnd {
+  std::int64_t step;
+  SurfaceFields surface;
+  SurfaceFields spare;
+};
+
+/// A second solve under an accepted state, which finds the potential's rate of change.
+template <class Real>
+struct RateSolve {
+  Stage state;
+  LaplaceSolver<Real>& solver;
+  std::vector<Work> sources;  ///< The rates of the sources that the step's own solves have.
+  /// The flow in m/s up through the bed, and the same for the rate. Both are null if it stands.
+  Real* through_bed = nullptr;
+  Real* rate_through_bed = nullptr;
+};
+
+/// The stepper calls each hook on every process, in the order in which they were registered.
+///
+/// On a GPU a step is recorded once and then replayed, so the hooks marked "recorded" are not called
+/// for every step. They must launch the same kernels whenever the step's number is the same modulo
+/// two, must not wait for the device, and must take the time from `Context::steps_done`. A step
+/// that fails is taken again from the same state, so only `accept` may change what lasts.
+class Process {
+ public:
+  Process() = default;
+  Process(const Process&) = delete;
+  Process& operator=(const Process&) = delete;
+  virtual ~Process() = default;
+
+  /// Does on the host what the step needs. It may be called more than once for a step.
+  virtual void prepare(std::int64_t /*step*/) {}
+  /// Recorded.
+  virtual void begin_step(std::int64_t /*step*/) {}
+  /// Stands in for `begin_step` when the solve under a state that no step has led to follows.
+  virtual void start_at(std::int64_t step) { begin_step(step); }
+
+  /// Recorded. It may change the solver's bed, and fill the context's terms for the surface.
+  virtual void before_solve(const Stage& /*stage*/) {}
+  /// Recorded. The solver has the stage's surface. Returns what adds sources of water, if any.
+  virtual Work sources(const Stage& /*stage*/) { return {}; }
+  /// Recorded. The flow under the stage is known. Adds to the rates of evolving fields.
+  virtual void add_rates(const Stage& /*stage*/) {}
+  /// Recorded. It may correct a stage that has just been formed, before it is solved for.
+  virtual void after_stage(const Stage& /*stage*/) {}
+  /// Recorded. The surface's whole halo is filled, and half the order's must be left filled.
+  virtual void after_step(StepEnd& /*end*/) {}
+
+  /// Whether the coming step must call `after_step_on_host`, which parts its recording in two.
+  virtual bool needs_host() { return false; }
+  /// Follows `after_step`, and may wait for the device. It changes the surface in place.
+  virtual void after_step_on_host(const StepEnd& /*end*/) {}
+
+  /// Recorded. Launches measurements of a new state, whose flow is known.
+  virtual void measure(const Stage& /*state*/) {}
+  /// Takes them from the device, once every solve has converged. False rejects the state, and
+  /// later processes are then not asked. A state `is_given` if no step has led to it.
+  virtual bool collect(const SolverStatus& /*solver*/, bool /*is_given*/) { return true; }
+  /// The step that led to this state is final.
+  virtual void accept(const Stage& /*state*/) {}
+
+  virtual void join_rate_solve(InEitherPrecision<RateSolve> /*solve*/) {}
+
+  // These are for what a process keeps from step to step, other than its registered fields.
+  virtual void save(StateWriter& /*writer*/, const Stage& /*state*/) const {}
+  virtual void restore(const StateReader& /*reader*/, const Stage& /*state*/) {}
+};
+
+}  // namespace undula
