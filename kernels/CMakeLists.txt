@@ -7,7 +7,7 @@ target_compile_definitions(undula_options INTERFACE UNDULA_WITH_CUDA=$<BOOL:${UN
 target_compile_options(undula_options INTERFACE
   $<$<COMPILE_LANGUAGE:CXX>:-Wno-missing-field-initializers>)
 
-# Only the program links it, and all else is compiled alike with and without MPI.
+# Only the program links the launcher, so all else is compiled alike with and without MPI.
 if(UNDULA_MPI)
   add_library(undula_launcher STATIC mpi/ranks.cpp)
   target_link_libraries(undula_launcher PRIVATE MPI::MPI_CXX)
@@ -28,8 +28,8 @@ function(undula_loops name source)
   endforeach()
 endfunction()
 
-# The CPU's are built for each width of vector register, and chosen when the program starts. Loops
-# over a stencil or a column must unroll fully, so that their arrays live in registers.
+# The CPU's loops are built for each width of vector register, and chosen at the start. Loops over a
+# stencil or a column must unroll fully, so that their arrays live in registers.
 function(undula_row_loops bytes)
   set(unroll "")
   if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
@@ -43,7 +43,7 @@ set(flags_32 -mavx2 -mfma)
 set(flags_64 -mavx512f -mavx512dq -mavx512vl -mfma)
 set(widths 16)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64" AND UNDULA_ONE_VECTOR_WIDTH)
-  # The widest, since its loads reach furthest beyond the end of a row.
+  # Take the widest registers, since their loads reach furthest beyond the end of a row.
   execute_process(COMMAND ${CMAKE_CXX_COMPILER} -march=native -dM -E -x c++ /dev/null
                   OUTPUT_VARIABLE macros)
   if(macros MATCHES "__AVX512VL__")

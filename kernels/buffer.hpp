@@ -14,7 +14,7 @@ class Buffer {
  public:
   Buffer() = default;
 
-  /// Filled with zero bytes.
+  /// Allocates `size` values, filled with zero bytes.
   Buffer(Executor& executor, std::size_t size, Memory memory = Memory::device)
       : queue_(&executor.queue()), data_(executor.allocate(size * sizeof(T), memory)), size_(size) {
     queue_->clear(data(), size * sizeof(T));
@@ -47,7 +47,7 @@ class Buffer {
   std::size_t size_ = 0;
 };
 
-/// A table with an entry for each node of an axis, padded for idle lanes.
+/// Uploads a table with an entry for each node of an axis, padded for the lanes beyond its end.
 template <class T>
 Buffer<T> axis_table(Executor& executor, std::vector<T> values) {
   values.resize(values.size() + max_lanes);

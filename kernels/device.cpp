@@ -15,7 +15,7 @@
 namespace undula {
 namespace {
 
-/// What follows "key:" on the first line of a file under /proc that has it.
+/// Returns what follows "key:" on the first line of a file under /proc that has it.
 std::string system_entry(const char* path, const std::string& key) {
   std::ifstream file(path);
   for (std::string line; std::getline(file, line);) {
@@ -42,7 +42,7 @@ int cores_allowed() {
                                   : std::max(cores, omp_get_max_threads());
 }
 
-/// A launcher may leave several ranks the same cores.
+/// Divides the cores among a machine's ranks, which a launcher may have left the same cores.
 int default_threads(const Ranks& ranks) {
   return std::clamp(cores_allowed() / ranks.on_machine().count, 1, omp_get_max_threads());
 }
@@ -98,7 +98,7 @@ void compare_with_other_ranks(Device& device) {
   const bool has_gpu = device.backend == Backend::cuda;
   const bool any_has = ranks.largest(has_gpu ? 1 : 0) > 0;
   if (!any_has) return;
-  // One rank on a CPU would set the pace of all. This says what keeps it from a GPU.
+  // One rank on a CPU would set the pace of all. Asking for a GPU throws why it has none.
   ranks.together([&] {
     if (!has_gpu) device = cuda_device(ranks);
   });

@@ -1,4 +1,4 @@
-// Centred horizontal differences.
+// Centred horizontal differences: (D1) in docs/method.md.
 #pragma once
 
 #include <array>
@@ -8,7 +8,7 @@
 
 namespace undula {
 
-/// Half the highest order.
+/// The most nodes that a difference reaches to either side: half the highest order.
 inline constexpr int max_radius = 4;
 
 template <class P>
@@ -19,16 +19,16 @@ struct Derivatives {
   P laplacian;
 };
 
-/// Entry s - 1 weighs the nodes s to either side. In a flume the weights along y are zero.
+/// Weights in 1/m and 1/m^2. Entry s - 1 weighs the nodes s to either side; in a flume, 0 along y.
 template <class T>
 struct Differences {
   std::array<T, max_radius> first_x;
   std::array<T, max_radius> first_y;
   std::array<T, max_radius> second_x;
   std::array<T, max_radius> second_y;
-  int row;
+  int row;  ///< Values from one row to the next.
 
-  /// A cursor that stands beside a wall brings its own stencil.
+  /// Differentiates `field` at the cursor. A cursor beside a wall brings its own stencil.
   template <class At>
   UNDULA_INLINE Derivatives<Pack<At, T>> of(const At& at, const T* field, int radius) const {
     if constexpr (requires { at.derivatives(field); }) {

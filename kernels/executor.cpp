@@ -7,12 +7,12 @@
 namespace undula {
 namespace {
 
-/// No kernel reads a halo from further in, on its own level or on the next.
+/// Width in nodes of a part's rim. Nodes inside the rim read no halo, on their level or the next.
 constexpr int rim_rows = max_halo;
 constexpr int rim_columns = max_lanes;
 
-/// The work on so many nodes lasts about as long as messages take. With fewer, the launches on the
-/// rim cost more than is hidden.
+/// The number of nodes whose work lasts about as long as an exchange's messages take. With fewer,
+/// the launches on the rim cost more time than is hidden.
 int nodes_to_hide_an_exchange(const Device& device) {
   return device.backend == Backend::cuda ? 1000000 : 4000 * device.threads;
 }
@@ -23,14 +23,14 @@ bool is_whole_part(const Region& region) {
          region.j1 == part.j1;
 }
 
-/// A coarse level is cut anywhere, so a few cells of its halo are computed too, and replaced later.
+/// Widens a region to whole GPU packs. The halo cells that this computes are replaced later.
 Region in_whole_lanes(Region region) {
   region.i0 -= region.i0 % max_gpu_lanes;
   region.i1 = std::min(region.layout.x.n, static_cast<int>(round_up(region.i1, max_gpu_lanes)));
   return region;
 }
 
-/// With no more rows than `nodes` need: the columns to either side are slow to come back to.
+/// Returns a band inside the rim, of about `nodes` nodes: more rows would slow the rim's columns.
 Region inside_rim(Region region, int nodes) {
   const int rim = region.layout.y.n > 1 ? rim_rows : 0;
   const int columns = std::max(0, region.i1 - region.i0 - 2 * rim_columns) / max_lanes * max_lanes;

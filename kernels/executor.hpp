@@ -23,7 +23,7 @@ class HaloExchange;
 struct KernelTime {
   std::int64_t launches = 0;
   double seconds = 0;
-  double bytes = 0;  ///< The least that the launches had to read and write.
+  double bytes = 0;  ///< The fewest bytes that the launches had to read and write.
 };
 
 using Profile = std::map<std::string, KernelTime>;
@@ -42,12 +42,12 @@ class Executor {
     return *queue_;
   }
 
-  /// As the queue's, but any exchange stays under way.
+  /// Calls `Queue::rejoin` without finishing a halo exchange that is under way.
   void rejoin() { queue_->rejoin(); }
 
-  /// A reducing kernel leaves its sums in `results`, or raises `results` to its maxima, which may
-  /// not be negative. Both are the same bits every time, for any number of threads. Its
-  /// region has one layer, and the results are those of this rank's nodes.
+  /// Runs a node kernel over `region`. A reducing kernel, whose region has one layer, leaves its
+  /// sums over this rank's nodes in `results`, or raises `results` to its maxima, which may not be
+  /// negative. Both have the same bits every time, for any number of threads.
   template <class Kernel>
   void for_each_node(const Region& region, const Kernel& kernel, double* results = nullptr) {
     const auto run = [&](const Region& nodes) {
@@ -64,18 +64,18 @@ class Executor {
     over_own_part(region, !adds, std::cref(run));
   }
 
-  /// Fills the halo of `region` in up to two fields that kernels have just stored with theirs,
-  /// which on a split grid they leave empty. The next kernel begins on the nodes that need none.
+  /// Starts to fill the halos of up to two fields that kernels have just stored; kernels fill none
+  /// on a split grid. The next kernel begins on the nodes that need no halo.
   template <class T>
   void exchange(const Region& region, Planes<T> one, Planes<T> other = {},
                 std::span<const ExtraNode> extras = {}) {
     if (region.layout.is_split) start_exchange<T>(region, {one, other}, extras);
   }
 
-  /// Raises numbers on the device to the largest that any rank has.
+  /// Raises `count` numbers on the device to the largest that any rank has.
   void take_largest(double* values, int count);
 
-  /// `cost` is the work of one index, counted in nodes.
+  /// Runs an index kernel on 0 to `count` - 1. `cost` is the work of one index, counted in nodes.
   template <class Kernel>
   void for_each_index(int count, const Kernel& kernel, int cost = 1) {
     finish_exchange();
@@ -88,8 +88,8 @@ class Executor {
     });
   }
 
-  /// A GPU spends longer starting a loop over so few nodes than running it, and has teams that run
-  /// several such loops in one launch. A CPU has no need of them.
+  /// A GPU spends longer starting a loop over so few nodes than running it, so a team of threads
+  /// runs several such loops in one launch. A CPU has no teams.
   static constexpr int most_nodes_for_a_team = 1024;
   [[nodiscard]] bool has_teams() const { return on_gpu(); }
 
@@ -103,7 +103,7 @@ class Executor {
     }
   }
 
-  /// do { body(); } while (condition()), with the condition evaluated on the device.
+  /// Runs do { body(); } while (condition()), with the condition evaluated on the device.
   template <class Condition>
   void repeat(const Work& body, const Condition& condition) {
     if constexpr (cuda::is_built) {
@@ -120,7 +120,7 @@ class Executor {
   /// Runs `wait`, which a profile counts as waiting.
   void wait_for_ranks(const Work& wait) { launch("waiting for ranks", 0, wait); }
 
-  /// Device memory that is given back when the pointer dies. It is not cleared.
+  /// Allocates memory, not cleared, that is given back when the last pointer to it dies.
   std::shared_ptr<void> allocate(std::size_t bytes, Memory memory);
   [[nodiscard]] std::size_t memory_used() const { return *memory_used_; }
 

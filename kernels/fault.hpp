@@ -14,9 +14,9 @@ struct Fault {
   Status status = none;
   std::string message = {};
 
-  /// Of the exception that is being handled.
+  /// Converts the exception that is being handled.
   static Fault current();
-  /// Throws the kind of error that has its status.
+  /// Throws the kind of error that goes with `status`.
   [[noreturn]] void raise() const;
 };
 

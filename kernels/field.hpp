@@ -15,7 +15,7 @@ class Field {
  public:
   Field() = default;
 
-  /// Zero everywhere.
+  /// Allocates a field that is zero everywhere.
   Field(Executor& executor, const Layout& layout, int planes = 1)
       : executor_(&executor),
         layout_(layout),
@@ -34,12 +34,12 @@ class Field {
 
   [[nodiscard]] int planes() const { return planes_; }
 
-  /// The first node of a plane; null if the field was never allocated.
+  /// Points to this rank's first node in a plane; null if the field was never allocated.
   [[nodiscard]] T* data(int plane = 0) const {
     return memory_ ? start_of(plane) + layout_.origin : nullptr;
   }
 
-  /// Plane by plane, so that each thread first touches the rows that it will work on.
+  /// Zeroes plane by plane, so that each thread first touches the rows that it will work on.
   void clear() {
     for (int plane = 0; plane < planes_; ++plane) {
       executor_->queue().clear(start_of(plane), bytes(layout_, 1));
@@ -54,17 +54,17 @@ class Field {
     copy_in(values.subspan(std::min(first, values.size())), layout_.x.n, plane, halo);
   }
 
-  /// The same with values for this rank's nodes alone.
+  /// Uploads the first plane from values for this rank's nodes alone.
   void upload_own(std::span<const T> values) {
     copy_in(values, layout_.x.count(), 0, layout_.margin());
   }
 
-  /// All ranks take part, and the first gets the value at every node.
+  /// Copies a plane to the first rank, with a value for every node. All ranks must call it.
   void download(std::span<T> values, int plane = 0) const {
     gather(*executor_, Region::whole(layout_), {data(plane), pitch(), sizeof(T)}, values.data());
   }
 
-  /// Empty on the other ranks.
+  /// Returns a plane on the first rank, and nothing on the others.
   [[nodiscard]] std::vector<T> download(int plane = 0) const {
     const bool gets_them = !layout_.is_split || executor_->ranks().is_first();
     std::vector<T> values(gets_them ? static_cast<std::size_t>(layout_.x.n) * layout_.y.n : 0);

@@ -6,7 +6,7 @@
 namespace undula {
 namespace {
 
-/// Within the region that is gathered, in rows and in bytes along them.
+/// One rank's part of the gathered region, in rows and in bytes along them.
 struct Tile {
   std::size_t first_row;
   std::size_t rows;

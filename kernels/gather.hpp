@@ -1,4 +1,4 @@
-// Brings a rectangle of nodes from the ranks that own them to the first.
+// Brings a rectangle of nodes from the ranks that own them to the first rank.
 #pragma once
 
 #include <algorithm>
@@ -12,15 +12,15 @@ namespace undula {
 /// One rank's values on the device, row by row.
 struct OwnValues {
   const void* first;
-  std::size_t pitch;  ///< In values.
+  std::size_t pitch;  ///< Values from one row to the next.
   std::size_t value_bytes;
 };
 
-/// Each rank brings the values at the nodes of `region` that it owns. On the first, `whole` takes
-/// them all, row by row; on the others it is not used.
+/// Collects each rank's own values of `region` in the first rank's `whole`, row by row. The other
+/// ranks do not use `whole`.
 void gather(Executor& executor, const Region& region, const OwnValues& own, void* whole);
 
-/// The same from a field with the region's layout.
+/// Gathers `region` from a field that has the region's layout.
 inline void gather_field(Executor& executor, const Region& region, const double* field,
                          std::span<double> whole) {
   const Layout& layout = region.layout;

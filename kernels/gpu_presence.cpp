@@ -25,7 +25,7 @@ bool has_nvidia_card(const fs::path& root) {
 bool has_visible_gpu() {
   if (const char* chosen = std::getenv("CUDA_VISIBLE_DEVICES")) {
     const std::string_view list = chosen;
-    // The last is what Slurm sets for a job that asked for no GPU.
+    // Slurm sets "NoDevFiles" for a job that asked for no GPU.
     if (list.empty() || list.starts_with('-') || list == "NoDevFiles") return false;
   }
   return cuda::driver_has_gpu() || has_nvidia_card();

@@ -1,4 +1,4 @@
-// Whether this machine has a GPU at all, be it one that the program can use or not.
+// Finds whether the machine has a GPU at all, even one that the program cannot use.
 #pragma once
 
 #include <filesystem>
@@ -8,7 +8,7 @@ namespace undula {
 /// Whether an NVIDIA GPU is on the PCI bus, which needs neither a driver nor a build with CUDA.
 bool has_nvidia_card(const std::filesystem::path& root = "/");
 
-/// False if the user has hidden all GPUs with CUDA_VISIBLE_DEVICES.
+/// Whether the machine has a GPU that the user has not hidden with CUDA_VISIBLE_DEVICES.
 bool has_visible_gpu();
 
 namespace cuda {

@@ -12,7 +12,7 @@
 
 namespace undula {
 
-/// On a GPU each cell has a thread of its own.
+/// Uploads the runs of cells for `MoveCells`. On a GPU each cell is a run, and so has a thread.
 Buffer<CellRun> runs_on(Executor& executor, std::span<const std::ptrdiff_t> offsets,
                         std::span<const HaloPlan::Peer> messages);
 
@@ -20,7 +20,7 @@ class HaloExchange {
  public:
   explicit HaloExchange(Executor& executor) : executor_(executor) {}
 
-  /// Sends the cells that others need, and returns what waits for this rank's and puts them in.
+  /// Sends the cells that other ranks need. Returns work that waits for this rank's cells.
   template <class T>
   Work start(const Region& region, std::array<Planes<T>, 2> fields,
              std::span<const ExtraNode> extras);
@@ -32,10 +32,10 @@ class HaloExchange {
     Buffer<CellRun> received;
   };
 
-  /// Holds what is sent, what is kept, and what is received, in that order.
+  /// Memory for the cells that are sent, kept and received, in that order.
   struct Post {
     std::shared_ptr<void> on_device;
-    std::shared_ptr<void> in_transit;  ///< The same, unless MPI cannot read it.
+    std::shared_ptr<void> in_transit;  ///< What MPI reads: `on_device`, or a copy on the host.
     std::size_t bytes = 0;
   };
 
@@ -45,7 +45,7 @@ class HaloExchange {
   void receive(const HaloPlan& plan, std::size_t cell_bytes);
 
   Executor& executor_;
-  std::map<std::array<int, 3>, Route> routes_;  ///< By the level's size, and the width.
+  std::map<std::array<int, 3>, Route> routes_;  ///< Keyed by nx, ny and the halo's width.
   Post post_;
 };
 

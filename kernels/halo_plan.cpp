@@ -10,7 +10,7 @@ struct Image {
   int node;
 };
 
-/// The cells in and around the taker's part of an axis that repeat the giver's nodes.
+/// Lists the cells in and around the taker's part of an axis that repeat the giver's nodes.
 std::vector<Image> images_along(const Extent& taker, const Extent& giver, int width) {
   std::vector<Image> images;
   for (int cell = taker.first - width; cell < taker.last + width; ++cell) {
@@ -22,8 +22,8 @@ std::vector<Image> images_along(const Extent& taker, const Extent& giver, int wi
 
 enum class End { giver, taker };
 
-/// Adds the offsets that the cells have at one end, in an order that both ends find. Returns their
-/// number.
+/// Appends the offsets, at one end, of the cells that go from giver to taker, in an order that both
+/// ends find. Returns their number.
 std::size_t add_cells(std::vector<std::ptrdiff_t>& offsets, End end, const Layout& layout,
                       int width, std::span<const ExtraNode> extras, const Part& giver,
                       const Part& taker) {

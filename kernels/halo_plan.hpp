@@ -23,19 +23,19 @@ struct HaloPlan {
     std::size_t cells;
   };
 
-  /// Offsets in a plane. The cells that this rank gives to itself end `sent` and begin `received`.
+  /// Offsets in a plane. The `kept` cells, which stay here, end `sent` and begin `received`.
   std::vector<std::ptrdiff_t> sent;
   std::vector<std::ptrdiff_t> received;
   std::size_t kept = 0;
   std::vector<Peer> to;
   std::vector<Peer> from;
 
-  /// `layout` is that of `rank`, and `parts` are those of all ranks.
+  /// Plans a halo `width` nodes wide for `rank`, which has `layout`. `parts` has each rank's nodes.
   HaloPlan(const Layout& layout, int width, std::span<const ExtraNode> extras,
            std::span<const Part> parts, int rank);
 };
 
-/// `offsets` are those of messages of the given sizes, one after another.
+/// Joins neighbouring cells into runs of at most `longest`. `offsets` lists message after message.
 std::vector<CellRun> runs_of(std::span<const std::ptrdiff_t> offsets,
                              std::span<const HaloPlan::Peer> messages, int longest);
 

@@ -1,4 +1,4 @@
-// What a kernel is.
+// What a kernel is. Each cites its equations by a label, such as (S1); see docs/method.md.
 //
 // A node kernel is a struct whose call operator does the arithmetic of one column, through a
 // cursor `at`. A cursor stands on a run of nodes along x and deals in packs of their values: vector
@@ -32,7 +32,7 @@
 #define UNDULA_INLINE inline
 #endif
 
-// Host compilers unroll such loops unasked.
+// UNDULA_UNROLL makes nvcc unroll the next loop. Host compilers unroll it unasked.
 #ifdef __CUDA_ARCH__
 #define UNDULA_UNROLL _Pragma("unroll")
 #else
@@ -53,7 +53,7 @@ struct NodeKernel {
   /// Nodes for each GPU thread. Two share the work on addresses and weights, which would otherwise
   /// be half of all instructions.
   static constexpr int gpu_lanes = 2;
-  /// If not zero, registers are limited so that a multiprocessor holds so many blocks.
+  /// If not zero, registers are limited so that a GPU's multiprocessor holds this many blocks.
   static constexpr int gpu_blocks = 0;
 };
 
@@ -65,7 +65,7 @@ UNDULA_INLINE auto where(Mask mask, P chosen, P otherwise) -> decltype(mask ? ch
   return mask ? chosen : otherwise;
 }
 
-/// Absolute value, with NaN turned to infinity so that a maximum cannot lose it.
+/// Returns the absolute value, with NaN turned to infinity so that a maximum cannot lose it.
 template <class T, class P>
 UNDULA_INLINE P magnitude(P value) {
   const P size = where(value < T(0), -value, value);

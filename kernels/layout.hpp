@@ -8,13 +8,13 @@
 
 namespace undula {
 
-/// The widest stencil, the filter's, reaches this far.
+/// Reach of the widest stencil, the filter's, in nodes.
 inline constexpr int max_halo = 6;
 
-/// The room around one rank's part of a grid. A fit beside walls reaches this far.
+/// Room around one rank's part of a grid, in nodes. A fit beside walls reaches this far.
 inline constexpr int max_reach = 12;
 
-/// The most lanes that a CPU's cursor has, and a GPU's, whose first node is a multiple of them.
+/// The most nodes in a CPU's cursor, and in a GPU's, whose first node is a multiple of its count.
 inline constexpr int max_lanes = 16;
 inline constexpr int max_gpu_lanes = 4;
 
@@ -26,19 +26,19 @@ constexpr std::ptrdiff_t round_up(std::ptrdiff_t value, std::ptrdiff_t multiple)
 struct Extent {
   int n = 1;
   bool periodic = false;
-  int first = 0;  ///< This rank owns the nodes from `first` up to `last`, which may be none.
+  int first = 0;  ///< This rank owns the nodes from `first` up to, but not including, `last`.
   int last = n;
 
   [[nodiscard]] int count() const { return last - first; }
   [[nodiscard]] bool owns(int node) const { return node >= first && node < last; }
-  /// With its nodes merged in pairs, each of which goes to the owner of its first.
+  /// Returns the axis with its nodes merged in pairs. A pair goes to the owner of its first node.
   [[nodiscard]] Extent halved() const {
     return {(n + 1) / 2, periodic, (first + 1) / 2, (last + 1) / 2};
   }
 
   [[nodiscard]] UNDULA_INLINE int period() const { return periodic || n == 1 ? n : 2 * (n - 1); }
 
-  /// The node whose value belongs in `cell`, which may lie in the halo.
+  /// Returns the node whose value belongs in `cell`, which may lie in the halo.
   [[nodiscard]] UNDULA_INLINE int source(int cell) const {
     while (cell < 0) cell += period();
     while (cell >= period()) cell -= period();
@@ -61,9 +61,9 @@ struct Extent {
   }
 };
 
-/// x is the fastest index, then y, then the plane. Each row starts on a 128-byte line, and its
-/// western halo lies in the padding of the row before. Strides count elements, so fields of floats
-/// and of doubles share a layout.
+/// The place of each node in a field. x is the fastest index, then y, then the plane. Each row
+/// starts on a 128-byte line, and its western halo lies in the padding of the row before. Strides
+/// count values, so fields of floats and of doubles share a layout.
 ///
 /// When ranks share a grid, each holds its own part and a halo. Nodes keep their numbers in the
 /// whole, so no kernel knows of the split.
@@ -72,11 +72,11 @@ struct Layout {
 
   Extent x;
   Extent y;
-  /// Zero when there is one row: stencils then find the row itself on both sides, as in a flume.
+  /// Stride between rows. It is zero in a flume, so stencils find the one row on both sides.
   int row = 0;
   bool is_split = false;
-  std::ptrdiff_t origin = 0;  ///< Of the first node in its plane.
-  std::ptrdiff_t plane = 0;
+  std::ptrdiff_t origin = 0;  ///< Offset of this rank's first node from the start of its plane.
+  std::ptrdiff_t plane = 0;   ///< Stride between planes.
 
   Layout() = default;
   Layout(Extent along_x, Extent along_y, bool split = false)
@@ -93,14 +93,14 @@ struct Layout {
     plane = (lines | 1) * line;
   }
 
-  /// The widest halo that there is room for.
+  /// The widest halo that there is room for, in nodes.
   [[nodiscard]] int margin() const { return is_split ? max_reach : max_halo; }
   [[nodiscard]] bool owns(int i, int j) const { return x.owns(i) && y.owns(j); }
 
-  /// As one process would hold it.
+  /// Returns the layout that a single process would have.
   [[nodiscard]] Layout whole() const { return {{x.n, x.periodic}, {y.n, y.periodic}}; }
 
-  /// From the first node.
+  /// Offset of node (i, j) from this rank's first node.
   [[nodiscard]] UNDULA_INLINE std::ptrdiff_t offset(int i, int j) const {
     return static_cast<std::ptrdiff_t>(j - y.first) * row + (i - x.first);
   }
@@ -109,17 +109,17 @@ struct Layout {
 /// The nodes that a kernel runs on: unless it says otherwise, all that this rank owns.
 struct Region {
   Layout layout;
-  int halo = 0;  ///< The width that `store_with_halo` fills, for which the region must be whole.
+  int halo = 0;  ///< Nodes of halo that `store_with_halo` fills. The region must then be whole.
   int i0 = layout.x.first;
   int j0 = layout.y.first;
   int i1 = layout.x.last;
   int j1 = layout.y.last;
-  int layers = 1;  ///< The kernel runs on every node so many times, in no order.
+  int layers = 1;  ///< The kernel runs this many times on every node, in no order.
 
   [[nodiscard]] double count() const { return static_cast<double>(i1 - i0) * (j1 - j0) * layers; }
   [[nodiscard]] bool is_empty() const { return i1 == i0 || j1 == j0; }
 
-  /// Those of its nodes that this rank owns.
+  /// Returns the part of the region that this rank owns.
   [[nodiscard]] Region own() const {
     const auto within = [](const Extent& axis, int node) {
       return std::clamp(node, axis.first, axis.last);
@@ -133,11 +133,10 @@ struct Region {
             layers};
   }
 
-  /// The nodes of all ranks.
   static Region whole(const Layout& layout) { return {layout, 0, 0, 0, layout.x.n, layout.y.n}; }
 
-  /// Whole rows with their padding, which covers a halo of less than `max_halo` on all planes. A
-  /// sum of fields taken over it has its halo filled.
+  /// Returns whole rows with their padding, which covers a `halo` of less than `max_halo`, with a
+  /// layer for each plane. A sum of fields taken over this region has its halo filled.
   static Region with_halo(const Layout& layout, int halo, int planes) {
     const int start = layout.x.first - layout.x.first % max_gpu_lanes;
     if (layout.y.n == 1) return {layout, 0, start - max_lanes, 0, layout.x.last + halo, 1, planes};

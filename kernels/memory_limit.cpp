@@ -32,7 +32,7 @@ std::size_t memory_limit(const fs::path& root) {
   const fs::path mount = root / "sys/fs/cgroup";
   std::size_t limit = unlimited;
   std::ifstream groups(root / "proc/self/cgroup");
-  // "0::/path" in version 2, and "4:memory:/path" in version 1.
+  // A line is "0::/path" in version 2 of control groups, and "4:memory:/path" in version 1.
   for (std::string number, controller, path; std::getline(groups, number, ':') &&
                                              std::getline(groups, controller, ':') &&
                                              std::getline(groups, path);) {
@@ -46,7 +46,7 @@ std::size_t memory_limit(const fs::path& root) {
 }
 
 std::size_t address_space_left() {
-  std::array<std::size_t, 6> pages{};  // The first counts all that is mapped, and the last data.
+  std::array<std::size_t, 6> pages{};  // The first counts all mapped pages, and the last data.
   std::ifstream usage("/proc/self/statm");
   for (std::size_t& count : pages) usage >> count;
   const auto left = [](auto resource, std::size_t used_pages) -> std::size_t {

@@ -6,7 +6,7 @@
 
 namespace undula {
 
-/// Waits until the results of the kernel before are complete, and lets the next one start.
+/// Waits until the previous kernel's results are complete, and lets the next kernel start.
 UNDULA_INLINE void follow_previous_kernel() {
 #if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 900
   cudaGridDependencySynchronize();
@@ -14,8 +14,8 @@ UNDULA_INLINE void follow_previous_kernel() {
 #endif
 }
 
-/// A loop waits before it calls its kernel, unless that is an index kernel which `starts_early`.
-/// Such a one waits itself, before it stores or reads what the kernel before it wrote.
+/// A loop waits for the previous kernel before it calls its own, unless that `starts_early`. Such
+/// an index kernel must itself wait, before it stores or reads what the previous one wrote.
 template <class Kernel>
 concept StartsEarly = Kernel::starts_early;
 

@@ -9,10 +9,10 @@ namespace undula {
 
 enum class Memory {
   device,
-  shared  ///< Small results: kernels write them, and the host reads them after `wait`.
+  shared  ///< Kernels write it, and the host reads it after `wait`. It suits small results.
 };
 
-/// Equal rows of bytes, a pitch apart on each side of a copy.
+/// The shape of a copy: `count` rows of `bytes` each, a pitch in bytes apart on each side.
 struct Rows {
   std::size_t bytes = 0;
   std::size_t count = 1;
@@ -29,15 +29,15 @@ class Queue {
   Queue& operator=(const Queue&) = delete;
   virtual ~Queue() = default;
 
-  /// Aligned to 128 bytes, and not cleared. Throws EnvironmentError.
+  /// Returns memory that is aligned to 128 bytes, and not cleared. Throws EnvironmentError.
   virtual void* allocate(std::size_t bytes, Memory memory) = 0;
   virtual void release(void* data, Memory memory) noexcept = 0;
   virtual void clear(void* data, std::size_t bytes) = 0;
-  /// Between any two memories. It is complete on return.
+  /// Copies between any two memories. The copy is complete on return.
   virtual void copy(void* to, const void* from, const Rows& rows) = 0;
   virtual void wait() = 0;
-  /// Returns what repeats the launches of `work`, which must be the same every time and must not
-  /// wait. A GPU repeats them with no help from the host.
+  /// Returns work that replays the launches of `work`, which must be the same every time and must
+  /// not wait. A GPU replays them with no help from the host.
   virtual Work record(const Work& work) = 0;
   /// Launches `work` so that a GPU may run it beside what follows, up to `rejoin`.
   virtual void run_aside(const Work& work) { work(); }

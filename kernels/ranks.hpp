@@ -1,6 +1,6 @@
-// The processes that share a run. This base is a process on its own; MPI's are in mpi/.
+// The processes that share a run. The base class is a lone process; the one over MPI is in mpi/.
 //
-// Unless it names another rank, each call must be made by all of them, in the same order. On the
+// Unless it names another rank, each call must be made by all ranks, in the same order. On the
 // first rank, any call that waits throws the error that another has failed with.
 #pragma once
 
@@ -18,10 +18,10 @@ namespace undula {
 
 /// What one rank has sent so far.
 struct Traffic {
-  std::int64_t exchanges = 0;  ///< Of halos.
+  std::int64_t exchanges = 0;  ///< Exchanges of halos.
   std::int64_t messages = 0;
   std::int64_t bytes = 0;
-  std::int64_t reductions = 0;  ///< And all else in which every rank takes part.
+  std::int64_t reductions = 0;  ///< Operations in which every rank takes part.
 };
 
 struct Message {
@@ -29,7 +29,7 @@ struct Message {
   std::span<std::byte> bytes;
 };
 
-/// A rank among so many.
+/// A rank's number in a group of ranks, and the size of that group.
 struct Seat {
   int rank = 0;
   int count = 1;
@@ -67,38 +67,37 @@ class Ranks {
   /// Leaves the largest of each value on every rank.
   virtual void take_largest(std::span<double> /*values*/) {}
   [[nodiscard]] double largest(double value);
-  /// The same for sums, which are taken in the order of the ranks.
+  /// Leaves the sum of each value on every rank. The terms are added in the order of the ranks.
   void add_up(std::span<double> values);
-  /// For values of which one rank knows each, and the others have zero. No bit changes.
+  /// Shares values, bit for bit, of which one rank knows each and the others hold zero.
   void merge(std::span<double> values) { merge_bytes(std::as_writable_bytes(values)); }
-  /// Every rank's value, in their order.
+  /// Returns every rank's value, in the order of the ranks.
   template <class T>
   std::vector<T> gather(const T& own) {
     std::vector<T> all(count(), own);
     gather_bytes(std::as_bytes(std::span(&own, 1)), std::as_writable_bytes(std::span(all)));
     return all;
   }
-  /// The text that rank `from` has.
+  /// Returns the text that rank `from` has.
   std::string broadcast(std::string text, int from = 0);
 
-  /// Runs `work`, which must not involve other ranks. All get the fault of the first that it throws
-  /// on.
+  /// Runs `work`, which must not involve other ranks. All get the fault of the lowest that throws.
   [[nodiscard]] Fault attempt(const std::function<void()>& work);
-  /// The same, but all throw that error, which must then end the run.
+  /// Runs `work` as `attempt` does, but all ranks throw the error, which must then end the run.
   void together(const std::function<void()>& work);
-  /// The same for work that the first rank does for all.
+  /// Runs `work` on the first rank alone. If it throws, all ranks do.
   void on_first(const std::function<void()>& work);
 
-  /// Ends this rank's part, with its fault if it has one. `report` is called on the first rank with
-  /// the run's. Returns that one's status, unless the other ranks have to be stopped by force.
+  /// Ends this rank's part, with its fault if it has one. The first rank passes the run's fault to
+  /// `report`. Returns that fault's status, unless the other ranks have to be stopped by force.
   virtual int end(const Fault& fault, const std::function<void(const Fault&)>& report);
 
  protected:
   virtual void merge_bytes(std::span<std::byte> /*bytes*/) {}
-  /// `all` starts with `own` in every place.
+  /// Fills `all` with each rank's bytes. A lone process does nothing: `all` must start as `own`.
   virtual void gather_bytes(std::span<const std::byte> /*own*/, std::span<std::byte> /*all*/) {}
 
-  /// Says which rank and machine have it, unless that is the first.
+  /// Adds the rank and its machine to the fault's message, unless this is the first rank.
   [[nodiscard]] Fault located(Fault fault) const;
   [[nodiscard]] bool has_failed_together() const { return has_failed_together_; }
 
@@ -108,8 +107,8 @@ class Ranks {
   bool has_failed_together_ = false;
 };
 
-/// The ranks that mpirun or srun has started this process among. It is alone without them, and in a
-/// build without MPI.
+/// Returns the ranks that mpirun or srun has started this process among. Without a launcher, or in
+/// a build without MPI, the process is alone.
 std::unique_ptr<Ranks> join_ranks();
 
 /// The MPI library in use, or empty in a build without one.

@@ -8,14 +8,14 @@
 
 namespace undula {
 
-/// Some planes of a field.
+/// Consecutive planes of a field.
 template <class T>
 struct Planes {
   T* first = nullptr;
   int count = first != nullptr ? 1 : 0;
 };
 
-/// A place for a multigrid node beyond the grid of its level, and the cell that it is a part of.
+/// The offset of a multigrid node that has no place in its level's grid, and the cell it lies in.
 struct ExtraNode {
   std::ptrdiff_t offset;
   int i;
@@ -27,12 +27,12 @@ struct ExtraNode {
 struct CellRun {
   std::ptrdiff_t offset;
   int length;
-  int place;  ///< Of its first cell in its message.
+  int place;  ///< Index of the run's first cell in its message.
   int cells_in_message;
   int cells_before_message;
 };
 
-/// An index is one run.
+/// Copies cells into messages if `Packs`, else out of them. It only moves data. An index is a run.
 template <class T, bool Packs>
 struct MoveCells {
   static constexpr const char* name = Packs ? "pack halos" : "unpack halos";

@@ -8,6 +8,7 @@
 
 namespace undula {
 
+/// Copies a field's nodes to their images in the halo. It only moves data.
 template <class Real>
 struct FillHalo : NodeKernel<Real> {
   static constexpr const char* name = "fill halo";
@@ -36,7 +37,7 @@ struct Terms {
   }
 };
 
-/// Weighted sums of fields, a layer of the region for each plane. Results may replace terms.
+/// Forms weighted sums (M7) of fields, a plane for each layer. A sum may replace a term.
 template <class Real, int Sums = 1>
 struct Combine : NodeKernel<Real> {
   static constexpr const char* name = Sums == 1 ? "combine" : "combine for a step";
@@ -70,7 +71,7 @@ struct Combine : NodeKernel<Real> {
   }
 };
 
-/// The inner products of one field with several.
+/// Returns the inner products of one field with several, for Anderson acceleration (M8).
 template <class Real>
 struct InnerProducts : NodeKernel<double, Reduction::sum, max_terms> {
   static constexpr const char* name = "inner products";
@@ -96,7 +97,7 @@ struct InnerProducts : NodeKernel<double, Reduction::sum, max_terms> {
   }
 };
 
-/// Copies `count` chosen values of each field, one field after another.
+/// Copies the values at `count` offsets in each field, field after field. It only moves data.
 template <class Real>
 struct Gather {
   static constexpr const char* name = "gather";

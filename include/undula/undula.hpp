@@ -13,10 +13,10 @@
 #include <string>
 #include <vector>
 
-// Write `undula::`. This name only keeps binaries of different versions apart.
+// Write `undula::`. The name `undula_v1` only keeps binaries of different versions apart.
 namespace undula_v1 {
 
-/// Its message is that of the command.
+/// The base of all errors. Its message is the one that the command would print.
 struct Error : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
@@ -36,7 +36,7 @@ struct ResourceError : Error {
   using Error::Error;
 };
 
-/// Such as "0.1.0".
+/// Returns the library's version, such as "0.1.0".
 std::string version();
 
 /// Where a grid lies on the map, and what else is needed to put a field on its nodes.
@@ -44,42 +44,42 @@ struct Placement {
   std::array<double, 2> origin = {};  ///< The place on the map of the grid's x = 0, y = 0.
   double rotation = 0;                ///< Radians anticlockwise from the map's x to the grid's.
   std::string crs = {};               ///< The map's coordinate system as WKT, if it has one.
-  std::array<bool, 2> periodic = {};  ///< Along x and y. Such an axis has no node at its upper end.
-  double water_level = 0;             ///< Is added to a depth that is an array; else 0.
-  /// The case leaves the grid to the program, which looks at the bed on this one first.
+  std::array<bool, 2> periodic = {};  ///< Whether x and y wrap, with no node at the upper end.
+  double water_level = 0;             ///< Metres added to a depth that is an array; else 0.
+  /// True if the program chooses the grid, and only looks at the bed on this one first.
   bool is_provisional = false;
 };
 
 struct Case {
-  /// Is given the grid's nodes, and returns a field. It must not call this library. If the case
-  /// leaves the grid to the program, `depth` is first asked for on a provisional one.
+  /// A function that takes the grid's nodes, and returns a field. It must not call this library. If
+  /// the case leaves the grid to the program, `depth` is first asked for on a provisional one.
   using Array = std::function<std::vector<double>(const std::vector<double>& x,
                                                   const std::vector<double>& y)>;
 
-  /// Paths in the case are relative to its folder.
+  /// The case file. Paths in the case are relative to its folder.
   std::filesystem::path file = {};
   /// YAML to read instead of the file, which then need not exist.
   std::string text = {};
-  /// Each `key.path=value`.
+  /// Changes to the case, each written `key.path=value`.
   std::vector<std::string> overrides = {};
-  /// For `bathymetry.depth`, `initial.eta` and `initial.phi`, where the case says `array`.
+  /// These give `bathymetry.depth`, `initial.eta` and `initial.phi`, where the case says `array`.
   Array depth = {};
   Array eta = {};
   Array phi = {};
-  /// Is told of each grid before an array is asked for on it.
+  /// This function is told of each grid before an array is asked for on it.
   std::function<void(const Placement&)> place = {};
 };
 
 struct Options {
-  std::string device = "auto";  ///< Or "cpu" or "cuda".
-  int threads = 0;              ///< On the CPU; 0 for all.
-  /// Is given each warning. By default they go to standard error.
+  std::string device = "auto";  ///< "auto", "cpu" or "cuda".
+  int threads = 0;              ///< Number of CPU threads; 0 for all.
+  /// This function is given each warning. By default they go to standard error.
   std::function<void(const std::string&)> warn = {};
 };
 
 struct Progress {
   std::int64_t steps_done = 0;
-  std::int64_t steps = 0;  ///< Of the whole run.
+  std::int64_t steps = 0;  ///< Number of steps in the whole run.
   double time = 0;
 };
 
@@ -87,62 +87,62 @@ struct Output {
   std::filesystem::path file = {};
   bool overwrite = false;
   bool resume = false;
-  /// Called at the start and after every step. Returns false to interrupt the run.
+  /// This is called at the start and after every step. It returns false to interrupt the run.
   std::function<bool(const Progress&)> progress = {};
 };
 
-/// As `undula run`. Returns false if it was interrupted, which leaves a checkpoint. An exception
-/// from `progress` or `warn` interrupts it likewise, and is then thrown on.
+/// Runs a case as `undula run` does. Returns false if it was interrupted, which leaves a
+/// checkpoint. An exception from `progress` or `warn` interrupts it too, and is thrown on.
 bool run(const Case& setup, const Output& output, const Options& options = {});
 
-/// On the map, with z up from still water. A flume along the map's x ignores y.
+/// A point on the map, with z up from still water. A flume along the map's x ignores y.
 struct Position {
   double x = 0;
   double y = 0;
   double z = 0;
 };
 
-/// Each has a value for every point. Vectors are along the map's axes.
+/// The flow at some points, with a value for each. Vectors are along the map's axes.
 struct Flow {
-  std::vector<double> u, v, w;           ///< Velocity.
-  std::vector<double> dudt, dvdt, dwdt;  ///< Local acceleration.
-  std::vector<double> ax, ay, az;        ///< Material acceleration.
-  std::vector<double> pressure;          ///< Above the atmosphere's, hydrostatic part included.
+  std::vector<double> u, v, w;           ///< Velocity, in m/s.
+  std::vector<double> dudt, dvdt, dwdt;  ///< Local acceleration, in m/s^2.
+  std::vector<double> ax, ay, az;        ///< Material acceleration, in m/s^2.
+  std::vector<double> pressure;          ///< Pa above the atmosphere's, with the hydrostatic part.
 };
 
 /// A case in motion, which writes no file. Calls from several threads take turns.
 class Simulation {
  public:
   explicit Simulation(const Case& setup, const Options& options = {});
-  /// Leaves the other fit only to be assigned to or destroyed.
+  /// Leaves `other` fit only to be assigned to or destroyed.
   Simulation(Simulation&& other) noexcept;
   Simulation& operator=(Simulation&& other) noexcept;
   ~Simulation();
 
-  /// After a NumericalError it keeps the last good state.
+  /// Takes `count` steps. After a NumericalError the simulation keeps the last good state.
   void step(std::int64_t count = 1);
 
   [[nodiscard]] std::int64_t steps_done() const;
   [[nodiscard]] double time() const;
   [[nodiscard]] double time_step() const;
 
-  /// The nodes, along the grid. A flume has one y.
+  /// Return the coordinates of the nodes, along the grid. A flume has one y.
   [[nodiscard]] std::vector<double> x() const;
   [[nodiscard]] std::vector<double> y() const;
 
   [[nodiscard]] Placement placement() const;
 
-  /// Fields, with NaN on land and in structures.
+  /// Return fields, with NaN on land and in structures.
   [[nodiscard]] std::vector<double> depth() const;
   [[nodiscard]] std::vector<double> eta() const;
   [[nodiscard]] std::vector<double> phi() const;
 
-  /// An empty field stays as it is, and values out of the water are ignored. After an error it
-  /// keeps the surface that it had.
+  /// Replaces the surface. An empty field stays as it is, and values out of the water are ignored.
+  /// After an error the simulation keeps the surface that it had.
   void set_surface(std::vector<double> eta, std::vector<double> phi);
 
-  /// NaN out of the water. A point outside the domain is an InputError. Asking never changes the
-  /// solution.
+  /// Returns the flow at `points`, or NaN out of the water. A point outside the domain is an
+  /// InputError. Asking never changes the solution.
   [[nodiscard]] Flow flow(const std::vector<Position>& points);
 
  private:

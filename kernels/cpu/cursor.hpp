@@ -31,7 +31,7 @@ class Cursor {
     return __builtin_convertvector(pack, Pack<To>);
   }
 
-  /// For values that only steer an iteration, so that a GPU may be a few bits off.
+  /// Divides values that only steer an iteration, so that a GPU's quotient may be a few bits off.
   template <class P>
   static P rough_quotient(P numerator, P denominator) {
     return numerator / denominator;
@@ -47,7 +47,7 @@ class Cursor {
     return read(table + i);
   }
 
-  /// A CPU follows rows by itself.
+  /// Does nothing: a CPU prefetches along rows by itself.
   template <class T>
   static void prefetch(const T* /*field*/, std::ptrdiff_t /*shift*/ = 0) {}
 
@@ -77,7 +77,7 @@ class Cursor {
     for (int lane = 0; lane < active(); ++lane) field[offset_ + lane] = pack[lane];
   }
 
-  /// The row's last pack fills the halo for the whole row.
+  /// Stores a pack. The row's last pack fills the halo for the whole row.
   template <class T>
   void store_with_halo(T* field, Pack<T> pack) const {
     store_column_with_halo(field, std::array{pack}, 1);
@@ -92,7 +92,7 @@ class Cursor {
     for (int p = 0; p < planes; ++p) fill_halo(region_, j, field + p * plane);
   }
 
-  /// The lanes that lie in the region. The others compute rubbish that nothing reads.
+  /// The number of lanes that lie in the region. The others compute rubbish that nothing reads.
   [[nodiscard]] int active() const { return std::min(Lanes, region_.i1 - i); }
 
   const int i;
@@ -102,7 +102,7 @@ class Cursor {
  private:
   static constexpr auto lanes = std::make_integer_sequence<int, Lanes>();
 
-  // Unlike memcpy, this lets the compiler see that a store cannot change a pointer or an index.
+  // Unlike memcpy, this type shows the compiler that a store cannot change a pointer or an index.
   template <class T>
   struct Unaligned {
     typedef T Type  // NOLINT(modernize-use-using)

@@ -16,7 +16,7 @@
 namespace undula::cpu {
 namespace {
 
-/// Ahead of a wave front values decay through the denormal range, at a hundredth of the speed.
+/// Treats denormals as zero while it lives. They arise ahead of a wave, and are 100 times slower.
 class DenormalsAreZero {
 #ifdef __x86_64__
  public:

@@ -22,7 +22,7 @@ void share(int threads, int count, double nodes, const std::function<void(int, i
 template <int VectorBytes, class Kernel>
 void run_rows(const Region& region, const Kernel& kernel, int first, int last, double* row_results);
 
-/// Folds the rows' results in row order, which no number of threads changes.
+/// Folds the rows' results in row order, so that the number of threads cannot change the bits.
 void reduce_rows(Reduction kind, int count, const std::vector<double>& rows, double* results);
 
 template <class Kernel>

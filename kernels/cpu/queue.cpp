@@ -1,4 +1,4 @@
-// Main memory. Work on the CPU is done by the time its launch returns.
+// The CPU's queue, over main memory. Work is complete by the time its launch returns.
 #include <fmt/format.h>
 #include <sys/mman.h>
 

@@ -1,4 +1,4 @@
-// How many of the threads asked for are worth using now.
+// Chooses how many of the threads asked for are worth using now.
 #pragma once
 
 #include <algorithm>
@@ -12,7 +12,7 @@ class TeamSize {
  public:
   [[nodiscard]] int of(int asked) const { return std::max(1, asked - resting_); }
 
-  /// Of a loop that took `seconds`, in which the quickest thread needed `quickest`.
+  /// Records a loop that took `seconds`, in which the quickest thread needed `quickest` seconds.
   void note(int asked, double seconds, double quickest) {
     elapsed_ += seconds;
     stalled_ += std::max(0.0, seconds - 3 * quickest - longest_honest_wait);
@@ -31,7 +31,7 @@ class TeamSize {
   }
 
  private:
-  // In seconds.
+  // All times are in seconds.
   static constexpr double longest_honest_wait = 3e-4;
   static constexpr double window = 0.05;
   static constexpr double longest_patience = 2;

@@ -18,7 +18,7 @@ namespace {
 thread_local bool leads_a_team = false;
 thread_local int largest_team = 1;
 
-/// Starts so many threads at once, and ends them. They are not std::threads, since each of those
+/// Starts `count` threads at once, and ends them. They are not std::threads, since each of those
 /// calls free(), for which glibc sets aside 64 MB of address space for good.
 void try_threads(int count) {
   std::mutex gate;
@@ -39,7 +39,7 @@ void try_threads(int count) {
   if (error != 0) throw EnvironmentError(thread_refusal(error));
 }
 
-/// The trial cannot foresee OMP_STACKSIZE, nor what other programs take of a limit later on.
+/// Runs at exit. `try_threads` cannot foresee OMP_STACKSIZE, nor what other programs take later.
 void correct_exit_status() {
   if (!leads_a_team) return;
   std::fprintf(stderr, "error: %s\n", thread_refusal(EAGAIN).c_str());

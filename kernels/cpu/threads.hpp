@@ -1,11 +1,11 @@
-// OpenMP ends the process when it cannot start a thread. This makes that an ordinary error.
+// OpenMP ends the process when it cannot start a thread. This file makes that an ordinary error.
 #pragma once
 
 #include <string>
 
 namespace undula::cpu {
 
-/// The message for a thread that the system refuses with this error number.
+/// Returns the message for a thread that the system refuses with this error number.
 std::string thread_refusal(int error);
 
 /// Lives around a parallel region. Throws EnvironmentError if the system would refuse the region's

@@ -17,7 +17,7 @@ class Cursor {
 
   __device__ Cursor(const Region& region, int column, int row, int layer)
       : i(column), j(row), k(layer), region_(region), offset_(region.layout.offset(column, row)) {
-    // Left to see the sum's terms, the compiler keeps partial addresses, and the defect spills.
+    // If the compiler sees the offset's terms, it keeps partial addresses, and `Defect` spills.
     asm("" : "+l"(offset_));
   }
 
@@ -46,7 +46,7 @@ class Cursor {
     asm volatile("prefetch.global.L2 [%0];" ::"l"(field + offset_ + shift));
   }
 
-  /// Picked out of aligned packs, which the compiler reads once for a whole stencil.
+  /// Picks the values out of aligned packs, which the compiler reads once for a whole stencil.
   template <class T>
   __device__ Pack<T> beside(const T* field, int nodes) const {
     return Pack<T>::each([&](int l) {
@@ -125,7 +125,7 @@ class Cursor {
     }
   }
 
-  /// The lanes that lie in the region. The others compute rubbish that nothing reads.
+  /// The number of lanes that lie in the region. The others compute rubbish that nothing reads.
   __device__ int active() const {
     return min(Count, region_.i1 - i);
   }
@@ -140,14 +140,14 @@ class Cursor {
     return *reinterpret_cast<const Pack<T>*>(from);
   }
 
-  /// On an axis longer than its two halos a node has at most one image: the way to it, or zero.
+  /// Returns the nodes to a node's image, or 0. An axis longer than two halos gives at most one.
   __device__ static int only_image(const Extent& axis, int node, int halo) {
     if (axis.periodic) return node < halo ? axis.n : node >= axis.n - halo ? -axis.n : 0;
     const int to_end = axis.n - 1 - node;
     return node <= halo ? -2 * node : to_end <= halo ? 2 * to_end : 0;
   }
 
-  /// Unrolled if the column is short enough to be in registers.
+  /// Visits each plane. The loop is unrolled if the column is short enough to be in registers.
   template <std::size_t Size, class Visit>
   __device__ static void each_plane(int planes, Visit visit) {
     if constexpr (Size > 32) {

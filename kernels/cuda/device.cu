@@ -49,7 +49,7 @@ int chosen_device() {
 
 void cuda::choose_device(int turn) {
   int count = 0;
-  // Without any, `open_device` says why.
+  // If there is no GPU, `open_device` says why.
   if (cudaGetDeviceCount(&count) != cudaSuccess || count == 0) return;
   check(cudaSetDevice(turn % count), "being chosen");
 }

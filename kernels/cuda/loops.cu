@@ -37,7 +37,7 @@ __device__ void fold_lanes(std::array<T, Count>& values,
   }
 }
 
-/// Folds in a fixed order. Thread r of the block gets result r; the others get nothing of use.
+/// Folds a block's values in a fixed order. Only thread r of the block gets result r.
 template <Reduction Kind, int Threads, class T, std::size_t Count>
 __device__ double fold_block(std::array<T, Count> values, int thread) {
   __shared__ T of_warp[Count][Threads / warp];
@@ -62,7 +62,7 @@ __device__ double fold_block(std::array<T, Count> values, int thread) {
 /// from the L1 cache, and they run band after band of rows.
 struct Sweep {
   int bands;
-  int overflow_bits;  ///< The lowest of the grid's y: bands that its z has no room for.
+  int overflow_bits;  ///< Low bits of the launch's y, for bands that its z has no room for.
   bool is_reversed;
 };
 
@@ -118,7 +118,7 @@ __global__ void index_loop(int count, const __grid_constant__ Kernel kernel) {
   if constexpr (StartsEarly<Kernel>) follow_previous_kernel();
 }
 
-/// A block that runs one loop after another, each seeing what the last wrote.
+/// A block of threads that runs one loop after another, each seeing what the last one wrote.
 struct Team {
   template <class Visit>
   __device__ void for_each_node(const Region& region, Visit visit) const {

@@ -13,18 +13,17 @@ namespace undula::cuda {
 
 inline constexpr bool is_built = UNDULA_WITH_CUDA;
 
-/// Makes the `turn`-th GPU the one to use, going round them all.
+/// Chooses GPU number `turn`, modulo the number of GPUs.
 void choose_device(int turn);
-/// Makes that GPU, or the first, ready and returns its name, or throws EnvironmentError.
+/// Makes the chosen GPU, or the first, ready and returns its name. Throws EnvironmentError.
 std::string open_device();
-/// Its UUID, which is the same however processes number their GPUs.
+/// Returns the GPU's UUID, which is the same however processes number their GPUs.
 std::array<char, 16> identity();
 std::size_t free_memory();
-/// Unless `is_alone`, the host has messages to pass between launches: none is recorded or run
-/// aside.
+/// Unless `is_alone`, the host passes messages between launches, so none is recorded or run aside.
 std::unique_ptr<Queue> make_queue(bool is_alone);
 
-// These exist for the kernels in a catalogue, and take a queue from `make_queue`.
+// These loops exist for the kernels in a catalogue, and take a queue from `make_queue`.
 
 template <class Kernel>
 void for_each_node(Queue& queue, const Region& region, const Kernel& kernel, double* results);

@@ -83,7 +83,7 @@ void append_node(cudaStream_t stream, cudaGraphNodeParams& parameters) {
 
 void check(cudaError_t status, const char* doing) {
   if (status == cudaSuccess) return;
-  cudaGetLastError();  // So that a later call does not report it again.
+  cudaGetLastError();  // This clears the error, so that a later call does not report it again.
   throw EnvironmentError(std::string("The GPU failed while ") + doing + ": " +
                          cudaGetErrorString(status) + ".");
 }
@@ -99,7 +99,7 @@ bool records_graphs() {
 
 CudaQueue::CudaQueue(bool is_alone)
     : is_alone_(is_alone), can_start_early_(kernels_wait_for_each_other()) {
-  // Work that is run aside only fills the gaps.
+  // The main stream comes first, so work that is run aside only fills the gaps.
   constexpr int urgent = -1;
   check(cudaStreamCreateWithPriority(&stream_, cudaStreamNonBlocking, urgent), "creating a stream");
   check(cudaStreamCreateWithFlags(&loop_stream_, cudaStreamNonBlocking), "creating a stream");
@@ -198,7 +198,7 @@ double CudaQueue::time(const Work& work) {
 
 double* CudaQueue::partial_sums(std::size_t count) {
   if (count > partial_sums_count_) {
-    // Recorded launches may still point at the smaller ones.
+    // Smaller buffers are kept, since recorded launches may still point at them.
     partial_sums_.push_back(static_cast<double*>(allocate(count * sizeof(double), Memory::device)));
     partial_sums_count_ = count;
   }

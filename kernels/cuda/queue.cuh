@@ -8,7 +8,7 @@
 #include "kernels/overlap.hpp"
 #include "kernels/queue.hpp"
 
-// Whether the toolkit can compile a loop inside a graph, which came with CUDA 12.4.
+// This is true if the toolkit can compile a loop inside a graph, which came with CUDA 12.4.
 #define UNDULA_GRAPH_LOOPS (CUDART_VERSION >= 12040)
 
 namespace undula::cuda {
@@ -35,7 +35,7 @@ class CudaQueue final : public Queue {
   void rejoin() override;
   double time(const Work& work) override;
 
-  /// The kernel must begin with `follow_previous_kernel`.
+  /// Launches `kernel`, which must begin with `follow_previous_kernel`.
   template <class... Parameters, class... Arguments>
   void launch(void (*kernel)(Parameters...), dim3 grid, dim3 block, const Arguments&... arguments) {
     cudaLaunchAttribute early{.id = cudaLaunchAttributeProgrammaticStreamSerialization};
@@ -54,16 +54,16 @@ class CudaQueue final : public Queue {
     return is_reversed_;
   }
 
-  /// Room for the partial sums of one launch. It stays valid as long as the queue.
+  /// Returns room for the partial sums of one launch. It stays valid as long as the queue.
   double* partial_sums(std::size_t count);
 
   /// A flag that a kernel sets and the host reads.
   [[nodiscard]] int* flag() const { return flag_; }
 
 #if UNDULA_GRAPH_LOOPS
-  /// While recording: a condition for `record_loop`, which kernels set.
+  /// Makes a condition for `record_loop`, which kernels set. Call it only while recording.
   cudaGraphConditionalHandle new_condition();
-  /// While recording: while (condition) body().
+  /// Records while (condition) body(). Call it only while recording.
   void record_loop(cudaGraphConditionalHandle condition, const Work& body);
 #endif
 
@@ -83,7 +83,7 @@ class CudaQueue final : public Queue {
   std::size_t partial_sums_count_ = 0;
 };
 
-/// While recording: do body() while (condition()). It exists for the solver's conditions.
+/// Records do body() while (condition()). It is compiled for the solver's conditions.
 template <class Condition>
 void repeat_in_graph(CudaQueue& gpu, const Work& body, const Condition& condition);
 

@@ -1,13 +1,14 @@
-// The bed condition of the potential's rate, over a bed that rises at the speed r.
+// The bed condition for Phi_t over a bed that rises at the speed r: (F3) in docs/method.md.
 //
-// Following the bed in time gives  r_t + div(r u)  in the place of r, where u is the horizontal
-// velocity on the bed: u = grad P + w grad h, with P the potential and w the upward velocity there.
+// Its right side is r_t + div(r u), where u = grad P + w grad h is the horizontal velocity on the
+// bed. P is the potential on the bed, w the upward velocity there, and h the depth.
 #pragma once
 
 #include "kernels/laplace/geometry.hpp"
 
 namespace undula {
 
+/// Stores P = phi + psi of (F3), in m^2/s, from the lowest plane of psi.
 template <class Real>
 struct PotentialOnBed : NodeKernel<double> {
   static constexpr const char* name = "potential on the bed";
@@ -29,7 +30,7 @@ UNDULA_INLINE Pack<At, double> dot_of_gradients(const At& at, const DerivativeFi
   return At::template convert<double>(at.load(a.x) * at.load(b.x) + at.load(a.y) * at.load(b.y));
 }
 
-/// r w.
+/// Stores the product r w of (F3), in m^2/s^2, with w from the bed condition (L3).
 template <class Real>
 struct LiftOnBed : NodeKernel<double> {
   static constexpr const char* name = "lift on the bed";
@@ -48,6 +49,7 @@ struct LiftOnBed : NodeKernel<double> {
   }
 };
 
+/// Stores r_t + div(r u) of (F3), in m/s^2.
 template <class Real>
 struct RateThroughBed : NodeKernel<double> {
   static constexpr const char* name = "rate through the bed";
@@ -57,8 +59,8 @@ struct RateThroughBed : NodeKernel<double> {
   DerivativeFields<Real> of_lift;
   const double* rise;
   const double* lift;
-  std::array<const double*, 3> uplifts;  ///< Half a step before, now, and half a step later.
-  double per_half_step2;
+  std::array<const double*, 3> uplifts;  ///< Uplift half a step before, now, and half a step after.
+  double per_half_step2;                 ///< 1 / (half the time step)^2, in 1/s^2.
   Real* rate;
 
   [[nodiscard]] static int bytes_per_node() { return 5 * sizeof(double) + 11 * sizeof(Real); }

@@ -1,5 +1,4 @@
-// The kernels that only output needs, for the back ends to compile their loops around.
-// A kernel that is in no catalogue fails to link.
+// Lists the kernels of outputs for the back ends. A kernel in no catalogue fails to link.
 #pragma once
 
 #include "kernels/flow/bed_rate.hpp"

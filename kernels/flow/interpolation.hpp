@@ -38,31 +38,31 @@ struct NodeWeights {
   std::array<double, max_width> curvature{};
 };
 
-/// A node's part in the fit at a position beside a wall.
+/// One node's weights in the polynomial fit at a position beside a wall.
 struct FitTerm {
   std::ptrdiff_t offset;
   Jet weights;
 };
 
-/// The same at a node, for its slopes.
+/// One node's weights, in 1/m, in the slopes at a node beside a wall.
 struct SlopeTerm {
   std::ptrdiff_t offset;
   double x;
   double y;
 };
 
-/// Node n has the terms from first[n] up to first[n + 1]: none in open water.
+/// The slope terms of many nodes. Node n has those from first[n] up to first[n + 1], if any.
 struct SlopeLists {
   const int* first = nullptr;
   const SlopeTerm* terms = nullptr;
 };
 
-/// A position anywhere in the domain.
+/// The weights that interpolate a field at a position anywhere in the domain.
 struct SiteWeights {
   NodeWeights x;
   NodeWeights y;
   int row;
-  int term_count = 0;  ///< Any terms take the place of `x` and `y`.
+  int term_count = 0;  ///< If there are terms, they take the place of `x` and `y`.
   const FitTerm* terms = nullptr;
 
   template <class T>
@@ -91,12 +91,12 @@ struct SiteWeights {
   }
 };
 
-/// A position on a node, where a cross of neighbours will do. It gives no second derivatives.
+/// A position on a node, which needs only a cross of neighbours. It gives no second derivatives.
 struct NodeSite {
   const Differences<double>& differences;
   int radius;
   std::ptrdiff_t offset;
-  int term_count = 0;  ///< Any terms take the place of the cross.
+  int term_count = 0;  ///< If there are terms, they take the place of the cross.
   const SlopeTerm* terms = nullptr;
 
   template <class T>
@@ -125,11 +125,11 @@ struct Tangent {
 
 /// The levels through which a polynomial in sigma is laid.
 struct LevelWindow {
-  const double* sigma;  ///< Of its first level.
+  const double* sigma;  ///< Points to the sigma of the window's first level.
   int first;
   int width;
 
-  /// The product of (at - sigma) over the levels, but for `skipped`.
+  /// Returns the product of (at - sigma) over the window's levels, leaving out `skipped`.
   [[nodiscard]] UNDULA_INLINE Tangent product(double at, int skipped = -1) const {
     Tangent result;
     for (int w = 0; w < width; ++w) {
@@ -140,7 +140,7 @@ struct LevelWindow {
     return result;
   }
 
-  /// Lagrange's polynomial for level w.
+  /// Evaluates Lagrange's polynomial for level w of the window at sigma = `at`.
   [[nodiscard]] UNDULA_INLINE Tangent weight(int w, double at) const {
     const double scale = 1 / product(sigma[w], w).value;
     const Tangent raw = product(at, w);
@@ -149,11 +149,11 @@ struct LevelWindow {
 };
 
 struct Levels {
-  const double* sigma;  ///< From the bed to the surface.
+  const double* sigma;  ///< The levels, from the bed to the surface.
   int count;
-  int width;  ///< Of a window.
+  int width;  ///< Number of levels in a window.
 
-  /// Centred on the nearest level, and leaning inward near the ends.
+  /// Returns the window centred on the level nearest to `at`. Near the ends it leans inward.
   [[nodiscard]] UNDULA_INLINE LevelWindow around(double at) const {
     int nearest = 0;
     while (nearest + 1 < count && 2 * at > sigma[nearest] + sigma[nearest + 1]) ++nearest;

@@ -1,4 +1,4 @@
-// Velocity, acceleration and pressure, from the potential and its rate of change at fixed z.
+// Velocity, acceleration and pressure, from the potential Phi and its rate Phi_t. See docs/flow.md.
 #pragma once
 
 #include <array>
@@ -10,7 +10,7 @@
 
 namespace undula {
 
-/// The potential's rate at a fixed point that the surface is passing: phi_t - w eta_t.
+/// Stores Phi_t on the surface, phi_t - w eta_t, in m^2/s^2: (V1).
 template <class Real>
 struct RateOnSurface : NodeKernel<double> {
   static constexpr const char* name = "rate of the potential";
@@ -43,7 +43,7 @@ struct Water {
     return {gradient.x + current.x, gradient.y + current.y, gradient.z};
   }
 
-  /// Above the atmosphere's, by Bernoulli's equation.
+  /// Returns the pressure above the atmosphere's, in Pa, by Bernoulli's equation (V5).
   [[nodiscard]] UNDULA_INLINE double pressure(double potential_rate, const Vector3& gradient,
                                               double z) const {
     return -density *
@@ -51,8 +51,8 @@ struct Water {
   }
 };
 
-/// Leaves u, v, w, their local and their material rates, pressure, z and eta: each at every site
-/// for each of its heights in turn.
+/// Stores u, v, w, their local and material rates, pressure, z and eta, by (V2) to (V5), one
+/// quantity after another, or NaN out of the water. An index is one site at one height.
 template <class Real>
 struct ReadKinematics {
   static constexpr const char* name = "kinematics";
@@ -61,7 +61,7 @@ struct ReadKinematics {
   Water<Real> water;
   const SiteWeights* sites;
   int site_count;
-  const double* z;  ///< Of each site. If null, each is read on every level.
+  const double* z;  ///< Each site's height in metres. If null, each is read on every level.
   std::ptrdiff_t count;
   double* values;
 
@@ -71,7 +71,7 @@ struct ReadKinematics {
     const Jet eta = site.jet(water.eta);
     const double sigma = z == nullptr ? water.potential.levels.sigma[index / site_count]
                                       : (z[index] + depth.value) / (depth.value + eta.value);
-    // A point on a bed that stands may seem to lie under it. One that a bed has buried does.
+    // A point on a fixed bed may seem to lie under it. Only a moving bed really buries points.
     const bool bed_moves = water.potential.through_bed != nullptr;
     const bool is_dry = sigma > 1 || (bed_moves && sigma < -1e-3);
     const SigmaMap map(depth, eta, sigma < 0 && !bed_moves ? 0 : sigma);
@@ -95,7 +95,7 @@ struct ReadKinematics {
   }
 };
 
-/// Leaves the potential, u, v, w, pressure and eta: each at a rectangle of nodes on one level.
+/// Stores Phi, u, v, w (V2), pressure (V5) and eta on one level. An index is a node of a rectangle.
 template <class Real>
 struct ReadLevel {
   static constexpr const char* name = "volume";

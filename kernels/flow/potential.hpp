@@ -17,12 +17,12 @@ struct Vector3 {
   }
 };
 
-/// The map sigma = (z + h) / d at one point.
+/// The map sigma = (z + h) / d at one point, with h the still depth and d = h + eta, in metres.
 struct SigmaMap {
   Jet h;
   Jet d;
   double sigma;
-  double x;  ///< Sigma's derivative at fixed z.
+  double x;  ///< Derivative of sigma along x at fixed z, in 1/m; `y` is the like.
   double y;
 
   UNDULA_INLINE SigmaMap(const Jet& depth, const Jet& eta, double level)
@@ -38,13 +38,13 @@ struct SigmaMap {
 /// A harmonic function at one point, with horizontal derivatives that keep sigma fixed.
 struct LocalPotential {
   Jet f;
-  Jet s;  ///< Its derivative in sigma.
+  Jet s;  ///< The derivative of `f` in sigma.
 
   [[nodiscard]] UNDULA_INLINE Vector3 gradient(const SigmaMap& map) const {
     return {f.x + map.x * s.value, f.y + map.y * s.value, s.value / map.d.value};
   }
 
-  /// The gradient's derivative along `way`. The second derivative in sigma comes from Laplace's
+  /// Returns (way . grad) of the gradient. The second derivative in sigma comes from Laplace's
   /// equation: differences of levels would lose an order at the surface, where it matters most.
   [[nodiscard]] UNDULA_INLINE Vector3 change_along(const Vector3& way, const SigmaMap& map) const {
     const Jet& h = map.h;
@@ -64,14 +64,14 @@ struct LocalPotential {
   }
 };
 
-/// As the Laplace solver holds it.
+/// A harmonic function as the Laplace solver holds it.
 template <class Real>
 struct Potential {
   const double* surface;
-  const Real* psi;  ///< Its excess over that, on each level below the surface.
+  const Real* psi;  ///< The function less its `surface` value, on each level below the surface.
   std::ptrdiff_t plane;
   Levels levels;
-  const Real* through_bed = nullptr;  ///< The solver's `bed_rise`.
+  const Real* through_bed = nullptr;  ///< The right side r of (L3), or null for zero.
 
   template <class Position>
   [[nodiscard]] UNDULA_INLINE LocalPotential at(const Position& site, const SigmaMap& map) const {

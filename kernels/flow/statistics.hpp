@@ -1,4 +1,4 @@
-// Moments of the elevation at every node, updated one state at a time.
+// Moments of the elevation at every node, updated one state at a time. See docs/flow.md.
 #pragma once
 
 #include <array>
@@ -7,20 +7,20 @@
 
 namespace undula {
 
-/// `squares` and `cubes` are sums of powers of the departure from the mean.
+/// The planes of the moments. `squares` and `cubes` sum powers of the departure from the mean.
 struct Moments {
   enum Plane { mean, squares, cubes, highest, lowest, rate_mean, rate_squares, planes };
 };
 
-/// Welford's update, which loses no digits when the mean is large beside the waves.
+/// Adds a state to the moments by Welford's update (V6), which loses no digits to a large mean.
 template <class Real>
 struct GatherStatistics : NodeKernel<double> {
   static constexpr const char* name = "statistics";
   SurfaceFlow<Real> flow;
-  std::array<SurfaceFields, 2> relaxation;  ///< By the zones of each axis; null if it has none.
+  std::array<SurfaceFields, 2> relaxation;  ///< The zones' rates for each axis, or null.
   const double* eta;
   std::array<double*, Moments::planes> moments;
-  double count;  ///< Of the states gathered, with this one.
+  double count;  ///< Number of states gathered, this one included.
 
   [[nodiscard]] int bytes_per_node() const {
     return 5 * sizeof(Real) + (1 + 2 * Moments::planes) * sizeof(double);
@@ -55,7 +55,7 @@ struct GatherStatistics : NodeKernel<double> {
   }
 };
 
-/// Counts the states in which a node lies in a breaker.
+/// Counts the states in which a node lies in a breaker: (V7).
 struct CountBreakers : NodeKernel<double> {
   static constexpr const char* name = "count breakers";
   const double* mixing_length;

@@ -1,5 +1,4 @@
-// The kernels of the Laplace solver, for the back ends to compile their loops around.
-// A kernel that is in no catalogue fails to link.
+// Lists the Laplace solver's kernels for the back ends. A kernel in no catalogue fails to link.
 #pragma once
 
 #include "kernels/laplace/coarse_levels.hpp"

@@ -1,4 +1,4 @@
-// The multigrid cycle's passes over every level but the finest.
+// The multigrid cycle's passes over every level but the finest. See docs/method.md.
 #pragma once
 
 #include <array>
@@ -11,15 +11,15 @@ struct ModeRange {
   int first;
   int last;
 
-  /// All of a level's modes, or the one of a cursor's layer.
+  /// Returns all of a level's modes or, if `is_layered`, the one mode of a cursor's layer.
   UNDULA_INLINE static ModeRange of(int modes, bool is_layered, int layer) {
     return is_layered ? ModeRange{layer, layer + 1} : ModeRange{0, modes};
   }
 };
 
-/// On the nodes of `level`: takes the mean of the finer level's residual, and makes the first
-/// sweep. The weights, which all modes share, stay in registers. Every call writes the same
-/// inverse_d, so that no mode waits for another.
+/// Takes the mean of the finer level's residual on a node of `level`, and makes the first sweep.
+/// The weights, which all modes share, stay in registers. Every call writes the same inverse_d, so
+/// that no mode waits for another.
 template <class Real, class At>
 UNDULA_INLINE void descend(const At& at, const Level<Real>& finer, const Level<Real>& level,
                            const Real* stiffness, ModeRange modes) {
@@ -65,7 +65,7 @@ UNDULA_INLINE void descend(const At& at, const Level<Real>& finer, const Level<R
   at.store_with_halo(level.inverse_d, inverse_d);
 }
 
-/// On the nodes of `level`: completes its correction.
+/// Adds the coarser level's correction on a node of `level`, makes the second sweep, and stores e.
 template <class Real, class At>
 UNDULA_INLINE void ascend(const At& at, const Level<Real>& level, const Level<Real>& coarser,
                           const Real* stiffness, ModeRange modes) {
@@ -78,6 +78,7 @@ UNDULA_INLINE void ascend(const At& at, const Level<Real>& level, const Level<Re
   }
 }
 
+/// The cycle's pass down to `level`: (M5).
 template <class Real>
 struct Descend : NodeKernel<Real> {
   static constexpr const char* name = "multigrid down";
@@ -98,6 +99,7 @@ struct Descend : NodeKernel<Real> {
   }
 };
 
+/// The cycle's pass up to `level`: (M6).
 template <class Real>
 struct Ascend : NodeKernel<Real> {
   static constexpr const char* name = "multigrid up";
@@ -117,12 +119,12 @@ struct Ascend : NodeKernel<Real> {
   }
 };
 
-/// Down and up through all the smallest levels in one launch, a team for each mode.
+/// Makes the passes (M5) and (M6) on all the smallest levels in one launch, a team for each mode.
 template <class Real>
 struct CycleSmallLevels {
   static constexpr const char* name = "multigrid, small levels";
   static constexpr int most_levels = 14;
-  /// The level above them, they, and an empty one.
+  /// The level above the small ones, the small ones, and an empty one.
   std::array<Level<Real>, most_levels + 2> levels;
   const Real* stiffness;
 

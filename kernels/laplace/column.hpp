@@ -19,7 +19,7 @@ struct Modes {
   static constexpr bool is_exact = Capacity == 8;
   static constexpr bool is_plain = Capacity > 16;
 
-  /// `Columns` entries for each level of unknowns.
+  /// A table with `Columns` entries for each level of unknowns.
   template <class Real, int Columns>
   using Table =
       std::conditional_t<is_plain, const Real*, std::array<Real, std::size_t{Capacity} * Columns>>;
@@ -27,7 +27,7 @@ struct Modes {
   int number;
 
   [[nodiscard]] UNDULA_INLINE int count() const { return is_exact ? Capacity : number; }
-  /// Padding repeats the last plane, with no weight: a branch would hold up the loads after it.
+  /// The plane to load for `index`. Padding repeats the last, as a branch would delay loads.
   [[nodiscard]] UNDULA_INLINE int plane(int index) const {
     return index < count() ? index : count() - 1;
   }

@@ -11,15 +11,16 @@ namespace undula {
 enum class Verdict { converged, going, slow, not_finite, out_of_iterations };
 
 struct SolverStatus {
-  std::array<double, 2> largest;  ///< This iteration's change in w, and w.
-  std::array<double, 2> earlier;  ///< The changes of the two iterations before.
-  double last_residual;
+  std::array<double, 2> largest;  ///< This iteration's largest change in w and largest w, in m/s.
+  std::array<double, 2> earlier;  ///< The largest changes of the two iterations before, in m/s.
+  double last_residual;           ///< The latest change in w, relative to w.
   int iteration;
   Verdict verdict;  ///< A failure stays, and cuts later solves short, until the host resets it.
-  int iterations;   ///< Of all solves since the totals were taken.
-  double residual;  ///< The largest that they ended with.
+  int iterations;   ///< Iterations of all solves since the last report.
+  double residual;  ///< The largest `last_residual` that those solves ended with.
 };
 
+/// Applies the stopping test (M2) of docs/method.md, and returns whether to iterate again.
 struct KeepIterating {
   static constexpr const char* name = "convergence test";
   SolverStatus* status;

@@ -1,4 +1,4 @@
-// Ends the multigrid cycle, and adds its correction to psi.
+// Ends the multigrid cycle, and adds its correction to psi. See docs/method.md.
 #pragma once
 
 #include "kernels/laplace/column.hpp"
@@ -6,9 +6,9 @@
 
 namespace undula {
 
-/// The modes' corrections stay in registers and are turned back to levels there, so the finest
-/// level's e never reaches memory. Returns the sizes of the change in w and of w, the vertical
-/// velocity at the surface.
+/// Makes the pass up (M6) on the finest level, turns the modes back to levels, and updates psi
+/// (M1). The finest level's e stays in registers. Returns the sizes, in m/s, of the change in w and
+/// of w, the vertical velocity at the surface.
 template <class Real, class ColumnModes>
 struct Correct : NodeKernel<Real, Reduction::max, 2> {
   static constexpr const char* name = "correct";
@@ -23,10 +23,10 @@ struct Correct : NodeKernel<Real, Reduction::max, 2> {
   Real* psi;
   Real* w;
   const Real* inverse_d;
-  const Real* ghost_of_bed;  ///< As the defect left it, or null.
-  Real ghost_at_surface;     ///< Its weight.
+  const Real* ghost_of_bed;  ///< `Defect::ghost_of_bed`, or null.
+  Real ghost_at_surface;     ///< Weight of the ghost level in dPhi/dsigma at the surface.
   Table<1> stiffness;
-  Table<1> at_surface;  ///< Weights of dPhi/dsigma there.
+  Table<1> at_surface;  ///< Weights of the other levels in dPhi/dsigma at the surface.
   Table<ColumnModes::capacity> from_modes;
 
   [[nodiscard]] int bytes_per_node() const {
@@ -51,7 +51,7 @@ struct Correct : NodeKernel<Real, Reduction::max, 2> {
     return add_to(at, column, corrections);
   }
 
-  /// `column` is psi as it was.
+  /// Adds the modes' `corrections` to `column`, which holds the old psi, and stores psi and w.
   template <class At, class P>
   UNDULA_INLINE std::array<P, 2> add_to(
       const At& at, std::array<P, ColumnModes::capacity>& column,

@@ -1,4 +1,4 @@
-// The defect of Laplace's equation at full order, turned into vertical modes.
+// The defect of Laplace's equation at full order, turned into vertical modes. See docs/method.md.
 //
 // The unknown is psi = Phi - phi, the potential less its value at the surface. It is as small as
 // the vertical motion, in shallow water too, so rounding it costs the velocity few digits.
@@ -10,11 +10,11 @@
 
 namespace undula {
 
-/// The derivatives of sigma = (z + h) / d in one column. All are linear in sigma.
+/// The derivatives (L4) of sigma in one column. Each is its `at_bed` less sigma times its `fall`.
 template <class P>
 struct SigmaTransform {
   P inverse_d;
-  P slope_x;  ///< Of the bed.
+  P slope_x;  ///< Slope of the still depth h.
   P slope_y;
   P x_at_bed, x_fall;
   P y_at_bed, y_fall;
@@ -36,9 +36,9 @@ struct SigmaTransform {
   }
 };
 
-/// Each column climbs from the bed with a window of 2 Radius + 1 levels in registers: psi and its
-/// horizontal derivatives, so that each level's stencil is read once. The modes build up in
-/// registers too, and leave as the first multigrid sweep's u.
+/// Evaluates the defect of (L1) with the bed condition (L3), turns it into modes (M3), and stores
+/// the first sweep's u (M4). Each column climbs from the bed with psi and its horizontal
+/// derivatives on 2 Radius + 1 levels in registers, so that each level's stencil is read once.
 template <class Real, int Radius, class ColumnModes>
 struct Defect : NodeKernel<Real> {
   static constexpr const char* name = "defect";
@@ -53,13 +53,13 @@ struct Defect : NodeKernel<Real> {
   ColumnModes modes;
   Differences<Real> differences;
   Geometry<Real> geometry;
-  const Real* bed_rise;  ///< The bed's upward velocity, or null.
+  const Real* bed_rise;  ///< The bed's upward velocity in m/s, or null.
   const Real* psi;
   /// The part of the ghost that the bed's slope and motion give. It is kept only if the levels are
   /// so few that the difference at the surface reaches the ghost.
   Real* ghost_of_bed;
   Level<Real> level;
-  Real couplings;  ///< Their sum, which is the same all over the finest level.
+  Real couplings;  ///< Sum of a node's four couplings in 1/m^2, the same all over this level.
   Table<1> sigma;
   Table<1> stiffness;
   Table<width> first;  ///< Vertical differences over each level's window.
@@ -76,7 +76,7 @@ struct Defect : NodeKernel<Real> {
     using P = Pack<At, Real>;
     const int surface = modes.count();
     const auto read = [&](int k) {
-      // Beside a wall, the cursor has gathered them.
+      // Beside a wall, the cursor has gathered the derivatives already.
       if constexpr (requires { at.on_level(k); }) {
         return at.on_level(k);
       } else {
@@ -129,7 +129,7 @@ struct Defect : NodeKernel<Real> {
     at.store_column_with_halo(level.u, amplitudes, modes.count());
   }
 
-  /// Every term of the equation on level k that holds a derivative in sigma.
+  /// Returns the sum of the terms of (L1) on level k that hold a derivative in sigma.
   template <class P>
   [[nodiscard]] UNDULA_INLINE P vertical_terms(const SigmaTransform<P>& transform,
                                                const Window<P>& window, int k,
@@ -152,7 +152,7 @@ struct Defect : NodeKernel<Real> {
            (transform.inverse_d * transform.inverse_d + x * x + y * y) * ss;
   }
 
-  /// The value under the bed with which no water flows through it.
+  /// Returns psi on the ghost level under the bed, for which the bed condition (L3) holds.
   template <class At, class P>
   [[nodiscard]] UNDULA_INLINE P ghost(const At& at, const SigmaTransform<P>& transform,
                                       const Window<P>& window) const {

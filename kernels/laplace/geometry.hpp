@@ -1,4 +1,4 @@
-// The 2D fields from which every coefficient of Laplace's equation follows.
+// The 2D fields from which every coefficient of Laplace's equation follows. See docs/method.md.
 #pragma once
 
 #include <limits>
@@ -30,14 +30,14 @@ struct DerivativeFields {
 
 template <class Real>
 struct Geometry {
-  static constexpr int planes = 10;  ///< Over a gentle bed.
+  static constexpr int planes = 10;  ///< Number of fields, if `screening` is `inverse_d`.
 
   DerivativeFields<Real> depth;
   DerivativeFields<Real> eta;
   DerivativeFields<Real> phi;
-  Real* inverse_d;  ///< Of the water column's height d = h + eta.
-  /// Stands in for it in the preconditioner: slopes stiffen the vertical part of the equation.
-  /// Over a gentle bed it is the same field.
+  Real* inverse_d;  ///< 1 / d in 1/m, with d = h + eta the height of the water column.
+  /// The preconditioner's 1 / d, raised where the bed's slope stiffens the vertical part of the
+  /// equation. Over a gentle bed it is the same field as `inverse_d`.
   Real* screening;
 
   template <class At>
@@ -49,6 +49,7 @@ struct Geometry {
   }
 };
 
+/// Stores the slopes and the Laplacian (D1) of `depth`, which may be any field.
 template <class Real>
 struct MeasureBed : NodeKernel<double> {
   static constexpr const char* name = "bed geometry";
@@ -65,7 +66,7 @@ struct MeasureBed : NodeKernel<double> {
   }
 };
 
-/// Differences of the state are always taken in double precision; only the results are rounded.
+/// Stores the differences (D1) of eta and phi, taken in double precision, and 1 / d for (L4).
 template <class Real>
 struct MeasureSurface : NodeKernel<double> {
   static constexpr const char* name = "surface geometry";
@@ -88,12 +89,12 @@ struct MeasureSurface : NodeKernel<double> {
     const auto d = At::template convert<Real>(at.load(depth) + of_eta.value);
     geometry.eta.store(at, of_eta);
     geometry.phi.store(at, of_phi);
-    // A trough at the bed must fail the solve, which a negative d need not do.
+    // A trough that reaches the bed must fail the solve. NaN does that; a negative d might not.
     const auto invalid = Pack<At, Real>{} + std::numeric_limits<Real>::quiet_NaN();
     const auto inverse_d = where(d > Real(0), Real(1) / d, invalid);
     if (geometry.screening == geometry.inverse_d)
       return at.store_with_halo(geometry.inverse_d, inverse_d);
-    // Near sqrt(1 + 0.7 slope^2): the equation's factor is 1 + slope^2 at the bed and 1 at the top.
+    // The factor is near sqrt(1 + 0.7 slope^2): (L1) has 1 + slope^2 at the bed, and 1 at the top.
     const auto bed_x = at.load(geometry.depth.x);
     const auto bed_y = at.load(geometry.depth.y);
     const auto slope2 = bed_x * bed_x + bed_y * bed_y;

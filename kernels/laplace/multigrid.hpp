@@ -1,10 +1,10 @@
-// A V(1,1) cycle for each vertical mode's model  (mu - Laplacian) e = r,  mu = stiffness / d^2.
+// A V(1,1) cycle for each vertical mode: (M3) to (M6) in docs/method.md.
 //
-// Cells merge in pairs along each axis, so any size coarsens. A smoothing sweep is
-//   e += (r - M e) / (mu + alpha c),   c the sum of the couplings to the four neighbours,
+// A mode's correction e to its defect r obeys M e = r, with M = stiffness / d^2 - Laplacian and d
+// the water depth. With c the sum of a cell's couplings to its neighbours, a smoothing sweep is
+//   e += (r - M e) / (stiffness / d^2 + alpha c),
 // which damps best the waves whose Laplacian is near alpha c. From e = 0 the first sweep needs no
-// neighbours, so whoever computes r stores its result u = r / (mu + alpha c) instead. Going down
-// and coming up are then one pass each.
+// neighbours, so whoever computes r stores that sweep's result u instead: one pass down, one up.
 #pragma once
 
 #include <array>
@@ -14,7 +14,7 @@
 
 namespace undula {
 
-/// The alphas of the two sweeps.
+/// The alphas of the sweeps before and after the coarser level's correction.
 template <class Real>
 struct Sweeps {
   Real before;
@@ -25,11 +25,11 @@ struct Sweeps {
 template <class Real>
 struct AxisWeights {
   enum Kind {
-    to_lower,  ///< The coupling to the neighbour below, zero at a wall.
+    to_lower,  ///< The coupling to the neighbour below in 1/m^2, zero at a wall.
     to_upper,
     /// Three weights: of the parent and its neighbours in the value interpolated at this cell.
     interpolated,
-    /// Three weights: of the same cells in what the second sweep leaves of that value.
+    /// Three weights: of those three cells in what the second sweep leaves of that value.
     smoothed = interpolated + 3,
     /// Two weights: of this cell's children in their mean.
     mean = smoothed + 3,
@@ -53,20 +53,20 @@ struct Level {
   AxisWeights<Real> y;
   bool halves_x;  ///< Whether this level merges the finer one's cells along x.
   bool halves_y;
-  int modes;          ///< The lowest so many modes live on this level,
-  int coarser_modes;  ///< and so many on the next. The others are screened enough to end here.
+  int modes;          ///< This many of the lowest modes live on this level.
+  int coarser_modes;  ///< This many go on to the next level. The others are screened, and end.
   Sweeps<Real> with_coarser;
   Sweeps<Real> alone;
   Real* inverse_d;
-  Real* u;  ///< After the first sweep, with a halo of two.
-  Real* e;  ///< After the second, with a halo of one. The finest level uses it without storing it.
+  Real* u;  ///< The correction after the first sweep, with a halo of two.
+  Real* e;  ///< The correction after the second, with a halo of one. The finest stores none.
 
   [[nodiscard]] UNDULA_INLINE Sweeps<Real> sweeps(int mode) const {
     return mode < coarser_modes ? with_coarser : alone;
   }
 };
 
-/// The five-point Laplacian at a cursor.
+/// The weights of the five-point Laplacian at a cursor, in 1/m^2.
 template <class Real, class At>
 struct Couplings {
   using Kind = AxisWeights<Real>;
@@ -84,15 +84,14 @@ struct Couplings {
         sum(west + east + (south + north)) {}
 };
 
-/// The second sweep, for one mode at a time. It keeps the weights, which all modes share, in
-/// registers.
+/// The second sweep (M6), for one mode at a time. The weights, which all share, stay in registers.
 template <class Real, class At>
 class Ascent {
   using P = Pack<At, Real>;
   using Kind = AxisWeights<Real>;
 
  public:
-  /// A mode between the sweeps.
+  /// A mode's correction and residual between the two sweeps.
   struct Halfway {
     P u;
     P residual;
@@ -126,7 +125,7 @@ class Ascent {
                         couplings_.south * at_.load(u, -row) + couplings_.north * at_.load(u, row)};
   }
 
-  /// What the coarser level's correction adds to the residual, for a mode that lives there.
+  /// Returns what the coarser level's correction adds to the residual, for a mode that lives there.
   [[nodiscard]] UNDULA_INLINE P from_coarser(int mode) const {
     const Real* e = coarser_.e + mode * coarser_.layout.plane + parent_;
     std::array<P, 3> rows{};

@@ -8,7 +8,7 @@
 namespace undula {
 
 std::unique_ptr<Ranks> join_ranks() {
-  // Only a warning, as mpirun also serves to start one case on each machine.
+  // This is only a warning, as mpirun also serves to start one case on each machine.
   for (const char* name : {"OMPI_COMM_WORLD_RANK", "PMI_RANK", "PMIX_RANK"}) {
     const char* rank = std::getenv(name);
     if (rank == nullptr || std::string_view(rank) != "1") continue;

@@ -1,7 +1,7 @@
-// Ranks over MPI.
+// The ranks of a run, over MPI.
 //
 // No call blocks in the library, so that the first rank can hear an alarm from one that has failed.
-// It then closes the result, says what happened, and stops them all.
+// The first then closes the result, says what happened, and stops all ranks.
 #include "kernels/ranks.hpp"
 
 #include <mpi.h>
@@ -23,7 +23,7 @@ namespace {
 
 enum Tag { halo_tag, plain_tag, alarm_tag };
 
-/// MPI counts in 32 bits.
+/// The longest message in bytes, since MPI counts in 32 bits.
 constexpr std::size_t most_bytes = std::size_t{1} << 30;
 
 template <class Byte, class Visit>
@@ -48,7 +48,7 @@ Seat seat_on_machine() {
   return seat;
 }
 
-/// Returns false if `seconds` pass first.
+/// Waits for `request` without spinning. Returns false if `seconds` pass first.
 bool wait_idly(MPI_Request& request, double seconds) {
   const double start = MPI_Wtime();
   for (int is_done = 0; MPI_Wtime() - start < seconds;) {
@@ -192,12 +192,12 @@ class MpiRanks final : public Ranks {
     return is_first() && listening_ == MPI_REQUEST_NULL;
   }
 
-  /// After an alarm the library is not called again: requests may point at memory that is gone.
+  /// Throws another rank's fault, after which MPI is unsafe: requests may point at freed memory.
   void require_calm() const {
     if (is_alarmed()) Fault{alarm_.status, alarm_.message.data()}.raise();
   }
 
-  /// Then waits to be stopped, so that the launcher leaves the first rank time to close the result.
+  /// Sends a fault to the first rank, and waits to be stopped while that one closes the result.
   void raise_alarm(const Fault& fault) {
     constexpr double patience = 600;
     alarm_.status = fault.status;
@@ -208,8 +208,8 @@ class MpiRanks final : public Ranks {
     wait_idly(never, patience);
   }
 
-  /// All leave with the first rank's status. That one may have failed in storing a breakdown, while
-  /// the others still wait for it.
+  /// Gives all ranks the first rank's status. The first may have failed in storing a breakdown,
+  /// while the others still wait for it.
   void meet_the_others(int& status) {
     constexpr double patience = 5;
     MPI_Request meeting = MPI_REQUEST_NULL;
@@ -227,7 +227,7 @@ class MpiRanks final : public Ranks {
   Traffic traffic_;
 };
 
-/// One rank has nothing to say to others, but its launcher expects it to sign off.
+/// A launched run of one rank. It sends no messages, but its launcher expects it to sign off.
 class OnlyRank final : public Ranks {
  public:
   int end(const Fault& fault, const std::function<void(const Fault&)>& report) override {
@@ -236,7 +236,7 @@ class OnlyRank final : public Ranks {
   }
 };
 
-/// Without a launcher, the library would take a second to start one of its own.
+/// Whether a launcher started this process. If not, MPI would take a second to start its own.
 bool is_launched() {
   const char* tasks = std::getenv("SLURM_STEP_NUM_TASKS");
   return (tasks != nullptr && std::string(tasks) != "1") ||

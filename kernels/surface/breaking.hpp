@@ -11,28 +11,28 @@
 namespace undula {
 namespace breaker {
 
-/// Just over the slope of the highest steady wave.
+/// The slope at which a wave starts to break: just over that of the highest steady wave.
 inline constexpr double onset_slope = 0.6;
-/// Of the surface's horizontal speed. A solitary wave at 85% of the highest has 0.62.
+/// The horizontal surface speed over sqrt(g d) at which it starts to. d is the water depth.
 inline constexpr double onset_froude = 0.72;
-/// A front goes on breaking while it is steeper than this.
+/// A front goes on breaking while it is steeper than these slopes.
 inline constexpr double shallow_end_slope = 0.176;
 inline constexpr double deep_end_slope = 0.35;
 
-/// In water shallower than so many spacings, the grid flattens fronts, and blunts crests.
+/// In water shallower than these numbers of spacings, the grid flattens fronts, and blunts crests.
 inline constexpr double front_spacings = 1.15;
 inline constexpr double crest_spacings = 3.3;
-/// A blunt crest is slower: the most by which the square of its Froude number falls short.
+/// The largest factor by which a blunt crest's squared Froude number is taken to fall short.
 inline constexpr double most_blunting = 3;
 
-/// The mixing length over a front's slope and the depth that it stirs.
+/// The mixing length, divided by a front's slope and by the depth that it stirs.
 inline constexpr double shallow_mixing = 0.75;
 inline constexpr double deep_mixing = 0.2;
-/// The same over a crest's width on the grid, so that a front keeps a node of breaker ahead of it.
+/// The like factor for a crest's width on the grid, which keeps a node of breaker ahead of a front.
 inline constexpr double grid_mixing = 0.55;
-/// The largest eddies, as a share of the depth.
+/// The size of the largest eddies, as a share of the depth.
 inline constexpr double largest_eddy = 0.3;
-/// How fast the mixing length changes: with distance, and with the path of a front or an eddy.
+/// The mixing length's change per metre: of distance, of a front's path, and of an eddy's path.
 inline constexpr double taper = 0.25;
 inline constexpr double growth = 0.75;
 inline constexpr double fading = 0.25;
@@ -47,7 +47,7 @@ UNDULA_INLINE P smaller(P a, P b) {
   return where(a < b, a, b);
 }
 
-/// Lane by lane, since packs have no square root.
+/// Takes the square root lane by lane, since packs have none.
 template <class P>
 UNDULA_INLINE P root(P pack) {
   std::array<double, sizeof(P) / sizeof(double)> lanes;
@@ -65,15 +65,15 @@ UNDULA_INLINE P eddy_speed(double gravity, P mixing_length, P depth) {
 
 }  // namespace breaker
 
-/// Tells from the flow at a node alone whether a wave starts to break there.
+/// Tells from the flow at a node alone whether a wave starts to break there: (B1).
 struct BreakerOnset {
   double gravity;
   double dx;
-  double dy;                ///< 0 in a flume.
-  const double* allowed_x;  ///< For each node of the axis, 1 if a breaker may start there, or 0.
+  double dy;                ///< Spacing in metres; 0 in a flume.
+  const double* allowed_x;  ///< 1 at the nodes of the axis where a breaker may start, else 0.
   const double* allowed_y;
 
-  /// The square of the slope that a front would have on a grid fine enough for the depth.
+  /// Returns the square of the slope that a front would have on a grid fine enough for the depth.
   template <class At, class Real>
   UNDULA_INLINE Pack<At, Real> steepness2(const At& at, const Geometry<Real>& geometry) const {
     const auto along = [&](const Real* slope, double spacing) {
@@ -85,7 +85,7 @@ struct BreakerOnset {
     return x * x + y * y;
   }
 
-  /// The same for the Froude number.
+  /// Returns the square of the Froude number that a crest would have on such a grid.
   template <class At, class Real>
   UNDULA_INLINE Pack<At, Real> froude2(const At& at, const SurfaceFlow<Real>& flow) const {
     const Geometry<Real>& geometry = flow.geometry;
@@ -102,7 +102,7 @@ struct BreakerOnset {
            inverse_d * Real(1 / gravity);
   }
 
-  /// Over 1 where a wave starts to break.
+  /// Returns a number that is over 1 where a wave starts to break.
   template <class At, class Real>
   UNDULA_INLINE Pack<At, double> severity(const At& at, const SurfaceFlow<Real>& flow) const {
     constexpr auto per_slope2 = Real(1 / (breaker::onset_slope * breaker::onset_slope));
@@ -119,7 +119,7 @@ struct Links {
   Openings openings;
   int row;
   std::array<double, 2> spacing;
-  std::array<double, 2> weight;  ///< 1 / spacing^2; 0 along a flume's y.
+  std::array<double, 2> weight;  ///< 1 / spacing^2, in 1/m^2; 0 along a flume's y.
 
   template <class At>
   UNDULA_INLINE Pack<At, double> across(const At& at, const double* field, int link) const {
@@ -127,7 +127,7 @@ struct Links {
     return link < 2 ? at.beside(field, way) : at.load(field, way * std::ptrdiff_t{row});
   }
 
-  /// What a difference across the link adds to the Laplacian. Zero if nothing can pass.
+  /// Returns the link's weight in the Laplacian, in 1/m^2. It is zero if no water can pass.
   template <class At>
   UNDULA_INLINE Pack<At, double> coupling(const At& at, int link) const {
     const Pack<At, double> none{};
@@ -143,7 +143,7 @@ struct Links {
   }
 };
 
-/// Grows the mixing length on breaking fronts, and lets it fade elsewhere.
+/// Grows the mixing length, in metres, on breaking fronts, and lets it fade elsewhere: (B2), (B3).
 template <class Real>
 struct GrowBreakers : NodeKernel<double> {
   static constexpr const char* name = "grow breakers";
@@ -172,7 +172,7 @@ struct GrowBreakers : NodeKernel<double> {
     const auto steepness =
         breaker::root(At::template convert<double>(onset.steepness2(at, flow.geometry)));
 
-    // The sharpest crest that the grid carries in the front's direction.
+    // `width` is that of the sharpest crest which the grid carries in the front's direction.
     const auto across_x = eta_x * eta_x + 1e-30;
     const auto slope2 = across_x + eta_y * eta_y;
     const auto width =
@@ -196,7 +196,7 @@ struct GrowBreakers : NodeKernel<double> {
   }
 };
 
-/// Widens breakers by one node, so that the mixing length tapers to zero around them.
+/// Widens breakers by one node, so that the mixing length tapers to zero around them: (B4).
 struct SpreadBreakers : NodeKernel<double> {
   static constexpr const char* name = "spread breakers";
   Links links;
@@ -217,6 +217,7 @@ struct SpreadBreakers : NodeKernel<double> {
   }
 };
 
+/// Stores the eddy viscosity nu, in m^2/s: (B5).
 template <class Real>
 struct EddyViscosity : NodeKernel<double> {
   static constexpr const char* name = "eddy viscosity";
@@ -235,7 +236,7 @@ struct EddyViscosity : NodeKernel<double> {
   }
 };
 
-/// The fastest rate at which the viscosity draws a node towards its neighbours.
+/// Returns the fastest rate, in 1/s, at which the viscosity draws a node to its neighbours: (B7).
 struct MixingRate : NodeKernel<double, Reduction::max, 1> {
   static constexpr const char* name = "mixing rate";
   Links links;
@@ -256,8 +257,8 @@ struct MixingRate : NodeKernel<double, Reduction::max, 1> {
   }
 };
 
-/// One explicit step of eta_t = div(nu grad eta), which conserves volume, and phi_t = nu lap phi,
-/// which leaves a uniform current alone.
+/// Takes one explicit step of (B6), `duration` seconds long: eta_t = div(nu grad eta), which
+/// conserves volume, and phi_t = nu lap phi, which leaves a uniform current alone.
 struct Mix : NodeKernel<double> {
   static constexpr const char* name = "mix breakers";
   Links links;

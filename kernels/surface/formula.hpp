@@ -14,17 +14,17 @@ struct Instruction {
   // clang-format off
   enum class Op : std::uint8_t {
     number, x, y, t,
-    // Of one value. `whole_power` raises it to `value`.
+    // These take one value. `whole_power` raises it to `value`.
     negate, whole_power, abs, sqrt, exp, log, sin, cos, tan, asin, acos, atan,
     sinh, cosh, tanh, asinh, acosh, atanh, sech,
-    // Of two.
+    // These take two values.
     add, subtract, multiply, divide, power, atan2, min, max,
     less, greater, at_most, at_least, equal, unequal,
-    // Of a condition and two values.
+    // This takes a condition and two values.
     choose,
   };
   // clang-format on
-  static constexpr int most_values = 64;  ///< On the stack at once.
+  static constexpr int most_values = 64;  ///< The most values on the stack at once.
 
   Op op = Op::number;
   double value = 0;
@@ -38,7 +38,7 @@ namespace formula {
 
 using Op = Instruction::Op;
 
-/// Every operation but arithmetic. A choice passes NaN on, so that it is reported and not replaced.
+/// Applies any operation but arithmetic. A choice passes NaN on, so that it is reported.
 UNDULA_INLINE double apply(Op op, double a, double b, double c) {
   // clang-format off
   switch (op) {
@@ -74,7 +74,7 @@ UNDULA_INLINE double apply(Op op, double a, double b, double c) {
   // clang-format on
 }
 
-/// `operands` start at the one that the result replaces.
+/// Applies an instruction lane by lane. `operands` start at the one that the result replaces.
 template <class P>
 UNDULA_INLINE P apply_to_lanes(Instruction instruction, const P* operands) {
   constexpr int count = sizeof(P) / sizeof(double);  // NOLINT(bugprone-sizeof-expression): lanes
@@ -98,7 +98,7 @@ UNDULA_INLINE P whole_power(P base, int exponent) {
   return result;
 }
 
-/// `P` is a double, or a pack of them.
+/// Runs `length` instructions and returns their result. `P` is a double, or a pack of them.
 template <class P>
 UNDULA_INLINE P evaluate(const Instruction* code, int length, P x, P y, double t) {
   std::array<P, Instruction::most_values> stack;
@@ -129,7 +129,7 @@ UNDULA_INLINE P evaluate(const Instruction* code, int length, P x, P y, double t
 
 }  // namespace formula
 
-/// At every node in the water, so many half steps after the step that the counter says is next.
+/// Stores `scale` times a case's expression, such as the uplift of (F2) or the pressure of (F1).
 struct EvaluateFormula : NodeKernel<double> {
   static constexpr const char* name = "expression";
   static constexpr int gpu_lanes = 1;
@@ -139,10 +139,10 @@ struct EvaluateFormula : NodeKernel<double> {
   std::array<const double*, 2> of_column;
   std::array<const double*, 2> of_row;
   const std::int64_t* steps_done;
-  int half_steps;
+  int half_steps;  ///< The time, in half steps after the start of the step under way.
   double time_step;
   double scale;
-  const double* share;  ///< Of each cell that is water, or null for all.
+  const double* share;  ///< The share of each cell that is water, or null. Dry nodes get zero.
   double* values;
 
   [[nodiscard]] static int bytes_per_node() { return sizeof(double); }

@@ -1,4 +1,4 @@
-// The free-surface conditions, and their integration in time.
+// The free-surface conditions, and their integration in time. See docs/method.md.
 #pragma once
 
 #include <array>
@@ -8,7 +8,7 @@
 
 namespace undula {
 
-/// Also holds their rates of change.
+/// The elevation eta in m and the surface's potential phi in m^2/s, or their rates of change.
 struct SurfaceFields {
   double* eta;
   double* phi;
@@ -20,21 +20,20 @@ struct SurfaceRates {
   P phi;
 };
 
-/// The potential leaves out a uniform current, which only carries the surface along.
+/// A uniform current in m/s, which the potential leaves out, and a pressure on the surface.
 struct Forcing {
   std::array<double, 2> current;
-  const double* head;  ///< The pressure on the surface over the density, or null.
+  const double* head;  ///< The pressure over the density, in m^2/s^2, or null.
 };
 
-/// What the last Laplace solve knows of the surface.
+/// The slopes of the surface and its vertical velocity w, in m/s, from the last Laplace solve.
 template <class Real>
 struct SurfaceFlow {
   Geometry<Real> geometry;
   const Real* w;
   Forcing forcing{};
 
-  /// The kinematic and dynamic conditions as they are seen from the current, the latter without
-  /// gravity or pressure.
+  /// Returns the rates (S1) and (S2) as seen from the current, without the term -g eta.
   template <class At>
   [[nodiscard]] UNDULA_INLINE SurfaceRates<Pack<At, double>> rates(const At& at) const {
     const auto read = [&](const Real* field) {
@@ -50,7 +49,7 @@ struct SurfaceFlow {
             0.5 * (vertical * rise - (phi_x * phi_x + phi_y * phi_y))};
   }
 
-  /// The same at a fixed place, with the pressure.
+  /// Returns the rates at a fixed place: `rates` plus the terms (F1) of current and pressure.
   template <class At>
   [[nodiscard]] UNDULA_INLINE SurfaceRates<Pack<At, double>> local_rates(const At& at) const {
     auto local = rates(at);
@@ -67,15 +66,15 @@ struct SurfaceFlow {
   }
 };
 
-/// One stage of RK4:  sum += to_sum * rate,  next = start + to_next * rate.
+/// Takes a stage (S3) of RK4:  sum = sum_so_far + to_sum * rate,  next = start + to_next * rate.
 template <class Real>
 struct Advance : NodeKernel<double> {
   static constexpr const char* name = "advance";
   SurfaceFlow<Real> flow;
-  std::array<SurfaceFields, 2> relaxation;  ///< By the zones of each axis; null if it has none.
-  Region between_zones;                     ///< Where their rates are zero, and need not be read.
+  std::array<SurfaceFields, 2> relaxation;  ///< The zones' rates (Z1) for each axis, or null.
+  Region between_zones;                     ///< The nodes where those rates are zero.
   double gravity;
-  const double* eta;  ///< Of the stage whose rates these are.
+  const double* eta;  ///< The elevation of the stage whose rates are taken.
   SurfaceFields start;
   SurfaceFields sum_so_far;
   SurfaceFields sum;  ///< Null in the last stage, whose `start` is the sum.
@@ -113,13 +112,13 @@ struct Advance : NodeKernel<double> {
   }
 };
 
-/// Subtracts a share of the twelfth difference along each axis, which takes out the shortest waves.
+/// Takes the shortest waves out of eta and phi with the twelfth difference along each axis: (S4).
 struct Filter : NodeKernel<double> {
   static constexpr const char* name = "filter";
   SurfaceFields from;
   SurfaceFields to;
   int row;
-  double share_x;  ///< Of a sawtooth along x that goes.
+  double share_x;  ///< The fraction removed from a two-node wave along x.
   double share_y;
 
   [[nodiscard]] static int bytes_per_node() { return 4 * sizeof(double); }

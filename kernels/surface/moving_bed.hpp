@@ -1,4 +1,4 @@
-// A bed that moves: where it is, how fast it rises, and what it does to the water.
+// A bed that moves: its place, its speed, and what it does to the water. See docs/method.md.
 #pragma once
 
 #include <array>
@@ -7,20 +7,21 @@
 
 namespace undula {
 
-/// The change of the uplift between two times, and its weight in the bed's velocity.
+/// The uplift at two times, in m, and the weight of its change in the bed's velocity, in 1/s.
 struct UpliftChange {
   const double* earlier;
   const double* later;
   double weight;
 };
 
+/// Stores a stage's `depth` in m and the bed's upward velocity `rise` in m/s: (F2).
 template <class Real>
 struct PlaceBed : NodeKernel<double> {
   static constexpr const char* name = "place the bed";
   const double* still_depth;
   const double* uplift;
   std::array<UpliftChange, 2> changes;
-  /// The velocity at the last whole step: a term in the middle of a step, and else a result.
+  /// The bed's velocity at the last whole step. It is read in mid-step, and written otherwise.
   double* rise_at_step;
   bool is_mid_step;
   double* depth;
@@ -51,9 +52,10 @@ template <class Real>
 struct BedMotion {
   const double* uplift;
   const double* rise;
-  const Real* psi;  ///< On the bed.
+  const Real* psi;  ///< The plane of psi on the bed.
 };
 
+/// Returns the integrals over a moving bed that the volume and the energy (S5) need.
 template <class Real>
 struct BedIntegrals : NodeKernel<double, Reduction::sum, bed_integral_count> {
   static constexpr const char* name = "volume lifted";
@@ -61,7 +63,7 @@ struct BedIntegrals : NodeKernel<double, Reduction::sum, bed_integral_count> {
   const double* phi;
   const double* cell_x;
   const double* cell_y;
-  const double* share;  ///< Of that area which is water, or null for all.
+  const double* share;  ///< The share of each cell that is water, or null for all of it.
 
   [[nodiscard]] static int bytes_per_node() { return 3 * sizeof(double) + sizeof(Real); }
 

@@ -1,4 +1,4 @@
-// What is measured on the device after every step.
+// What is measured on the device after every step. See docs/method.md.
 #pragma once
 
 #include <array>
@@ -13,8 +13,8 @@ namespace undula {
 
 enum Integral { of_eta, of_eta_squared, of_phi, of_rise, of_phi_rise, of_onset, integral_count };
 
-/// Integrals over the surface. `rise` is eta's rate by the kinematic condition alone, and
-/// `of_onset` is the area in which waves start to break.
+/// Returns the integrals over the surface for the volume and the energy (S5). `rise` is eta's rate
+/// by (S1) alone, and `of_onset` is the area in m^2 in which waves start to break.
 template <class Real>
 struct SurfaceIntegrals : NodeKernel<double, Reduction::sum, integral_count> {
   static constexpr const char* name = "energy and volume";
@@ -22,7 +22,7 @@ struct SurfaceIntegrals : NodeKernel<double, Reduction::sum, integral_count> {
   SurfaceFields state;
   const double* cell_x;
   const double* cell_y;
-  const double* share;  ///< Of that area which is water, or null for all.
+  const double* share;  ///< The share of each cell that is water, or null for all of it.
   BreakerOnset onset;
 
   [[nodiscard]] int bytes_per_node() const { return 6 * sizeof(Real) + 2 * sizeof(double); }
@@ -44,7 +44,7 @@ struct ProbeTerm {
   double weight;
 };
 
-/// Interpolation at one point, from a square of nodes or, beside a wall, from a range of terms.
+/// The weights at one gauge: of a square of nodes or, beside a wall, of a range of terms.
 struct Probe {
   std::ptrdiff_t corner;
   std::array<double, std::size_t{2} * max_radius> along_x;
@@ -53,6 +53,7 @@ struct Probe {
   int end_term;
 };
 
+/// Interpolates a field at gauges, by (D3) along each axis or by a fit beside walls.
 struct ReadProbes {
   static constexpr const char* name = "gauges";
   const Probe* probes;
@@ -84,10 +85,11 @@ struct ReadProbes {
 /// All that the host learns of a step.
 struct StepReport {
   std::array<double, integral_count> integrals;
-  std::array<double, bed_integral_count> of_bed;  ///< Only if it moves.
+  std::array<double, bed_integral_count> of_bed;  ///< Filled only if the bed moves.
   SolverStatus solver;
 };
 
+/// Reports and resets the solver's totals, and adds `steps` to the counter. It only moves data.
 struct FinishStep {
   static constexpr const char* name = "report";
   SolverStatus* solver;

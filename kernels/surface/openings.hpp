@@ -3,11 +3,11 @@
 
 namespace undula {
 
-/// Relative to open water, where all three are null. Their halos are filled.
+/// Each field is relative to open water, and has its halo filled. Without walls all are null.
 struct Openings {
-  const double* share;   ///< The water that belongs to a node; 0 on land.
+  const double* share;   ///< The area of water that belongs to a node; 0 on land.
   const double* open_x;  ///< The conductance of the link to its east neighbour; 0 across a wall.
-  const double* open_y;  ///< The same to its north neighbour.
+  const double* open_y;  ///< The conductance of the link to its north neighbour.
 };
 
 }  // namespace undula

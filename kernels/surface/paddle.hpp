@@ -1,5 +1,5 @@
-// A paddle in Laplace's equation. A wall is a mirror, so a flow U through it is a sheet of sources
-// of strength 2 U on the wall's nodes.
+// A paddle in Laplace's equation: (P1) in docs/method.md. A wall is a mirror, so a flow U through
+// it is a sheet of sources of strength 2 U on the wall's nodes.
 #pragma once
 
 #include "kernels/laplace/multigrid.hpp"
@@ -7,14 +7,14 @@
 
 namespace undula {
 
-/// Adds the sources to what the defect left on the finest level. An index is one mode of one node.
+/// Adds the sources (P1) to the finest level's u. An index is one mode of one node.
 template <class Real>
 struct AddWallFlow {
   static constexpr const char* name = "paddles";
   Region wall;
-  SampledWaves velocity;  ///< In the place of eta.
-  /// For each mode and node, the sources of a unit velocity times the still water's depth. They are
-  /// spread over the column as it stands, so that the volume that enters is the paddle's own.
+  SampledWaves velocity;  ///< The paddle's velocity in m/s, sampled in the place of eta.
+  /// Each mode's source at each node for a unit velocity, times the still depth. Sources are spread
+  /// over the column as it stands, so that the volume that enters is the paddle's own.
   const Real* sources;
   const Real* stiffness;
   const Real* inverse_d;

@@ -1,4 +1,4 @@
-// Irregular waves as samples in time.
+// Irregular waves as samples in time. See docs/method.md.
 //
 // A sea has thousands of components but a limited band, so it is summed only every few steps, for
 // a batch of times at once. The stages in between interpolate.
@@ -14,12 +14,12 @@
 namespace undula {
 
 inline constexpr int samples_in_batch = 8;
-/// In an interpolation.
+/// The number of samples that one interpolation in time reads.
 inline constexpr int sample_points = 8;
-/// Room for those of a step, wherever they fall among the batches, and for the batch after them.
+/// Room for a step's samples, wherever they fall among the batches, and for the batch after them.
 inline constexpr int samples_kept = 4 * samples_in_batch;
 
-/// Of the points 0, 1, ... at `place`.
+/// Returns Lagrange's weights (D3) of the points 0, 1, ..., Count - 1 at `place`.
 template <int Count>
 UNDULA_INLINE std::array<double, Count> lagrange_weights(double place) {
   std::array<double, Count> weights{};
@@ -51,30 +51,30 @@ struct alignas(8) Phasor {
 /// time and of what is odd, which halves the work.
 inline constexpr int pairs_in_batch = samples_in_batch / 2;
 
-/// exp(i omega t) of one component, for the times t from the middle to the later of each pair.
+/// One component's exp(i omega t), with t from a batch's middle to the later time of each pair.
 struct alignas(16) PairFactors {
   std::array<Phasor, pairs_in_batch> of_eta;
-  std::array<Phasor, pairs_in_batch> of_phi;  ///< Times g / omega.
+  std::array<Phasor, pairs_in_batch> of_phi;  ///< `of_eta` times g / omega.
 };
 
-/// Plane 2 t takes one sea's eta and the next its phi, for each time t of a batch. All 16 sums stay
-/// in registers.
+/// Sums one sea (Z3) at each time t of a batch: eta into plane 2 t, and phi into the next. All 16
+/// sums stay in registers.
 struct SumComponents : NodeKernel<float> {
   static constexpr const char* name = "sea components";
   static constexpr int gpu_lanes = 4;
   static constexpr int gpu_blocks = 1;
-  /// Components are read so many at a time: a zone has too few nodes to hide a GPU's wait for each.
+  /// Components are read this many at a time: a zone has too few nodes to hide a wait for each.
   static constexpr int group = 4;
-  int count;  ///< In the tables, which hold every sea.
-  int first;  ///< Of this sea. All three are multiples of `group`.
+  int count;  ///< Number of components in the tables, which hold every sea.
+  int first;  ///< This sea's first component. It, `last` and `count` are multiples of `group`.
   int last;
-  /// For each run of `max_lanes` nodes and each component: their real parts, then the imaginary.
+  /// Phase factors along x, by run of `max_lanes` nodes and component: real parts, then imaginary.
   const float* along_x;
-  const Phasor* along_y;    ///< For each row, every component.
-  const Phasor* at_middle;  ///< Each one's amplitude and phase in the middle of the batch.
+  const Phasor* along_y;    ///< Phase factors along y, by row and component.
+  const Phasor* at_middle;  ///< Each component's complex amplitude in the middle of the batch.
   const PairFactors* factors;
-  std::array<float, samples_in_batch> shares;  ///< Of the sea's full height, at each time.
-  bool adds;                                   ///< To the seas before it.
+  std::array<float, samples_in_batch> shares;  ///< The share of the sea's height at each time.
+  bool adds;                                   ///< Whether to add to the seas summed before.
   float* samples;
   std::ptrdiff_t plane;
 
@@ -138,18 +138,18 @@ struct SumComponents : NodeKernel<float> {
   }
 };
 
-/// Adds a long-crested wave, known at even points of a line along its direction, to a batch.
+/// Adds a long-crested wave to a batch, by (D3) from even points on a line along its direction.
 struct AddPlaneWave {
   static constexpr const char* name = "plane waves";
   static constexpr int points = 6;
   Layout layout;
-  int i0;  ///< Of its first node in the grid.
+  int i0;  ///< The grid's column of the layout's first node.
   int j0;
-  double first_place;  ///< Of the grid's first node, counted in points of the line.
+  double first_place;  ///< The place of the grid's first node on the line, counted in points.
   double place_per_column;
   double place_per_row;
   int length;
-  const float* lines;  ///< One for each plane of the batch.
+  const float* lines;  ///< `length` values for each plane of the batch.
   float* samples;
 
   UNDULA_INLINE void operator()(int index) const {
@@ -167,18 +167,18 @@ struct AddPlaneWave {
   }
 };
 
-/// How the samples give the waves at one time.
+/// The samples that give the waves at one time, and their weights.
 struct Moment {
   std::array<int, sample_points> slots;
   std::array<float, sample_points> weights;
 };
 
-/// Sample 0 is a batch before t = 0, so that none that is needed has a negative number.
+/// The first sample that a time reads. Sample 0 is a batch before t = 0, so none is negative.
 UNDULA_INLINE std::int64_t first_sample_for(std::int64_t half_steps, int half_steps_apart) {
   return half_steps / half_steps_apart + samples_in_batch - (sample_points / 2 - 1);
 }
 
-/// For the start, middle and end of the step that is being taken.
+/// Finds the samples' weights (D3) for the start, middle and end of the step under way.
 struct FindMoments {
   static constexpr const char* name = "sample weights";
   const std::int64_t* steps_done;
@@ -201,7 +201,7 @@ struct FindMoments {
 
 /// The waves at one moment, on a part of the grid whose first node is (i0, j0).
 struct SampledWaves {
-  const Moment* moment;  ///< Null if there are none.
+  const Moment* moment;  ///< Null if there are no sampled waves.
   const float* samples;
   Layout layout;
   int i0;

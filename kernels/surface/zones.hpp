@@ -1,4 +1,4 @@
-// Relaxation zones:  eta_t += rate (target - eta),  and the same for the normal gradient of phi.
+// Relaxation zones, which draw the surface towards a target: (Z1) in docs/method.md.
 #pragma once
 
 #include <array>
@@ -11,11 +11,11 @@
 
 namespace undula {
 
-/// A train's phase factor exp(i theta) is the product of three: along x, along y and in time.
+/// One train of (Z2). Its exp(i theta) is a product of factors along x, along y and in time.
 struct TrainTerms {
   double omega;
   double ramp;
-  double rise_x;  ///< Of its current's potential, from one node to the next.
+  double rise_x;  ///< The step in its current's potential from one node to the next, in m^2/s.
   double rise_y;
   int first_harmonic;
   int harmonics;
@@ -27,7 +27,7 @@ struct TimeFactor {
   double ramp_squared;
 };
 
-/// For every train at the start, middle and end of the step that is being taken.
+/// Stores each train's ramp times exp(-i omega t), for (Z2), at this step's start, middle and end.
 struct TimeFactors {
   static constexpr const char* name = "wave phases";
   static constexpr int moments = 3;
@@ -46,9 +46,9 @@ struct TimeFactors {
   }
 };
 
-/// The sum of the trains. Harmonic j grows as the j-th power of the ramp, as a bound wave does.
+/// The sum (Z2) of the trains. Harmonic j grows as the ramp's j-th power, as a bound wave does.
 struct TargetWaves {
-  int count;  ///< Zero for still water.
+  int count;  ///< Number of trains; zero for still water.
   const TrainTerms* trains;
   const TimeFactor* factors;
   const double* eta_harmonics;
@@ -86,7 +86,7 @@ struct TargetWaves {
   }
 };
 
-/// Over one zone: leaves eta's rate, and in place of phi's rate its shortfall from the target.
+/// Stores eta's rate (Z1) over one zone, and in place of phi's rate its shortfall from the target.
 struct CompareWithTarget : NodeKernel<double> {
   static constexpr const char* name = "zone targets";
   static constexpr int gpu_lanes = 1;  // A zone may begin at any node.
@@ -94,7 +94,7 @@ struct CompareWithTarget : NodeKernel<double> {
   SampledWaves irregular;
   SurfaceFields state;
   SurfaceFields rates;
-  const double* rate;  ///< At each node of the axis that crosses the zone.
+  const double* rate;  ///< The rate gamma, in 1/s, at each node of the axis that crosses the zone.
   bool crosses_x;
   const double* reach;  ///< The share of the waves that is wanted at each node, or null for all.
 
@@ -115,17 +115,17 @@ struct CompareWithTarget : NodeKernel<double> {
   }
 };
 
-/// Turns phi's shortfall into its rate: the running sum of rate * (step in the shortfall), from
-/// the inner edge to the wall. An index is one line across one of an axis's zones.
+/// Turns phi's shortfall into its rate (Z1): the running sum of gamma times the shortfall's step,
+/// from the inner edge to the wall. An index is one line across one of an axis's zones.
 struct IntegrateAcrossZones {
   static constexpr const char* name = "zone integrals";
   struct Crossing {
-    int inner_node;  ///< Counted from this rank's first, as `rate` is.
+    int inner_node;  ///< The node at the inner edge, counted from this rank's first, as in `rate`.
     int nodes;
-    int outward;  ///< 1 or -1.
-    /// Where the zone crosses a seam, each line's sum and shortfall at the last node before it:
-    const double* taken;  ///< from the rank further in, or null,
-    double* handed_on;    ///< and for the one further out.
+    int outward;  ///< The step towards the wall: 1 or -1.
+    /// Where a zone crosses a seam, ranks pass on each line's sum and then its last shortfall.
+    const double* taken;  ///< What the rank further in has passed on, or null.
+    double* handed_on;    ///< Room for what the rank further out takes, or null.
   };
   std::array<Crossing, 2> zones;
   int lines;
@@ -133,7 +133,7 @@ struct IntegrateAcrossZones {
   std::ptrdiff_t node_stride;
   const double* rate;
   double* phi;
-  /// Of each node's link to the next, or null. The sum starts afresh behind a wall.
+  /// The opening of each node's link to the next, or null. The sum starts afresh behind a wall.
   const double* openings;
 
   UNDULA_INLINE void operator()(int index) const {

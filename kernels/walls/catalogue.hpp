@@ -1,5 +1,4 @@
-// The kernels for land and structures, for the back ends to compile their loops around.
-// A kernel that is in no catalogue fails to link.
+// Lists the kernels beside walls for the back ends. A kernel in no catalogue fails to link.
 #pragma once
 
 #include "kernels/walls/columns.hpp"

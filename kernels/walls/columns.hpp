@@ -1,4 +1,4 @@
-// The two passes of an iteration over the finest level, beside walls.
+// The two passes of an iteration over the finest level, beside walls. See docs/walls.md.
 //
 // Both first gather for the whole column, a term at a time: level by level, a GPU thread would wait
 // for each term's loads in turn. The open-water kernel then does the rest of the arithmetic.
@@ -13,7 +13,7 @@
 
 namespace undula {
 
-/// Holds the horizontal derivatives of psi on every level.
+/// A cursor that has gathered the horizontal derivatives of psi on every level.
 template <class Real, class ColumnModes>
 class ColumnCursor : public NodeCursor {
  public:
@@ -48,13 +48,14 @@ class ColumnCursor : public NodeCursor {
   std::array<Real, ColumnModes::capacity> laplacian_;
 };
 
+/// Runs `Defect` for (L1) on a listed node, with the stencils (W1) and (W2).
 template <class Real, int Radius, class ColumnModes>
 struct DefectBesideWalls {
   static constexpr const char* name = "defect, beside walls";
   static constexpr bool starts_early = true;
   Defect<Real, Radius, ColumnModes> defect;
   WallStencils<Real> stencils;
-  /// The open-water correction works in place, so psi is set aside here, level by level.
+  /// Psi is set aside here, level by level, since the open-water correction overwrites it.
   Real* columns;
 
   UNDULA_INLINE void operator()(int index) const {
@@ -72,7 +73,7 @@ struct DefectBesideWalls {
   }
 };
 
-/// Holds the sums over the lists for every mode.
+/// A cursor that has gathered the sums over its lists for every mode.
 template <class Real, class ColumnModes>
 class ModesCursor : public NodeCursor {
  public:
@@ -121,7 +122,7 @@ class Ascent<Real, ModesCursor<Real, ColumnModes>>
   using ListedAscent<Real, ModesCursor<Real, ColumnModes>>::ListedAscent;
 };
 
-/// `value` is not negative, so its bits sort as it does.
+/// Raises `largest` to `value` atomically. `value` is not negative, so its bits sort as it does.
 UNDULA_INLINE void raise_to(double& largest, double value) {
 #ifdef __CUDA_ARCH__
   if (value <= largest) return;
@@ -134,6 +135,7 @@ UNDULA_INLINE void raise_to(double& largest, double value) {
 #endif
 }
 
+/// Runs `Correct` for (M6) and (M1) on a listed node, with the Laplacian (W1).
 template <class Real, class ColumnModes>
 struct CorrectBesideWalls {
   static constexpr const char* name = "correct, beside walls";

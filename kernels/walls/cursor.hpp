@@ -1,4 +1,4 @@
-// Cursors on the listed nodes beside walls.
+// Cursors on the listed nodes beside walls. See docs/walls.md.
 //
 // A pass over the grid runs its open-water kernel on every node, and then a second one on a list,
 // which overwrites what the first got wrong. So open water pays nothing for walls. The lists
@@ -19,7 +19,7 @@ namespace undula {
 
 struct ListedNode {
   int offset;
-  int i;  ///< Negative if the node has no image in a halo.
+  int i;  ///< The node's column, or negative if the node has no image in a halo.
   int j;
 };
 
@@ -29,7 +29,7 @@ struct NodeList {
   Layout layout;
 };
 
-/// So many nodes have their terms interleaved, so that a GPU's warp reads them in one piece.
+/// This many nodes have their terms interleaved, so that a GPU's warp reads them in one piece.
 inline constexpr int interleaved_nodes = 32;
 
 struct alignas(8) TermRange {
@@ -37,7 +37,7 @@ struct alignas(8) TermRange {
   int count;
 };
 
-/// Some terms for each node of a list. A dry node has none.
+/// The terms of a stencil for each node of a list. A dry node has none.
 template <class Term>
 struct TermLists {
   const TermRange* ranges;
@@ -68,7 +68,7 @@ struct TermLists {
     return terms[range.first + n * interleaved_nodes];
   }
 
-  /// Terms of no weight follow the last, of which there must be one.
+  /// Returns term n or, beyond the last, a term of no weight. The range may not be empty.
   [[nodiscard]] UNDULA_INLINE Term padded(TermRange range, int n) const {
     const Term nearest = term(range, n < range.count ? n : range.count - 1);
     return n < range.count ? nearest : Term{nearest.offset};
@@ -92,7 +92,7 @@ class NodeTerms {
       head_[n] = range_.count > 0 ? lists.padded(range_, n) : Weight<T>{};
   }
 
-  /// The field must exist even if the node has no terms.
+  /// Returns the weighted sum of `field`, which must exist even if the node has no terms.
   UNDULA_INLINE T sum(const T* field) const {
     T total = 0;
     const auto add = [&](Weight<T> term) { total += term.value * field[term.offset]; };
@@ -113,7 +113,7 @@ class NodeTerms {
   std::array<Weight<T>, Ahead> head_;
 };
 
-/// Offers what kernel.hpp lists, for one node, but for the loads of its neighbours.
+/// A cursor on one node. It offers what kernel.hpp lists, except the loads of neighbours.
 class NodeCursor {
  public:
   template <class T>
@@ -140,7 +140,7 @@ class NodeCursor {
     return field[node_.offset + shift];
   }
 
-  /// Listed nodes are scattered, so a CPU needs the hint too.
+  /// Prefetches on a CPU too, since listed nodes are scattered.
   template <class T>
   UNDULA_INLINE void prefetch(const T* field, std::ptrdiff_t shift = 0) const {
 #ifdef __CUDA_ARCH__
@@ -194,7 +194,7 @@ class NodeCursor {
   int halo_;
 };
 
-/// The weights of (another node's value - this one's).
+/// The weights of (another node's value - this one's) in the slopes and the Laplacian.
 template <class T>
 struct alignas(16) DerivativeWeights {
   int offset;
@@ -209,7 +209,7 @@ struct WallStencils {
   TermLists<DerivativeWeights<T>> weights;
 };
 
-/// `Differences` leaves the derivatives to it.
+/// A cursor with a stencil of its own, which `Differences::of` uses in place of the centred one.
 template <class T>
 class StencilCursor : public NodeCursor {
  public:
@@ -234,7 +234,7 @@ class StencilCursor : public NodeCursor {
   int index_;
 };
 
-/// Runs a node kernel again, with the stencils that walls leave.
+/// Runs a node kernel again on the listed nodes, with the stencils (W1) and (W2) in place of (D1).
 template <class Kernel>
 struct BesideWalls {
   static constexpr const char* name = "stencils beside walls";

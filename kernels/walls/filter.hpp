@@ -1,4 +1,3 @@
-// The filter beside walls.
 #pragma once
 
 #include "kernels/surface/free_surface.hpp"
@@ -6,11 +5,12 @@
 
 namespace undula {
 
+/// Filters eta and phi on a listed node: (W3) in docs/walls.md.
 struct FilterBesideWalls {
   static constexpr const char* name = "filter, beside walls";
   static constexpr bool starts_early = true;
   NodeList list;
-  TermLists<Weight<double>> weights;  ///< Of (another node's value - this one's).
+  TermLists<Weight<double>> weights;  ///< Weights of (another node's value - this one's).
   SurfaceFields from;
   SurfaceFields to;
   int halo;

@@ -10,8 +10,8 @@ template <class Real>
 struct DescentLists {
   NodeList list;
   const Real* couplings;
-  TermLists<Weight<Real>> mean;      ///< Of a node's children.
-  TermLists<Weight<Real>> residual;  ///< Of the finer level's u, in their mean residual.
+  TermLists<Weight<Real>> mean;      ///< Weights of a node's children in their mean.
+  TermLists<Weight<Real>> residual;  ///< Weights of the finer level's u in the mean residual.
 };
 
 template <class Real>
@@ -19,10 +19,10 @@ struct AscentLists {
   NodeList list;
   const Real* couplings;
   TermLists<Weight<Real>> neighbours;
-  TermLists<Weight<Real>> smoothed;  ///< Of the coarser level's e, in the residual.
+  TermLists<Weight<Real>> smoothed;  ///< Weights of the coarser level's e in the residual.
 };
 
-/// The second sweep, from the sums that a cursor takes over its lists.
+/// The second sweep (M6), from the sums that a cursor takes over its lists.
 template <class Real, class At>
 class ListedAscent {
  public:
@@ -88,7 +88,7 @@ class Ascent<Real, AscentCursor<Real>> : public ListedAscent<Real, AscentCursor<
   using ListedAscent<Real, AscentCursor<Real>>::ListedAscent;
 };
 
-/// An index is one mode of one node.
+/// The pass down (M5), with the Laplacian (W1). An index is one mode of one listed node.
 template <class Real>
 struct DescendBesideWalls {
   static constexpr const char* name = "multigrid down, beside walls";
@@ -97,7 +97,7 @@ struct DescendBesideWalls {
   Level<Real> level;
   const Real* stiffness;
   DescentLists<Real> lists;
-  bool is_whole;  ///< No open-water kernel comes first, so the one before makes its input.
+  bool is_whole;  ///< No open-water kernel runs first, so the previous kernel makes the input.
 
   UNDULA_INLINE void operator()(int index) const {
     const int mode = index / lists.list.count;
@@ -116,7 +116,7 @@ struct DescendBesideWalls {
   }
 };
 
-/// An index is one mode of one node.
+/// The pass up (M6), with the Laplacian (W1). An index is one mode of one listed node.
 template <class Real>
 struct AscendBesideWalls {
   static constexpr const char* name = "multigrid up, beside walls";

@@ -1,4 +1,4 @@
-// Walls that absorb: water flows out through them as it would in a wave that went on.
+// Walls that absorb: water flows out through them as in a wave that went on. See docs/walls.md.
 #pragma once
 
 #include <cmath>
@@ -9,17 +9,17 @@
 
 namespace undula {
 
-/// The nodes beside such walls.
+/// The nodes beside walls that absorb.
 struct Outlets {
   NodeList list;
-  TermLists<Weight<double>> at_wall;  ///< Weights of the elevation there.
-  /// The speed at the surface for each metre of elevation, times wall length over area.
+  TermLists<Weight<double>> at_wall;  ///< Weights of nodes in the elevation at the wall.
+  /// Surface speed per metre of elevation, times `AbsorbingNode::admittance`, in 1/(m s).
   const double* gain;
-  /// The water behind the wall. It follows the mean level, so that set-up does not drain away.
+  /// The level behind the wall, in m. It follows the mean level, so that set-up does not drain.
   double* level;
 };
 
-/// The outflow at the surface or, with no `eta`, its rate of change in `flow`.
+/// Stores the sink (W4) at the surface, in 1/s, or with no `eta` its rate of change in `flow`.
 template <class Real>
 struct FindOutflow {
   static constexpr const char* name = "outflow";
@@ -50,14 +50,14 @@ struct FindOutflow {
   }
 };
 
-/// Adds the sinks to what the defect left on the finest level. An index is one mode of one node.
+/// Adds the sinks (W4) to the finest level's u. An index is one mode of one node.
 template <class Real>
 struct AddOutflow {
   static constexpr const char* name = "absorbing walls";
   static constexpr bool starts_early = true;
   NodeList list;
   const Real* outflow;
-  const Real* profile;  ///< For each mode and node, its part in the speed over the depth.
+  const Real* profile;  ///< Each mode's part in the speed's profile over the depth, by node.
   const Real* stiffness;
   Level<Real> level;
   Real couplings;
@@ -76,11 +76,12 @@ struct AddOutflow {
   }
 };
 
+/// Moves the level behind each wall towards the elevation at it: (W5).
 struct FollowMeanLevel {
   static constexpr const char* name = "level behind walls";
   Outlets outlets;
   const double* eta;
-  double share;  ///< Of the difference that a step makes up.
+  double share;  ///< The fraction of the difference that one step makes up.
 
   UNDULA_INLINE void operator()(int index) const {
     double& level = outlets.level[index];

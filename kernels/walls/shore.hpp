@@ -1,13 +1,12 @@
-// What keeps water on the bed at a shore.
 #pragma once
 
 #include "kernels/kernel.hpp"
 
 namespace undula {
 
-/// The top of the column in which Laplace's equation is solved. It is the surface until a trough
-/// has taken 60% of the depth, and from there bends smoothly towards 90%. Below it the water drains
-/// as if through a thin layer, so that its volume is kept.
+/// Stores the top of the column in which Laplace's equation is solved: (W6) in docs/walls.md. It is
+/// the surface until a trough has taken 60% of the depth, and then bends smoothly towards 90%.
+/// Below it the water drains as if through a thin layer, so that its volume is kept.
 struct HoldOffTheBed : NodeKernel<double> {
   static constexpr const char* name = "troughs at the shore";
   const double* depth;

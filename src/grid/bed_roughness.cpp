@@ -9,9 +9,9 @@ namespace {
 // Both limits come from the flux of energy of linear waves over ramps, smooth banks and ridges, at
 // order 6. The error depends on where a corner falls between nodes, so neither is sharp.
 
-/// Of |second difference| / depth * sqrt(|change of slope|): a corner in shallow water.
+/// The limit on |second difference| / depth * sqrt(|change of slope|): a corner in shallow water.
 constexpr double corner_limit = 0.95;
-/// Of |third difference| / spacing: a step at any depth. A ridge with sides of 2:1 reaches 4.
+/// The limit on |third difference| / spacing: a step. A ridge with sides of 2:1 reaches 4.
 constexpr double step_limit = 4.1;
 constexpr double margin = 0.7;
 

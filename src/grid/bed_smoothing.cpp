@@ -22,7 +22,7 @@ std::vector<bool> axes_of(const Grid& grid) {
   return grid.is_flume() ? std::vector{true} : std::vector{true, false};
 }
 
-/// The mean of what is known in each block of two by two.
+/// Returns the mean of the known values in each block of two by two nodes.
 std::vector<double> halved(const std::vector<double>& values, int nx, int ny) {
   const std::size_t width = (nx + 1) / 2;
   std::vector<double> sums(width * ((ny + 1) / 2));
@@ -66,7 +66,7 @@ void fill(std::vector<double>& values, int nx, int ny, double y_weight) {
   }
 }
 
-/// The window shrinks on both sides alike where it meets land.
+/// Returns the weighted mean along one axis. The window shrinks on both sides where it meets land.
 double gaussian_mean(const Grid& grid, const std::vector<double>& depth, Node node, bool along_x,
                      const std::vector<double>& weights) {
   const double centre = depth[node.in(grid)];
@@ -101,7 +101,7 @@ class Tamer {
   }
 
  private:
-  /// The second difference, or zero where it would involve land.
+  /// Returns the second difference of the depth in metres, or zero where it would involve land.
   [[nodiscard]] double bend(Node node, bool along_x) const {
     const double before = depth_[node.moved(grid_, along_x, -1).in(grid_)];
     const double here = depth_[node.in(grid_)];

@@ -11,7 +11,7 @@ namespace undula {
 /// Replaces NaN by a membrane stretched between the other nodes, of which there must be one.
 void fill_gaps(const Grid& grid, std::vector<double>& depth);
 
-/// A Gaussian mean with this standard deviation in metres. A plane stays a plane up to the coast.
+/// Takes a Gaussian mean of deviation `length` metres. A plane stays a plane up to the coast.
 void smooth_bed(const Grid& grid, double length, std::vector<double>& depth);
 
 /// Rounds the corners that are too rough for the grid, and leaves all else as it is.

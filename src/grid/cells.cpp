@@ -65,7 +65,7 @@ std::array<double, 3> Cells::smoothed(int cell, const Cells& coarser, double alp
     const bool is_sibling = coarser.halved_ && other == cell + side && other / 2 == cell / 2;
     const auto theirs = interpolated(other, coarser);
     for (int place = 0; place < 3; ++place) {
-      // A cousin leans towards this cell's parent, so none of its weight falls outside.
+      // A neighbour of another parent leans towards this one's, so no weight of it falls outside.
       const int ours = is_sibling ? place : place + side;
       if (ours >= 0 && ours < 3) weights.at(ours) += coupling(cell, side) * theirs.at(place);
     }

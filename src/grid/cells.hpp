@@ -11,7 +11,7 @@ namespace undula {
 /// Cells merge in pairs and the last may stay alone, so a coarse axis need not be even.
 class Cells {
  public:
-  /// Its couplings are scaled by `stiffening`; those of coarser axes are not.
+  /// Makes a cell of each node. `stiffening` scales these cells' couplings, but not coarser ones'.
   Cells(const Axis& axis, double stiffening);
 
   [[nodiscard]] Cells coarsened(bool halve) const;
@@ -19,21 +19,21 @@ class Cells {
   [[nodiscard]] int count() const { return static_cast<int>(width_.size()); }
   [[nodiscard]] bool is_periodic() const { return periodic_; }
   [[nodiscard]] bool is_halved() const { return halved_; }
-  /// Of all cells but those at the ends.
+  /// Width in metres of all cells but those at the ends.
   [[nodiscard]] double spacing() const { return spacing_; }
   [[nodiscard]] double width(int cell) const { return width_[cell]; }
-  /// From the axis's first node.
+  /// Distance in metres from the axis's first node to the cell's centre.
   [[nodiscard]] double centre(int cell) const { return centre_[cell]; }
   [[nodiscard]] int wrapped(int cell) const { return (cell + count()) % count(); }
-  /// To the neighbour on `side`, or zero if there is none.
+  /// Distance in metres to the neighbour on `side`, -1 or 1, or zero if there is none.
   [[nodiscard]] double distance(int cell, int side) const;
 
-  /// The weight in the Laplacian of the neighbour on `side`, -1 or 1.
+  /// Weight in the Laplacian, in 1/m^2, of the neighbour on `side`.
   [[nodiscard]] double coupling(int cell, int side) const;
 
   /// Weights of the parent's lower neighbour, the parent and its upper neighbour at `cell`.
   [[nodiscard]] std::array<double, 3> interpolated(int cell, const Cells& coarser) const;
-  /// The same, for what a sweep leaves of the interpolated value, times the sweep's diagonal.
+  /// Weights of those three in what a sweep leaves of the interpolated value, times its diagonal.
   [[nodiscard]] std::array<double, 3> smoothed(int cell, const Cells& coarser, double alpha) const;
 
   /// Weights of the children in their mean.

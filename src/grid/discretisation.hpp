@@ -1,4 +1,4 @@
-// A grid as kernels see it.
+// The weights of a grid's horizontal differences, as kernels take them.
 #pragma once
 
 #include "grid/grid.hpp"

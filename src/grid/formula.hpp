@@ -9,7 +9,7 @@
 namespace undula {
 
 struct Formula {
-  std::vector<Instruction> code;  ///< Empty if there is none.
+  std::vector<Instruction> code;  ///< Empty if the case gives no expression.
 
   explicit operator bool() const { return !code.empty(); }
 

@@ -9,8 +9,8 @@
 
 namespace undula {
 
-/// Evenly spaced nodes. Between walls both ends are nodes; a periodic axis leaves out its upper
-/// end. The default is the y axis of a flume: one node that stands for a metre of width.
+/// Evenly spaced nodes, in metres. Between walls both ends are nodes; a periodic axis leaves out
+/// its upper end. The default is the y axis of a flume: one node that stands for a metre of width.
 struct Axis {
   double lower = 0;
   double upper = 0;
@@ -33,28 +33,28 @@ struct Axis {
   [[nodiscard]] double node(int i) const {
     return n == 1 ? lower : lower + length() * i / intervals();
   }
-  /// The stretch of the axis that belongs to node i: half a spacing at a wall.
+  /// The length of the axis, in metres, that belongs to node i: half a spacing at a wall.
   [[nodiscard]] double cell_width(int i) const {
     const bool at_wall = !periodic && n > 1 && (i == 0 || i == n - 1);
     return at_wall ? spacing() / 2 : spacing();
   }
 };
 
-/// Values at its columns are stored row by row: column (i, j) has the index j * x.n + i.
+/// Two axes and the levels. Values are stored row by row: column (i, j) has the index j * x.n + i.
 struct Grid {
   /// A column's values are held on the stack of a GPU thread, which bounds their number.
   static constexpr int max_levels = 129;
 
   Axis x;
   Axis y;
-  int nz = 9;           ///< Levels from bed to surface, at least `order`.
-  int order = 6;        ///< Of the finite differences: 2, 4, 6 or 8.
+  int nz = 9;           ///< Number of levels from bed to surface, at least `order`.
+  int order = 6;        ///< Order of the finite differences: 2, 4, 6 or 8.
   double stretch = 0;   ///< Crowds the levels further towards the surface: see `sigma_levels`.
-  MapFrame frame = {};  ///< The axes are along the grid. This gives their place on the map.
-  int ranks = 1;        ///< So many share its columns, as `layout_of` deals them out,
-  int rank = 0;         ///< and this process is that one of them.
+  MapFrame frame = {};  ///< The place of the axes on the map.
+  int ranks = 1;        ///< Number of processes among which `layout_of` deals out the columns.
+  int rank = 0;         ///< This process's number among them.
 
-  /// Whether a wave has at least so many nodes to a length along each axis.
+  /// Whether a wave of (kx, ky) rad/m has at least `nodes` nodes to a length along each axis.
   [[nodiscard]] bool carries(double kx, double ky, int nodes) const {
     const double limit = 2 * std::numbers::pi / nodes;
     return std::abs(kx) * x.spacing() <= limit && std::abs(ky) * y.spacing() <= limit;
@@ -63,7 +63,7 @@ struct Grid {
   [[nodiscard]] double least_spacing() const {
     return is_flume() ? x.spacing() : std::fmin(x.spacing(), y.spacing());
   }
-  /// A flume's is that of a metre of width.
+  /// The domain's area in m^2. A flume counts as a metre wide.
   [[nodiscard]] double area() const { return x.length() * (is_flume() ? 1 : y.length()); }
   [[nodiscard]] std::size_t columns() const { return static_cast<std::size_t>(x.n) * y.n; }
   [[nodiscard]] std::size_t points() const { return columns() * nz; }

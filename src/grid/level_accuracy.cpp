@@ -13,7 +13,7 @@ namespace {
 
 using Row = std::vector<double>;
 
-/// The solver's difference at a plane, as weights of all the planes. Plane 0 is the ghost.
+/// Returns the solver's difference at a plane, as weights of all the planes. Plane 0 is the ghost.
 Row difference(const Row& sigma, int order, int plane, int derivative) {
   const int start = std::clamp(plane - order / 2, 0, static_cast<int>(sigma.size()) - 1 - order);
   Row row(sigma.size());
@@ -23,7 +23,7 @@ Row difference(const Row& sigma, int order, int plane, int derivative) {
   return row;
 }
 
-/// The x with every row . x = 0 whose last value is 1. There is one row fewer than values.
+/// Solves row . x = 0 for every row, with the last value of x at 1. x has one value more than rows.
 Row null_vector(std::vector<Row> rows) {
   const int n = static_cast<int>(rows.size());
   for (int i = 0; i < n; ++i) {
@@ -44,7 +44,7 @@ Row null_vector(std::vector<Row> rows) {
   return x;
 }
 
-/// That of a linear wave on every plane, as a share of its value on the surface.
+/// Returns a linear wave's discrete potential on every plane, as a share of its surface value.
 Row wave_potential(const Row& sigma, const Levels& levels, double kh) {
   std::vector<Row> equations = {difference(sigma, levels.order, 1, 1)};
   for (int plane = 1; plane < levels.nz; ++plane) {
@@ -78,8 +78,8 @@ double speed_error(const Levels& levels, double kh) {
 }
 
 double speed_error_up_to(const Levels& levels, double kh) {
-  // The error changes sign, and stretched levels have a second peak of it among longer waves. For
-  // the longest, rounding would hide that it vanishes.
+  // The error changes sign, and stretched levels have a second peak of it among longer waves. Below
+  // kh = 0.1, rounding would hide that it vanishes.
   double at = std::clamp(kh, 0.1, 1e9);
   double largest = speed_error(levels, at);
   while (at > 1 && largest < 1) {

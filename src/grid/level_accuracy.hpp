@@ -11,17 +11,17 @@ struct Levels {
   double stretch = 0;
 };
 
-/// The relative error that the vertical differences leave in the speed of a linear wave.
+/// The relative error that the vertical differences leave in the speed of a linear wave of this kh.
 double speed_error(const Levels& levels, double kh);
 
-/// The largest for that wave and any longer.
+/// The largest `speed_error` for this kh and any smaller.
 double speed_error_up_to(const Levels& levels, double kh);
 
 /// The largest error in a linear wave's potential, as a share of its value on the surface.
 double profile_error(const Levels& levels, double kh);
 
-/// The cheapest levels with an error up to `kh` within `tolerance`, and the least stretch that
-/// serves. `nz` or `stretch` is kept if given.
+/// Returns the cheapest levels whose speed error up to `kh` is within `tolerance`, with the least
+/// stretch that serves. `nz` or `stretch` is kept if given.
 std::optional<Levels> levels_for(double kh, double tolerance, int order, std::optional<int> nz = {},
                                  std::optional<double> stretch = {});
 

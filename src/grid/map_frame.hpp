@@ -6,7 +6,7 @@
 
 namespace undula {
 
-/// Users speak of places and directions on the map, and the numerics of those on the grid.
+/// Converts between the map, on which users give places and directions, and the grid's axes.
 class MapFrame {
  public:
   using Point = std::array<double, 2>;

@@ -1,4 +1,4 @@
-// A position in plan, or the way from one to another.
+// A position in plan, or the vector from one to another.
 #pragma once
 
 #include <cmath>

@@ -21,13 +21,13 @@ struct Patch {
   [[nodiscard]] std::size_t columns() const { return static_cast<std::size_t>(nx) * ny; }
 };
 
-/// Sigma on the nz levels from the bed to the surface.
+/// Returns sigma on the nz levels from the bed to the surface.
 std::vector<double> water_levels(const Grid& grid);
 
-/// Of the order + 1 nodes nearest to `position`. Near an end some lie in the halo.
+/// Returns weights of the order + 1 nodes nearest to `position`. Near an end some lie in the halo.
 NodeWeights weights_around(const Axis& axis, double position, int order);
 
-/// Between the nodes of a field that has a value for every column.
+/// Interpolates at (x, y) a field that has a value for every column.
 double value_at(const Grid& grid, std::span<const double> field, double x, double y);
 
 }  // namespace undula

@@ -15,7 +15,7 @@ std::span<T> values_in(std::span<std::byte> bytes) {
   return {reinterpret_cast<T*>(bytes.data()), bytes.size() / sizeof(T)};
 }
 
-/// y and x, after the planes if there are several.
+/// Returns a field's saved form. Its axes are y and x, after the planes if there are several.
 template <class T>
 ArrayForm field_form(const Layout& layout, int planes = 1) {
   ArrayForm form{{static_cast<std::size_t>(layout.y.n), static_cast<std::size_t>(layout.x.n)},
@@ -41,7 +41,7 @@ void save_field(StateWriter& writer, const std::string& name, const Field<T>& fi
                });
 }
 
-/// Into the memory that the field has, at which recorded steps point.
+/// Restores a field into the memory that it has, since recorded steps point there.
 template <class T>
 void restore_field(const StateReader& reader, const std::string& name, Field<T>& field,
                    const Layout& layout, PlaneRange planes = {}) {

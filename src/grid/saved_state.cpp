@@ -44,7 +44,7 @@ std::string StateReader::text(const std::string& name) const {
   return letters;
 }
 
-/// Zero for what is no list, which is left to `read` to refuse.
+/// Returns a list's length, or zero for any other array, which `read` then refuses.
 std::size_t StateReader::length_of(const std::string& name) const {
   const std::optional<ArrayForm> form = form_of(name);
   return form && form->shape.size() == 1 ? form->shape.front() : 0;

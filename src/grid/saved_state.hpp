@@ -13,7 +13,7 @@
 
 namespace undula {
 
-/// Of doubles, floats or letters. Its last two axes are a plane, and it moves a plane at a time.
+/// The form of an array of doubles, floats or letters. It moves by planes: its last two axes.
 struct ArrayForm {
   std::vector<std::size_t> shape;
   std::size_t value_bytes = sizeof(double);
@@ -23,8 +23,8 @@ struct ArrayForm {
   bool operator==(const ArrayForm&) const = default;
 };
 
-/// Is called for each plane in turn, to fill its bytes or to take them. Ranks fill them together,
-/// and only the first is given any.
+/// A function that fills or takes the bytes of each plane in turn. Ranks fill them together, and
+/// only the first rank is given any.
 using PlaneVisitor = std::function<void(std::size_t plane, std::span<std::byte> bytes)>;
 
 class StateWriter {
@@ -36,7 +36,7 @@ class StateWriter {
 
   virtual void write(const std::string& name, const ArrayForm& form, const PlaneVisitor& fill) = 0;
 
-  /// A count is stored as a double too, which is exact far beyond the longest run.
+  /// Writes a number as a double, which holds counts exactly far beyond the longest run.
   template <class Number>
   void write_number(const std::string& name, Number value) {
     const auto number = static_cast<double>(value);
@@ -68,7 +68,7 @@ class StateReader {
     read_bytes(name, {}, &value);
     return static_cast<Number>(value);
   }
-  /// False if it is missing.
+  /// Reads a number as a truth value, which is false if the number is missing.
   [[nodiscard]] bool flag(const std::string& name) const { return has(name) && number<bool>(name); }
   [[nodiscard]] std::vector<double> list(const std::string& name) const;
   [[nodiscard]] std::string text(const std::string& name) const;

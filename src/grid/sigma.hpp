@@ -1,4 +1,4 @@
-// The levels of the vertical coordinate sigma = (z + h) / (h + eta).
+// The levels of the vertical coordinate sigma = (z + h) / (h + eta): (D2) in docs/method.md.
 #pragma once
 
 #include <cmath>
@@ -7,9 +7,9 @@
 
 namespace undula {
 
-/// nz + 1 values: the ghost level below the bed, the bed at 0, and so on to the surface at 1.
-/// They crowd towards the surface, where short waves live. A `stretch` b moves the level at
-/// d = 1 - sigma up to (exp(b d) - 1) / (exp(b) - 1).
+/// Returns nz + 1 values: the ghost level below the bed, the bed at 0, and so on to the surface at
+/// 1. They crowd towards the surface, where short waves live. A `stretch` b moves the level at a =
+/// 1 - sigma up to a = (exp(b a) - 1) / (exp(b) - 1).
 inline std::vector<double> sigma_levels(int nz, double stretch) {
   std::vector<double> sigma;
   for (int k = -1; k < nz; ++k) sigma.push_back(std::sin(std::numbers::pi * k / (2 * (nz - 1))));
@@ -19,7 +19,7 @@ inline std::vector<double> sigma_levels(int nz, double stretch) {
   return sigma;
 }
 
-/// With more, the vertical modes grow too alike for a preconditioner in single precision.
+/// The limit on `stretch`. Beyond it the vertical modes are too alike for single precision.
 inline double greatest_stretch(int nz, int order) {
   if (nz < 9) return 0;
   return (nz < 13 ? 2 : 4) / (order == 8 ? 2.0 : 1.0);

@@ -6,13 +6,13 @@
 namespace undula {
 namespace {
 
-/// An axis in so many parts, which begin at multiples of `grain`.
+/// An axis cut into `parts`, which begin at multiples of `grain` nodes.
 struct Cuts {
   Axis axis;
   int parts;
   int grain = 1;
 
-  /// A CPU's vectors are full unless the parts are too narrow to be that choosy.
+  /// Cuts x at whole CPU vectors, unless the parts are too narrow for that to be even.
   static Cuts along_x(const Grid& grid, int parts) {
     return {grid.x, parts, grid.x.n / parts >= 16 * max_lanes ? max_lanes : max_gpu_lanes};
   }
@@ -30,8 +30,8 @@ struct Cuts {
   }
 };
 
-/// Of the largest part and its halo, in nodes. A halo's row lies in one piece of memory, and its
-/// column in many.
+/// Returns the work of the largest part and its halo, in nodes. A halo's row lies in one piece of
+/// memory, and its column in many.
 double cost_of(const Cuts& x, const Cuts& y) {
   constexpr double of_a_row = 6;
   constexpr double of_a_column = 8;

@@ -8,22 +8,22 @@
 
 namespace undula {
 
-/// Beside a wall, a node is linked to others up to so many cells away.
+/// The most cells that a link between two nodes spans beside a wall.
 inline constexpr int longest_link = 3;
 
-/// The ranks along x and along y.
+/// Returns the numbers of ranks along x and along y.
 std::array<int, 2> ranks_along_axes(const Grid& grid);
 
-/// With this rank's part, which is empty if the grid is too small for all.
+/// Returns the layout of this rank's part, which is empty if the grid is too small for all ranks.
 Layout layout_of(const Grid& grid);
 
-/// All ranks' nodes within so many of a side. Sides count west, east, south, north.
+/// Returns all ranks' nodes within `nodes` of a side. Sides count west, east, south, north.
 Region strip_along(const Grid& grid, int side, int nodes);
 
 int owner_of(const Grid& grid, int i, int j);
 
-/// The halo that derivatives need. Those beside walls read nodes themselves, not their images, so
-/// links widen it only where it holds another rank's.
+/// The halo, in nodes, that derivatives need. Stencils beside walls read nodes themselves, not
+/// their images, so links widen the halo only where it holds another rank's nodes.
 inline int halo_of(const Grid& grid) {
   return std::max(grid.order / 2, grid.ranks > 1 ? longest_link : 0);
 }

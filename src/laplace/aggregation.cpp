@@ -6,9 +6,9 @@
 namespace undula {
 namespace {
 
-/// Nodes that only a crack joins do not merge.
+/// Nodes merge only if their link has this share of open water's strength: a crack does not join.
 constexpr double least_strength = 0.1;
-/// Of its parent's neighbours in a child's value.
+/// The largest share that a parent's neighbours may have in a child's value.
 constexpr double most_share = 0.6;
 
 Point unit(Point way) {

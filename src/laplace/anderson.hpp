@@ -1,4 +1,4 @@
-// Anderson acceleration of the iteration x <- g(x), for beds on which it alone diverges.
+// Anderson acceleration (M8) of the iteration x <- g(x), for beds on which that alone diverges.
 #pragma once
 
 #include <array>
@@ -21,7 +21,7 @@ class Anderson {
 
   /// Forgets the iterates of the solve before.
   void restart() { count_ = 0; }
-  /// Call with x before an iteration turns it into g(x).
+  /// Keeps x. Call it before an iteration turns x into g(x).
   void remember(const Real* x);
   /// Replaces g(x) by the mix of the last few whose change g(x) - x is least.
   void mix(Real* g);

@@ -26,7 +26,7 @@ class ColumnPasses {
   ColumnPasses& operator=(const ColumnPasses&) = delete;
   virtual ~ColumnPasses() = default;
 
-  /// `stencils` are for the nodes that the multigrid lists on its finest level.
+  /// Picks the kernels for `grid`. `stencils` are for the nodes listed on the finest level.
   static std::unique_ptr<ColumnPasses> make(Executor& executor, const Grid& grid,
                                             const VerticalOperator& vertical,
                                             const Geometry<Real>& geometry,

@@ -1,6 +1,6 @@
 // A small multigrid level of a split grid, copied whole to every rank.
 //
-// Each can then cycle through the levels under it alone, as one process does, with no messages.
+// Each rank can then cycle through the coarser levels alone, as one process does, with no messages.
 #pragma once
 
 #include <vector>
@@ -15,7 +15,7 @@ class GatheredLevel {
  public:
   GatheredLevel(Executor& executor, const Level<Real>& split);
 
-  /// It has what the next level reads: inverse_d, and u of the modes that go on.
+  /// The whole level, with what the next level reads: inverse_d, and u of the modes that go on.
   [[nodiscard]] const Level<Real>& whole() const { return whole_; }
   void gather();
 
@@ -24,8 +24,8 @@ class GatheredLevel {
   Level<Real> split_;
   Level<Real> whole_;
   Field<Real> planes_;
-  std::vector<std::size_t>
-      own_;  ///< Of the cells of the whole and its halo, those that this rank has.
+  /// Indices of this rank's cells among those of the whole level and its halo.
+  std::vector<std::size_t> own_;
   Buffer<CellRun> sent_;
   Buffer<CellRun> received_;
   Buffer<Real> own_values_;

@@ -14,17 +14,17 @@ namespace {
 
 /// Solutions are in error by about this share of the tolerance, and large weights would amplify it.
 constexpr double noise = 0.05;
-/// The say that earlier fits keep in each new one.
+/// The weight that earlier fits keep in each new one.
 constexpr double memory = 0.8;
 
-/// Raise it when saved guesses would no longer mean the same. Older ones are then passed over.
+/// The version of saved guesses. Raise it when their meaning changes; older ones are then ignored.
 constexpr int scheme = 1;
 
 std::string numbered(const char* name, int number) {
   return std::string("guesses/") + name + "_" + std::to_string(number);
 }
 
-/// Often at first, and then at an interval that no wave's period is likely to be a multiple of.
+/// Fits come often at first, and then at an interval that a wave's period is unlikely to share.
 bool is_fitted_after(std::int64_t steps) {
   return steps < 12 || steps % 17 == 0;
 }
@@ -35,9 +35,9 @@ struct Node {
   int plane;
 };
 
-/// Spread evenly but in no pattern that a wave could share. Walls get more than their part, as the
-/// flow is roughest where a generation zone meets one. All levels take part: weights fitted to the
-/// surface alone hide errors below it from the convergence test.
+/// Picks nodes evenly, but in no pattern that a wave could share. Walls get more than their part,
+/// as the flow is roughest where a generation zone meets one. All levels take part: weights fitted
+/// to the surface alone hide errors below it from the convergence test.
 std::vector<Node> sample_nodes(const Grid& grid, const Walls* walls) {
   constexpr double plastic_number = 1.324717957244746;
   constexpr int round = 16;
@@ -144,7 +144,7 @@ Field<Real>& History<Real>::guess(std::int64_t solve) {
   return fields_[solve % length()];
 }
 
-/// Of every solution that is kept, the latest first.
+/// Returns the samples of every solution that is kept, the latest first.
 template <class Real>
 auto History<Real>::sample(std::int64_t latest) -> std::vector<Samples> {
   const auto count = static_cast<int>(nodes_.size());
@@ -174,7 +174,7 @@ void History<Real>::learn(std::int64_t step) {
   const std::int64_t steps = step - first_step_;
   if (!is_fitted_after(steps) && !is_fitted_after(steps + 1)) return;
   const std::vector<Samples> now = sample(stages * step);
-  // Until then some of the solutions are the zeros of the restart.
+  // Until the history is full, some of its solutions are the zeros of the restart.
   const bool is_full = stages * steps >= length() + stages - 1;
   if (is_fitted_after(steps) && is_full) {
     std::vector<Samples> solves(now.begin(), now.begin() + stages);
@@ -187,7 +187,7 @@ void History<Real>::learn(std::int64_t step) {
   step_before_ = now;
 }
 
-/// `solves` are the one of this turn, and those that came before it.
+/// Refits the weights of stage `turn`. `solves` holds that stage's samples, and then earlier ones.
 template <class Real>
 void History<Real>::refit(int turn, std::span<const Samples> solves) {
   const double size = dot(solves[0], solves[0]);

@@ -23,7 +23,7 @@ namespace undula {
 class StateReader;
 class StateWriter;
 
-/// Step n makes solves 4 n + 1 to 4 n + 4. Each takes the place of the oldest kept.
+/// Keeps the solutions. Step n makes solves 4 n + 1 to 4 n + 4, and each replaces the oldest kept.
 template <class Real>
 class History {
  public:
@@ -36,16 +36,16 @@ class History {
 
   /// Forgets everything, so that solve 4 `step` starts from zero.
   void restart(std::int64_t step);
-  /// The field for `solve` to work in, with the guess in it. This can be recorded.
+  /// Returns the field for `solve` to work in, with the guess (M7) in it. This can be recorded.
   Field<Real>& guess(std::int64_t solve);
-  /// Holds the solution of `solve` until the next guess is made.
+  /// Returns the field that holds the solution of `solve` until the next guess is made.
   [[nodiscard]] Real* field_of(std::int64_t solve) const;
-  /// Call after each step, with the number of the next.
+  /// Refits the weights when that is due. Call it after each step, with the number of the next.
   void learn(std::int64_t step);
   /// The number of steps after which the same solves use the same fields again.
   [[nodiscard]] int cycle() const;
 
-  /// `step` is the number of the next.
+  /// Saves the solutions and weights. `step` is the number of the next step.
   void save(StateWriter& writer, std::int64_t step) const;
   /// Returns false, and changes nothing, unless it finds guesses that were saved in this precision
   /// and number.
@@ -67,14 +67,14 @@ class History {
   Region region_;
   double tolerance_;
   std::vector<Field<Real>> fields_;
-  /// Rows of `max_terms`: for each turn in a step those of the solves before the step, and then for
-  /// each those of its own part and the solves since.
+  /// Rows of `max_terms` weights. For each stage, one row weighs the solves before the step. Then,
+  /// for each stage, one row weighs that part of its guess and the solves made since.
   std::vector<Real> weights_;
   Buffer<Real> device_weights_;
-  std::vector<std::size_t> own_samples_;  ///< The numbers of those that this rank takes,
-  Buffer<std::ptrdiff_t> nodes_;          ///< and where.
+  std::vector<std::size_t> own_samples_;  ///< Indices of the samples that this rank takes.
+  Buffer<std::ptrdiff_t> nodes_;          ///< Offsets of those samples in a field.
   Buffer<Real> values_;
-  std::vector<double> inverse_depths_;  ///< Of the samples: they turn psi into a velocity.
+  std::vector<double> inverse_depths_;  ///< 1 / depth of each sample, which turns psi into m/s.
   std::vector<Samples> step_before_;
   std::array<std::vector<double>, stages> gram_;
   std::int64_t first_step_ = 0;

@@ -6,7 +6,7 @@ namespace undula {
 
 std::vector<double> shortest_mean(const std::vector<double>& gram, int count) {
   const Eigen::Map<const Eigen::MatrixXd> products(gram.data(), count, count);
-  // Scaled to unit length, the vectors' near-dependence is all that can spoil the solve.
+  // Once the vectors have unit length, only their near-dependence can spoil the solve.
   const Eigen::VectorXd scale = products.diagonal().cwiseSqrt().cwiseInverse();
   Eigen::MatrixXd cosines = scale.asDiagonal() * products * scale.asDiagonal();
   cosines.diagonal().array() += 1e-12;

@@ -9,11 +9,11 @@
 namespace undula {
 namespace {
 
-// These took the fewest iterations on a range of waves, beds and grids; the minimum is flat.
+// These alphas took the fewest iterations on a range of waves, beds and grids; the minimum is flat.
 constexpr Sweeps<double> sweeps_with_coarser{1.35, 1.0};
 constexpr Sweeps<double> sweeps_alone{0.45, 2.1};
 
-/// A sweep smooths only along the more finely spaced axis, so the other waits for it.
+/// Whether an axis coarsens. A sweep smooths only along the finer axis, so the other waits for it.
 bool halves(int count, double spacing, int other_count, double other_spacing) {
   return count > 1 && (other_count == 1 || spacing < 1.42 * other_spacing);
 }

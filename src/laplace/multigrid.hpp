@@ -16,23 +16,23 @@ namespace undula {
 template <class Real>
 class Multigrid {
  public:
-  /// `inverse_d` is the finest level's. A mode coarsens until, in `greatest_depth`, its own
-  /// stiffness outweighs the horizontal couplings. `walls` may be null.
+  /// `inverse_d` is the finest level's field of 1 / d. A mode coarsens until, in `greatest_depth`
+  /// metres of water, its stiffness outweighs the horizontal couplings. `walls` may be null.
   Multigrid(Executor& executor, const Grid& grid, const std::vector<double>& stiffness,
             double greatest_depth, Real* inverse_d, const Walls* walls);
 
-  /// The most that it takes, in any depth.
+  /// The most bytes that the levels take, in any depth.
   static std::size_t bytes(const Grid& grid);
 
   /// Level `levels()` is empty, so that every level has a coarser one.
   [[nodiscard]] const Level<Real>& level(int index) const { return views_.at(index); }
   [[nodiscard]] int levels() const { return static_cast<int>(storage_.size()); }
-  /// The sum of a node's four couplings on the finest level.
+  /// The sum of a node's four couplings on the finest level, in 1/m^2.
   [[nodiscard]] double finest_couplings() const { return finest_couplings_; }
-  /// Empty without walls.
+  /// The finest level's lists, which are empty without walls.
   [[nodiscard]] const WallLevel<Real>& finest_beside_walls() const { return walls_[0]; }
 
-  /// From the finest level's u to the next level's e.
+  /// Runs the cycle from the finest level's u down, and up again to the second level's e.
   void cycle_coarse_levels();
 
  private:
@@ -45,7 +45,7 @@ class Multigrid {
   };
 
   [[nodiscard]] Region region(int level, int halo) const;
-  /// The level above `level`, as that one reads it.
+  /// Returns the level above `level`, gathered from all ranks if `level` is the first small one.
   [[nodiscard]] const Level<Real>& finer_than(int level) const;
   void cycle_small_levels();
   void descend_to(int level);
@@ -58,7 +58,7 @@ class Multigrid {
   std::vector<Storage> storage_;
   std::vector<Level<Real>> views_;
   double finest_couplings_;
-  /// From this level on, every rank holds the whole, and teams take over if there are any.
+  /// The first level that every rank holds whole, and that a GPU's teams take over.
   int first_small_ = 1;
   std::optional<GatheredLevel<Real>> above_small_;
   CycleSmallLevels<Real> small_{};

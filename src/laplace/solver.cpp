@@ -9,7 +9,7 @@
 namespace undula {
 namespace {
 
-// In m/s. Below it, a change in w is rounding in water that is still.
+// A change in w below this, in m/s, is rounding in still water.
 constexpr double velocity_floor = 1e-15;
 
 /// Whether no slope is steep enough to matter to the preconditioner.

@@ -1,4 +1,4 @@
-// Laplace's equation under a given surface, by defect correction.
+// Solves Laplace's equation under a given surface, by defect correction: (M1) in docs/method.md.
 #pragma once
 
 #include <memory>
@@ -35,24 +35,24 @@ class LaplaceSolver {
 
   static std::size_t bytes(const Grid& grid);
 
-  /// Fields whose halos are filled to `halo_of` the grid.
+  /// Sets the surface to solve under. The fields' halos must be filled to `halo_of` the grid.
   void set_surface(double* eta, const double* phi);
-  /// The top of the columns under that surface. With land it is held off the bed.
+  /// The top of the columns under that surface, in metres. With land it is held off the bed.
   [[nodiscard]] double* top() const { return top_; }
-  /// Takes up a `depth` that was rewritten, with its halo. Only for a bed that moves.
+  /// Takes up a `depth` that was rewritten, with its halo. Only a bed that moves may call for it.
   void measure_bed();
-  /// Of a field whose halo is filled, and whose gradient runs along any wall.
+  /// Differentiates a field whose halo is filled, and whose gradient runs along any wall.
   void differentiate(const double* field, DerivativeFields<Real> derivatives);
-  /// The bed's upward velocity, which is zero unless this is called.
+  /// Sets the bed's upward velocity in m/s, which is otherwise zero.
   void set_bed_rise(const Real* rise) { bed_rise_ = rise; }
 
-  /// These run after every defect, to add sources in the water to the multigrid's finest level.
+  /// Sets work that runs after every defect, to add sources to the multigrid's finest level.
   void set_sources(std::vector<Work> add) { add_sources_ = std::move(add); }
 
   /// Improves psi until the test is met. The host neither waits nor learns the verdict, so this can
   /// be recorded; the verdict stays in `status`.
   void launch_solve(Real* psi);
-  /// The same with the host watching. It turns to Anderson acceleration, for good, once plain
+  /// Solves with the host watching, and turns to Anderson acceleration, for good, once plain
   /// iteration is too slow.
   SolverStatus solve(Field<Real>& psi);
   /// Clears a failure.
@@ -66,7 +66,7 @@ class LaplaceSolver {
   [[nodiscard]] const VerticalOperator& vertical() const { return vertical_; }
   [[nodiscard]] const Multigrid<Real>& multigrid() const { return multigrid_; }
   [[nodiscard]] const Geometry<Real>& geometry() const { return geometry_; }
-  /// The vertical velocity at the surface, from the last solve.
+  /// The vertical velocity at the surface in m/s, from the last solve.
   [[nodiscard]] const Field<Real>& w() const { return w_; }
   [[nodiscard]] Field<Real>& w() { return w_; }
 

@@ -13,7 +13,7 @@
 namespace undula {
 namespace {
 
-/// The differences as a full matrix over the ghost, the unknown levels and the surface.
+/// Returns the differences as a full matrix over the ghost, the unknown levels and the surface.
 Eigen::MatrixXd difference_matrix(const std::vector<double>& sigma, int order, int derivative,
                                   VerticalOperator::Table& windows) {
   const int planes = static_cast<int>(sigma.size());

@@ -13,23 +13,21 @@ struct VerticalOperator {
   VerticalOperator(int nz, int order, double stretch = 0);
 
   std::vector<double> sigma;
-  /// Weights over the order + 1 nearest levels, the ghost and the surface counted.
+  /// Weights of d/dsigma and d2/dsigma2 on the order + 1 nearest levels, with ghost and surface.
   Table first;
   Table second;
-  /// For the lowest levels, a first difference that leaves out the ghost. With it, the mixed
-  /// derivatives would make the equation on the bed singular for short waves over slopes of 1:1 and
-  /// more.
+  /// Weights of d/dsigma on the lowest levels that leave out the ghost. With the ghost, the mixed
+  /// derivatives would make the bed's equation singular for short waves over slopes from 1:1.
   Table first_without_ghost;
   /// Weights of the first derivative at the surface, with the ghost of a flat bed at rest.
   std::vector<double> at_surface;
-  double ghost_at_surface = 0;  ///< The ghost's own weight in it. Zero if nz is over the order.
+  double ghost_at_surface = 0;  ///< The ghost's own weight at the surface; 0 if nz > order.
 
-  /// Over a flat bed the second derivative multiplies mode m by -stiffness[m]. They rise from
-  /// about (pi / 2)^2.
+  /// Over a flat bed, d2/dsigma2 multiplies mode m by -stiffness[m]. The least is about (pi / 2)^2.
   std::vector<double> stiffness;
-  /// The modes of a unit value on each level.
+  /// Row k holds the modes' amplitudes for a unit value on level k.
   Table to_modes;
-  /// Each mode's value on each level.
+  /// Row k holds each mode's value on level k.
   Table from_modes;
 };
 

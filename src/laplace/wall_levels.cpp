@@ -23,7 +23,7 @@ struct Sweep {
   double couplings;
   Stencil<1> neighbours;
 
-  /// The weights in the residual after a sweep with `alpha`.
+  /// Returns the weights of nodes in the residual after a sweep with `alpha`.
   [[nodiscard]] Stencil<1> residual(double alpha) const {
     Stencil<1> weights = neighbours;
     weights.add(neighbours.id, (alpha - 1) * couplings);
@@ -36,8 +36,8 @@ struct LevelGraph {
   Layout layout;
   int u_halo;
   int e_halo;
-  /// Only the finest level has one. There every node has open water's couplings, as the defect and
-  /// the sources assume, and makes up the difference with a weight on itself.
+  /// Only the finest level has this factor. There every node has open water's couplings, as the
+  /// defect and the sources assume, and makes up the difference with a weight on itself.
   std::optional<double> stiffening = {};
 
   [[nodiscard]] Places in_u() const { return {graph, layout, u_halo}; }
@@ -70,7 +70,7 @@ std::vector<Id> wet_nodes(const Graph& graph) {
   return ids;
 }
 
-/// Those beside a wall, and those that take a correction from coarse nodes that are.
+/// Lists the nodes beside a wall, and those that take a correction from a coarse node beside one.
 std::vector<Id> ascending_nodes(const Graph& graph, int radius, const Aggregation* coarser) {
   std::vector<Id> ids = graph.near_walls(1, Graph::Shape::square);
   std::ranges::copy(graph.near_walls(radius, Graph::Shape::cross), std::back_inserter(ids));
@@ -126,7 +126,7 @@ AscentLists<Real> ascent(Lists& lists, const std::vector<Id>& ids, const LevelGr
           lists.weights<Real>(places, neighbours), lists.weights<Real>(in_coarser, smoothed)};
 }
 
-/// A coarse node reads its children's links, and a finer one the links of its links' parents.
+/// Halos cover links: a coarse node reads its children's, a finer one its neighbours' parents'.
 std::vector<LevelGraph> level_graphs(const Graph& finest, const CycleRules& rules,
                                      std::deque<Aggregation>& aggregations) {
   int link = finest.longest_link();

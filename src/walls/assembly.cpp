@@ -17,8 +17,7 @@ Point way_between(const Grid& grid, int from_i, int from_j, int to_i, int to_j) 
   return {(to_i - from_i) * grid.x.spacing(), (to_j - from_j) * grid.y.spacing()};
 }
 
-/// The pieces with a node that water reaches from `piece` within the cells around it, nearest
-/// first.
+/// Lists the pieces with a node that water reaches from `piece` in the cells around, nearest first.
 std::vector<Piece> nodes_around(const CutCells& cells, Piece piece) {
   std::vector<CutCells::Opening> direct = cells.openings(piece);
   std::ranges::stable_sort(direct, std::greater(), &CutCells::Opening::width);
@@ -36,7 +35,7 @@ std::vector<Piece> nodes_around(const CutCells& cells, Piece piece) {
   return found;
 }
 
-/// Into the water. What a piece's faces leave unclosed is its wall.
+/// Returns the wall's normal, into the water. The wall is what a piece's faces leave unclosed.
 Point wall_normal(const CutCells& cells, Piece piece) {
   Point normal;
   for (const auto& [to, width] : cells.openings(piece)) {
@@ -111,7 +110,7 @@ class Assembly {
   }
 
  private:
-  /// It starts with what no parted cell has a share in: a whole cell, and its links to others.
+  /// Returns the node at (i, j). A new one has only what no parted cell has a share in.
   Graph::Node& node_at(int i, int j) {
     const Graph::Id id = graph_.id(i, j);
     const auto [entry, is_new] = nodes_.try_emplace(id);
@@ -165,7 +164,7 @@ class Assembly {
     }
   }
 
-  /// A node with too little water for its links would ring faster than the time step allows.
+  /// Stores a node, with more area if it would else ring faster than the time step allows.
   void settle(Graph::Id id, Graph::Node node) {
     std::erase_if(node.links, [](const auto& link) { return std::abs(link.conductance) < 1e-12; });
     if (node.links.empty()) return graph_.set_dry(id);

@@ -1,4 +1,4 @@
-// From cut cells to a graph that has one unknown at each node in the water.
+// Turns cut cells into a graph that has one unknown at each node in the water.
 //
 // A piece that holds no node takes its value from the nodes beside it, so a thin wall needs no
 // second unknown in a cell, and no sliver shortens the time step.
@@ -18,7 +18,7 @@ struct Owner {
   double weight;
 };
 
-/// None for a piece that no node is near, which then counts as dry.
+/// Returns the nodes that give a piece its value. A piece with no node near has none, and is dry.
 std::vector<Owner> owners_of(const CutCells& cells, CutCells::Piece piece);
 
 Graph assemble(const CutCells& cells);

@@ -11,7 +11,7 @@ namespace {
 using ClipperLib::cInt;
 using Span = std::pair<cInt, cInt>;
 
-// Narrower openings and smaller pieces are cracks that rounding left between outlines.
+// Narrower openings and smaller pieces, in lattice units, are cracks that rounding has left.
 constexpr cInt least_opening = 12;
 constexpr double least_area = 1e-3 * lattice_cell * lattice_cell;
 
@@ -108,7 +108,7 @@ CutCells::CutCells(const Grid& grid, const Paths& water)
   divide(water, 0, 0, grid.x.n, grid.y.n);
 }
 
-/// Halving keeps the work in proportion to the length of the walls.
+/// Sorts a block of cells by halving it, which keeps the work in proportion to the walls' length.
 void CutCells::divide(const Paths& water, int i0, int j0, int i1, int j1) {
   if (water.empty()) return;
   if (fills(water, box_of(grid_, i0, j0, i1, j1))) {

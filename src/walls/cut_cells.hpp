@@ -14,7 +14,7 @@ class CutCells {
  public:
   enum class Kind : std::uint8_t { whole, parted, dry };
 
-  /// The cell may lie across a periodic end, so that the way between two pieces is plain to see.
+  /// A piece of a cell. (i, j) may lie across a periodic end, so differences give true distances.
   struct Piece {
     int i;
     int j;
@@ -26,24 +26,24 @@ class CutCells {
 
   struct Opening {
     Piece to;
-    double width;  ///< In metres.
+    double width;  ///< Width in metres.
   };
 
   CutCells(const Grid& grid, const Paths& water);
 
   [[nodiscard]] const Grid& grid() const { return grid_; }
   [[nodiscard]] Kind kind(int i, int j) const { return kinds_[index(i, j)]; }
-  /// Of the cells that are neither whole nor dry.
+  /// Lists the pieces of the cells that are neither whole nor dry.
   [[nodiscard]] std::vector<Piece> parts() const;
 
   [[nodiscard]] double area(Piece piece) const;
-  /// Whether the cell's node lies in it.
+  /// Whether the node of the piece's cell lies in the piece.
   [[nodiscard]] bool has_node(Piece piece) const;
   [[nodiscard]] std::vector<Opening> openings(Piece piece) const;
   [[nodiscard]] std::optional<Piece> piece_at(IntPoint point) const;
 
  private:
-  /// Measured from the cell's node.
+  /// A piece's outline and area, in lattice units from the cell's node.
   struct Shape {
     Paths rings;
     double area;

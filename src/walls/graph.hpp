@@ -10,26 +10,26 @@
 
 namespace undula {
 
-/// Only the nodes that differ from open water are stored. With them the Laplacian at a node is the
-/// sum over its links of conductance * (the other's value - its own), over its area.
+/// Only the nodes that differ from open water are stored. The Laplacian at a node, (W1) in
+/// docs/walls.md, is the sum over its links of conductance * (other value - own), over its area.
 class Graph {
  public:
-  /// j * nx + i. Where a wall parts a coarse cell, its lesser parts follow all those, as extras.
+  /// A node's number, j * nx + i. The lesser parts of parted coarse cells follow, as extras.
   using Id = std::int64_t;
   enum class Kind : std::uint8_t { open, cut, dry };
 
   struct Link {
     Id to;
-    double conductance;
-    Point way;  ///< To the other node, which may lie across a periodic end.
+    double conductance;  ///< The opening's width over the distance that it bridges.
+    Point way;  ///< Vector in metres to the other node, which may lie across a periodic end.
   };
 
   struct Node {
-    double area = 0;
-    Point centre;  ///< From the grid's first node.
+    double area = 0;  ///< Area of water in m^2.
+    Point centre;     ///< Position in metres from the grid's first node.
     std::vector<Link> links;
 
-    /// Adds to the link that goes the same way, if there is one.
+    /// Adds a link, or adds its conductance to the link that goes the same way if there is one.
     void join(const Link& link);
   };
 
@@ -38,7 +38,7 @@ class Graph {
     int j;
   };
 
-  /// Open water everywhere.
+  /// Makes a graph of open water everywhere.
   Graph(Cells x, Cells y);
 
   [[nodiscard]] const Cells& x() const { return x_; }
@@ -46,13 +46,13 @@ class Graph {
   [[nodiscard]] Id cells() const { return static_cast<Id>(kinds_.size()); }
   [[nodiscard]] Id extras() const { return static_cast<Id>(extra_cells_.size()); }
 
-  /// Of the node whose value belongs in a cell, which may lie beyond the ends.
+  /// Returns the node whose value belongs in cell (i, j), which may lie beyond the ends.
   [[nodiscard]] Id id(int i, int j) const;
   [[nodiscard]] Cell cell(Id id) const;
   [[nodiscard]] Kind kind(Id id) const { return id < cells() ? kinds_[id] : Kind::cut; }
   [[nodiscard]] bool is_wet(Id id) const { return kind(id) != Kind::dry; }
   [[nodiscard]] Node node(Id id) const;
-  /// What the node would be in open water.
+  /// Returns the node that the cell would have in open water.
   [[nodiscard]] Node open_node(Cell cell) const;
   [[nodiscard]] const std::map<Id, Node>& cut_nodes() const { return cut_; }
 
@@ -60,10 +60,10 @@ class Graph {
   [[nodiscard]] int longest_link() const;
 
   enum class Shape { cross, square };
-  /// The cut nodes, and the nodes within `reach` cells of one, wet or dry, in rising order.
+  /// Lists the cut nodes, and the nodes within `reach` cells of one, wet or dry, in rising order.
   [[nodiscard]] std::vector<Id> near_walls(int reach, Shape shape) const;
 
-  /// The node becomes a cut one, unless it is just what open water would have.
+  /// Stores `node` as a cut one, unless it is just what open water would have.
   void set(Id id, Node node);
   void set_cut(Id id, Node node);
   void set_dry(Id id);
@@ -77,7 +77,7 @@ class Graph {
   std::vector<Cell> extra_cells_;
 };
 
-/// Whether two ways between nodes differ by rounding alone.
+/// Whether two vectors between nodes differ by rounding alone.
 bool is_same_way(Point a, Point b);
 
 }  // namespace undula

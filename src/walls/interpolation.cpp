@@ -7,7 +7,7 @@
 namespace undula {
 namespace {
 
-/// Those that a few links lead to, with their ways from the point.
+/// Lists the nodes within a few links of the anchor, with their vectors from the anchor's point.
 std::vector<Anchor> nodes_near(const Graph& graph, Anchor anchor) {
   constexpr int hops = 4;
   std::vector<Anchor> found{anchor};
@@ -24,13 +24,13 @@ std::vector<Anchor> nodes_near(const Graph& graph, Anchor anchor) {
   return found;
 }
 
-/// `steep` is so steep that a point on a node has that node's value.
+/// How a fit weighs nodes by distance. With `steep`, a point on a node has that node's value.
 enum class Weighting { steep, even };
 
-/// A row for each term of the cubic, with lengths in cells, and a column for each node.
+/// Returns weights with a row for each term of the cubic, in cells, and a column for each node.
 Eigen::MatrixXd fit(const Grid& grid, const std::vector<Anchor>& nodes, Weighting weighting) {
   constexpr int terms = 10;
-  // These hold to zero the terms that the nodes cannot tell, as across a narrow channel.
+  // The ridge holds to zero the terms that the nodes cannot tell, as across a narrow channel.
   constexpr std::array<double, terms> ridge{0,    1e-8, 1e-8, 1e-6, 1e-6,
                                             1e-6, 1e-4, 1e-4, 1e-4, 1e-4};
   Eigen::MatrixXd normal = Eigen::VectorXd::Map(ridge.data(), terms).asDiagonal();

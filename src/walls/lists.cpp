@@ -8,7 +8,7 @@
 namespace undula {
 namespace {
 
-/// The node itself, or the cell a period away in which this rank holds it.
+/// Returns the node itself, or the cell a period away in which this rank holds it.
 int nearest_image(const Extent& axis, int node, int halo) {
   for (const int cell : {node, node - axis.n, node + axis.n}) {
     if (cell >= axis.first - halo && cell < axis.last + halo) return cell;

@@ -12,7 +12,7 @@
 
 namespace undula {
 
-/// Throws EnvironmentError if a list cannot hold it.
+/// Narrows an offset to a list's 32 bits. Throws EnvironmentError if it does not fit.
 int offset_of(std::size_t place);
 
 /// Where a graph's nodes lie in a field. Its extras follow the halo at the end of each plane.
@@ -20,13 +20,13 @@ class Places {
  public:
   /// `layout` has no room for extras yet. Other ranks' nodes are found within `halo` of this one's.
   Places(const Graph& graph, const Layout& layout, int halo);
-  /// On the grid itself.
+  /// Places the nodes of the grid itself.
   Places(const Walls& walls, const Grid& grid, int halo)
       : Places(walls.graph(), layout_of(grid), halo) {}
 
   [[nodiscard]] const Layout& layout() const { return layout_; }
   [[nodiscard]] bool owns(Graph::Id id) const;
-  /// Those of the nodes that this rank owns.
+  /// Returns those of `ids` that this rank owns.
   [[nodiscard]] std::vector<Graph::Id> own(std::vector<Graph::Id> ids) const;
   [[nodiscard]] ListedNode of(Graph::Id id) const;
   [[nodiscard]] std::vector<ExtraNode> extras() const;
@@ -38,7 +38,7 @@ class Places {
   std::ptrdiff_t first_extra_;
 };
 
-/// Owns the memory that its views point to.
+/// Uploads lists, and owns the device memory that the views it returns point to.
 class Lists {
  public:
   explicit Lists(Executor& executor) : executor_(&executor) {}
@@ -58,7 +58,7 @@ class Lists {
     return {store(listed), static_cast<int>(listed.size()), places.layout()};
   }
 
-  /// `places` are those of the nodes that the stencils read.
+  /// Uploads the stencils' weights. `places` locates the nodes that the stencils read.
   template <class T>
   TermLists<Weight<T>> weights(const Places& places, const std::vector<Stencil<1>>& stencils) {
     return terms<Weight<T>>(stencils, [&](const auto& term) {
@@ -101,7 +101,7 @@ class Lists {
 template <class Kernel>
 void for_each_listed(Executor& executor, const NodeList& list, const Kernel& kernel,
                      int per_node = 1) {
-  // One node at a time is this much slower than a vector of them.
+  // A listed node takes about this many times as long as a node in a vector register.
   constexpr int cost = 8;
   executor.for_each_index(list.count * per_node, kernel, cost);
 }

@@ -10,7 +10,7 @@ namespace undula {
 
 using Outline = std::vector<Point>;
 
-/// Vertical, from the bed through the surface.
+/// A structure with vertical sides, from the bed through the surface.
 struct Structure {
   /// Closed rings, of which one inside another is a hole; or the open lines of thin walls.
   std::vector<Outline> outlines;
@@ -21,10 +21,10 @@ struct Structure {
 struct Obstacles {
   std::vector<Outline> shore;  ///< Closed rings with the land on their left.
   double shore_reflection = 0;
-  /// Within their rings the shore has their reflection. A later one overrides an earlier.
+  /// Rings within which the shore has another reflection. A later one overrides an earlier.
   std::vector<Structure> shore_regions;
   std::vector<Structure> structures;
-  std::array<double, 4> side_reflections{1, 1, 1, 1};  ///< West, east, south, north.
+  std::array<double, 4> side_reflections{1, 1, 1, 1};  ///< West, east, south and north sides.
 };
 
 }  // namespace undula

@@ -12,8 +12,8 @@ namespace {
 
 constexpr double least_depth_ratio = 2.0 / 3;
 
-/// Marching squares, on the nodes and one ring of their images. Water lies beyond those, so that
-/// every contour closes.
+/// Traces the shore by marching squares, on the nodes and one ring of their images. Water lies
+/// beyond those, so that every contour closes.
 class Tracer {
  public:
   Tracer(const Grid& grid, std::span<const double> depth, double least_depth,
@@ -36,7 +36,7 @@ class Tracer {
 
  private:
   using Node = std::array<int, 2>;
-  /// From a node on land to its neighbour in the water.
+  /// A node on land, and its neighbour in the water.
   using Edge = std::array<Node, 2>;
 
   [[nodiscard]] bool is_beyond(Node node) const {
@@ -81,7 +81,7 @@ class Tracer {
         share += std::ldexp(bed_(at.x, at.y) < least_depth_ ? 1 : -1, -halving);
       }
     }
-    // Clear of both nodes, so that rounding cannot put either on the other side.
+    // The crossing keeps clear of both nodes, so that rounding cannot put either on the other side.
     return position(land) + std::clamp(share, 1e-3, 1 - 1e-3) * way;
   }
 
@@ -92,7 +92,7 @@ class Tracer {
   std::map<Edge, Edge> next_;
 };
 
-/// From the deepest node down, so that each is settled once.
+/// Deepens nodes to `least_depth_ratio` of their neighbours, working from the deepest down.
 void limit_ratios(const Graph& graph, std::span<double> depth) {
   std::priority_queue<std::pair<double, Graph::Id>> pending;
   const auto deepen_neighbours = [&](Graph::Id id) {

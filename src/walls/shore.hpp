@@ -9,13 +9,13 @@
 
 namespace undula {
 
-/// The contour of `least_depth`, as rings with the land on their left. It crosses between two nodes
-/// where `bed` says, or without that where a straight line between their depths does.
+/// Returns the contour of `least_depth` metres, as rings with the land on their left. It crosses
+/// between two nodes where `bed` says, or without that where a line between their depths does.
 std::vector<Outline> trace_shore(const Grid& grid, std::span<const double> depth,
                                  double least_depth,
                                  const std::function<double(double x, double y)>& bed = {});
 
-/// What `fit_bed_to_walls` did to the water's depth.
+/// The number of nodes that `fit_bed_to_walls` has deepened, and the most by which, in metres.
 struct Deepening {
   std::size_t nodes = 0;
   double most = 0;

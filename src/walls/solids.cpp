@@ -10,13 +10,13 @@ namespace {
 
 using ClipperLib::cInt;
 
-// A thin wall is 1/2000 of a cell thick. One through a node is moved a little, to leave that in the
-// water. All are lengthened by more, so that they still meet what they were drawn to.
+// A thin wall is 1/2000 of a cell thick. One through a node is moved a little, to leave the node in
+// the water. All are lengthened by more, so that they still meet what they were drawn to.
 constexpr double half_thickness = 16;
 constexpr double lengthening = 256;
 
 IntPoint rounded(Point point) {
-  // Far outside any grid, and inside what the library takes.
+  // This limit is far outside any grid, and inside what Clipper takes.
   constexpr double limit = 1e17;
   return {std::llround(std::clamp(point.x, -limit, limit)),
           std::llround(std::clamp(point.y, -limit, limit))};
@@ -52,7 +52,7 @@ bool meets_a_node(const Grid& grid, Point from, Point to) {
   return false;
 }
 
-/// The least that will do, so that a case keeps what symmetry it can.
+/// Returns the least shift that takes a line off the nodes, to keep what symmetry a case has.
 Point shift_off_nodes(const Grid& grid, const Outline& line) {
   for (const Point shift : {Point{0, 0}, {40, 0}, {0, 90}}) {
     const auto meets = [&](Point a, Point b) { return meets_a_node(grid, a + shift, b + shift); };
@@ -89,8 +89,8 @@ Paths thickened(const Grid& grid, const std::vector<Outline>& lines) {
   return rings;
 }
 
-/// What lies outside the domain does not count. Across a periodic end, the first node's cell sees
-/// the other end.
+/// Clips rings to the domain. Along a periodic axis it adds a copy one period back, since the first
+/// node's cell reaches across the end.
 Paths wrapped_into(const Grid& grid, const Paths& rings) {
   const auto range = [](const Axis& axis) {
     return axis.periodic ? std::pair(cInt{0}, axis.n * lattice_cell)
@@ -217,7 +217,7 @@ double Solids::reflection_at(IntPoint point) const {
     for (const BoxedRing& ring : solid.boxed) rings.push_back(ring.seen_from(point));
     return encloses(rings, point);
   };
-  // Before the sides, as its face may lie along one.
+  // Structures come before the domain's sides, as a structure's face may lie along one.
   const auto body = std::find_if(structures_.rbegin(), structures_.rend(), holds);
   if (body != structures_.rend()) return body->reflection;
   if (point.X < domain_.lower.X) return side_reflections_[0];

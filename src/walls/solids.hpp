@@ -1,5 +1,4 @@
-// Obstacles as polygons on a fine lattice of integers, on which clipping is free of rounding
-// faults.
+// Obstacles as polygons on a fine lattice of integers, on which clipping has no rounding faults.
 #pragma once
 
 #include <polyclipping/clipper.hpp>
@@ -14,7 +13,7 @@ using ClipperLib::IntPoint;
 using ClipperLib::Path;
 using ClipperLib::Paths;
 
-/// Node (i, j) lies at (i, j) times this.
+/// Lattice units to a cell: node (i, j) lies at (i, j) times this.
 inline constexpr ClipperLib::cInt lattice_cell = 1 << 16;
 
 struct Box {
@@ -27,24 +26,24 @@ struct Box {
   }
 };
 
-/// The cells of the nodes from (i0, j0) up to but not including (i1, j1).
+/// Returns the box around the cells of the nodes from (i0, j0) up to but not including (i1, j1).
 Box box_of(const Grid& grid, int i0, int j0, int i1, int j1);
 
 IntPoint to_lattice(const Grid& grid, Point point);
 
-/// In metres.
+/// Returns the vector between two points of the lattice, in metres.
 Point lattice_way(const Grid& grid, IntPoint from, IntPoint to);
 
 /// Whether the point lies in rings that do not cross, or on one.
 bool encloses(const Paths& rings, IntPoint point);
 
-/// A ring that is asked about as many points as it has corners.
+/// A ring with a tree of boxes around its sides, so that many points can be tested quickly.
 class BoxedRing {
  public:
   explicit BoxedRing(Path corners);
 
-  /// A short ring that holds `point` if this does. A run of sides is replaced by its chord if the
-  /// point lies outside the box around it.
+  /// Returns a short ring that holds `point` if this one does. A run of sides is replaced by its
+  /// chord if the point lies outside the box around it.
   [[nodiscard]] Path seen_from(IntPoint point) const;
 
  private:
@@ -61,9 +60,9 @@ class Solids {
  public:
   Solids(const Grid& grid, const Obstacles& obstacles);
 
-  /// Rings with the water on their left.
+  /// Returns the outline of the water, as rings with the water on their left.
   [[nodiscard]] Paths water() const;
-  /// Of the wall that has `point` just behind its face.
+  /// Returns the reflection coefficient of the wall that has `point` just behind its face.
   [[nodiscard]] double reflection_at(IntPoint point) const;
 
  private:

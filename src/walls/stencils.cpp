@@ -12,7 +12,7 @@ namespace {
 
 enum Derivative { along_x, along_y, laplacian };
 
-/// The nodes within a halo's width of one, along one axis.
+/// The nodes within a halo's width of a central node, along one axis.
 class Line {
  public:
   Line(const Walls& walls, Graph::Id centre, int axis) {
@@ -28,7 +28,7 @@ class Line {
 
   [[nodiscard]] Graph::Id id(int n) const { return nodes_.at(n + max_halo).id; }
 
-  /// The narrowest that the water is from node `first` to node `last`.
+  /// Returns the least share of water, in a node or a link, from node `first` to node `last`.
   [[nodiscard]] double narrowest(int first, int last) const {
     double least = nodes_.at(last + max_halo).share;
     for (int n = first + max_halo; n < last + max_halo; ++n) {
@@ -61,8 +61,7 @@ class Line {
   std::array<Node, 2 * max_halo + 1> nodes_{};
 };
 
-/// The slope of the plane that fits the linked nodes best. Across a channel one node wide it is
-/// zero.
+/// Adds the slope of the plane that best fits the linked nodes. It is 0 across a one-node channel.
 void add_fitted_slope(Stencil<3>& stencil, const Graph::Node& node, int axis) {
   double xx = 0;
   double xy = 0;
@@ -73,7 +72,7 @@ void add_fitted_slope(Stencil<3>& stencil, const Graph::Node& node, int axis) {
     xy += weight * way.x * way.y;
     yy += weight * way.y * way.y;
   }
-  // A direction that only a crack leads in tells little.
+  // The ridge damps the slope in a direction that only a crack leads in.
   const double ridge = 1e-3 * node.area;
   xx += ridge;
   yy += ridge;
@@ -91,7 +90,7 @@ void add_linked_laplacian(Stencil<Count>& stencil, const Graph::Node& node, doub
   }
 }
 
-/// Subtracts L W L, with L the linked Laplacian scaled to one on the shortest wave.
+/// Subtracts L W L, with L the linked Laplacian scaled to 1 on a sawtooth, and W the shares.
 void add_wall_filter(const Walls& walls, const FilterShares& shares,
                      std::map<Graph::Id, Stencil<1>>& stencils) {
   const Grid& grid = walls.grid();
@@ -117,7 +116,7 @@ void add_wall_filter(const Walls& walls, const FilterShares& shares,
   }
 }
 
-/// A node's own term adds nothing to a sum of differences from it.
+/// Drops a node's own term, which adds nothing to a sum of differences from that node.
 template <int Count>
 Stencil<Count> without_centre(Stencil<Count> stencil) {
   std::erase_if(stencil.terms, [&](const auto& term) { return term.id == stencil.id; });
@@ -127,7 +126,7 @@ Stencil<Count> without_centre(Stencil<Count> stencil) {
 }  // namespace
 
 Stencil<3> derivatives_at(const Walls& walls, Graph::Id id) {
-  // Of the powers of the second difference in the second derivative.
+  // These are the sizes of the powers of the second difference in the second derivative.
   constexpr std::array<double, 5> series{0, 1, 1.0 / 12, 1.0 / 90, 1.0 / 560};
   constexpr double wide_enough = 0.2;
   const Grid& grid = walls.grid();

@@ -9,7 +9,7 @@
 
 namespace undula {
 
-/// `Count` weights for each node that a stencil reads.
+/// The stencil of node `id`, with `Count` weights for each node that it reads.
 template <int Count>
 struct Stencil {
   struct Term {
@@ -36,13 +36,13 @@ struct Stencil {
   }
 };
 
-/// The weights of (a node's value - the stencil's own) in d/dx, d/dy and the Laplacian. The last is
-/// symmetric and conservative, and has the grid's order wherever the water has room for it. A dry
-/// node has none.
+/// Returns the weights of (a node's value - the stencil's own) in d/dx, d/dy and the Laplacian
+/// (W2). The last is symmetric and conservative, and has the grid's order wherever the water has
+/// room for it. A dry node has no weights.
 Stencil<3> derivatives_at(const Walls& walls, Graph::Id id);
 
-/// The same for the depth. On a cut node its slope is weighted so that h lap(phi) +
-/// grad(h).grad(phi) is the sum of the flows along the links: with the true slope a sloping bed
+/// Returns `derivatives_at` for the depth h. On a cut node the slope is weighted so that h lap(phi)
+/// + grad(h).grad(phi) is the sum of the flows along the links: with the true slope a sloping bed
 /// loses volume there.
 Stencil<3> bed_derivatives_at(const Walls& walls, Graph::Id id);
 
@@ -50,13 +50,13 @@ Stencil<3> bed_derivatives_at(const Walls& walls, Graph::Id id);
 struct FilterShares {
   double along_x;
   double along_y;
-  /// A fourth difference within three cells of a wall: corners and cut cells make short waves that
-  /// the twelfth cannot reach there.
+  /// A node's share for the fourth difference that acts within three cells of a wall. Corners and
+  /// cut cells make short waves that the twelfth difference cannot reach there.
   std::function<double(Graph::Id)> beside_walls;
 };
 
-/// The weights of (a node's value - the stencil's own) in what the filter adds. It keeps the
-/// volume. Only the nodes that are `wanted` get one.
+/// Returns the weights of (a node's value - the stencil's own) in what the filter (W3) adds, which
+/// keeps the volume. Only the nodes that are `wanted` get a stencil.
 std::vector<Stencil<1>> filter_stencils(const Walls& walls, const FilterShares& shares,
                                         const std::function<bool(Graph::Id)>& wanted);
 

@@ -27,7 +27,7 @@ class Absorption {
 
   void add_edge(IntPoint from, IntPoint to) {
     constexpr double bits_in_a_cell = 8;
-    constexpr double off_the_face = 6;  // Less than a thin wall's thickness.
+    constexpr double off_the_face = 6;  // This is in lattice units, less than a thin wall is thick.
     const Point edge{static_cast<double>(to.X - from.X), static_cast<double>(to.Y - from.Y)};
     const Point into_water = off_the_face / edge.length() * Point{-edge.y, edge.x};
     const auto bits = std::llround(std::ceil(edge.length() / lattice_cell * bits_in_a_cell));

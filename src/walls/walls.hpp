@@ -16,12 +16,12 @@ class CutCells;
 /// A node through whose walls water may leave.
 struct AbsorbingNode {
   Graph::Id id;
-  /// The walls' length, each part times (1 - reflection) / (1 + reflection), over the node's area.
+  /// Wall length over the node's area, in 1/m, each part times (1 - R) / (1 + R) for reflection R.
   double admittance;
   Point to_wall;
 };
 
-/// The way from a point in the water to a node that is near it, with no wall between.
+/// A node near a point in the water, with no wall between, and the vector in metres to that node.
 struct Anchor {
   Graph::Id id;
   Point way;
@@ -41,19 +41,19 @@ class Walls {
   [[nodiscard]] bool is_wet(std::size_t column) const {
     return graph_.is_wet(static_cast<Graph::Id>(column));
   }
-  /// A node's area over that in open water. Cells beyond the ends are mirrored or wrapped.
+  /// A node's area as a share of that in open water. Cells beyond the ends are mirrored or wrapped.
   [[nodiscard]] double share(int i, int j) const;
-  /// The same for the conductance of the link to the next node along x (axis 0) or y.
+  /// The conductance to the next node along x (axis 0) or y, as a share of that in open water.
   [[nodiscard]] double opening(int i, int j, int axis) const;
   /// Whether a node along an axis lies on a side that absorbs, which is no mirror.
   [[nodiscard]] bool is_open_end(int node, int axis) const;
 
-  /// For a node on a side of the domain: the length of that side which borders its water, over its
-  /// area, against the same in open water. Sides count west, east, south, north.
+  /// The length of a side of the domain that borders a node's water, over the node's area, as a
+  /// share of that ratio in open water. Sides count west, east, south, north.
   [[nodiscard]] double exposure(int i, int j, int side) const;
 
-  /// None for a point on land or in a structure. One within a twentieth of a cell of the water, as
-  /// a gauge on a wall is, counts as in it.
+  /// Finds a node near `point`, or none on land or in a structure. A point within a twentieth of a
+  /// cell of the water, as a gauge on a wall is, counts as in it.
   [[nodiscard]] std::optional<Anchor> anchor(Point point) const;
 
  private:

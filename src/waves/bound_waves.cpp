@@ -19,10 +19,10 @@ namespace {
 using Complex = std::complex<double>;
 
 constexpr int stencil = 8;
-/// How far a wave's phase in the window may turn from one coarse frequency to the next.
+/// Radians that a wave's phase in the window may turn from one coarse frequency to the next.
 constexpr double turn_per_node = 0.7;
 constexpr int fewest_nodes = 48;
-/// The coarse frequencies that a window's duration, its width and the depth may each call for.
+/// The most coarse frequencies that a window's duration, its width and the depth may each call for.
 constexpr int nodes_per_cause = 100;
 
 struct Wave {
@@ -30,8 +30,8 @@ struct Wave {
   double k = 0;
 };
 
-/// With eta1 = Re sum c, the bound waves are eta = Re sum E c c' / 2 and, on the surface,
-/// phi = Im sum P c c' / 2, over ordered pairs. Negate the second wave for differences.
+/// Returns a pair's E and P. With linear waves eta1 = Re sum c, the bound ones are eta = Re sum E c
+/// c' / 2 and phi = Im sum P c c' / 2, over ordered pairs. Negate b for differences.
 SurfaceValue transfer(Wave a, Wave b, double depth, double g) {
   const double omega = a.omega + b.omega;
   const double k = a.k + b.k;
@@ -45,7 +45,7 @@ SurfaceValue transfer(Wave a, Wave b, double depth, double g) {
   return {.eta = (dynamic + omega * at_still_water) / g, .phi = at_still_water + omega / 2};
 }
 
-/// What is bound to one wave alone, over its amplitude squared: the limit of a long group.
+/// The level and current bound to one wave, over its amplitude squared: the limit of a long group.
 struct MeanFlow {
   double level = 0;
   double current = 0;
@@ -74,7 +74,7 @@ struct Coarse {
   int count;
   double spacing;
   std::vector<Wave> waves;
-  std::vector<double> sum_eta, sum_phi, difference_eta, difference_phi;  ///< By n, then by m.
+  std::vector<double> sum_eta, sum_phi, difference_eta, difference_phi;  ///< Ordered by n, then m.
   std::vector<double> current;  ///< The velocity bound to each frequency alone, over |c|^2.
 };
 
@@ -103,7 +103,7 @@ Coarse::Coarse(OmegaRange range, int nodes, double depth, double g)
   }
 }
 
-/// Lagrange's, of the points 0, 1, ... at `place`.
+/// Returns Lagrange's weights of the points 0, 1, ... at `place`.
 std::array<double, stencil> weights_at(double place) {
   constexpr std::array<double, stencil> scales{-1.0 / 5040, 1.0 / 720, -1.0 / 240, 1.0 / 144,
                                                -1.0 / 144,  1.0 / 240, -1.0 / 720, 1.0 / 5040};
@@ -119,7 +119,7 @@ std::array<double, stencil> weights_at(double place) {
   return weights;
 }
 
-/// The amplitudes on the coarse grid that stand for the components about time t and distance s.
+/// Returns amplitudes on the coarse grid that stand for the components near time t and distance s.
 std::vector<Complex> spread(const Sea& sea, const Coarse& coarse, double t, double s) {
   std::vector<Complex> amplitudes(coarse.count);
   for (const Component& wave : sea.components) {
@@ -179,7 +179,7 @@ Bound::Bound(const Coarse& coarse, const std::vector<Complex>& amplitudes, doubl
   }
 }
 
-/// exp(-i omega t) at the frequencies of a `Bound`.
+/// Returns exp(-i omega t) at the frequencies of a `Bound`.
 Spectrum turns_at(const Coarse& coarse, double t) {
   const int sums = 2 * coarse.count - 1;
   Spectrum turns(sums + coarse.count);
@@ -208,7 +208,7 @@ double half_span(EvenPoints points) {
   return points.step * (points.count - 1) / 2;
 }
 
-/// How many points, at least `least`, fit into `span`.
+/// Returns how many of the points, but at least `least`, fit into `span`.
 int points_within(EvenPoints points, double span, int least) {
   if (2 * std::abs(half_span(points)) <= span) return std::max(points.count, least);
   return std::max(1 + static_cast<int>(span / std::abs(points.step)), least);

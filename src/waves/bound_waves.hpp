@@ -9,17 +9,17 @@
 
 namespace undula {
 
-/// Angular frequencies.
+/// A range of angular frequencies, in rad/s.
 struct OmegaRange {
   double low = 0;
   double high = 0;
 };
 
-/// The angular frequency below which `share` of the energy lies.
+/// The angular frequency, in rad/s, below which `share` of the energy lies.
 double omega_below(const Sea& sea, double share);
 
-/// The components for which the theory holds in a sea of this height. Much longer ones hardly
-/// disperse, and much shorter ones are carried further than their own length by the rest.
+/// Returns the band in which the theory holds for a sea `height` metres high. Much longer waves
+/// hardly disperse, and much shorter ones are carried further than their own length by the rest.
 OmegaRange second_order_range(const Sea& sea, double height);
 
 class BoundWaves : public PlaneWave {
@@ -28,7 +28,7 @@ class BoundWaves : public PlaneWave {
   /// room for neither.
   enum class Mean { of_a_long_group, none };
 
-  /// Those of the components within `range`, which must all go along `heading`.
+  /// Binds waves to the components within `range`, which must all go along `heading` radians.
   BoundWaves(Sea sea, double heading, OmegaRange range, Mean mean = Mean::of_a_long_group);
 
   /// The potential of the difference waves is measured from its value at the first distance.
@@ -36,13 +36,13 @@ class BoundWaves : public PlaneWave {
                                                  EvenPoints distances) const override;
 
  private:
-  /// For a window short enough that a coarse grid of frequencies can stand for the components.
+  /// Samples a window so short that a coarse grid of frequencies can stand for the components.
   [[nodiscard]] std::vector<SurfaceValue> sample_window(EvenPoints times, EvenPoints distances,
                                                         std::vector<double>& long_phi) const;
 
   Sea sea_;
   OmegaRange range_;
-  double slowest_ = 0;  ///< The group speed at the top of the range.
+  double slowest_ = 0;  ///< The group speed at the top of the range, in m/s.
   double level_left_out_ = 0;
   double current_left_out_ = 0;
 };

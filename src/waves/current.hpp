@@ -1,4 +1,4 @@
-// Waves on a uniform current. `drift` is the part of it that goes their way.
+// Waves on a uniform current. `drift` is the part of the current that goes their way, in m/s.
 #pragma once
 
 #include <memory>
@@ -8,14 +8,14 @@
 
 namespace undula {
 
-/// Of the wave that has `omega` at a fixed point. None if the current blocks it.
+/// The wavenumber in rad/m of the wave with `omega` rad/s at a fixed point; none if it is blocked.
 std::optional<double> wavenumber_on_current(double omega, double drift, double depth,
                                             double gravity);
 
-/// The shortest period, at a fixed point, that gets up a current against it. Infinite if none does.
+/// The shortest period in s, at a fixed point, that gets up an opposing current; infinite if none.
 double blocking_period(double drift, double depth, double gravity);
 
-/// The same wave, as a fixed point sees it.
+/// Returns `wave`, which is given as seen from the current, as a fixed point sees it.
 std::shared_ptr<const PlaneWave> carried(std::shared_ptr<const PlaneWave> wave, double drift);
 
 }  // namespace undula

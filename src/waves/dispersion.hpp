@@ -1,4 +1,4 @@
-// Linear wave theory.
+// Linear wave theory: omega^2 = g k tanh(k h), in SI units and radians.
 #pragma once
 
 namespace undula {

@@ -18,7 +18,7 @@ using std::numbers::pi;
 struct Layout {
   int n;
 
-  [[nodiscard]] int mode(int j) const { return n + j; }  // after the n + 1 elevations
+  [[nodiscard]] int mode(int j) const { return n + j; }  // Modes follow the n + 1 elevations.
   [[nodiscard]] int kh() const { return 2 * n + 1; }
   [[nodiscard]] int speed() const { return 2 * n + 2; }
   [[nodiscard]] int flux() const { return 2 * n + 3; }
@@ -70,7 +70,7 @@ void for_each_mode(const FourierWave& wave, double x, double z, Visit visit) {
   double up = 1;
   double down = 1;
   double bed = 1;
-  double gap = 0;  // 1 - down / up, free of cancellation in shallow water
+  double gap = 0;  // This is 1 - down / up, free of cancellation in shallow water.
   for (int j = 1; j <= wave.size(); ++j) {
     phase *= turn;
     up *= rise;
@@ -154,7 +154,7 @@ void add_level_and_height(System& system, const FourierWave& wave, const WaveReq
   system.jacobian(height, at.kh()) = -request.height / request.depth;
 }
 
-/// Its miss is relative, and scaled by the height to be of a size with the others.
+/// Adds the last equation. Its miss is relative, and scaled by the height to match the others.
 void add_length_or_period(System& system, const FourierWave& wave, const WaveRequest& request) {
   const Layout at = system.at;
   const int row = at.size() - 1;
@@ -184,7 +184,7 @@ System linearise(const FourierWave& wave, const WaveRequest& request) {
   return system;
 }
 
-/// The elevation of the surface streamline, by Newton's method from the nearest two points.
+/// Finds the elevation of the surface streamline, by Newton's method from the nearest two points.
 double streamline_at(const FourierWave& wave, double x) {
   const double place = x / pi * wave.size();
   const int left = std::min(static_cast<int>(place), wave.size() - 1);
@@ -193,7 +193,7 @@ double streamline_at(const FourierWave& wave, double x) {
     const Flow flow = flow_at(wave, x, z);
     const double change = kinematic_miss(wave, flow, z) / (wave.speed - flow.u);
     z += change;
-    if (std::abs(change) < 1e-10 * wave.height()) break;  // what is left is its square
+    if (std::abs(change) < 1e-10 * wave.height()) break;  // The error left is its square.
   }
   return z;
 }

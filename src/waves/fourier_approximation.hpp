@@ -12,10 +12,10 @@
 namespace undula {
 
 struct FourierWave {
-  std::vector<double> eta;  ///< At evenly spaced points from crest to trough: one more than modes.
+  std::vector<double> eta;  ///< Elevations at `size()` + 1 even points from crest to trough.
   std::vector<double> modes;
   double kh = 0;
-  double speed = 0;      ///< Relative to the mean flow below the troughs.
+  double speed = 0;      ///< The wave's speed relative to the mean flow below the troughs.
   double flux = 0;       ///< The stream function on the surface: the volume that the wave carries.
   double bernoulli = 0;  ///< Bernoulli's constant, less speed^2 / 2.
 
@@ -39,7 +39,7 @@ SurfaceSamples sample_surface(const FourierWave& wave, int intervals);
 /// Meets the surface conditions at the points of `guess` by Newton's method, if that converges.
 std::optional<FourierWave> collocate(const WaveRequest& request, FourierWave guess);
 
-/// wave + factor * (wave - earlier), for waves of one size.
+/// Returns wave + factor * (wave - earlier), for waves with the same number of modes.
 FourierWave extrapolate(const FourierWave& earlier, const FourierWave& wave, double factor);
 
 }  // namespace undula

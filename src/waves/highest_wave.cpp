@@ -6,7 +6,7 @@
 namespace undula {
 namespace {
 
-/// (a1 x + a2 x^2 + a3 x^3) / (1 + b1 x + b2 x^2 + b3 x^3), of the length in depths.
+/// The fit (a1 x + a2 x^2 + a3 x^3) / (1 + b1 x + b2 x^2 + b3 x^3), with x the length in depths.
 struct RationalFit {
   std::array<double, 3> a;
   std::array<double, 3> b;
@@ -19,7 +19,7 @@ struct RationalFit {
 constexpr RationalFit height_fit{{0.141063, 0.0095721, 0.0077829},
                                  {0.0788340, 0.0317567, 0.0093407}};
 
-// c^2 / gh of the highest wave, with each mean flow, printed by tests/waves/highest_speed_fit.py.
+// These fit c^2 / gh of the highest wave, and are printed by tests/waves/highest_speed_fit.py.
 // a1 gives the limit for deep water (c^2 k / g = 1.1931), and a3 / b3 that for the solitary wave
 // (1.6657). The rest is a least-squares fit, good to 0.4%, to stream-function waves from 1 to 40
 // depths long at 97% of the highest, where the speed has all but stopped changing with the height.

@@ -5,10 +5,10 @@
 
 namespace undula {
 
-/// Fenton's (1990) fit to the highest waves of Williams (1981), good to 0.4%.
+/// The greatest height in metres, by Fenton's (1990) fit to Williams (1981), good to 0.4%.
 double highest_height(double length, double depth);
 
-/// The height of the highest wave with the request's length or period. Its own height is not used.
+/// The greatest height in metres for the request's length or period. Its own height is not used.
 double highest_height(const WaveRequest& request);
 
 }  // namespace undula

@@ -18,7 +18,7 @@ using Complex = std::complex<double>;
 using Values = Eigen::ArrayXcd;
 using Reals = Eigen::ArrayXd;
 
-/// Between the amplitudes of exp(-i omega t) and a series in time.
+/// Converts between the amplitudes of exp(-i omega t) and a series in time.
 class Transforms {
  public:
   explicit Transforms(Eigen::Index size) : size_(size) {}
@@ -44,8 +44,8 @@ class Transforms {
   Eigen::FFT<double> fft_;
 };
 
-/// The shift in frequency over k |c|^2 has a part from the second harmonic, which is k in deep
-/// water, and loses one to the set-down and return current, which is 1 / h there.
+/// A wave c's shift in frequency, over k |c|^2, gains a part from the second harmonic, which is k
+/// in deep water, and loses one to the set-down and return current, which is 1 / h there.
 struct Shifts {
   double harmonic;
   double mean_flow;
@@ -61,12 +61,12 @@ Shifts shifts_of(const Journey& journey) {
           forcing * forcing / (4 * t2 * k * (journey.gravity * h - speed * speed))};
 }
 
-/// Those of the compact form of Zakharov's equation for deep water: with c = sqrt(omega / 2) times
-/// the complex elevation, c_t = -i omega c - i k (|c|^2 k c - c |K| |c|^2). More terms make the
-/// shift in the frequency of a long group that of the actual depth.
+/// The cubic terms of Zakharov's equation in compact form for deep water. With c = sqrt(omega / 2)
+/// times the complex elevation, c_t = -i omega c - i k (|c|^2 k c - c |K| |c|^2), where K is the
+/// wavenumber of |c|^2. More terms give a long group the frequency shift of the actual depth.
 class CubicTerms {
  public:
-  /// `long_waves` are the free ones below the band, from the lowest frequency.
+  /// `long_waves` are the free waves below the band of `omega`, from the lowest frequency up.
   CubicTerms(const Reals& omega, std::span<const Component> long_waves, const Journey& journey)
       : journey_(journey),
         fourier_(static_cast<Eigen::Index>(
@@ -81,7 +81,7 @@ class CubicTerms {
 
   [[nodiscard]] const Reals& wavenumbers() const { return k_; }
 
-  /// Their part of dc/dx, so far upstream.
+  /// Returns the cubic terms' part of dc/dx, `upstream` metres from the gauge.
   Values operator()(const Values& c, double upstream) {
     const Values wave = fourier_.in_time(c);
     const Values steepness = fourier_.in_time(c * k_);
@@ -116,7 +116,7 @@ class CubicTerms {
     }
   }
 
-  /// They speed the band up by their current, and by the depth that they add.
+  /// Long waves speed the band up by their current, and by the depth that they add.
   void set_long_waves(std::span<const Component> waves) {
     const double h = journey_.depth;
     const double g = journey_.gravity;
@@ -131,11 +131,11 @@ class CubicTerms {
   }
 
   const Journey& journey_;
-  Transforms fourier_;  ///< Of twice the band, which leaves no aliases in it.
+  Transforms fourier_;  ///< Spans twice the band, which leaves no aliases in it.
   Reals k_;
-  Reals slowness_;  ///< Of groups.
-  Reals sign_;      ///< Of each frequency of |c|^2.
-  Reals of_depth_;  ///< What the bed adds to the response to it.
+  Reals slowness_;  ///< 1 / group speed, in s/m.
+  Reals sign_;      ///< The sign of each frequency of |c|^2.
+  Reals of_depth_;  ///< What the bed adds to the response to each such frequency.
   Reals long_k_;
   Values long_drift_;
   Values half_turn_;  ///< The long waves lie half a bin above the frequencies of an FFT.
@@ -159,7 +159,7 @@ class Steepening {
       const double t = std::tanh(half * h);
       k_[n] = wavenumber_of(omega, h, journey.gravity);
       slowness_[n] = 1 / group_speed(k_[n], h, journey.gravity);
-      // For very long waves that is k, but for rounding.
+      // The weight of very long waves is k, which rounding would spoil.
       weight_[n] =
           t < 1e-3 ? k_[n] : 2 * h * half * (3 - t * t) / (3 * t * t * t) * (k_[n] - 2 * half);
     }
@@ -171,7 +171,7 @@ class Steepening {
   }
   Reals series(const Values& c) { return 2 * fourier_.in_time(c).real() - c[0].real(); }
 
-  /// Its part of dc/dx, so far upstream. The flux is the integral over eta of the time gained.
+  /// Returns steepening's part of dc/dx. `flux` is the integral over eta of the time gained.
   Values operator()(const Values& c, double upstream) {
     const Reals share = (series(c) / journey_.depth).max(-0.5);
     const Reals rise = (1 + share).sqrt() - 1;
@@ -184,11 +184,11 @@ class Steepening {
   const Journey& journey_;
   Transforms fourier_;
   Reals k_;
-  Reals slowness_;  ///< Of groups.
+  Reals slowness_;  ///< 1 / group speed, in s/m.
   Reals weight_;
 };
 
-/// By RK4, with the linear part exact. The result is brought back by linear theory.
+/// Marches c upstream by RK4, with the linear part exact, and brings it back by linear theory.
 template <class Terms>
 Values march_upstream(Values c, const Reals& k, Terms& terms, double distance) {
   const int steps = 1 + static_cast<int>(distance * k.maxCoeff() / 2);

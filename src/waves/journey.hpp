@@ -10,14 +10,15 @@
 
 namespace undula {
 
+/// The stretch of level bed over which waves are marched from a gauge back to where they are made.
 struct Journey {
-  double distance = 0;
+  double distance = 0;  ///< Length along the waves, in metres.
   double depth = 0;
   double gravity = 9.81;
-  double median = 0;  ///< The angular frequency about which the waves are grouped.
+  double median = 0;  ///< The angular frequency, in rad/s, about which the waves are grouped.
   OmegaRange range;   ///< Components outside it travel as linear waves.
-  /// A zone undoes what happens within it. This is its rate, integrated from the end of the journey
-  /// to a distance upstream.
+  /// A zone undoes what happens within it. This gives its rate, integrated from the gauge to a
+  /// distance upstream, in m/s.
   std::function<double(double)> damping;
 };
 
@@ -26,7 +27,7 @@ struct Journey {
 /// upstream for the real ones to arrive as the components were.
 void allow_for_third_order(std::vector<Component>& components, const Journey& journey);
 
-/// The same for a record of waves so long that their crests run forward instead.
+/// Makes that allowance for a record of waves so long that their crests run forward instead.
 EvenSamples allow_for_steepening(const EvenSamples& record, const Journey& journey);
 
 }  // namespace undula

@@ -7,7 +7,7 @@
 
 namespace undula {
 
-/// first, first + step, ...
+/// The `count` points first, first + step, and so on.
 struct EvenPoints {
   double first = 0;
   double step = 0;
@@ -16,7 +16,7 @@ struct EvenPoints {
   [[nodiscard]] double operator[](int index) const { return first + index * step; }
 };
 
-/// It depends on time and on s, the distance from (x0, y0) along `direction`.
+/// A wave that depends on time and on s, the distance in metres from (x0, y0) along `direction`.
 class PlaneWave {
  public:
   PlaneWave() = default;
@@ -24,16 +24,16 @@ class PlaneWave {
   PlaneWave& operator=(const PlaneWave&) = delete;
   virtual ~PlaneWave() = default;
 
-  /// The surface at each time in turn, at every distance, with any ramp applied. Values depend on
-  /// the time and the distance alone, whatever else is asked for with them; but the potential may
-  /// be off by a smooth function of time that is the same for the same distances.
+  /// Returns the surface at each time in turn, at every distance, with any ramp applied. Values
+  /// depend on the time and the distance alone, whatever else is asked for with them; but the
+  /// potential may be off by a smooth function of time that is the same for the same distances.
   [[nodiscard]] virtual std::vector<SurfaceValue> sample(EvenPoints times,
                                                          EvenPoints distances) const = 0;
 
   double direction = 0;  ///< Radians anticlockwise from +x.
   double x0 = 0;
   double y0 = 0;
-  /// Nothing that matters in it is faster or shorter.
+  /// No part of the wave that matters has a higher frequency, in rad/s, or wavenumber, in rad/m.
   double highest_omega = 0;
   double highest_wavenumber = 0;
 };

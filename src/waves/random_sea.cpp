@@ -26,7 +26,7 @@ double tidy(double part) {
   return std::abs(part) < 1e-12 ? 0 : part;
 }
 
-/// With random phases, and the amplitudes that the spectrum gives.
+/// Returns components with random phases, and the amplitudes that the spectrum gives.
 Sea components_of(const Spectrum& spectrum, const SeaOptions& options) {
   Sea sea{.components = {}, .depth = options.depth, .gravity = options.gravity};
   const double first = std::fmax(1, std::ceil(options.low * options.repeat - 1e-6));
@@ -59,7 +59,7 @@ void randomise_amplitudes(Sea& sea, const SeaOptions& options) {
   for (Component& wave : sea.components) wave.amplitude *= std::sqrt(before / after);
 }
 
-/// Adding zero turns -0 into 0.
+/// Returns the nearest wavenumber that repeats over `length`. Adding zero turns -0 into 0.
 double snapped(double k, double length) {
   return length == 0 ? k : std::round(k * length / two_pi) * two_pi / length + 0.0;
 }
@@ -79,7 +79,7 @@ Component fitted(Component wave, Box box, const Sea& sea) {
   if (box.y == 0 && turn_to_fit(wave.kx, wave.ky, box.x)) return wave;
   double kx = snapped(wave.kx, box.x);
   double ky = snapped(wave.ky, box.y);
-  // With under half a wave to the box, it becomes the longest that fits.
+  // A wave over twice as long as the box becomes the longest that fits.
   if ((box.x == 0 || kx == 0) && (box.y == 0 || ky == 0)) {
     if (std::abs(wave.kx) >= std::abs(wave.ky)) {
       kx = std::copysign(two_pi / box.x, wave.kx);

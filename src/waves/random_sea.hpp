@@ -9,29 +9,29 @@
 namespace undula {
 
 struct SeaOptions {
-  double low = 0;     ///< The band, in hertz.
-  double high = 0;    ///< Both ends belong to it.
-  double repeat = 0;  ///< The components lie on the multiples of 1 / repeat.
+  double low = 0;     ///< The band's lower end, in hertz.
+  double high = 0;    ///< The band's upper end. Both ends belong to it.
+  double repeat = 0;  ///< Seconds after which the sea repeats: components lie 1 / repeat apart.
   std::uint64_t seed = 1;
-  bool random_amplitudes = false;  ///< Rayleigh distributed, with their total energy kept.
+  bool random_amplitudes = false;  ///< Draws Rayleigh amplitudes, and keeps their total energy.
   double depth = 0;
   double gravity = 9.81;
 };
 
-/// One component to a frequency, with a random phase. Their directions are stratified, so that any
-/// narrow band has the spectrum's mean direction and spread.
+/// Draws one component for each frequency, with a random phase. Directions are stratified, so that
+/// any narrow band has the spectrum's mean direction and spread.
 Sea random_sea(const Spectrum& spectrum, const SeaOptions& options);
 
-/// NewWave: the amplitudes follow the density and sum to `crest`, and every phase is zero.
+/// Makes a NewWave group: amplitudes follow the density and sum to `crest` metres; phases are zero.
 Sea new_wave(const Spectrum& spectrum, const SeaOptions& options, double crest);
 
-/// The lengths of the periodic axes, and zero for any other.
+/// The lengths of the periodic axes in metres, and zero for any other axis.
 struct Box {
   double x = 0;
   double y = 0;
 };
 
-/// What the components that come to coincide keep between them.
+/// The quantity that is conserved when components come to coincide.
 enum class Merge { energy, amplitude, amplitude_and_phase };
 
 /// Moves each component to the nearest free wave that repeats over the box.

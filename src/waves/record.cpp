@@ -41,7 +41,7 @@ std::size_t fast_size(std::size_t count) {
   return 8 * unit;
 }
 
-/// How long after the record its slowest waves are still within reach, with a margin.
+/// Seconds after the record for which its slowest waves are still within reach, with a margin.
 double time_to_clear(const EvenSamples& record, const RecordRequest& request) {
   const double shortest = wavenumber_of(request.range.high, request.depth, request.gravity);
   return request.reach / group_speed(shortest, request.depth, request.gravity) +

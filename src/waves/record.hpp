@@ -10,8 +10,8 @@
 
 namespace undula {
 
-/// Waves with no wavenumbers yet, in order of frequency, whose sum passes through the samples and
-/// is zero for at least `silence` seconds before and after them.
+/// Returns waves with no wavenumbers yet, in order of frequency, whose sum passes through the
+/// samples and is zero for at least `silence` seconds before and after them.
 std::vector<Component> fourier_components(const EvenSamples& record, double silence);
 
 struct RecordRequest {
@@ -19,17 +19,17 @@ struct RecordRequest {
   double gravity = 9.81;
   double direction = 0;
   OmegaRange range;  ///< Frequencies outside it are left out.
-  double reach = 0;  ///< The greatest distance from the gauge at which the waves are needed.
-  Journey journey;   ///< From where they are made to the gauge.
+  double reach = 0;  ///< The greatest distance from the gauge at which waves are needed, in metres.
+  Journey journey;   ///< The way from where the waves are made to the gauge.
 };
 
 /// The seconds of still water with which `record_sea` pads the record.
 double silence_for(const EvenSamples& record, const RecordRequest& request);
 
-/// The sea whose elevation at its origin is the record, and zero outside its span.
+/// Returns the sea whose elevation at its origin is the record, and zero outside the record's span.
 Sea record_sea(const EvenSamples& record, const RecordRequest& request);
 
-/// The part of a record that, with the bound waves of its components in `bound`, makes the whole.
+/// Returns the part of a record that, with the bound waves of its band `bound`, makes the whole.
 EvenSamples free_part(const EvenSamples& record, const RecordRequest& request, OmegaRange bound);
 
 }  // namespace undula

@@ -11,9 +11,9 @@ namespace {
 
 using std::numbers::pi;
 
-/// Faster ripples are under 7 cm long and are held by surface tension. Mains hum is faster too.
+/// Ripples faster than this, in rad/s, are under 7 cm long and capillary. Mains hum is faster too.
 constexpr double fastest_wave = 2 * pi * 5;
-/// White noise is this many times its median energy in one bin of 30,000, as 2^-15.
+/// White noise exceeds this many times its median energy in one bin of 2^15.
 constexpr double above_noise = 15;
 
 /// A record that is cut off in mid-wave has jumps at its ends, which would pass for short waves.

@@ -9,14 +9,13 @@
 namespace undula {
 
 /// The parts of a record's spectrum that stand well above the gauge's noise, which is taken to be
-/// the same at all frequencies. All frequencies here are angular.
+/// the same at all frequencies. All frequencies here are in rad/s.
 class WavesInRecord {
  public:
   /// `median` is the frequency below which half of the record's energy lies.
   WavesInRecord(EvenSamples record, double median);
 
-  /// The frequency above which they hold `share` of the record's energy. Zero if all of them do
-  /// not.
+  /// The frequency above which the waves hold `share` of the record's energy; 0 if they hold less.
   [[nodiscard]] double omega_leaving(double share) const;
 
  private:
@@ -25,7 +24,7 @@ class WavesInRecord {
     double share = 0;
   };
 
-  std::vector<Part> parts_;  ///< From the highest frequency down.
+  std::vector<Part> parts_;  ///< Ordered from the highest frequency down.
 };
 
 }  // namespace undula

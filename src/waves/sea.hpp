@@ -8,7 +8,7 @@
 
 namespace undula {
 
-/// eta = amplitude cos(theta),  phi = amplitude g / omega sin(theta),  with
+/// A linear wave: eta = amplitude cos(theta) and phi = amplitude g / omega sin(theta), with
 /// theta = kx (x - x0) + ky (y - y0) - omega t + phase, where x and y move with any current.
 struct Component {
   double amplitude = 0;
@@ -25,13 +25,13 @@ struct Sea {
   double depth = 0;
   double gravity = 9.81;
   double ramp = 0;  ///< Seconds over which a generation zone or a paddle starts it.
-  /// From then on it is still water. A record's components would repeat it.
+  /// The time in seconds from which the sea is still water. A record's components would repeat it.
   double end = std::numeric_limits<double>::infinity();
   Point current = {};
   /// Components with fewer nodes to a length are left out, as they would pass for longer ones.
   int fewest_nodes = 3;
 
-  /// As it is seen at a fixed point.
+  /// A component's angular frequency at a fixed point, in rad/s.
   [[nodiscard]] double local_omega(const Component& wave) const {
     return wave.omega + current.dot({wave.kx, wave.ky});
   }

@@ -9,14 +9,14 @@ namespace undula {
 
 struct SeaFigures {
   double hm0 = 0;
-  double mean_period = 0;  ///< Tm01.
-  double direction = 0;    ///< The mean, in radians.
-  double spread = 0;       ///< The circular standard deviation, sqrt(2 (1 - r1)) radians.
+  double mean_period = 0;  ///< Tm01, in seconds.
+  double direction = 0;    ///< The mean direction, in radians.
+  double spread = 0;       ///< The circular standard deviation of the directions, in radians.
 };
 
 SeaFigures figures_of(const Sea& sea);
 
-/// What a share of a sea is a share of. A group's amplitudes add, and a random sea's energies.
+/// How shares of a sea are measured. A group's amplitudes add, and a random sea's energies.
 enum class Weight { energy, amplitude };
 
 double share_of(const Sea& sea, Weight weight, const std::function<bool(const Component&)>& counts);

@@ -1,7 +1,7 @@
 // Clamond and Dutykh's method: Petviashvili's iteration on Babenko's equation,
 //   F^2 C eta - eta = C eta^2 / 2 + eta C eta,      C = k coth k,
-// in the conformal coordinate a, with depth and gravity 1. Along the surface dx/da = 1 + C eta, and
-// the potential is F (x - a).
+// in the conformal coordinate a, with depth and gravity 1. F is the Froude number. Along the
+// surface dx/da = 1 + C eta, and the potential is F (x - a).
 #include "waves/solitary_wave.hpp"
 
 #include <algorithm>
@@ -20,7 +20,7 @@ using std::numbers::pi;
 using Samples = std::vector<double>;
 using Modes = std::vector<std::complex<double>>;
 
-/// The tails fall as exp(-kappa x), with tan(kappa) / kappa = F^2.
+/// Returns kappa, with tan(kappa) / kappa = F^2. The tails fall as exp(-kappa x).
 double decay_rate(double froude_squared) {
   double low = 0;
   double high = pi / 2;
@@ -31,7 +31,7 @@ double decay_rate(double froude_squared) {
   return low;
 }
 
-/// One period, so long that the wave is alone in it. The crest is sample 0.
+/// Solves on one period, so long that the wave is alone in it. The crest is sample 0.
 class Babenko {
  public:
   explicit Babenko(double height) : height_(height), eta_(height < 0.6 ? 4096 : 16384) {
@@ -55,7 +55,7 @@ class Babenko {
   [[nodiscard]] double froude_squared() const { return froude_squared_; }
   [[nodiscard]] const Samples& eta() const { return eta_; }
 
-  /// x - a, from the crest to half a period ahead.
+  /// Returns x - a, from the crest to half a period ahead.
   Samples shift() {
     Modes modes = forward(eta_);
     const double mean = modes[0].real() / static_cast<double>(eta_.size());
@@ -70,7 +70,7 @@ class Babenko {
     return shift;
   }
 
-  /// That beyond which its spectrum is under 1e-5 of the peak.
+  /// Returns the wavenumber at which the spectrum falls under 1e-5 of its peak.
   double highest_wavenumber() {
     const Modes modes = forward(eta_);
     const auto faint = std::ranges::find_if(
@@ -111,7 +111,7 @@ class Babenko {
     for (std::size_t j = 0; j < right.size(); ++j) right[j] += eta_[j] * c_eta[j];
     froude_squared_ = (eta_[0] + right[0]) / c_eta[0];
     Modes modes = forward(right);
-    // Real modes keep it symmetric.
+    // Real modes keep the wave symmetric.
     for (std::size_t m = 0; m < modes.size(); ++m) {
       modes[m] = modes[m].real() / (froude_squared_ * c_[m] - 1);
     }
@@ -156,7 +156,7 @@ SurfaceValue SolitaryWave::at(double ahead) const {
   SurfaceValue value;
   if (s >= distances_.back()) {
     value.phi = far_phi;
-  } else {  // The quintic through the six nearest points.
+  } else {  // Interpolate with the quintic through the six nearest points.
     const auto above = std::upper_bound(distances_.begin() + 3, distances_.end() - 3, s);
     const auto first = above - distances_.begin() - 3;
     for (auto j = first; j < first + 6; ++j) {

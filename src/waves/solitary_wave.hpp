@@ -7,10 +7,10 @@
 
 namespace undula {
 
-/// Its crest is at s = 0 at t = 0. The potential is zero far ahead, and lower behind.
+/// The wave's crest is at s = 0 at t = 0. The potential is zero far ahead, and lower behind.
 class SolitaryWave : public PlaneWave {
  public:
-  /// Heights, in depths. None is above `highest`, and the iteration is sure up to `computable`.
+  /// Heights over the depth. No wave is above `highest`; the iteration is sure up to `computable`.
   static constexpr double highest = 0.8332;
   static constexpr double computable = 0.79;
 
@@ -20,10 +20,10 @@ class SolitaryWave : public PlaneWave {
   [[nodiscard]] std::vector<SurfaceValue> sample(EvenPoints times,
                                                  EvenPoints distances) const override;
 
-  /// At a distance ahead of the crest.
+  /// Returns the surface `ahead` metres in front of the crest.
   [[nodiscard]] SurfaceValue at(double ahead) const;
   [[nodiscard]] double speed() const { return speed_; }
-  /// 2 pi / k, where its tails fall as those of sech^2(k s). About 1% of its height lies beyond.
+  /// 2 pi / k in metres, for tails that fall as sech^2(k s). About 1% of the height lies beyond it.
   [[nodiscard]] double length() const { return length_; }
 
   double ramp = 0;
@@ -31,7 +31,7 @@ class SolitaryWave : public PlaneWave {
  private:
   double speed_ = 0;
   double length_ = 0;
-  // From just behind the crest forwards. The potential is that above the crest's.
+  // The profile, from just behind the crest forwards, with the potential measured from the crest's.
   std::vector<double> distances_;
   std::vector<SurfaceValue> values_;
 };

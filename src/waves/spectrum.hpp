@@ -7,7 +7,7 @@
 namespace undula {
 
 struct Spectrum {
-  /// The variance of the elevation per hertz, at a frequency in hertz.
+  /// The variance of the elevation in m^2/Hz, at a frequency in hertz.
   std::function<double(double frequency)> density;
   /// The direction, in radians, below which lies `share` (0 to 1) of that frequency's energy.
   std::function<double(double frequency, double share)> direction;
@@ -25,11 +25,11 @@ class Spreading {
   /// `edges` rise, and are one more than the `weights`, which are the energies between them.
   Spreading(std::vector<double> edges, const std::vector<double>& weights);
 
-  /// cos^2s(theta / 2) about zero. Its circular standard deviation is `spread` = sqrt(2 / (s + 1))
-  /// radians, from 0 to sqrt(2).
+  /// Returns cos^2s(theta / 2) about theta = 0. Its circular standard deviation is `spread` =
+  /// sqrt(2 / (s + 1)) radians, from 0 to sqrt(2).
   static Spreading cos_2s(double spread);
 
-  /// The direction below which lies `share` of the energy.
+  /// The direction, in radians, below which lies `share` of the energy.
   [[nodiscard]] double quantile(double share) const;
 
  private:
@@ -37,8 +37,8 @@ class Spreading {
   std::vector<double> below_;  ///< The energy below each edge.
 };
 
-/// From `densities[i][j]`, the variance per hertz in the sector from `edges[j]` to `edges[j + 1]`
-/// at `frequencies[i]`. Both rise. It is linear between frequencies and zero beyond them.
+/// Interpolates `densities[i][j]`, in m^2/Hz, for `frequencies[i]` and the sector from `edges[j]`
+/// to `edges[j + 1]`. Both rise. The spectrum is linear between frequencies and zero beyond them.
 Spectrum tabulated_spectrum(const std::vector<double>& frequencies,
                             const std::vector<double>& edges,
                             const std::vector<std::vector<double>>& densities);

@@ -6,7 +6,7 @@
 namespace undula {
 
 struct EvenSamples {
-  double first = 0;  ///< The time of the first.
+  double first = 0;  ///< The time of the first sample, in seconds.
   double step = 0;
   std::vector<double> values;
 
@@ -18,20 +18,20 @@ struct EvenSamples {
 /// The not-a-knot cubic spline through four or more points.
 class Spline {
  public:
-  /// `times` rise.
+  /// `times` must rise.
   Spline(std::vector<double> times, std::vector<double> values);
 
   [[nodiscard]] double operator()(double t) const;
   [[nodiscard]] double slope(double t) const;
-  /// From the first point to `t`.
+  /// Returns the integral from the first point to `t`.
   [[nodiscard]] double integral(double t) const;
   [[nodiscard]] bool spans(double t) const { return t >= times_.front() && t <= times_.back(); }
 
  private:
-  /// The first point of the piece that holds `t`.
+  /// Returns the first point of the piece that holds `t`.
   [[nodiscard]] std::size_t piece(double t) const;
 
-  /// From point `i` to `t`, which is in its piece.
+  /// Returns the integral from point `i` to `t`, which is in that point's piece.
   [[nodiscard]] double area_from(std::size_t i, double t) const;
 
   std::vector<double> times_;

@@ -10,7 +10,7 @@ namespace {
 
 constexpr double two_pi = 2 * std::numbers::pi;
 
-/// The current that cancels a linear wave's mass flux, where the request asks for one.
+/// The current in m/s that cancels a linear wave's mass flux, where the request asks for one.
 double return_current(const WaveRequest& request, double wavenumber) {
   if (request.mean_flow == WaveRequest::MeanFlow::eulerian) return 0;
   const double speed = angular_frequency(wavenumber, request.depth, request.gravity) / wavenumber;

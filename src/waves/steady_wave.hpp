@@ -13,17 +13,17 @@ struct SteadyWave {
   double depth = 0;
   double wavenumber = 0;
   double omega = 0;
-  double current = 0;   ///< Mean velocity at a fixed point below the troughs.
-  double phi_rate = 0;  ///< The drift of the potential that Bernoulli's equation asks for.
+  double current = 0;   ///< The mean velocity at a fixed point below the troughs, in m/s.
+  double phi_rate = 0;  ///< The potential's drift that Bernoulli's equation asks for, in m^2/s^2.
   std::vector<double> eta_harmonics;
-  std::vector<double> phi_harmonics;  ///< As many as `eta_harmonics`.
+  std::vector<double> phi_harmonics;  ///< Amplitudes in m^2/s; one for each of `eta_harmonics`.
 
   [[nodiscard]] double length() const;
   [[nodiscard]] double period() const;
   [[nodiscard]] double speed() const { return omega / wavenumber; }
 };
 
-/// What a user says of a regular wave. Exactly one of `period` and `length` is positive.
+/// A regular wave as a user gives it. Exactly one of `period` and `length` is positive.
 struct WaveRequest {
   enum class MeanFlow { eulerian, mass };
 

@@ -31,7 +31,7 @@ double error_of(const FourierWave& wave) {
   return sample_surface(wave, 2 * wave.size()).error;
 }
 
-/// The equations also admit several waves to the length, which rise again after the crest.
+/// Rejects solutions with several waves to the length, which the equations also admit.
 bool has_one_crest(const FourierWave& wave) {
   double lowest = wave.eta.front();
   for (const double eta : wave.eta) {
@@ -94,7 +94,7 @@ double starting_height(const WaveRequest& request) {
                    10 * request.depth * slenderness * slenderness});
 }
 
-/// Each wave is guessed from the two before it. The step shrinks when Newton's method fails.
+/// Raises the wave, guessing each from the two before. The step shrinks when Newton's method fails.
 std::optional<FourierWave> raise_in_steps(const WaveRequest& request) {
   const double highest = highest_height(request);
   double height = starting_height(request);
@@ -152,7 +152,7 @@ void truncate(Series& series, double height, double share) {
   while (series.eta.size() > 1) {
     const double size = std::max(std::abs(series.eta.back()) / height,
                                  std::abs(series.phi.back() / series.phi.front()));
-    if (size > 1e-15) dropped += size;  // less is rounding
+    if (size > 1e-15) dropped += size;  // Anything less is rounding.
     if (dropped > share) break;
     series.eta.pop_back();
     series.phi.pop_back();

@@ -18,31 +18,31 @@ struct WaveSource {
   enum class Kind { regular, random, group, solitary };
 
   Kind kind = Kind::regular;
-  std::string type;  ///< As a case names it.
-  /// The regular wave that stands for it, of its peak or characteristic period, at its depth.
-  /// Like every frequency here but the band's, it is seen from the current.
+  std::string type;  ///< The type as a case names it.
+  /// The regular wave that stands for the source, of its peak or characteristic period, at its
+  /// depth. Like every frequency here but the band's, it is seen from the current.
   SteadyWave wave;
-  double drift = 0;      ///< The part of the current that goes along `direction`.
-  double direction = 0;  ///< The mean, in radians anticlockwise from +x.
-  double spread = 0;     ///< Radians.
+  double drift = 0;      ///< The part of the current that goes along `direction`, in m/s.
+  double direction = 0;  ///< The mean direction, in radians anticlockwise from +x.
+  double spread = 0;     ///< The spread of directions, in radians.
   double low = 0;        ///< A sea's band, in hertz.
   double high = 0;
-  /// That of the shortest wave that matters: all but 5% of a sea is slower, or of a record's rms.
+  /// The top frequency that matters, in rad/s: 5% of a sea, or of a record's rms, lies above it.
   double short_omega = 0;
-  /// At second order, the bound waves that matter are up to half as long as a wave of this one.
+  /// At second order, bound waves matter down to half the length of a free wave of this frequency.
   double bound_omega = 0;
-  double repeat = std::numeric_limits<double>::infinity();  ///< Seconds.
+  double repeat = std::numeric_limits<double>::infinity();  ///< The period of repeats, in s.
   std::optional<double> focus_time;
-  std::optional<std::size_t> sea;  ///< Its place among the model's seas.
+  std::optional<std::size_t> sea;  ///< The source's index among the model's seas.
   std::string note;                ///< A further line for the summary.
 
-  /// Of `wave`, or of another that goes its way, at a fixed point. Infinite if it stands there.
+  /// The period in s, at a fixed point, of a wave going the source's way; infinite if it stands.
   [[nodiscard]] double local_period(const SteadyWave& one) const {
     return 2 * std::numbers::pi / std::abs(one.omega + one.wavenumber * drift);
   }
   [[nodiscard]] double local_period() const { return local_period(wave); }
 
-  /// One wave in 3000 of a random sea is over twice Hm0.
+  /// The largest height to expect, in metres. One wave in 3000 of a random sea is over twice Hm0.
   [[nodiscard]] double largest_height() const {
     return (kind == Kind::random ? 2 : 1) * wave.height;
   }

@@ -10,7 +10,7 @@ struct SurfaceValue {
   double phi = 0;
 };
 
-/// Its phase is k s - omega t + phase, with s the distance from (x0, y0) along `direction`.
+/// The train's phase is k s - omega t + phase, with s the distance from (x0, y0) along `direction`.
 /// On a current, omega is that at a fixed point.
 struct WaveTrain {
   SteadyWave wave;
@@ -20,7 +20,7 @@ struct WaveTrain {
   double y0 = 0;
   double ramp = 0;  ///< Seconds over which a generation zone starts it.
 
-  /// The wave at its full height: the ramp is not applied.
+  /// Returns the surface under the wave's full height: the ramp is not applied.
   [[nodiscard]] SurfaceValue surface(double x, double y, double t) const;
 };
 

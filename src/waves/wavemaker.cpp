@@ -16,7 +16,7 @@ double paddle_transfer(std::optional<double> hinge, double wavenumber, double de
   const double of_square = (kh * (1 - tanh * tanh) + tanh) / 2;
   double of_shape = tanh;
   if (hinge) {
-    // 1 - C at the lowest point that moves, in a form that holds in deep and in shallow water.
+    // `fall` is 1 - C at the lowest point that moves, in a form that holds in any depth.
     const double kz = wavenumber * std::max(*hinge, -depth);
     const double fall = std::expm1(kz) * std::expm1(-2 * kh - kz) / (1 + std::exp(-2 * kh));
     of_shape += fall / (wavenumber * *hinge);

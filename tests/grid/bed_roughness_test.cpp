@@ -23,7 +23,7 @@ BedRoughness roughness_of(const Grid& grid, Bed bed, const NodeFilter& counts = 
   return bed_roughness(grid, depth, counts);
 }
 
-/// It starts at node 50.
+/// Measures a ramp between two depths that starts at node 50.
 BedRoughness ramp(double from, double to, double width, double spacing) {
   return roughness_of(flume(spacing), [&](double x, double) {
     return std::lerp(from, to, std::clamp((x - 50 * spacing) / width, 0.0, 1.0));

@@ -12,7 +12,7 @@ Grid grid_of(int nx, int ny, int ranks) {
   return {.x = {0, 1, nx}, .y = {0, 1, ny}, .ranks = ranks};
 }
 
-/// Those that no rank owns, or several, or another than `owner_of` says.
+/// Counts the columns that no rank owns, or several, or another than `owner_of` says.
 int stray_columns(Grid grid) {
   std::vector<int> owners(grid.columns());
   for (grid.rank = 0; grid.rank < grid.ranks; ++grid.rank) {

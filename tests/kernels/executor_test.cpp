@@ -92,7 +92,7 @@ TEST_P(Loops, MemoryIsCountedAndGivenBack) {
   EXPECT_THROW(executor.allocate(std::size_t{1} << 60, Memory::device), EnvironmentError);
 }
 
-/// Seconds for loops of 1 ms of work each, which stall for 5 ms if a thread has no core of its own.
+/// Times loops of 1 ms of work each, which stall for 5 ms if a thread has no core of its own.
 double time_on(int free_cores, int loops, cpu::TeamSize& team) {
   double total = 0;
   for (int loop = 0; loop < loops; ++loop) {

@@ -9,7 +9,7 @@
 namespace undula {
 namespace {
 
-/// Cut at the given shares of its length, so that some parts are empty.
+/// Cuts an axis at the given shares of its length, so that some parts are empty.
 std::vector<Extent> parts_of(Extent axis, const std::vector<double>& cuts) {
   std::vector<Extent> parts;
   for (const double cut : cuts) {

@@ -39,7 +39,7 @@ struct Column {
 
 struct Solution {
   std::vector<double> w;
-  std::vector<std::vector<double>> psi;  ///< From the bed up.
+  std::vector<std::vector<double>> psi;  ///< Psi on each level, from the bed up.
   int iterations = 0;
   bool accelerated = false;
 };

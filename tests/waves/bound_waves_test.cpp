@@ -69,7 +69,7 @@ TEST(BoundWaves, UnderALongGroupAreLonguetHigginsAndStewartsSetDownAndReturnFlow
   }
 }
 
-/// Evenly spread from 0.5 to 3 times a peak of 10 s, with scattered phases.
+/// Returns a sea evenly spread from 0.5 to 3 times a peak of 0.1 Hz, with scattered phases.
 Sea broad_sea(int count, double depth) {
   Sea sea{.components = {}, .depth = depth};
   for (int n = 0; n < count; ++n) {

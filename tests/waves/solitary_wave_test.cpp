@@ -21,7 +21,7 @@ TEST(SolitaryWave, HasThePublishedSpeed) {
   for (const double height : {1e-5, 1e-3, 0.1, 0.2, 0.3}) {
     EXPECT_NEAR(SolitaryWave(height, 1, 1).speed(), fenton_speed(height), 2e-7) << height;
   }
-  // By Tanaka's (1986) method. raschii's waves of 24 depths give the same to 2e-5.
+  // These speeds are by Tanaka's (1986) method. raschii's waves of 24 depths agree to 2e-5.
   EXPECT_NEAR(SolitaryWave(0.5, 1, 1).speed(), 1.21578, 1e-5);
   EXPECT_NEAR(SolitaryWave(0.7, 1, 1).speed(), 1.27888, 1e-5);
 }
@@ -49,7 +49,7 @@ TEST(SolitaryWave, LeavesStillWaterAheadAndBehind) {
   const SolitaryWave wave(0.001, 1, 1);
   EXPECT_EQ(wave.at(1e6).phi, 0);
   EXPECT_EQ(wave.at(-1e6).eta, 0);
-  // The integral of u = H sech^2(k s), with k^2 = 3 H / 4, for a low wave.
+  // A low wave's phi falls by the integral of u = H sech^2(k s), with k^2 = 3 H / 4.
   EXPECT_NEAR(wave.at(-1e6).phi / (-0.002 / std::sqrt(0.00075)), 1, 2e-3);
 }
 

@@ -19,7 +19,7 @@ constexpr double g = 9.81;
 struct SurfaceState {
   double eta = 0;
   double eta_x = 0;
-  double phi_x = 0;  ///< Without the current.
+  double phi_x = 0;  ///< The slope of phi, without the current.
 };
 
 SurfaceState state_at(const SteadyWave& wave, double theta) {
@@ -56,7 +56,7 @@ struct Reference {
   double height, depth, length, speed, crest, quarter_eta, quarter_phi;
 };
 
-// Printed by raschii_reference.py with raschii 2.0.0, which stops at a residual of 1e-8.
+// raschii_reference.py printed these with raschii 2.0.0, which stops at a residual of 1e-8.
 constexpr std::array<Reference, 4> raschii{{
     {4, 20, 64, 10.00983226516, 2.242056711237, -0.2260401126581, 19.38785221514},
     {0.1, 1, 1, 1.312694341615, 0.05916519206151, -0.007639542990385, 0.0553960179071},
@@ -79,7 +79,7 @@ TEST(StreamFunction, AgreesWithRaschii) {
 }
 
 TEST(StreamFunction, AgreesWithFifthOrderStokesTheoryInDeepWater) {
-  const double e = 0.02;  // kH / 2, with the series of Fenton (1985)
+  const double e = 0.02;  // e is kH / 2, in the series of Fenton (1985).
   for (const double depth : {30.0, 1e4}) {
     const SteadyWave wave =
         stream_function_wave({.height = 2 * e, .length = 2 * pi, .depth = depth});
