@@ -154,7 +154,8 @@ bool read_order(const Entry& train, const Placement& place, double harmonic, con
 }
 
 /// From the wall of the zone that makes the waves.
-Journey journey_of(const Placement& place, OmegaRange range, double median, const Model& model) {
+UpstreamMarch march_of(const Placement& place, OmegaRange range, double median,
+                       const Model& model) {
   if (!has_zone(place, model)) return {};
   const double inward = inward_part(place.direction, *place.side);
   if (inward < 0.1) return {};
@@ -180,13 +181,13 @@ Journey journey_of(const Placement& place, OmegaRange range, double median, cons
 Sea free_waves(const EvenSamples& record, RecordRequest request, const SecondOrder& theory,
                double median, const Placement& place, const Model& model) {
   if (theory.is_too_long) {
-    return record_sea(allow_for_steepening(record, journey_of(place, request.range, median, model)),
+    return record_sea(allow_for_steepening(record, march_of(place, request.range, median, model)),
                       request);
   }
   // Shorter waves are moved by more than their length, and their phases cannot be followed.
   const double followed = angular_frequency(1.2 / theory.height, place.depth, model.site->gravity);
   const double high = std::max(theory.range.high, std::min(followed, 4 * median));
-  request.journey = journey_of(place, {theory.range.low, high}, median, model);
+  request.march = march_of(place, {theory.range.low, high}, median, model);
   return record_sea(free_part(record, request, theory.range), request);
 }
 

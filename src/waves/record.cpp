@@ -81,7 +81,7 @@ Sea record_sea(const EvenSamples& record, const RecordRequest& request) {
           .depth = request.depth,
           .gravity = request.gravity,
           .end = record.last() + time_to_clear(record, request)};
-  allow_for_third_order(sea.components, request.journey);
+  allow_for_third_order(sea.components, request.march);
   std::erase_if(sea.components, [&](const Component& wave) {
     return wave.omega < request.range.low || wave.omega > request.range.high;
   });
@@ -97,7 +97,7 @@ Sea record_sea(const EvenSamples& record, const RecordRequest& request) {
 EvenSamples free_part(const EvenSamples& record, const RecordRequest& request, OmegaRange bound) {
   RecordRequest at_gauge = request;
   at_gauge.reach = 0;
-  at_gauge.journey = {};
+  at_gauge.march = {};
   const EvenPoints times{record.first, record.step, static_cast<int>(record.values.size())};
   EvenSamples free = record;
   // Each pass gains an order in the steepness.

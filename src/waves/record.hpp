@@ -4,9 +4,9 @@
 #include <vector>
 
 #include "waves/bound_waves.hpp"
-#include "waves/journey.hpp"
 #include "waves/sea.hpp"
 #include "waves/spline.hpp"
+#include "waves/upstream_march.hpp"
 
 namespace undula {
 
@@ -20,7 +20,7 @@ struct RecordRequest {
   double direction = 0;
   OmegaRange range;  ///< Frequencies outside it are left out.
   double reach = 0;  ///< The greatest distance from the gauge at which waves are needed, in metres.
-  Journey journey;   ///< The way from where the waves are made to the gauge.
+  UpstreamMarch march;  ///< The way from where the waves are made to the gauge.
 };
 
 /// The seconds of still water with which `record_sea` pads the record.

@@ -11,7 +11,7 @@
 namespace undula {
 
 /// The stretch of level bed over which waves are marched from a gauge back to where they are made.
-struct Journey {
+struct UpstreamMarch {
   double distance = 0;  ///< Length along the waves, in metres.
   double depth = 0;
   double gravity = 9.81;
@@ -23,11 +23,11 @@ struct Journey {
 };
 
 /// High waves outrun linear theory, and carry short ones along. This changes `components`, as
-/// `fourier_components` gives them, into the linear waves that must be made `journey.distance`
+/// `fourier_components` gives them, into the linear waves that must be made `march.distance`
 /// upstream for the real ones to arrive as the components were.
-void allow_for_third_order(std::vector<Component>& components, const Journey& journey);
+void allow_for_third_order(std::vector<Component>& components, const UpstreamMarch& march);
 
 /// Makes that allowance for a record of waves so long that their crests run forward instead.
-EvenSamples allow_for_steepening(const EvenSamples& record, const Journey& journey);
+EvenSamples allow_for_steepening(const EvenSamples& record, const UpstreamMarch& march);
 
 }  // namespace undula

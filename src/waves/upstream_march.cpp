@@ -1,5 +1,5 @@
 // The waves are marched upstream, in distance, with time periodic.
-#include "waves/journey.hpp"
+#include "waves/upstream_march.hpp"
 
 #include <algorithm>
 #include <bit>
@@ -51,14 +51,14 @@ struct Shifts {
   double mean_flow;
 };
 
-Shifts shifts_of(const Journey& journey) {
-  const double h = journey.depth;
-  const double k = wavenumber_of(journey.median, h, journey.gravity);
-  const double speed = group_speed(k, h, journey.gravity);
+Shifts shifts_of(const UpstreamMarch& march) {
+  const double h = march.depth;
+  const double k = wavenumber_of(march.median, h, march.gravity);
+  const double speed = group_speed(k, h, march.gravity);
   const double t2 = std::pow(std::tanh(k * h), 2);
-  const double forcing = 2 * journey.median + k * speed * (1 - t2);
+  const double forcing = 2 * march.median + k * speed * (1 - t2);
   return {k * (9 - 10 * t2 + 9 * t2 * t2) / (8 * t2 * t2),
-          forcing * forcing / (4 * t2 * k * (journey.gravity * h - speed * speed))};
+          forcing * forcing / (4 * t2 * k * (march.gravity * h - speed * speed))};
 }
 
 /// The cubic terms of Zakharov's equation in compact form for deep water. With c = sqrt(omega / 2)
@@ -67,12 +67,12 @@ Shifts shifts_of(const Journey& journey) {
 class CubicTerms {
  public:
   /// `long_waves` are the free waves below the band of `omega`, from the lowest frequency up.
-  CubicTerms(const Reals& omega, std::span<const Component> long_waves, const Journey& journey)
-      : journey_(journey),
+  CubicTerms(const Reals& omega, std::span<const Component> long_waves, const UpstreamMarch& march)
+      : march_(march),
         fourier_(static_cast<Eigen::Index>(
             std::bit_ceil(std::max<std::size_t>(2 * omega.size(), long_waves.size())))) {
-    const double h = journey.depth;
-    const double g = journey.gravity;
+    const double h = march.depth;
+    const double g = march.gravity;
     k_ = omega.unaryExpr([&](double one) { return wavenumber_of(one, h, g); });
     slowness_ = k_.unaryExpr([&](double k) { return 1 / group_speed(k, h, g); });
     set_response(omega[1] - omega[0]);
@@ -92,17 +92,17 @@ class CubicTerms {
     const Values carried = fourier_.in_time(long_drift_ * (Complex(0, -upstream) * long_k_).exp());
     const Values shift =
         fourier_.in_frequency(power * steepness + (drift + (carried * half_turn_).real()) * wave);
-    const Reals kept = (-journey_.damping(upstream) * slowness_).exp();
+    const Reals kept = (-march_.damping(upstream) * slowness_).exp();
     return Complex(0, -1) * (k_ * slowness_ * kept) * shift.head(c.size());
   }
 
  private:
   void set_response(double spacing) {
     const Eigen::Index size = fourier_.size();
-    const double h = journey_.depth;
-    const Shifts shifts = shifts_of(journey_);
-    const double k = wavenumber_of(journey_.median, h, journey_.gravity);
-    const double step = 2 * h * spacing / group_speed(k, h, journey_.gravity);
+    const double h = march_.depth;
+    const Shifts shifts = shifts_of(march_);
+    const double k = wavenumber_of(march_.median, h, march_.gravity);
+    const double step = 2 * h * spacing / group_speed(k, h, march_.gravity);
     sign_.resize(size);
     of_depth_.resize(size);
     half_turn_.resize(size);
@@ -118,19 +118,19 @@ class CubicTerms {
 
   /// Long waves speed the band up by their current, and by the depth that they add.
   void set_long_waves(std::span<const Component> waves) {
-    const double h = journey_.depth;
-    const double g = journey_.gravity;
-    const double kh = wavenumber_of(journey_.median, h, g) * h;
+    const double h = march_.depth;
+    const double g = march_.gravity;
+    const double kh = wavenumber_of(march_.median, h, g) * h;
     long_k_.resize(std::ssize(waves));
     long_drift_.resize(std::ssize(waves));
     for (Eigen::Index n = 0; const Component& wave : waves) {
       long_k_[n] = wavenumber_of(wave.omega, h, g);
-      const double speed = g * long_k_[n] / wave.omega + journey_.median / std::sinh(2 * kh);
+      const double speed = g * long_k_[n] / wave.omega + march_.median / std::sinh(2 * kh);
       long_drift_[n++] = std::polar(wave.amplitude * speed, wave.phase);
     }
   }
 
-  const Journey& journey_;
+  const UpstreamMarch& march_;
   Transforms fourier_;  ///< Spans twice the band, which leaves no aliases in it.
   Reals k_;
   Reals slowness_;  ///< 1 / group speed, in s/m.
@@ -145,20 +145,20 @@ class CubicTerms {
 /// that a regular wave of any frequency gets the second harmonic of Stokes's theory.
 class Steepening {
  public:
-  Steepening(Eigen::Index size, double step, const Journey& journey)
-      : journey_(journey), fourier_(size) {
-    const double h = journey.depth;
+  Steepening(Eigen::Index size, double step, const UpstreamMarch& march)
+      : march_(march), fourier_(size) {
+    const double h = march.depth;
     const double spacing = 2 * std::numbers::pi / (step * static_cast<double>(size));
     // A third of the bins leaves no aliases in a square.
     const auto count =
-        std::min(size / 3, 1 + static_cast<Eigen::Index>(journey.range.high / spacing));
+        std::min(size / 3, 1 + static_cast<Eigen::Index>(march.range.high / spacing));
     k_ = slowness_ = weight_ = Reals::Zero(count);
     for (Eigen::Index n = 1; n < count; ++n) {
       const double omega = spacing * static_cast<double>(n);
-      const double half = wavenumber_of(omega / 2, h, journey.gravity);
+      const double half = wavenumber_of(omega / 2, h, march.gravity);
       const double t = std::tanh(half * h);
-      k_[n] = wavenumber_of(omega, h, journey.gravity);
-      slowness_[n] = 1 / group_speed(k_[n], h, journey.gravity);
+      k_[n] = wavenumber_of(omega, h, march.gravity);
+      slowness_[n] = 1 / group_speed(k_[n], h, march.gravity);
       // The weight of very long waves is k, which rounding would spoil.
       weight_[n] =
           t < 1e-3 ? k_[n] : 2 * h * half * (3 - t * t) / (3 * t * t * t) * (k_[n] - 2 * half);
@@ -173,15 +173,15 @@ class Steepening {
 
   /// Returns steepening's part of dc/dx. `flux` is the integral over eta of the time gained.
   Values operator()(const Values& c, double upstream) {
-    const Reals share = (series(c) / journey_.depth).max(-0.5);
+    const Reals share = (series(c) / march_.depth).max(-0.5);
     const Reals rise = (1 + share).sqrt() - 1;
-    const Reals flux = journey_.depth * (share - 2.0 / 3 * rise - 4.0 / 9 * (3 * rise).log1p());
-    const Reals kept = (-journey_.damping(upstream) * slowness_).exp();
+    const Reals flux = march_.depth * (share - 2.0 / 3 * rise - 4.0 / 9 * (3 * rise).log1p());
+    const Reals kept = (-march_.damping(upstream) * slowness_).exp();
     return Complex(0, -1) * (weight_ * kept) * spectrum(flux);
   }
 
  private:
-  const Journey& journey_;
+  const UpstreamMarch& march_;
   Transforms fourier_;
   Reals k_;
   Reals slowness_;  ///< 1 / group speed, in s/m.
@@ -208,19 +208,19 @@ Values march_upstream(Values c, const Reals& k, Terms& terms, double distance) {
 
 }  // namespace
 
-void allow_for_third_order(std::vector<Component>& components, const Journey& journey) {
-  const auto first = std::ranges::lower_bound(components, journey.range.low, {}, &Component::omega);
-  const auto end = std::ranges::upper_bound(components, journey.range.high, {}, &Component::omega);
+void allow_for_third_order(std::vector<Component>& components, const UpstreamMarch& march) {
+  const auto first = std::ranges::lower_bound(components, march.range.low, {}, &Component::omega);
+  const auto end = std::ranges::upper_bound(components, march.range.high, {}, &Component::omega);
   const Eigen::Index count = end - first;
-  if (count < 2 || journey.distance <= 0) return;
+  if (count < 2 || march.distance <= 0) return;
   Reals omega(count);
   Values c(count);
   for (Eigen::Index n = 0; n < count; ++n) {
     omega[n] = first[n].omega;
     c[n] = std::polar(first[n].amplitude * std::sqrt(omega[n] / 2), first[n].phase);
   }
-  CubicTerms cubic(omega, {components.begin(), first}, journey);
-  c = march_upstream(c, cubic.wavenumbers(), cubic, journey.distance);
+  CubicTerms cubic(omega, {components.begin(), first}, march);
+  c = march_upstream(c, cubic.wavenumbers(), cubic, march.distance);
   if (!c.allFinite()) return;  // Such waves break on the way, and are warned of.
   for (Eigen::Index n = 0; n < count; ++n) {
     first[n].amplitude = std::abs(c[n]) / std::sqrt(omega[n] / 2);
@@ -228,20 +228,19 @@ void allow_for_third_order(std::vector<Component>& components, const Journey& jo
   }
 }
 
-EvenSamples allow_for_steepening(const EvenSamples& record, const Journey& journey) {
-  if (journey.distance <= 0) return record;
+EvenSamples allow_for_steepening(const EvenSamples& record, const UpstreamMarch& march) {
+  if (march.distance <= 0) return record;
   // Still water on both sides takes what a crest gains and what the short waves lose.
-  const double speed = std::sqrt(journey.gravity * journey.depth);
-  const auto margin = static_cast<Eigen::Index>(journey.distance / speed / record.step);
+  const double speed = std::sqrt(march.gravity * march.depth);
+  const auto margin = static_cast<Eigen::Index>(march.distance / speed / record.step);
   const Eigen::Index length = std::ssize(record.values);
   const auto size = static_cast<Eigen::Index>(std::bit_ceil<std::size_t>(length + 2 * margin));
   Reals eta = Reals::Zero(size);
   eta.segment(margin, length) = Eigen::Map<const Reals>(record.values.data(), length);
 
-  Steepening terms(size, record.step, journey);
+  Steepening terms(size, record.step, march);
   const Values before = terms.spectrum(eta);
-  eta +=
-      terms.series(march_upstream(before, terms.wavenumbers(), terms, journey.distance) - before);
+  eta += terms.series(march_upstream(before, terms.wavenumbers(), terms, march.distance) - before);
   if (!eta.allFinite()) return record;
   return {record.first - record.step * static_cast<double>(margin),
           record.step,
