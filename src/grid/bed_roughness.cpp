@@ -26,7 +26,7 @@ int image_of(int i, const Axis& axis) {
 
 BedRoughness roughness_at(const Grid& grid, std::span<const double> depth, int i, int j,
                           bool along_x) {
-  const double spacing = (along_x ? grid.x : grid.y).spacing();
+  const double spacing = (along_x ? grid.x : grid.y).even_spacing();
   const auto h = [&](int offset) {
     return depth[along_x ? grid.index(image_of(i + offset, grid.x), j)
                          : grid.index(i, image_of(j + offset, grid.y))];

@@ -150,15 +150,15 @@ class Tamer {
 }  // namespace
 
 void fill_gaps(const Grid& grid, std::vector<double>& depth) {
-  fill(depth, grid.x.n, grid.y.n, std::pow(grid.x.spacing() / grid.y.spacing(), 2));
+  fill(depth, grid.x.n, grid.y.n, std::pow(grid.x.even_spacing() / grid.y.even_spacing(), 2));
 }
 
 void smooth_bed(const Grid& grid, double length, std::vector<double>& depth) {
   for (const bool along_x : axes_of(grid)) {
     const Axis& axis = along_x ? grid.x : grid.y;
     std::vector<double> weights;
-    for (int k = 0; k < axis.n && k * axis.spacing() < 5 * length; ++k) {
-      weights.push_back(std::exp(-std::pow(k * axis.spacing() / length, 2) / 2));
+    for (int k = 0; k < axis.n && k * axis.even_spacing() < 5 * length; ++k) {
+      weights.push_back(std::exp(-std::pow(k * axis.even_spacing() / length, 2) / 2));
     }
     const std::vector<double> old = depth;
     for (int j = 0; j < grid.y.n; ++j) {

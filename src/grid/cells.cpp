@@ -6,7 +6,7 @@ namespace undula {
 
 Cells::Cells(const Axis& axis, double stiffening)
     : length_(axis.length()),
-      spacing_(axis.spacing()),
+      spacing_(axis.even_spacing()),
       stiffening_(stiffening),
       periodic_(axis.periodic) {
   for (int i = 0; i < axis.n; ++i) {

@@ -36,7 +36,7 @@ struct Axis {
   /// The length of the axis, in metres, that belongs to node i: half a spacing at a wall.
   [[nodiscard]] double cell_width(int i) const {
     const bool at_wall = !periodic && n > 1 && (i == 0 || i == n - 1);
-    return at_wall ? spacing() / 2 : spacing();
+    return at_wall ? spacing(i) / 2 : spacing(i);
   }
 };
 
@@ -57,11 +57,12 @@ struct Grid {
   /// Whether a wave of (kx, ky) rad/m has at least `nodes` nodes to a length along each axis.
   [[nodiscard]] bool carries(double kx, double ky, int nodes) const {
     const double limit = 2 * std::numbers::pi / nodes;
-    return std::abs(kx) * x.spacing() <= limit && std::abs(ky) * y.spacing() <= limit;
+    return std::abs(kx) * x.greatest_spacing() <= limit &&
+           std::abs(ky) * y.greatest_spacing() <= limit;
   }
   [[nodiscard]] bool is_flume() const { return y.n == 1; }
   [[nodiscard]] double least_spacing() const {
-    return is_flume() ? x.spacing() : std::fmin(x.spacing(), y.spacing());
+    return is_flume() ? x.least_spacing() : std::fmin(x.least_spacing(), y.least_spacing());
   }
   /// The domain's area in m^2. A flume counts as a metre wide.
   [[nodiscard]] double area() const { return x.length() * (is_flume() ? 1 : y.length()); }

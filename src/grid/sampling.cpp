@@ -18,11 +18,11 @@ std::vector<double> water_levels(const Grid& grid) {
 
 NodeWeights weights_around(const Axis& axis, double position, int order) {
   if (axis.n == 1) return {};
-  const double place = (position - axis.lower) / axis.spacing();
+  const double place = axis.place_of(position);
   const int nearest = std::clamp(static_cast<int>(std::lround(place)), 0, axis.intervals());
   std::vector<double> nodes;
-  for (int s = -order / 2; s <= order / 2; ++s) nodes.push_back(s * axis.spacing());
-  const double at = (place - nearest) * axis.spacing();
+  for (int s = -order / 2; s <= order / 2; ++s) nodes.push_back(s * axis.even_spacing());
+  const double at = (place - nearest) * axis.even_spacing();
   // The upper end of a periodic axis is its first node.
   NodeWeights weights{.first = nearest % axis.n - order / 2, .width = order + 1};
   std::ranges::copy(stencil_weights(nodes, at, 0), weights.value.begin());

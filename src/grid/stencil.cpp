@@ -35,8 +35,8 @@ double highest_wavenumber(const Grid& grid) {
   const auto weights = centred_weights(grid.order, 2);
   double sawtooth = std::abs(weights[0]);
   for (std::size_t s = 1; s < weights.size(); ++s) sawtooth += 2 * std::abs(weights[s]);
-  const double across = grid.is_flume() ? 0 : 1 / grid.y.spacing();
-  return std::sqrt(sawtooth) * std::hypot(1 / grid.x.spacing(), across);
+  const double across = grid.is_flume() ? 0 : 1 / grid.y.least_spacing();
+  return std::sqrt(sawtooth) * std::hypot(1 / grid.x.least_spacing(), across);
 }
 
 }  // namespace undula

@@ -184,8 +184,8 @@ Multigrid<Real>::Multigrid(Executor& executor, const Grid& grid,
 template <class Real>
 std::size_t Multigrid<Real>::bytes(const Grid& grid) {
   Layout layout = layout_of(grid);
-  double dx = grid.x.spacing();
-  double dy = grid.y.spacing();
+  double dx = grid.x.even_spacing();
+  double dy = grid.y.even_spacing();
   const auto of_level = [&](int planes) {
     const std::size_t entries = std::size_t{2} * Layout::line + layout.x.n + layout.y.n;
     const std::size_t tables = AxisWeights<Real>::kinds * entries + std::size_t{2} * max_lanes;

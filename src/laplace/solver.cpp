@@ -14,14 +14,14 @@ constexpr double velocity_floor = 1e-15;
 
 /// Whether no slope is steep enough to matter to the preconditioner.
 bool is_gentle(const Grid& grid, std::span<const double> depth, const Walls* walls) {
-  const auto is_steep = [&](std::size_t a, std::size_t b, const Axis& axis) {
-    return std::abs(depth[a] - depth[b]) > 0.4 * axis.spacing() &&
+  const auto is_steep = [&](std::size_t a, std::size_t b, double spacing) {
+    return std::abs(depth[a] - depth[b]) > 0.4 * spacing &&
            (walls == nullptr || (walls->is_wet(a) && walls->is_wet(b)));
   };
   for (int j = 0; j < grid.y.n; ++j) {
     for (int i = 0; i < grid.x.n; ++i) {
-      if (is_steep(grid.index(i, j), grid.index(std::max(i - 1, 0), j), grid.x) ||
-          is_steep(grid.index(i, j), grid.index(i, std::max(j - 1, 0)), grid.y)) {
+      if (is_steep(grid.index(i, j), grid.index(std::max(i - 1, 0), j), grid.x.spacing(i)) ||
+          is_steep(grid.index(i, j), grid.index(i, std::max(j - 1, 0)), grid.y.spacing(j))) {
         return false;
       }
     }

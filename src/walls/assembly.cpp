@@ -14,7 +14,7 @@ using Kind = CutCells::Kind;
 constexpr double most_stiffening = 1.25;
 
 Point way_between(const Grid& grid, int from_i, int from_j, int to_i, int to_j) {
-  return {(to_i - from_i) * grid.x.spacing(), (to_j - from_j) * grid.y.spacing()};
+  return {(to_i - from_i) * grid.x.even_spacing(), (to_j - from_j) * grid.y.even_spacing()};
 }
 
 /// Lists the pieces with a node that water reaches from `piece` in the cells around, nearest first.
@@ -53,7 +53,8 @@ Point wall_normal(const CutCells& cells, Piece piece) {
 /// the nearest two nodes that lie to either side of the normal through the piece's cell.
 std::vector<Owner> bracket(const Grid& grid, Piece piece, Point normal,
                            const std::vector<Piece>& nodes) {
-  const double rounding = 1e-4 * normal.length() * std::min(grid.x.spacing(), grid.y.spacing());
+  const double rounding =
+      1e-4 * normal.length() * std::min(grid.x.least_spacing(), grid.y.least_spacing());
   std::vector<Owner> best;
   double least = std::numeric_limits<double>::infinity();
   for (const Piece& left : nodes) {

@@ -185,7 +185,7 @@ std::vector<CutCells::Piece> CutCells::parts() const {
 
 double CutCells::area(Piece piece) const {
   return shapes(piece.i, piece.j)[piece.number].area / lattice_cell / lattice_cell *
-         grid_.x.spacing() * grid_.y.spacing();
+         grid_.x.even_spacing() * grid_.y.even_spacing();
 }
 
 bool CutCells::has_node(Piece piece) const {
@@ -199,7 +199,7 @@ std::vector<CutCells::Opening> CutCells::openings(Piece piece) const {
   for (const auto& [a, b] : {std::pair(-1, 0), {1, 0}, {0, -1}, {0, 1}}) {
     if (!continues(grid_.x, piece.i, a) || !continues(grid_.y, piece.j, b)) continue;
     const Face face{a != 0, (a + b) * lattice_cell / 2};
-    const double spacing = (face.crosses_x ? grid_.y : grid_.x).spacing();
+    const double spacing = (face.crosses_x ? grid_.y : grid_.x).even_spacing();
     int number = 0;
     for (const Shape& theirs : shapes(piece.i + a, piece.j + b)) {
       const double width = width_between(ours, theirs.rings.front(), face) * spacing;

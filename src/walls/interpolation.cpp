@@ -36,8 +36,8 @@ Eigen::MatrixXd fit(const Grid& grid, const std::vector<Anchor>& nodes, Weightin
   Eigen::MatrixXd normal = Eigen::VectorXd::Map(ridge.data(), terms).asDiagonal();
   Eigen::MatrixXd weighted(terms, nodes.size());
   for (Eigen::Index n = 0; n < weighted.cols(); ++n) {
-    const double x = nodes[n].way.x / grid.x.spacing();
-    const double y = nodes[n].way.y / grid.y.spacing();
+    const double x = nodes[n].way.x / grid.x.even_spacing();
+    const double y = nodes[n].way.y / grid.y.even_spacing();
     Eigen::VectorXd powers(terms);
     powers << 1, x, y, x * x / 2, x * y, y * y / 2, x * x * x, x * x * y, x * y * y, y * y * y;
     const double doubt = weighting == Weighting::steep ? 1e-6 + std::pow(x * x + y * y, 2) : 1;
@@ -52,7 +52,7 @@ Eigen::MatrixXd fit(const Grid& grid, const std::vector<Anchor>& nodes, Weightin
 bool is_clear_of_walls(const Walls& walls, Point point) {
   const Grid& grid = walls.grid();
   const auto nearest = [](const Axis& axis, double position) {
-    return static_cast<int>(std::lround((position - axis.lower) / axis.spacing()));
+    return static_cast<int>(std::lround(axis.place_of(position)));
   };
   const int reach = grid.order / 2;
   for (int b = -reach; b <= reach; ++b) {
@@ -65,8 +65,8 @@ bool is_clear_of_walls(const Walls& walls, Point point) {
 }
 
 Stencil<6> fit_beside_walls(const Walls& walls, Point point) {
-  const double dx = walls.grid().x.spacing();
-  const double dy = walls.grid().y.spacing();
+  const double dx = walls.grid().x.even_spacing();
+  const double dy = walls.grid().y.even_spacing();
   const Anchor anchor = walls.anchor(point).value();
   const std::vector<Anchor> nodes = nodes_near(walls.graph(), anchor);
   // At a wall the fit extrapolates, and a steep one would magnify the nearest nodes' errors.

@@ -23,8 +23,7 @@ IntPoint rounded(Point point) {
 }
 
 Point scaled(const Grid& grid, Point point) {
-  return {(point.x - grid.x.lower) / grid.x.spacing() * lattice_cell,
-          (point.y - grid.y.lower) / grid.y.spacing() * lattice_cell};
+  return {grid.x.place_of(point.x) * lattice_cell, grid.y.place_of(point.y) * lattice_cell};
 }
 
 Paths rings_of(const Grid& grid, const std::vector<Outline>& outlines) {
@@ -139,8 +138,8 @@ IntPoint to_lattice(const Grid& grid, Point point) {
 }
 
 Point lattice_way(const Grid& grid, IntPoint from, IntPoint to) {
-  return {static_cast<double>(to.X - from.X) / lattice_cell * grid.x.spacing(),
-          static_cast<double>(to.Y - from.Y) / lattice_cell * grid.y.spacing()};
+  return {static_cast<double>(to.X - from.X) / lattice_cell * grid.x.even_spacing(),
+          static_cast<double>(to.Y - from.Y) / lattice_cell * grid.y.even_spacing()};
 }
 
 bool encloses(const Paths& rings, IntPoint point) {

@@ -95,8 +95,8 @@ void add_wall_filter(const Walls& walls, const FilterShares& shares,
                      std::map<Graph::Id, Stencil<1>>& stencils) {
   const Grid& grid = walls.grid();
   const Graph& graph = walls.graph();
-  const double sawtooth =
-      4 / std::pow(grid.x.spacing(), 2) + (grid.is_flume() ? 0 : 4 / std::pow(grid.y.spacing(), 2));
+  const double sawtooth = 4 / std::pow(grid.x.least_spacing(), 2) +
+                          (grid.is_flume() ? 0 : 4 / std::pow(grid.y.least_spacing(), 2));
   for (const Graph::Id middle : graph.near_walls(1, Graph::Shape::square)) {
     // On a side that absorbs, L would take the flow through it for a kink.
     const auto [i, j] = graph.cell(middle);
@@ -136,7 +136,7 @@ Stencil<3> derivatives_at(const Walls& walls, Graph::Id id) {
   add_linked_laplacian(stencil, node, 1, laplacian);
   for (int axis = 0; axis < (grid.is_flume() ? 1 : 2); ++axis) {
     const Line line(walls, id, axis);
-    const double spacing = (axis == 0 ? grid.x : grid.y).spacing();
+    const double spacing = (axis == 0 ? grid.x : grid.y).even_spacing();
     for (int order = 2; order <= grid.order / 2; ++order) {
       line.add_difference(stencil, order, -series.at(order) / (spacing * spacing), laplacian);
     }

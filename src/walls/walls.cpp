@@ -118,7 +118,7 @@ double Walls::opening(int i, int j, int axis) const {
   if (axis == 1 && grid_.is_flume()) return 1;
   const Graph::Id next = axis == 0 ? graph_.id(i + 1, j) : graph_.id(i, j + 1);
   const auto [a, b] = graph_.cell(id);
-  const double apart = (axis == 0 ? grid_.x : grid_.y).spacing();
+  const double apart = (axis == 0 ? grid_.x : grid_.y).even_spacing();
   const double width = axis == 0 ? grid_.y.cell_width(b) : grid_.x.cell_width(a);
   for (const Graph::Link& link : graph_.cut_nodes().at(id).links) {
     const bool is_straight = link.to == next && link.way.length() < 1.01 * apart;
@@ -142,7 +142,7 @@ double Walls::exposure(int i, int j, int side) const {
     }
   }
   const Axis& axis = side < 2 ? grid_.y : grid_.x;
-  return length * axis.spacing() / axis.cell_width(side < 2 ? j : i) / share(i, j);
+  return length * axis.even_spacing() / axis.cell_width(side < 2 ? j : i) / share(i, j);
 }
 
 std::optional<Anchor> Walls::anchor(Point point) const {
