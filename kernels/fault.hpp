@@ -12,7 +12,7 @@ struct Fault {
   enum Status { none, defect, bad_input, numerical_failure, bad_environment };
 
   Status status = none;
-  std::string message = {};
+  std::string message;
 
   /// Converts the exception that is being handled.
   static Fault current();

@@ -45,7 +45,6 @@ class Ranks {
 
   static Ranks& alone();
 
-  [[nodiscard]] Seat seat() const { return in_run_; }
   [[nodiscard]] Seat on_machine() const { return on_machine_; }
   [[nodiscard]] int rank() const { return in_run_.rank; }
   [[nodiscard]] int count() const { return in_run_.count; }

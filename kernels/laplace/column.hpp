@@ -38,3 +38,14 @@ struct Modes {
 using PlainModes = Modes<128>;
 
 }  // namespace undula
+
+// Lists a catalogue's UNDULA_COLUMN_KERNELS and UNDULA_REAL_KERNELS in each form that is compiled.
+#define UNDULA_IN_EVERY_FORM(X)                \
+  UNDULA_COLUMN_KERNELS(X, float, Modes<6>)    \
+  UNDULA_COLUMN_KERNELS(X, float, Modes<8>)    \
+  UNDULA_COLUMN_KERNELS(X, float, Modes<12>)   \
+  UNDULA_COLUMN_KERNELS(X, float, Modes<16>)   \
+  UNDULA_COLUMN_KERNELS(X, double, Modes<8>)   \
+  UNDULA_COLUMN_KERNELS(X, double, PlainModes) \
+  UNDULA_REAL_KERNELS(X, float)                \
+  UNDULA_REAL_KERNELS(X, double)

@@ -25,14 +25,7 @@
   X(AddOutflow<Real>)
 
 #define UNDULA_INDEX_KERNELS(X) \
-  UNDULA_COLUMN_KERNELS(X, float, Modes<6>) \
-  UNDULA_COLUMN_KERNELS(X, float, Modes<8>) \
-  UNDULA_COLUMN_KERNELS(X, float, Modes<12>) \
-  UNDULA_COLUMN_KERNELS(X, float, Modes<16>) \
-  UNDULA_COLUMN_KERNELS(X, double, Modes<8>) \
-  UNDULA_COLUMN_KERNELS(X, double, PlainModes) \
-  UNDULA_REAL_KERNELS(X, float) \
-  UNDULA_REAL_KERNELS(X, double) \
+  UNDULA_IN_EVERY_FORM(X) \
   X(FilterBesideWalls) \
   X(FollowMeanLevel)
 

@@ -17,13 +17,6 @@ constexpr double margin = 0.7;
 
 }  // namespace
 
-int image_of(int i, const Axis& axis) {
-  if (i >= 0 && i < axis.n) return i;
-  const int period = axis.periodic ? axis.n : 2 * axis.intervals();
-  const int wrapped = (i % period + period) % period;
-  return wrapped < axis.n ? wrapped : period - wrapped;
-}
-
 BedRoughness roughness_at(const Grid& grid, std::span<const double> depth, int i, int j,
                           bool along_x) {
   const double spacing = (along_x ? grid.x : grid.y).even_spacing();

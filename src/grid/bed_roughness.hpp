@@ -4,7 +4,7 @@
 #include <functional>
 #include <span>
 
-#include "grid/grid.hpp"
+#include "grid/sampling.hpp"
 
 namespace undula {
 
@@ -18,9 +18,6 @@ struct BedRoughness {
 
   [[nodiscard]] bool too_rough() const { return share > 1; }
 };
-
-/// Returns the node whose value stands at `i`, which may lie beyond the ends.
-int image_of(int i, const Axis& axis);
 
 BedRoughness roughness_at(const Grid& grid, std::span<const double> depth, int i, int j,
                           bool along_x);

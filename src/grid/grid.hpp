@@ -47,12 +47,12 @@ struct Grid {
 
   Axis x;
   Axis y;
-  int nz = 9;           ///< Number of levels from bed to surface, at least `order`.
-  int order = 6;        ///< Order of the finite differences: 2, 4, 6 or 8.
-  double stretch = 0;   ///< Crowds the levels further towards the surface: see `sigma_levels`.
-  MapFrame frame = {};  ///< The place of the axes on the map.
-  int ranks = 1;        ///< Number of processes among which `layout_of` deals out the columns.
-  int rank = 0;         ///< This process's number among them.
+  int nz = 9;          ///< Number of levels from bed to surface, at least `order`.
+  int order = 6;       ///< Order of the finite differences: 2, 4, 6 or 8.
+  double stretch = 0;  ///< Crowds the levels further towards the surface: see `sigma_levels`.
+  MapFrame frame;      ///< The place of the axes on the map.
+  int ranks = 1;       ///< Number of processes among which `layout_of` deals out the columns.
+  int rank = 0;        ///< This process's number among them.
 
   /// Whether a wave of (kx, ky) rad/m has at least `nodes` nodes to a length along each axis.
   [[nodiscard]] bool carries(double kx, double ky, int nodes) const {

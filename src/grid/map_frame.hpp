@@ -36,7 +36,6 @@ class MapFrame {
     return {cos_ * vector[0] + sin_ * vector[1], cos_ * vector[1] - sin_ * vector[0]};
   }
   [[nodiscard]] double direction_to_map(double radians) const { return radians + rotation_; }
-  [[nodiscard]] double direction_to_grid(double radians) const { return radians - rotation_; }
 
  private:
   Point origin_{};

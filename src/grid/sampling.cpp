@@ -10,6 +10,10 @@
 
 namespace undula {
 
+int image_of(int i, const Axis& axis) {
+  return Extent{axis.n, axis.periodic}.source(i);
+}
+
 std::vector<double> water_levels(const Grid& grid) {
   std::vector<double> sigma = sigma_levels(grid.nz, grid.stretch);
   sigma.erase(sigma.begin());
@@ -32,15 +36,13 @@ NodeWeights weights_around(const Axis& axis, double position, int order) {
 }
 
 double value_at(const Grid& grid, std::span<const double> field, double x, double y) {
-  const Extent columns{grid.x.n, grid.x.periodic};
-  const Extent rows{grid.y.n, grid.y.periodic};
   const NodeWeights along_x = weights_around(grid.x, x, grid.order);
   const NodeWeights along_y = weights_around(grid.y, y, grid.order);
   double sum = 0;
   for (int b = 0; b < along_y.width; ++b) {
     for (int a = 0; a < along_x.width; ++a) {
       const std::size_t node =
-          grid.index(columns.source(along_x.first + a), rows.source(along_y.first + b));
+          grid.index(image_of(along_x.first + a, grid.x), image_of(along_y.first + b, grid.y));
       sum += along_x.value.at(a) * along_y.value.at(b) * field[node];
     }
   }

@@ -1,4 +1,4 @@
-// Where on a grid an output is taken.
+// Places on a grid, and the values of fields there.
 #pragma once
 
 #include <cstddef>
@@ -20,6 +20,9 @@ struct Patch {
 
   [[nodiscard]] std::size_t columns() const { return static_cast<std::size_t>(nx) * ny; }
 };
+
+/// Returns the node whose value stands at `i`, which may lie beyond the ends.
+int image_of(int i, const Axis& axis);
 
 /// Returns sigma on the nz levels from the bed to the surface.
 std::vector<double> water_levels(const Grid& grid);

@@ -38,7 +38,7 @@ struct LevelGraph {
   int e_halo;
   /// Only the finest level has this factor. There every node has open water's couplings, as the
   /// defect and the sources assume, and makes up the difference with a weight on itself.
-  std::optional<double> stiffening = {};
+  std::optional<double> stiffening;
 
   [[nodiscard]] Places in_u() const { return {graph, layout, u_halo}; }
   [[nodiscard]] Places in_e() const { return {graph, layout, e_halo}; }

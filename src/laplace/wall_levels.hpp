@@ -12,7 +12,7 @@ namespace undula {
 template <class Real>
 struct WallLevel {
   Layout layout;  ///< The level's layout, with room for the graph's extras.
-  std::vector<ExtraNode> extras = {};
+  std::vector<ExtraNode> extras;
   int u_halo = 2;  ///< Cells of u, and of e, that must be fetched from other ranks.
   int e_halo = 2;
   /// If true, the lists hold every wet node, so the open-water kernels need not run.

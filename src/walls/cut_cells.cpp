@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "kernels/layout.hpp"
+#include "grid/sampling.hpp"
 
 namespace undula {
 namespace {
@@ -79,15 +79,6 @@ bool fills(const Paths& water, const Box& box) {
   return water.size() == 1 && std::ranges::is_permutation(water.front(), corners);
 }
 
-Paths clipped(const Paths& water, const Box& box) {
-  ClipperLib::Clipper clipper;
-  clipper.AddPaths(water, ClipperLib::ptSubject, true);
-  clipper.AddPath(box.path(), ClipperLib::ptClip, true);
-  Paths inside;
-  clipper.Execute(ClipperLib::ctIntersection, inside, ClipperLib::pftNonZero);
-  return inside;
-}
-
 IntPoint from_node(IntPoint point, int i, int j) {
   return {point.X - i * lattice_cell, point.Y - j * lattice_cell};
 }
@@ -95,10 +86,6 @@ IntPoint from_node(IntPoint point, int i, int j) {
 bool continues(const Axis& axis, int node, int side) {
   if (axis.periodic) return true;
   return node + side >= 0 && node + side < axis.n;
-}
-
-int wrapped(const Axis& axis, int node) {
-  return Extent{axis.n, axis.periodic}.source(node);
 }
 
 }  // namespace
@@ -117,7 +104,7 @@ void CutCells::divide(const Paths& water, int i0, int j0, int i1, int j1) {
   }
   if (i1 - i0 == 1 && j1 - j0 == 1) return part(water, i0, j0);
   const auto half = [&](int a0, int b0, int a1, int b1) {
-    divide(clipped(water, box_of(grid_, a0, b0, a1, b1)), a0, b0, a1, b1);
+    divide(clipped(water, box_of(grid_, a0, b0, a1, b1), ClipperLib::pftNonZero), a0, b0, a1, b1);
   };
   if (i1 - i0 >= j1 - j0) {
     const int middle = i0 + (i1 - i0) / 2;
@@ -157,7 +144,7 @@ void CutCells::part(const Paths& water, int i, int j) {
 }
 
 std::size_t CutCells::index(int i, int j) const {
-  return grid_.index(wrapped(grid_.x, i), wrapped(grid_.y, j));
+  return grid_.index(image_of(i, grid_.x), image_of(j, grid_.y));
 }
 
 Box CutCells::own_box(int i, int j) const {

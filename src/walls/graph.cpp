@@ -90,6 +90,16 @@ int Graph::longest_link() const {
   return longest;
 }
 
+bool Graph::is_open_around(int i, int j, int reach, Shape shape) const {
+  for (int b = -reach; b <= reach; ++b) {
+    const int across = b == 0 || shape == Shape::square ? reach : 0;
+    for (int a = -across; a <= across; ++a) {
+      if (kind(id(i + a, j + b)) != Kind::open) return false;
+    }
+  }
+  return true;
+}
+
 std::vector<Graph::Id> Graph::near_walls(int reach, Shape shape) const {
   std::vector<bool> is_listed(cells() + extras());
   std::vector<Id> ids;

@@ -60,6 +60,8 @@ class Graph {
   [[nodiscard]] int longest_link() const;
 
   enum class Shape { cross, square };
+  /// Whether all nodes within `reach` cells of (i, j) are in open water.
+  [[nodiscard]] bool is_open_around(int i, int j, int reach, Shape shape) const;
   /// Lists the cut nodes, and the nodes within `reach` cells of one, wet or dry, in rising order.
   [[nodiscard]] std::vector<Id> near_walls(int reach, Shape shape) const;
 

@@ -54,14 +54,8 @@ bool is_clear_of_walls(const Walls& walls, Point point) {
   const auto nearest = [](const Axis& axis, double position) {
     return static_cast<int>(std::lround(axis.place_of(position)));
   };
-  const int reach = grid.order / 2;
-  for (int b = -reach; b <= reach; ++b) {
-    for (int a = -reach; a <= reach; ++a) {
-      const auto id = walls.graph().id(nearest(grid.x, point.x) + a, nearest(grid.y, point.y) + b);
-      if (walls.graph().kind(id) != Graph::Kind::open) return false;
-    }
-  }
-  return true;
+  return walls.graph().is_open_around(nearest(grid.x, point.x), nearest(grid.y, point.y),
+                                      grid.order / 2, Graph::Shape::square);
 }
 
 Stencil<6> fit_beside_walls(const Walls& walls, Point point) {

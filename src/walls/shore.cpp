@@ -5,7 +5,7 @@
 #include <map>
 #include <queue>
 
-#include "kernels/layout.hpp"
+#include "grid/sampling.hpp"
 
 namespace undula {
 namespace {
@@ -43,8 +43,7 @@ class Tracer {
     return node[0] < -1 || node[0] > grid_.x.n || node[1] < -1 || node[1] > grid_.y.n;
   }
   [[nodiscard]] Node source(Node node) const {
-    return {Extent{grid_.x.n, grid_.x.periodic}.source(node[0]),
-            Extent{grid_.y.n, grid_.y.periodic}.source(node[1])};
+    return {image_of(node[0], grid_.x), image_of(node[1], grid_.y)};
   }
   [[nodiscard]] double excess(Node node) const {
     if (is_beyond(node)) return least_depth_;

@@ -12,13 +12,7 @@ Footing footing_of(const Walls* walls, Point point) {
 }
 
 bool needs_fit(const Walls& walls, int i, int j) {
-  const Graph& graph = walls.graph();
-  const int reach = walls.grid().order / 2;
-  for (int step = -reach; step <= reach; ++step) {
-    if (graph.kind(graph.id(i + step, j)) != Graph::Kind::open) return true;
-    if (graph.kind(graph.id(i, j + step)) != Graph::Kind::open) return true;
-  }
-  return false;
+  return !walls.graph().is_open_around(i, j, walls.grid().order / 2, Graph::Shape::cross);
 }
 
 double value_at(const Grid& grid, const Walls* walls, std::span<const double> field, Point point) {

@@ -97,12 +97,7 @@ Paths wrapped_into(const Grid& grid, const Paths& rings) {
   };
   const auto [west, east] = range(grid.x);
   const auto [south, north] = range(grid.y);
-  ClipperLib::Clipper clipper;
-  clipper.AddPaths(rings, ClipperLib::ptSubject, true);
-  clipper.AddPath(Box{{west, south}, {east, north}}.path(), ClipperLib::ptClip, true);
-  Paths inside;
-  clipper.Execute(ClipperLib::ctIntersection, inside, ClipperLib::pftEvenOdd);
-
+  const Paths inside = clipped(rings, {{west, south}, {east, north}}, ClipperLib::pftEvenOdd);
   Paths copies;
   for (cInt b = 0; b <= (grid.y.periodic ? 1 : 0); ++b) {
     for (cInt a = 0; a <= (grid.x.periodic ? 1 : 0); ++a) {
@@ -140,6 +135,15 @@ IntPoint to_lattice(const Grid& grid, Point point) {
 Point lattice_way(const Grid& grid, IntPoint from, IntPoint to) {
   return {static_cast<double>(to.X - from.X) / lattice_cell * grid.x.even_spacing(),
           static_cast<double>(to.Y - from.Y) / lattice_cell * grid.y.even_spacing()};
+}
+
+Paths clipped(const Paths& rings, const Box& box, ClipperLib::PolyFillType fill) {
+  ClipperLib::Clipper clipper;
+  clipper.AddPaths(rings, ClipperLib::ptSubject, true);
+  clipper.AddPath(box.path(), ClipperLib::ptClip, true);
+  Paths inside;
+  clipper.Execute(ClipperLib::ctIntersection, inside, fill);
+  return inside;
 }
 
 bool encloses(const Paths& rings, IntPoint point) {

@@ -34,6 +34,8 @@ IntPoint to_lattice(const Grid& grid, Point point);
 /// Returns the vector between two points of the lattice, in metres.
 Point lattice_way(const Grid& grid, IntPoint from, IntPoint to);
 
+Paths clipped(const Paths& rings, const Box& box, ClipperLib::PolyFillType fill);
+
 /// Whether the point lies in rings that do not cross, or on one.
 bool encloses(const Paths& rings, IntPoint point);
 

@@ -5,7 +5,6 @@
 #include <map>
 #include <numbers>
 
-#include "kernels/layout.hpp"
 #include "walls/assembly.hpp"
 
 namespace undula {
