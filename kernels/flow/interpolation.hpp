@@ -148,7 +148,7 @@ struct LevelWindow {
   }
 };
 
-struct Levels {
+struct SigmaLevels {
   const double* sigma;  ///< The levels, from the bed to the surface.
   int count;
   int width;  ///< Number of levels in a window.

@@ -70,7 +70,7 @@ struct Potential {
   const double* surface;
   const Real* psi;  ///< The function less its `surface` value, on each level below the surface.
   std::ptrdiff_t plane;
-  Levels levels;
+  SigmaLevels levels;
   const Real* through_bed = nullptr;  ///< The right side r of (L3), or null for zero.
 
   template <class Position>

@@ -74,7 +74,7 @@ double width_between(const Path& ours, const Path& theirs, Face face) {
   return width / lattice_cell;
 }
 
-bool fills(const Paths& water, const Box& box) {
+bool fills(const Paths& water, const LatticeBox& box) {
   const Path corners = box.path();
   return water.size() == 1 && std::ranges::is_permutation(water.front(), corners);
 }
@@ -147,8 +147,8 @@ std::size_t CutCells::index(int i, int j) const {
   return grid_.index(image_of(i, grid_.x), image_of(j, grid_.y));
 }
 
-Box CutCells::own_box(int i, int j) const {
-  const Box box = box_of(grid_, i, j, i + 1, j + 1);
+LatticeBox CutCells::own_box(int i, int j) const {
+  const LatticeBox box = box_of(grid_, i, j, i + 1, j + 1);
   return {from_node(box.lower, i, j), from_node(box.upper, i, j)};
 }
 

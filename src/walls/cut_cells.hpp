@@ -51,7 +51,7 @@ class CutCells {
   };
 
   [[nodiscard]] std::size_t index(int i, int j) const;
-  [[nodiscard]] Box own_box(int i, int j) const;
+  [[nodiscard]] LatticeBox own_box(int i, int j) const;
   [[nodiscard]] std::vector<Shape> shapes(int i, int j) const;
   void divide(const Paths& water, int i0, int j0, int i1, int j1);
   void part(const Paths& water, int i, int j);

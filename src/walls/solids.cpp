@@ -110,7 +110,7 @@ Paths wrapped_into(const Grid& grid, const Paths& rings) {
   return copies;
 }
 
-Box bounds_of(const Paths& rings) {
+LatticeBox bounds_of(const Paths& rings) {
   ClipperLib::Clipper clipper;
   clipper.AddPaths(rings, ClipperLib::ptSubject, true);
   const ClipperLib::IntRect bounds = clipper.GetBounds();
@@ -119,7 +119,7 @@ Box bounds_of(const Paths& rings) {
 
 }  // namespace
 
-Box box_of(const Grid& grid, int i0, int j0, int i1, int j1) {
+LatticeBox box_of(const Grid& grid, int i0, int j0, int i1, int j1) {
   const auto edge = [](const Axis& axis, int node) {
     const cInt place = node * lattice_cell - lattice_cell / 2;
     return axis.periodic || axis.n == 1 ? place
@@ -137,7 +137,7 @@ Point lattice_way(const Grid& grid, IntPoint from, IntPoint to) {
           static_cast<double>(to.Y - from.Y) / lattice_cell * grid.y.even_spacing()};
 }
 
-Paths clipped(const Paths& rings, const Box& box, ClipperLib::PolyFillType fill) {
+Paths clipped(const Paths& rings, const LatticeBox& box, ClipperLib::PolyFillType fill) {
   ClipperLib::Clipper clipper;
   clipper.AddPaths(rings, ClipperLib::ptSubject, true);
   clipper.AddPath(box.path(), ClipperLib::ptClip, true);
@@ -161,13 +161,13 @@ BoxedRing::BoxedRing(Path corners)
   if (!corners_.empty()) fill_boxes(1, 0, corners_.size());
 }
 
-Box BoxedRing::fill_boxes(std::size_t n, std::size_t first, std::size_t last) {
+LatticeBox BoxedRing::fill_boxes(std::size_t n, std::size_t first, std::size_t last) {
   const auto at = [&](std::size_t corner) {
-    return Box{corners_[corner % corners_.size()], corners_[corner % corners_.size()]};
+    return LatticeBox{corners_[corner % corners_.size()], corners_[corner % corners_.size()]};
   };
   const std::size_t middle = (first + last) / 2;
-  const Box a = middle == first ? at(first) : fill_boxes(2 * n, first, middle);
-  const Box b = middle == first ? at(last) : fill_boxes(2 * n + 1, middle, last);
+  const LatticeBox a = middle == first ? at(first) : fill_boxes(2 * n, first, middle);
+  const LatticeBox b = middle == first ? at(last) : fill_boxes(2 * n + 1, middle, last);
   return boxes_[n] = {{std::min(a.lower.X, b.lower.X), std::min(a.lower.Y, b.lower.Y)},
                       {std::max(a.upper.X, b.upper.X), std::max(a.upper.Y, b.upper.Y)}};
 }

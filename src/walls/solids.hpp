@@ -16,7 +16,7 @@ using ClipperLib::Paths;
 /// Lattice units to a cell: node (i, j) lies at (i, j) times this.
 inline constexpr ClipperLib::cInt lattice_cell = 1 << 16;
 
-struct Box {
+struct LatticeBox {
   IntPoint lower;
   IntPoint upper;
 
@@ -27,14 +27,14 @@ struct Box {
 };
 
 /// Returns the box around the cells of the nodes from (i0, j0) up to but not including (i1, j1).
-Box box_of(const Grid& grid, int i0, int j0, int i1, int j1);
+LatticeBox box_of(const Grid& grid, int i0, int j0, int i1, int j1);
 
 IntPoint to_lattice(const Grid& grid, Point point);
 
 /// Returns the vector between two points of the lattice, in metres.
 Point lattice_way(const Grid& grid, IntPoint from, IntPoint to);
 
-Paths clipped(const Paths& rings, const Box& box, ClipperLib::PolyFillType fill);
+Paths clipped(const Paths& rings, const LatticeBox& box, ClipperLib::PolyFillType fill);
 
 /// Whether the point lies in rings that do not cross, or on one.
 bool encloses(const Paths& rings, IntPoint point);
@@ -50,12 +50,12 @@ class BoxedRing {
 
  private:
   // Run `n` goes from corner `first` to corner `last`, and its halves are runs 2n and 2n + 1.
-  Box fill_boxes(std::size_t n, std::size_t first, std::size_t last);
+  LatticeBox fill_boxes(std::size_t n, std::size_t first, std::size_t last);
   void add_run(std::size_t n, std::size_t first, std::size_t last, IntPoint point,
                Path& ring) const;
 
   Path corners_;
-  std::vector<Box> boxes_;
+  std::vector<LatticeBox> boxes_;
 };
 
 class Solids {
@@ -71,14 +71,14 @@ class Solids {
   struct Solid {
     Paths rings;
     std::vector<BoxedRing> boxed;
-    Box bounds;
+    LatticeBox bounds;
     double reflection;
   };
 
   [[nodiscard]] Solid solid_of(const Structure& structure) const;
 
   Grid grid_;
-  Box domain_;
+  LatticeBox domain_;
   Paths land_;
   double shore_reflection_;
   std::array<double, 4> side_reflections_;
