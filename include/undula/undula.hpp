@@ -39,6 +39,8 @@ struct ResourceError : Error {
 /// Returns the library's version, such as "0.1.0".
 std::string version();
 
+// NOLINTBEGIN(readability-redundant-member-init): `= {}` lets callers omit a member unwarned.
+
 /// Where a grid lies on the map, and what else is needed to put a field on its nodes.
 struct Placement {
   std::array<double, 2> origin = {};  ///< The place on the map of the grid's x = 0, y = 0.
@@ -90,6 +92,7 @@ struct Output {
   /// This is called at the start and after every step. It returns false to interrupt the run.
   std::function<bool(const Progress&)> progress = {};
 };
+// NOLINTEND(readability-redundant-member-init)
 
 /// Runs a case as `undula run` does. Returns false if it was interrupted, which leaves a
 /// checkpoint. An exception from `progress` or `warn` interrupts it too, and is thrown on.
