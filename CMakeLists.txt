@@ -43,8 +43,16 @@ endif()
 
 include(cmake/build_speed.cmake)
 
+# undula_layer(NAME PUBLIC ... PRIVATE ...) makes a library of the present folder and those in it.
+function(undula_layer name)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+  add_library(undula_${name} STATIC ${sources})
+  target_link_libraries(undula_${name} ${ARGN})
+endfunction()
+
 add_subdirectory(kernels)
-foreach(layer base grid walls waves laplace surface flow formats input import output simulation)
+foreach(layer base grid walls waves laplace stepping processes probes formats input import store
+              simulation)
   add_subdirectory(src/${layer})
   undula_use_header_set(undula_${layer} undula_headers)
 endforeach()

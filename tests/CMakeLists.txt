@@ -42,6 +42,10 @@ undula_test_library(program_runner SOURCES cli/program.cpp)
 target_compile_definitions(program_runner PRIVATE UNDULA_PROGRAM="$<TARGET_FILE:undula>")
 add_dependencies(program_runner undula)
 
+# It is one program, which also runs under mpirun.
+undula_test(third_field SOURCES stepping/third_field_test.cpp
+            LIBRARIES undula_launcher undula_simulation result_reader)
+
 # All else is the same code as in the plain build, and is tested there.
 if(UNDULA_MPI)
   add_subdirectory(mpi)

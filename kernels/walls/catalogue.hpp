@@ -1,5 +1,4 @@
-// The kernels for land and structures, for the back ends to compile their loops around.
-// A kernel that is in no catalogue fails to link.
+// Lists the kernels beside walls for the back ends. A kernel in no catalogue fails to link.
 #pragma once
 
 #include "kernels/walls/columns.hpp"
@@ -26,14 +25,7 @@
   X(AddOutflow<Real>)
 
 #define UNDULA_INDEX_KERNELS(X) \
-  UNDULA_COLUMN_KERNELS(X, float, Modes<6>) \
-  UNDULA_COLUMN_KERNELS(X, float, Modes<8>) \
-  UNDULA_COLUMN_KERNELS(X, float, Modes<12>) \
-  UNDULA_COLUMN_KERNELS(X, float, Modes<16>) \
-  UNDULA_COLUMN_KERNELS(X, double, Modes<8>) \
-  UNDULA_COLUMN_KERNELS(X, double, PlainModes) \
-  UNDULA_REAL_KERNELS(X, float) \
-  UNDULA_REAL_KERNELS(X, double) \
+  UNDULA_IN_EVERY_FORM(X) \
   X(FilterBesideWalls) \
   X(FollowMeanLevel)
 

@@ -1,2 +1,1 @@
-add_library(undula_base STATIC words.cpp)
-target_link_libraries(undula_base PUBLIC undula_options PRIVATE fmt::fmt)
+undula_layer(base PUBLIC undula_options)

@@ -7,6 +7,12 @@
 
 namespace undula {
 
+std::string thread_refusal(int error) {
+  return "cannot start a thread: " + std::generic_category().message(error) +
+         ". Each needs memory for its stack. Ask for fewer with --threads, or raise the limit on "
+         "memory (ulimit -v) or on processes (ulimit -u)";
+}
+
 Fault Fault::current() {
   try {
     throw;

@@ -79,9 +79,7 @@ struct Result {
 /// max |eta - exact| / H
 double error_of(const Simulation& simulation, const Model& model) {
   const Grid& grid = model.site->grid;
-  std::vector<double> eta(grid.rank == 0 ? grid.columns() : 0);
-  std::vector<double> phi(eta.size());
-  simulation.read_surface(eta, phi);
+  const std::vector<double> eta = simulation.eta();
   if (eta.empty()) return 0;
   const WaveTrain& train = model.sea.waves.front();
   double error = 0;

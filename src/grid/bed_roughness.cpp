@@ -9,24 +9,17 @@ namespace {
 // Both limits come from the flux of energy of linear waves over ramps, smooth banks and ridges, at
 // order 6. The error depends on where a corner falls between nodes, so neither is sharp.
 
-/// Of |second difference| / depth * sqrt(|change of slope|): a corner in shallow water.
+/// The limit on |second difference| / depth * sqrt(|change of slope|): a corner in shallow water.
 constexpr double corner_limit = 0.95;
-/// Of |third difference| / spacing: a step at any depth. A ridge with sides of 2:1 reaches 4.
+/// The limit on |third difference| / spacing: a step. A ridge with sides of 2:1 reaches 4.
 constexpr double step_limit = 4.1;
 constexpr double margin = 0.7;
 
 }  // namespace
 
-int image_of(int i, const Axis& axis) {
-  if (i >= 0 && i < axis.n) return i;
-  const int period = axis.periodic ? axis.n : 2 * axis.intervals();
-  const int wrapped = (i % period + period) % period;
-  return wrapped < axis.n ? wrapped : period - wrapped;
-}
-
 BedRoughness roughness_at(const Grid& grid, std::span<const double> depth, int i, int j,
                           bool along_x) {
-  const double spacing = (along_x ? grid.x : grid.y).spacing();
+  const double spacing = (along_x ? grid.x : grid.y).even_spacing();
   const auto h = [&](int offset) {
     return depth[along_x ? grid.index(image_of(i + offset, grid.x), j)
                          : grid.index(i, image_of(j + offset, grid.y))];

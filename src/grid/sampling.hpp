@@ -1,4 +1,4 @@
-// Where on a grid an output is taken.
+// Places on a grid, and the values of fields there.
 #pragma once
 
 #include <cstddef>
@@ -21,13 +21,16 @@ struct Patch {
   [[nodiscard]] std::size_t columns() const { return static_cast<std::size_t>(nx) * ny; }
 };
 
-/// Sigma on the nz levels from the bed to the surface.
+/// Returns the node whose value stands at `i`, which may lie beyond the ends.
+int image_of(int i, const Axis& axis);
+
+/// Returns sigma on the nz levels from the bed to the surface.
 std::vector<double> water_levels(const Grid& grid);
 
-/// Of the order + 1 nodes nearest to `position`. Near an end some lie in the halo.
+/// Returns weights of the order + 1 nodes nearest to `position`. Near an end some lie in the halo.
 NodeWeights weights_around(const Axis& axis, double position, int order);
 
-/// Between the nodes of a field that has a value for every column.
+/// Interpolates at (x, y) a field that has a value for every column.
 double value_at(const Grid& grid, std::span<const double> field, double x, double y);
 
 }  // namespace undula

@@ -85,32 +85,34 @@ std::optional<std::map<std::string, std::vector<double>>> parameters(const Proje
   return values;
 }
 
-void describe_earth(hid_t variable, std::string_view wkt) {
+void describe_earth(std::vector<Attribute>& attributes, std::string_view wkt) {
   const std::size_t ellipsoid = wkt.find("ELLIPSOID[");
   const std::size_t meridian = wkt.find("PRIMEM[");
   if (ellipsoid == none || meridian == none) return;
   std::string_view text = wkt.substr(ellipsoid);
   const double radius = take_number(text, "\",");
-  netcdf::set_real(variable, "inverse_flattening", take_number(text, ","));
-  netcdf::set_real(variable, "semi_major_axis", radius * take_number(text, "\","));
-  netcdf::set_real(variable, "longitude_of_prime_meridian", measure(wkt.substr(meridian)));
+  attributes.push_back({"inverse_flattening", take_number(text, ",")});
+  attributes.push_back({"semi_major_axis", radius * take_number(text, "\",")});
+  attributes.push_back({"longitude_of_prime_meridian", measure(wkt.substr(meridian))});
 }
 
 }  // namespace
 
-void describe_projection(hid_t variable, std::string_view wkt) {
+std::vector<Attribute> describe_projection(std::string_view wkt) {
+  std::vector<Attribute> attributes;
   const std::size_t start = wkt.find("METHOD[");
-  if (start == none) return;
+  if (start == none) return {};
   const std::string_view conversion = wkt.substr(start);
   const std::string_view method = conversion.substr(0, conversion.find("PARAMETER["));
   for (const Projection& projection : projections()) {
     if (find_code(method, projection.method) == none) continue;
     const auto values = parameters(projection, conversion);
-    if (!values) return;
-    netcdf::set_word(variable, "grid_mapping_name", projection.name);
-    for (const auto& [name, list] : *values) netcdf::set_reals(variable, name.c_str(), list);
-    describe_earth(variable, wkt);
+    if (!values) return {};
+    attributes.push_back({"grid_mapping_name", projection.name});
+    for (const auto& [name, list] : *values) attributes.push_back({name, list});
+    describe_earth(attributes, wkt);
   }
+  return attributes;
 }
 
 }  // namespace undula

@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "base/errors.hpp"
-#include "kernels/cpu/threads.hpp"
+#include "base/fault.hpp"
 
 namespace undula {
 
@@ -12,7 +12,7 @@ WorkQueue::WorkQueue() {
   try {
     thread_ = std::thread([this] { work(); });
   } catch (const std::system_error& error) {
-    throw EnvironmentError(cpu::thread_refusal(error.code().value()));
+    throw EnvironmentError(thread_refusal(error.code().value()));
   }
 }
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "kernels/layout.hpp"
+#include "grid/sampling.hpp"
 
 namespace undula {
 namespace {
@@ -11,7 +11,7 @@ namespace {
 using ClipperLib::cInt;
 using Span = std::pair<cInt, cInt>;
 
-// Narrower openings and smaller pieces are cracks that rounding left between outlines.
+// Narrower openings and smaller pieces, in lattice units, are cracks that rounding has left.
 constexpr cInt least_opening = 12;
 constexpr double least_area = 1e-3 * lattice_cell * lattice_cell;
 
@@ -74,18 +74,9 @@ double width_between(const Path& ours, const Path& theirs, Face face) {
   return width / lattice_cell;
 }
 
-bool fills(const Paths& water, const Box& box) {
+bool fills(const Paths& water, const LatticeBox& box) {
   const Path corners = box.path();
   return water.size() == 1 && std::ranges::is_permutation(water.front(), corners);
-}
-
-Paths clipped(const Paths& water, const Box& box) {
-  ClipperLib::Clipper clipper;
-  clipper.AddPaths(water, ClipperLib::ptSubject, true);
-  clipper.AddPath(box.path(), ClipperLib::ptClip, true);
-  Paths inside;
-  clipper.Execute(ClipperLib::ctIntersection, inside, ClipperLib::pftNonZero);
-  return inside;
 }
 
 IntPoint from_node(IntPoint point, int i, int j) {
@@ -97,10 +88,6 @@ bool continues(const Axis& axis, int node, int side) {
   return node + side >= 0 && node + side < axis.n;
 }
 
-int wrapped(const Axis& axis, int node) {
-  return Extent{axis.n, axis.periodic}.source(node);
-}
-
 }  // namespace
 
 CutCells::CutCells(const Grid& grid, const Paths& water)
@@ -108,7 +95,7 @@ CutCells::CutCells(const Grid& grid, const Paths& water)
   divide(water, 0, 0, grid.x.n, grid.y.n);
 }
 
-/// Halving keeps the work in proportion to the length of the walls.
+/// Sorts a block of cells by halving it, which keeps the work in proportion to the walls' length.
 void CutCells::divide(const Paths& water, int i0, int j0, int i1, int j1) {
   if (water.empty()) return;
   if (fills(water, box_of(grid_, i0, j0, i1, j1))) {
@@ -117,7 +104,7 @@ void CutCells::divide(const Paths& water, int i0, int j0, int i1, int j1) {
   }
   if (i1 - i0 == 1 && j1 - j0 == 1) return part(water, i0, j0);
   const auto half = [&](int a0, int b0, int a1, int b1) {
-    divide(clipped(water, box_of(grid_, a0, b0, a1, b1)), a0, b0, a1, b1);
+    divide(clipped(water, box_of(grid_, a0, b0, a1, b1), ClipperLib::pftNonZero), a0, b0, a1, b1);
   };
   if (i1 - i0 >= j1 - j0) {
     const int middle = i0 + (i1 - i0) / 2;
@@ -157,11 +144,11 @@ void CutCells::part(const Paths& water, int i, int j) {
 }
 
 std::size_t CutCells::index(int i, int j) const {
-  return grid_.index(wrapped(grid_.x, i), wrapped(grid_.y, j));
+  return grid_.index(image_of(i, grid_.x), image_of(j, grid_.y));
 }
 
-Box CutCells::own_box(int i, int j) const {
-  const Box box = box_of(grid_, i, j, i + 1, j + 1);
+LatticeBox CutCells::own_box(int i, int j) const {
+  const LatticeBox box = box_of(grid_, i, j, i + 1, j + 1);
   return {from_node(box.lower, i, j), from_node(box.upper, i, j)};
 }
 
@@ -185,7 +172,7 @@ std::vector<CutCells::Piece> CutCells::parts() const {
 
 double CutCells::area(Piece piece) const {
   return shapes(piece.i, piece.j)[piece.number].area / lattice_cell / lattice_cell *
-         grid_.x.spacing() * grid_.y.spacing();
+         grid_.x.even_spacing() * grid_.y.even_spacing();
 }
 
 bool CutCells::has_node(Piece piece) const {
@@ -199,7 +186,7 @@ std::vector<CutCells::Opening> CutCells::openings(Piece piece) const {
   for (const auto& [a, b] : {std::pair(-1, 0), {1, 0}, {0, -1}, {0, 1}}) {
     if (!continues(grid_.x, piece.i, a) || !continues(grid_.y, piece.j, b)) continue;
     const Face face{a != 0, (a + b) * lattice_cell / 2};
-    const double spacing = (face.crosses_x ? grid_.y : grid_.x).spacing();
+    const double spacing = (face.crosses_x ? grid_.y : grid_.x).even_spacing();
     int number = 0;
     for (const Shape& theirs : shapes(piece.i + a, piece.j + b)) {
       const double width = width_between(ours, theirs.rings.front(), face) * spacing;

@@ -7,7 +7,7 @@
 namespace undula {
 namespace {
 
-/// Those that a few links lead to, with their ways from the point.
+/// Lists the nodes within a few links of the anchor, with their vectors from the anchor's point.
 std::vector<Anchor> nodes_near(const Graph& graph, Anchor anchor) {
   constexpr int hops = 4;
   std::vector<Anchor> found{anchor};
@@ -24,20 +24,20 @@ std::vector<Anchor> nodes_near(const Graph& graph, Anchor anchor) {
   return found;
 }
 
-/// `steep` is so steep that a point on a node has that node's value.
+/// How a fit weighs nodes by distance. With `steep`, a point on a node has that node's value.
 enum class Weighting { steep, even };
 
-/// A row for each term of the cubic, with lengths in cells, and a column for each node.
+/// Returns weights with a row for each term of the cubic, in cells, and a column for each node.
 Eigen::MatrixXd fit(const Grid& grid, const std::vector<Anchor>& nodes, Weighting weighting) {
   constexpr int terms = 10;
-  // These hold to zero the terms that the nodes cannot tell, as across a narrow channel.
+  // The ridge holds to zero the terms that the nodes cannot tell, as across a narrow channel.
   constexpr std::array<double, terms> ridge{0,    1e-8, 1e-8, 1e-6, 1e-6,
                                             1e-6, 1e-4, 1e-4, 1e-4, 1e-4};
   Eigen::MatrixXd normal = Eigen::VectorXd::Map(ridge.data(), terms).asDiagonal();
   Eigen::MatrixXd weighted(terms, nodes.size());
   for (Eigen::Index n = 0; n < weighted.cols(); ++n) {
-    const double x = nodes[n].way.x / grid.x.spacing();
-    const double y = nodes[n].way.y / grid.y.spacing();
+    const double x = nodes[n].way.x / grid.x.even_spacing();
+    const double y = nodes[n].way.y / grid.y.even_spacing();
     Eigen::VectorXd powers(terms);
     powers << 1, x, y, x * x / 2, x * y, y * y / 2, x * x * x, x * x * y, x * y * y, y * y * y;
     const double doubt = weighting == Weighting::steep ? 1e-6 + std::pow(x * x + y * y, 2) : 1;
@@ -52,21 +52,15 @@ Eigen::MatrixXd fit(const Grid& grid, const std::vector<Anchor>& nodes, Weightin
 bool is_clear_of_walls(const Walls& walls, Point point) {
   const Grid& grid = walls.grid();
   const auto nearest = [](const Axis& axis, double position) {
-    return static_cast<int>(std::lround((position - axis.lower) / axis.spacing()));
+    return static_cast<int>(std::lround(axis.place_of(position)));
   };
-  const int reach = grid.order / 2;
-  for (int b = -reach; b <= reach; ++b) {
-    for (int a = -reach; a <= reach; ++a) {
-      const auto id = walls.graph().id(nearest(grid.x, point.x) + a, nearest(grid.y, point.y) + b);
-      if (walls.graph().kind(id) != Graph::Kind::open) return false;
-    }
-  }
-  return true;
+  return walls.graph().is_open_around(nearest(grid.x, point.x), nearest(grid.y, point.y),
+                                      grid.order / 2, Graph::Shape::square);
 }
 
 Stencil<6> fit_beside_walls(const Walls& walls, Point point) {
-  const double dx = walls.grid().x.spacing();
-  const double dy = walls.grid().y.spacing();
+  const double dx = walls.grid().x.even_spacing();
+  const double dy = walls.grid().y.even_spacing();
   const Anchor anchor = walls.anchor(point).value();
   const std::vector<Anchor> nodes = nodes_near(walls.graph(), anchor);
   // At a wall the fit extrapolates, and a steep one would magnify the nearest nodes' errors.

@@ -5,15 +5,15 @@
 #include <map>
 #include <queue>
 
-#include "kernels/layout.hpp"
+#include "grid/sampling.hpp"
 
 namespace undula {
 namespace {
 
 constexpr double least_depth_ratio = 2.0 / 3;
 
-/// Marching squares, on the nodes and one ring of their images. Water lies beyond those, so that
-/// every contour closes.
+/// Traces the shore by marching squares, on the nodes and one ring of their images. Water lies
+/// beyond those, so that every contour closes.
 class Tracer {
  public:
   Tracer(const Grid& grid, std::span<const double> depth, double least_depth,
@@ -36,15 +36,14 @@ class Tracer {
 
  private:
   using Node = std::array<int, 2>;
-  /// From a node on land to its neighbour in the water.
+  /// A node on land, and its neighbour in the water.
   using Edge = std::array<Node, 2>;
 
   [[nodiscard]] bool is_beyond(Node node) const {
     return node[0] < -1 || node[0] > grid_.x.n || node[1] < -1 || node[1] > grid_.y.n;
   }
   [[nodiscard]] Node source(Node node) const {
-    return {Extent{grid_.x.n, grid_.x.periodic}.source(node[0]),
-            Extent{grid_.y.n, grid_.y.periodic}.source(node[1])};
+    return {image_of(node[0], grid_.x), image_of(node[1], grid_.y)};
   }
   [[nodiscard]] double excess(Node node) const {
     if (is_beyond(node)) return least_depth_;
@@ -52,8 +51,8 @@ class Tracer {
     return depth_[grid_.index(i, j)] - least_depth_;
   }
   [[nodiscard]] Point position(Node node) const {
-    return {grid_.x.lower + node[0] * grid_.x.spacing(),
-            grid_.y.lower + node[1] * grid_.y.spacing()};
+    return {grid_.x.lower + node[0] * grid_.x.even_spacing(),
+            grid_.y.lower + node[1] * grid_.y.even_spacing()};
   }
 
   /// Land that touches at corners is joined, so that a slanting spit does not leak.
@@ -81,7 +80,7 @@ class Tracer {
         share += std::ldexp(bed_(at.x, at.y) < least_depth_ ? 1 : -1, -halving);
       }
     }
-    // Clear of both nodes, so that rounding cannot put either on the other side.
+    // The crossing keeps clear of both nodes, so that rounding cannot put either on the other side.
     return position(land) + std::clamp(share, 1e-3, 1 - 1e-3) * way;
   }
 
@@ -92,7 +91,7 @@ class Tracer {
   std::map<Edge, Edge> next_;
 };
 
-/// From the deepest node down, so that each is settled once.
+/// Deepens nodes to `least_depth_ratio` of their neighbours, working from the deepest down.
 void limit_ratios(const Graph& graph, std::span<double> depth) {
   std::priority_queue<std::pair<double, Graph::Id>> pending;
   const auto deepen_neighbours = [&](Graph::Id id) {

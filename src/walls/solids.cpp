@@ -10,21 +10,20 @@ namespace {
 
 using ClipperLib::cInt;
 
-// A thin wall is 1/2000 of a cell thick. One through a node is moved a little, to leave that in the
-// water. All are lengthened by more, so that they still meet what they were drawn to.
+// A thin wall is 1/2000 of a cell thick. One through a node is moved a little, to leave the node in
+// the water. All are lengthened by more, so that they still meet what they were drawn to.
 constexpr double half_thickness = 16;
 constexpr double lengthening = 256;
 
 IntPoint rounded(Point point) {
-  // Far outside any grid, and inside what the library takes.
+  // This limit is far outside any grid, and inside what Clipper takes.
   constexpr double limit = 1e17;
   return {std::llround(std::clamp(point.x, -limit, limit)),
           std::llround(std::clamp(point.y, -limit, limit))};
 }
 
 Point scaled(const Grid& grid, Point point) {
-  return {(point.x - grid.x.lower) / grid.x.spacing() * lattice_cell,
-          (point.y - grid.y.lower) / grid.y.spacing() * lattice_cell};
+  return {grid.x.place_of(point.x) * lattice_cell, grid.y.place_of(point.y) * lattice_cell};
 }
 
 Paths rings_of(const Grid& grid, const std::vector<Outline>& outlines) {
@@ -52,7 +51,7 @@ bool meets_a_node(const Grid& grid, Point from, Point to) {
   return false;
 }
 
-/// The least that will do, so that a case keeps what symmetry it can.
+/// Returns the least shift that takes a line off the nodes, to keep what symmetry a case has.
 Point shift_off_nodes(const Grid& grid, const Outline& line) {
   for (const Point shift : {Point{0, 0}, {40, 0}, {0, 90}}) {
     const auto meets = [&](Point a, Point b) { return meets_a_node(grid, a + shift, b + shift); };
@@ -89,8 +88,8 @@ Paths thickened(const Grid& grid, const std::vector<Outline>& lines) {
   return rings;
 }
 
-/// What lies outside the domain does not count. Across a periodic end, the first node's cell sees
-/// the other end.
+/// Clips rings to the domain. Along a periodic axis it adds a copy one period back, since the first
+/// node's cell reaches across the end.
 Paths wrapped_into(const Grid& grid, const Paths& rings) {
   const auto range = [](const Axis& axis) {
     return axis.periodic ? std::pair(cInt{0}, axis.n * lattice_cell)
@@ -98,12 +97,7 @@ Paths wrapped_into(const Grid& grid, const Paths& rings) {
   };
   const auto [west, east] = range(grid.x);
   const auto [south, north] = range(grid.y);
-  ClipperLib::Clipper clipper;
-  clipper.AddPaths(rings, ClipperLib::ptSubject, true);
-  clipper.AddPath(Box{{west, south}, {east, north}}.path(), ClipperLib::ptClip, true);
-  Paths inside;
-  clipper.Execute(ClipperLib::ctIntersection, inside, ClipperLib::pftEvenOdd);
-
+  const Paths inside = clipped(rings, {{west, south}, {east, north}}, ClipperLib::pftEvenOdd);
   Paths copies;
   for (cInt b = 0; b <= (grid.y.periodic ? 1 : 0); ++b) {
     for (cInt a = 0; a <= (grid.x.periodic ? 1 : 0); ++a) {
@@ -116,7 +110,7 @@ Paths wrapped_into(const Grid& grid, const Paths& rings) {
   return copies;
 }
 
-Box bounds_of(const Paths& rings) {
+LatticeBox bounds_of(const Paths& rings) {
   ClipperLib::Clipper clipper;
   clipper.AddPaths(rings, ClipperLib::ptSubject, true);
   const ClipperLib::IntRect bounds = clipper.GetBounds();
@@ -125,7 +119,7 @@ Box bounds_of(const Paths& rings) {
 
 }  // namespace
 
-Box box_of(const Grid& grid, int i0, int j0, int i1, int j1) {
+LatticeBox box_of(const Grid& grid, int i0, int j0, int i1, int j1) {
   const auto edge = [](const Axis& axis, int node) {
     const cInt place = node * lattice_cell - lattice_cell / 2;
     return axis.periodic || axis.n == 1 ? place
@@ -139,8 +133,17 @@ IntPoint to_lattice(const Grid& grid, Point point) {
 }
 
 Point lattice_way(const Grid& grid, IntPoint from, IntPoint to) {
-  return {static_cast<double>(to.X - from.X) / lattice_cell * grid.x.spacing(),
-          static_cast<double>(to.Y - from.Y) / lattice_cell * grid.y.spacing()};
+  return {static_cast<double>(to.X - from.X) / lattice_cell * grid.x.even_spacing(),
+          static_cast<double>(to.Y - from.Y) / lattice_cell * grid.y.even_spacing()};
+}
+
+Paths clipped(const Paths& rings, const LatticeBox& box, ClipperLib::PolyFillType fill) {
+  ClipperLib::Clipper clipper;
+  clipper.AddPaths(rings, ClipperLib::ptSubject, true);
+  clipper.AddPath(box.path(), ClipperLib::ptClip, true);
+  Paths inside;
+  clipper.Execute(ClipperLib::ctIntersection, inside, fill);
+  return inside;
 }
 
 bool encloses(const Paths& rings, IntPoint point) {
@@ -158,13 +161,13 @@ BoxedRing::BoxedRing(Path corners)
   if (!corners_.empty()) fill_boxes(1, 0, corners_.size());
 }
 
-Box BoxedRing::fill_boxes(std::size_t n, std::size_t first, std::size_t last) {
+LatticeBox BoxedRing::fill_boxes(std::size_t n, std::size_t first, std::size_t last) {
   const auto at = [&](std::size_t corner) {
-    return Box{corners_[corner % corners_.size()], corners_[corner % corners_.size()]};
+    return LatticeBox{corners_[corner % corners_.size()], corners_[corner % corners_.size()]};
   };
   const std::size_t middle = (first + last) / 2;
-  const Box a = middle == first ? at(first) : fill_boxes(2 * n, first, middle);
-  const Box b = middle == first ? at(last) : fill_boxes(2 * n + 1, middle, last);
+  const LatticeBox a = middle == first ? at(first) : fill_boxes(2 * n, first, middle);
+  const LatticeBox b = middle == first ? at(last) : fill_boxes(2 * n + 1, middle, last);
   return boxes_[n] = {{std::min(a.lower.X, b.lower.X), std::min(a.lower.Y, b.lower.Y)},
                       {std::max(a.upper.X, b.upper.X), std::max(a.upper.Y, b.upper.Y)}};
 }
@@ -217,7 +220,7 @@ double Solids::reflection_at(IntPoint point) const {
     for (const BoxedRing& ring : solid.boxed) rings.push_back(ring.seen_from(point));
     return encloses(rings, point);
   };
-  // Before the sides, as its face may lie along one.
+  // Structures come before the domain's sides, as a structure's face may lie along one.
   const auto body = std::find_if(structures_.rbegin(), structures_.rend(), holds);
   if (body != structures_.rend()) return body->reflection;
   if (point.X < domain_.lower.X) return side_reflections_[0];

@@ -5,7 +5,6 @@
 #include <map>
 #include <numbers>
 
-#include "kernels/layout.hpp"
 #include "walls/assembly.hpp"
 
 namespace undula {
@@ -27,7 +26,7 @@ class Absorption {
 
   void add_edge(IntPoint from, IntPoint to) {
     constexpr double bits_in_a_cell = 8;
-    constexpr double off_the_face = 6;  // Less than a thin wall's thickness.
+    constexpr double off_the_face = 6;  // This is in lattice units, less than a thin wall is thick.
     const Point edge{static_cast<double>(to.X - from.X), static_cast<double>(to.Y - from.Y)};
     const Point into_water = off_the_face / edge.length() * Point{-edge.y, edge.x};
     const auto bits = std::llround(std::ceil(edge.length() / lattice_cell * bits_in_a_cell));
@@ -118,7 +117,7 @@ double Walls::opening(int i, int j, int axis) const {
   if (axis == 1 && grid_.is_flume()) return 1;
   const Graph::Id next = axis == 0 ? graph_.id(i + 1, j) : graph_.id(i, j + 1);
   const auto [a, b] = graph_.cell(id);
-  const double apart = (axis == 0 ? grid_.x : grid_.y).spacing();
+  const double apart = (axis == 0 ? grid_.x : grid_.y).even_spacing();
   const double width = axis == 0 ? grid_.y.cell_width(b) : grid_.x.cell_width(a);
   for (const Graph::Link& link : graph_.cut_nodes().at(id).links) {
     const bool is_straight = link.to == next && link.way.length() < 1.01 * apart;
@@ -142,7 +141,7 @@ double Walls::exposure(int i, int j, int side) const {
     }
   }
   const Axis& axis = side < 2 ? grid_.y : grid_.x;
-  return length * axis.spacing() / axis.cell_width(side < 2 ? j : i) / share(i, j);
+  return length * axis.even_spacing() / axis.cell_width(side < 2 ? j : i) / share(i, j);
 }
 
 std::optional<Anchor> Walls::anchor(Point point) const {

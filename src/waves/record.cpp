@@ -41,7 +41,7 @@ std::size_t fast_size(std::size_t count) {
   return 8 * unit;
 }
 
-/// How long after the record its slowest waves are still within reach, with a margin.
+/// Seconds after the record for which its slowest waves are still within reach, with a margin.
 double time_to_clear(const EvenSamples& record, const RecordRequest& request) {
   const double shortest = wavenumber_of(request.range.high, request.depth, request.gravity);
   return request.reach / group_speed(shortest, request.depth, request.gravity) +
@@ -81,7 +81,7 @@ Sea record_sea(const EvenSamples& record, const RecordRequest& request) {
           .depth = request.depth,
           .gravity = request.gravity,
           .end = record.last() + time_to_clear(record, request)};
-  allow_for_third_order(sea.components, request.journey);
+  allow_for_third_order(sea.components, request.march);
   std::erase_if(sea.components, [&](const Component& wave) {
     return wave.omega < request.range.low || wave.omega > request.range.high;
   });
@@ -97,7 +97,7 @@ Sea record_sea(const EvenSamples& record, const RecordRequest& request) {
 EvenSamples free_part(const EvenSamples& record, const RecordRequest& request, OmegaRange bound) {
   RecordRequest at_gauge = request;
   at_gauge.reach = 0;
-  at_gauge.journey = {};
+  at_gauge.march = {};
   const EvenPoints times{record.first, record.step, static_cast<int>(record.values.size())};
   EvenSamples free = record;
   // Each pass gains an order in the steepness.

@@ -59,19 +59,19 @@ struct Crash : ::testing::Test {
   /// Laid out for two rows, so that every second row is a chunk and the chunks' B-trees split.
   Model setup = sample_case(3, 2, 1);
 
-  static void write_steps(ResultWriter& writer, int first, int last) {
+  static void write_steps(SampleWriter& writer, int first, int last) {
     const Model longer = sample_case(3, 2, last);
     for (int step = first; step <= last; ++step) write_sample_step(writer, longer, step);
   }
 
-  void finish(ResultWriter& writer, int first, int last) const {
+  void finish(SampleWriter& writer, int first, int last) const {
     write_steps(writer, first, last);
-    writer.write_statistics(setup, sample_statistics(setup, last));
+    writer.write_statistics(last);
     writer.finish(Status::complete);
   }
 
   [[nodiscard]] Contents uninterrupted(int last) const {
-    ResultWriter writer(setup, {folder / "whole.h5", true}, "cpu");
+    SampleWriter writer(setup, {folder / "whole.h5", true}, "cpu");
     finish(writer, 0, last);
     return Contents(folder / "whole.h5");
   }
@@ -105,7 +105,7 @@ struct Crash : ::testing::Test {
   }
 
   void expect_to_resume(const ResultPosition& position, int last, const Contents& whole) {
-    ResultWriter writer(setup, {copy}, "cpu", position);
+    SampleWriter writer(setup, {copy}, "cpu", position);
     finish(writer, static_cast<int>(position.rows.at("surface")), last);
     EXPECT_TRUE(Contents(copy) == whole);
   }
@@ -116,7 +116,7 @@ struct Crash : ::testing::Test {
 TEST_F(Crash, AKillAtAnyWriteLeavesOneFlushOrTheNext) {
   constexpr int last = 131;  // A B-tree's node has 64 children.
   const Contents whole = uninterrupted(last);
-  ResultWriter writer(setup, {path}, "cpu");
+  SampleWriter writer(setup, {path}, "cpu");
   write_steps(writer, 0, 124);
   const ResultPosition position = writer.sync();
   const auto remains = remains_of([&] {
@@ -143,7 +143,7 @@ TEST_F(Crash, AKillAtAnyWriteOfAResumeLeavesTheOldRunOrTheNew) {
   constexpr int last = 8;
   ResultPosition position;
   {
-    ResultWriter writer(setup, {path}, "cpu");
+    SampleWriter writer(setup, {path}, "cpu");
     write_steps(writer, 0, 4);  // Into the middle of a chunk.
     position = writer.sync();
     finish(writer, 5, 140);
@@ -152,7 +152,7 @@ TEST_F(Crash, AKillAtAnyWriteOfAResumeLeavesTheOldRunOrTheNew) {
   setup.resolved_yaml = std::string(9000, '#');
   const Contents whole = uninterrupted(last);
   const auto remains = remains_of([&] {
-    ResultWriter writer(setup, {path}, "cpu", position);
+    SampleWriter writer(setup, {path}, "cpu", position);
     finish(writer, 5, last);
   });
   std::set<std::size_t> rows;
@@ -168,7 +168,7 @@ TEST_F(Crash, AKillAtAnyWriteOfAResumeLeavesTheOldRunOrTheNew) {
 }
 
 TEST_F(Crash, AKillWhileMendingCanBeMendedAgain) {
-  ResultWriter writer(setup, {path}, "cpu");
+  SampleWriter writer(setup, {path}, "cpu");
   write_steps(writer, 0, 3);
   const auto remains = remains_of([&] { writer.finish(Status::complete); });
   const auto torn = std::ranges::find_if(remains, [](auto& left) { return left.ends_with("J1"); });
@@ -220,7 +220,7 @@ struct PowerCut : Crash {
     return outcomes;
   }
 
-  void save(ResultWriter& writer) {
+  void save(SampleWriter& writer) {
     const ResultPosition position = writer.sync();
     const std::size_t rows = position.rows.at("surface");
     positions[rows] = position;
@@ -252,7 +252,7 @@ TEST_F(PowerCut, LeavesARunReadableUpToItsLastCheckpoint) {
   const Contents whole = uninterrupted(last);
   fs::remove(folder / "whole.h5");
   const auto outcomes = outcomes_of([&] {
-    ResultWriter writer(setup, {path}, "cpu");
+    SampleWriter writer(setup, {path}, "cpu");
     write_steps(writer, 0, 2);
     save(writer);
     write_steps(writer, 3, 5);
@@ -274,13 +274,13 @@ TEST_F(PowerCut, LeavesAResumedRunReadableUpToItsLastCheckpoint) {
   const Contents whole = uninterrupted(last);
   fs::remove(folder / "whole.h5");
   {
-    ResultWriter writer(setup, {path}, "cpu");
+    SampleWriter writer(setup, {path}, "cpu");
     write_steps(writer, 0, 124);
     save(writer);
     finish(writer, 125, 131);
   }
   const auto outcomes = outcomes_of([&] {
-    ResultWriter writer(setup, {path}, "cpu", positions.at(125));
+    SampleWriter writer(setup, {path}, "cpu", positions.at(125));
     write_steps(writer, 125, 130);
     save(writer);
     finish(writer, 131, last);
@@ -295,7 +295,7 @@ TEST_F(PowerCut, LeavesTheOldWarningsOrTheNew) {
   setup = sample_case(20, 20, 1);
   setup.warnings = {std::string(20000, 'a')};
   const std::string longer(30000, 'b');
-  ResultWriter writer(setup, {path}, "cpu");
+  SampleWriter writer(setup, {path}, "cpu");
   writer.write_warnings({setup.warnings});
   save(writer);
   for (const Outcome& outcome : outcomes_of([&] {
@@ -313,7 +313,7 @@ TEST_F(PowerCut, WhileReplacingLeavesTheOldRunOrTheNew) {
   folder.write("result.h5", "precious");
   folder.write("result.h5.checkpoint", "its checkpoint");
   for (const auto& [files, rows] : outcomes_of([&] {
-         ResultWriter writer(setup, {path, true}, "cpu");
+         SampleWriter writer(setup, {path, true}, "cpu");
          remove_checkpoint({path});
          finish(writer, 0, 3);
        })) {
@@ -335,7 +335,7 @@ TEST_P(FailingDisk, DamagesNothingThatWasFlushed) {
     ResultPosition position;
     std::string message;
     {
-      ResultWriter writer(setup, {copy, true}, "cpu");
+      SampleWriter writer(setup, {copy, true}, "cpu");
       write_steps(writer, 0, 2);
       position = writer.sync();
       int call = 0;

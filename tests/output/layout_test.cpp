@@ -3,6 +3,7 @@
 
 #include <cstdlib>
 
+#include "simulation/forecast.hpp"
 #include "store/chunks.hpp"
 #include "base/format.hpp"
 #include "tests/output/reader.hpp"
@@ -135,9 +136,9 @@ TEST_F(Layout, SnapshotsLargerThanAChunkAreWhole) {
 
 TEST_F(Layout, TheExpectedSizeIsClose) {
   const Model setup = sample_case(101, 37, 1003, 4);
-  EXPECT_EQ(written(setup).shape("time").at(0), snapshot_count(setup));
+  EXPECT_EQ(written(setup).shape("time").at(0), disk_forecast(setup).snapshots);
   const auto size = static_cast<double>(std::filesystem::file_size(path));
-  EXPECT_NEAR(expected_output_size(setup) / size, 1, 0.03);
+  EXPECT_NEAR(disk_forecast(setup).result / size, 1, 0.03);
 }
 
 TEST_F(Layout, NetcdfReadsIt) {

@@ -24,20 +24,20 @@ struct Resume : ::testing::Test {
 
   /// A run that fails at its end, and the position that it had after a step.
   ResultPosition write_with_position_at(int marked) {
-    ResultWriter writer(setup, {path, true}, "cpu: abacus");
+    SampleWriter writer(setup, {path, true}, "cpu: abacus");
     ResultPosition position;
     for (int step = 0; step <= setup.numerics.steps; ++step) {
       write_sample_step(writer, setup, step);
       if (step == marked) position = writer.sync();
     }
-    writer.write_statistics(setup, sample_statistics(setup, 1));
+    writer.write_statistics(1);
     writer.finish(Status::failed, "too steep");
     return position;
   }
 
   void expect_refusal(const ResultPosition& position, const char* cause) {
     const std::string before = folder.read("result.h5");
-    EXPECT_THAT([&] { ResultWriter(setup, {path}, "cpu", position); },
+    EXPECT_THAT([&] { SampleWriter(setup, {path}, "cpu", position); },
                 ThrowsMessage<InputError>(AllOf(HasSubstr("result.h5"), HasSubstr(cause))));
     EXPECT_TRUE(folder.read("result.h5") == before);
   }
@@ -58,7 +58,7 @@ TEST_F(Resume, APositionCountsEverySeries) {
 TEST_F(Resume, ReopeningUndoesAllAfterThePosition) {
   const ResultPosition position = write_with_position_at(6);
   setup.resolved_yaml = "time: {end: 3}\n";
-  ResultWriter writer(setup, {path}, "cuda: loom", position);
+  SampleWriter writer(setup, {path}, "cuda: loom", position);
   EXPECT_EQ(writer.sync(), position);
   fs::copy_file(path, folder / "copy.h5");
   const Reader file(folder / "copy.h5");
@@ -73,9 +73,9 @@ TEST_F(Resume, ReopeningUndoesAllAfterThePosition) {
 TEST_F(Resume, AnExtendedRunHasTheBitsOfAnUninterruptedOne) {
   const ResultPosition position = write_with_position_at(6);
   setup = sample_case(200, 100, 50);
-  ResultWriter writer(setup, {path}, "cpu", position);
+  SampleWriter writer(setup, {path}, "cpu", position);
   for (int step = 7; step <= setup.numerics.steps; ++step) write_sample_step(writer, setup, step);
-  writer.write_statistics(setup, sample_statistics(setup, 2));
+  writer.write_statistics(2);
   writer.finish(Status::complete);
   write_sample(setup, {folder / "whole.h5"});
 
@@ -127,9 +127,9 @@ TEST_F(Resume, TwoRunsCannotWriteOneFile) {
     write_sample(setup, held);
     EXPECT_THAT([&] { write_sample(setup, {path, true}); }, refused);
   }
-  ResultWriter writer(setup, {folder / "link.h5", true}, "cpu");
+  SampleWriter writer(setup, {folder / "link.h5", true}, "cpu");
   const ResultPosition position = writer.sync();
-  EXPECT_THAT([&] { ResultWriter(setup, {path}, "cpu", position); }, refused);
+  EXPECT_THAT([&] { SampleWriter(setup, {path}, "cpu", position); }, refused);
   writer.finish(Status::complete);
   EXPECT_EQ(folder.file_count(), 2);
 }

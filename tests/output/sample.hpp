@@ -5,6 +5,8 @@
 #include <span>
 #include <vector>
 
+#include "simulation/features.hpp"
+#include "simulation/result_layout.hpp"
 #include "store/result_writer.hpp"
 
 namespace undula::testing {
@@ -37,37 +39,72 @@ inline constexpr std::array sample_series{"time",
                                           "diagnostics/energy",
                                           "diagnostics/volume"};
 
-inline StatisticsMaps sample_statistics(const Model& setup, double value) {
-  StatisticsMaps maps;
-  maps.samples = 1;
-  for (auto* map :
-       {&maps.hm0, &maps.tm02, &maps.mean, &maps.max, &maps.min, &maps.skewness, &maps.breaking}) {
-    map->assign(setup.site->grid.columns(), value);
-  }
-  return maps;
-}
-
 /// Exact in single precision.
 inline double sample_eta(std::size_t step, std::size_t column) {
   return static_cast<double>(step + 1) + static_cast<double>(column % 1021) / 1024;
 }
 
-inline void write_sample_step(ResultWriter& writer, const Model& setup, int step) {
-  const double time = step * setup.numerics.time_step;
-  writer.write_diagnostics(time, {step + 4, 1e-5 / (step + 1), 100.1 + step, -0.1 * step});
-  if (!setup.output.gauges.empty())
-    writer.write_gauges(time, std::vector{0.5 * step, -0.25 * step});
-  if (!snapshot_is_due(setup, step)) return;
-  writer.write_surface(time, [&](std::span<double> eta, std::span<double> phi, auto /*uplift*/) {
-    for (std::size_t column = 0; column < eta.size(); ++column) {
-      eta[column] = sample_eta(step, column);
-      phi[column] = 0.1 * eta[column];
+/// The made-up values, which take the place of a simulation's in a model's groups.
+struct SampleValues {
+  int step = 0;
+  std::vector<double> at_gauges;
+  double statistic = 0;
+
+  [[nodiscard]] double of(const std::string& path, std::size_t n) const {
+    if (path == "surface/eta") return sample_eta(step, n);
+    if (path == "surface/phi") return 0.1 * sample_eta(step, n);
+    if (path == "gauges/eta") return at_gauges.at(n);
+    if (path == "diagnostics/iterations") return step + 4;
+    if (path == "diagnostics/residual") return 1e-5 / (step + 1);
+    if (path == "diagnostics/energy") return 100.1 + step;
+    return path == "diagnostics/volume" ? -0.1 * step : statistic;
+  }
+
+  std::vector<Group> groups_of(Model model) {
+    model.output.statistics = {0, 0};
+    std::vector<Group> groups = result_groups(*declare(model));
+    for (Group& group : groups) {
+      group.attributes = nullptr;
+      for (Variable& variable : group.is_final ? group.constants : group.series) {
+        if (group.is_final && variable.dimensions.size() < 2) continue;
+        variable.read = [this, path = group.name + "/" + variable.quantity.name](auto room) {
+          for (std::size_t n = 0; n < room.size(); ++n) room[n] = of(path, n);
+        };
+      }
     }
-  });
+    return groups;
+  }
+};
+
+class SampleWriter : public SampleValues, public ResultWriter {
+ public:
+  SampleWriter(const Model& model, const Destination& destination, const std::string& device,
+               const std::optional<ResultPosition>& position = {})
+      : ResultWriter(destination, header_of(model, device), groups_of(model), position) {}
+
+  void write_gauges(double time, const std::vector<double>& eta) {
+    at_gauges = eta;
+    append("gauges", time);
+  }
+
+  void write_statistics(double value) {
+    statistic = value;
+    add_final("statistics");
+  }
+};
+
+inline void write_sample_step(SampleWriter& writer, const Model& setup, int step) {
+  const double time = step * setup.numerics.time_step;
+  writer.step = step;
+  writer.append("diagnostics", time);
+  if (!setup.output.gauges.empty()) writer.write_gauges(time, {0.5 * step, -0.25 * step});
+  if (step == setup.numerics.steps || setup.output.surface.includes(step)) {
+    writer.append(Group::root, time);
+  }
 }
 
 inline void write_sample(const Model& setup, const Destination& destination) {
-  ResultWriter writer(setup, destination, "cpu: abacus");
+  SampleWriter writer(setup, destination, "cpu: abacus");
   for (int step = 0; step <= setup.numerics.steps; ++step) write_sample_step(writer, setup, step);
   writer.finish(Status::complete);
 }

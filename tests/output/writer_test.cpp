@@ -116,7 +116,7 @@ TEST_F(Writer, ADiskTooFullToBeginKeepsTheOldResult) {
 
 TEST_F(Writer, NeverCallsAnAbandonedFileComplete) {
   {
-    ResultWriter writer(setup, {path}, "cpu");
+    SampleWriter writer(setup, {path}, "cpu");
     write_sample_step(writer, setup, 0);
   }
   const Reader file(path);
@@ -126,7 +126,7 @@ TEST_F(Writer, NeverCallsAnAbandonedFileComplete) {
 
 TEST_F(Writer, FindsTheHighestElevationInSnapshotsAndGauges) {
   for (const double at_gauge : {0.0, 7.0}) {
-    ResultWriter writer(setup, {path, true}, "cpu");
+    SampleWriter writer(setup, {path, true}, "cpu");
     write_sample_step(writer, setup, 0);
     writer.write_gauges(0.1, std::vector{-9.0, at_gauge});
     writer.finish(Status::complete);
@@ -136,7 +136,7 @@ TEST_F(Writer, FindsTheHighestElevationInSnapshotsAndGauges) {
 
 TEST_F(Writer, AKillLeavesTheFileAsItWasLastFlushed) {
   const auto write_until_killed = [&] {
-    ResultWriter writer(setup, {path}, "cpu");
+    SampleWriter writer(setup, {path}, "cpu");
     for (int step = 0; step <= 30; ++step) {
       write_sample_step(writer, setup, step);
       if (step == 9) writer.flush_every({});

@@ -1,4 +1,5 @@
 // One algorithm: every device, thread count and vector width gives the same waves.
+#include "stepping/registry.hpp"
 #include "tests/physics/basin.hpp"
 
 namespace undula::testing {
@@ -78,9 +79,7 @@ TEST_P(Repeat, TakesNoMoreMemoryThanWasForetold) {
        {"title=trains", "waves={type: jonswap, hs: 0.05, tp: 1.5, spread: 20}"}) {
     const Basin basin(device(), everything,
                       {"grid.nx=401", "grid.ny=167", "time.step=0.01", waves});
-    const Model& model = basin.setup;
-    const auto need = static_cast<double>(
-        memory_need(model.site->grid, model.numerics.solver).always + memory_for_seas(model));
+    const auto need = static_cast<double>(declare(basin.setup)->cost().on_device);
     EXPECT_NEAR(static_cast<double>(basin.simulation.memory_used()) / need, 0.95, 0.05) << waves;
   }
 }

@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include "reading/read_case.hpp"
 #include "simulation/simulation.hpp"
 #include "tests/support/backends.hpp"
 #include "tests/support/measures.hpp"
@@ -44,7 +45,7 @@ class Basin {
         const std::vector<std::string>& overrides = {})
       : Basin(device, parse_case(yaml, "test.yaml", {.overrides = overrides})) {}
   Basin(const Device& device, Model read)
-      : setup(std::move(read)), simulation(setup, device, setup.output.gauges) {}
+      : setup(std::move(read)), simulation(setup, device) {}
 
   [[nodiscard]] const Grid& grid() const { return setup.site->grid; }
 
@@ -54,12 +55,7 @@ class Basin {
     return *this;
   }
 
-  [[nodiscard]] std::vector<double> eta() const {
-    std::vector<double> eta(grid().columns());
-    std::vector<double> phi(grid().columns());
-    simulation.read_surface(eta, phi);
-    return eta;
-  }
+  [[nodiscard]] std::vector<double> eta() const { return simulation.eta(); }
 
   /// max |eta - exact| / H, for a case that starts from its one wave.
   [[nodiscard]] double error() const {

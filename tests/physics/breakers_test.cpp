@@ -3,13 +3,20 @@
 
 #include "grid/discretisation.hpp"
 #include "processes/breaking/breakers.hpp"
-#include "surface/state.hpp"
 #include "tests/physics/basin.hpp"
 
 namespace undula::testing {
 namespace {
 
 UNDULA_SUITE_ON_BOTH(Mixing);
+
+struct State {
+  Field<double> eta;
+  Field<double> phi;
+
+  State(Executor& executor, const Layout& layout) : eta(executor, layout), phi(executor, layout) {}
+  [[nodiscard]] SurfaceFields fields() const { return {eta.data(), phi.data()}; }
+};
 
 /// A thin wall runs between columns 19 and 20, with slivers of water west of it. Rows 0 to 3 are
 /// land. The surface is rough everywhere, but only columns 17 to 19 are steep enough to break.

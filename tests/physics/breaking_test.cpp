@@ -1,5 +1,6 @@
 // Which waves break, where, and what is left of them.
 #include "kernels/executor.hpp"
+#include "stepping/registry.hpp"
 #include "tests/physics/stored_run.hpp"
 #include "waves/highest_wave.hpp"
 
@@ -251,8 +252,8 @@ TEST_P(Breaking, AStormBreaksInTheMemoryForetold) {
   const std::size_t calm = basin.simulation.memory_used();
   EXPECT_TRUE(breaks(basin));
   ASSERT_FALSE(basin.simulation.is_accelerated());
-  EXPECT_EQ(basin.simulation.memory_used() - calm,
-            memory_need(basin.grid(), basin.setup.numerics.solver, 60).breaking);
+  EXPECT_EQ(basin.simulation.registry().cost().later.front(),
+            std::pair(std::string("if waves break"), basin.simulation.memory_used() - calm));
 }
 
 TEST_P(Breaking, AStepThatTheHostWatchesGivesTheSameBits) {

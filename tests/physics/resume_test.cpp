@@ -4,8 +4,10 @@
 #include "store/checkpoint_file.hpp"
 #include "store/result_writer.hpp"
 #include "simulation/checkpoints.hpp"
-#include "simulation/flow_outputs.hpp"
+#include "simulation/forecast.hpp"
+#include "simulation/recorder.hpp"
 #include "simulation/run.hpp"
+#include "stepping/registry.hpp"
 #include "tests/output/scratch.hpp"
 #include "tests/physics/basin.hpp"
 #include "tests/support/whole_results.hpp"
@@ -173,25 +175,37 @@ TEST_P(Resume, AFailureIsReplayed) {
   EXPECT_TRUE(have_same_bits(doomed.variables(), before));
 }
 
+class SpoiltRates : public Process {
+ public:
+  explicit SpoiltRates(Context& context) : nan_(context.executor, context.layout) {
+    nan_.upload(std::vector<float>(context.grid.columns(), NAN));
+  }
+  void join_rate_solve(InEitherPrecision<RateSolve> solve) override {
+    solve.as<float>().solver.set_bed_rise(nan_.data());
+  }
+
+ private:
+  Field<float> nan_;
+};
+
 TEST_P(Resume, KinematicsThatFailedAreWrittenAfterAll) {
   Relay relay(tank, {"initial={eta: 0.01*cos(pi*x/3)}"});
   relay.run(device(), 0);
   const std::vector<double> wanted = relay.variables().at("kinematics/pressure");
   ASSERT_EQ(wanted.size(), 1);
 
-  // A sound flow has sound kinematics, so they alone are given a bed that cannot be solved for.
-  Model spoilt = relay.setup;
-  spoilt.own_site().depth[40] = NAN;
-  Simulation simulation(relay.setup, device());
-  FlowOutputs failing(spoilt, simulation);
-  ResultWriter writer(relay.setup, relay.destination, "test");
-  EXPECT_THROW(failing.observe(writer), NumericalError);
+  // A sound flow has sound kinematics, so their solve alone is given a source that is not finite.
+  const auto spoil = [](Registry& registry) { registry.process<SpoiltRates>(); };
+  Simulation simulation(relay.setup, device(), {spoil});
+  Recorder failing(simulation);
+  failing.open(relay.destination, "test");
+  EXPECT_THROW(failing.record(), NumericalError);
   Checkpoints(relay.setup, Ranks::alone(), relay.destination, {})
-      .take(0, writer, [&](StateWriter& checkpoint) {
+      .take(0, failing.writer(), [&](StateWriter& checkpoint) {
         simulation.save(checkpoint);
         failing.save(checkpoint);
       });
-  writer.finish(Status::failed, "the kinematics failed");
+  failing.finish(Status::failed, "the kinematics failed");
   ASSERT_TRUE(relay.variables().at("kinematics/pressure").empty());
 
   relay.run(device(), 0);
@@ -224,8 +238,8 @@ TEST_P(Resume, TheSizeOfACheckpointIsForetold) {
   Relay relay(surf_case, {"time.end=3"});
   relay.run(device());
   const auto size = static_cast<double>(file_size(checkpoint_path(relay.destination)));
-  EXPECT_LE(size, checkpoint_size(relay.setup));
-  EXPECT_GT(size, 0.9 * checkpoint_size(relay.setup));
+  EXPECT_LE(size, disk_forecast(relay.setup).checkpoint);
+  EXPECT_GT(size, 0.9 * disk_forecast(relay.setup).checkpoint);
 }
 
 TEST_P(ResumeElsewhere, ACheckpointMovesFromCpuToGpuAndBack) {

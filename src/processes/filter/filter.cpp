@@ -13,7 +13,7 @@ namespace undula {
 namespace {
 
 /// The share of a sawtooth, the wave of two nodes, that a step removes: 3.2 in each of its periods, whatever the step. With
-/// half that, short waves on a steep crest grow over some 200 periods.
+/// half that, short waves on a steep crest grow over some 260 periods.
 double share_of_sawtooth(const Model& model, double spacing, double depth) {
   const double omega = angular_frequency(std::numbers::pi / spacing, depth, model.site->gravity);
   const double periods = model.numerics.time_step * omega / (2 * std::numbers::pi);

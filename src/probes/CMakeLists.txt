@@ -1,0 +1,1 @@
+undula_layer(probes PUBLIC undula_stepping)

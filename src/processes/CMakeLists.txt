@@ -1,0 +1,1 @@
+undula_layer(processes PUBLIC undula_stepping)
