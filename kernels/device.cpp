@@ -9,8 +9,8 @@
 #include <fstream>
 
 #include "base/errors.hpp"
-#include "kernels/cuda/loops.hpp"
 #include "base/memory_limit.hpp"
+#include "kernels/cuda/loops.hpp"
 
 namespace undula {
 namespace {

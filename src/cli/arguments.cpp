@@ -3,8 +3,8 @@
 #include <CLI/CLI.hpp>
 
 #include "base/errors.hpp"
-#include "store/result.hpp"
 #include "simulation/job.hpp"
+#include "store/result.hpp"
 
 namespace undula {
 namespace {

@@ -13,9 +13,9 @@
 #include "cli/bench_cases.hpp"
 #include "grid/split.hpp"
 #include "kernels/buffer.hpp"
-#include "store/remains.hpp"
 #include "simulation/run.hpp"
 #include "simulation/simulation.hpp"
+#include "store/remains.hpp"
 
 namespace undula {
 namespace {

@@ -15,9 +15,9 @@
 #include "cli/signals.hpp"
 #include "import/oceanwave3d.hpp"
 #include "input/schema.hpp"
+#include "simulation/job.hpp"
 #include "store/checkpoint_file.hpp"
 #include "store/remains.hpp"
-#include "simulation/job.hpp"
 
 namespace undula {
 namespace {

@@ -6,9 +6,9 @@
 #include <optional>
 
 #include "base/errors.hpp"
+#include "base/memory_limit.hpp"
 #include "cli/arguments.hpp"
 #include "cli/commands.hpp"
-#include "base/memory_limit.hpp"
 #include "kernels/ranks.hpp"
 
 namespace {

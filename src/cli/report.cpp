@@ -9,13 +9,13 @@
 #include <system_error>
 
 #include "base/errors.hpp"
+#include "base/format.hpp"
 #include "cli/coast_report.hpp"
 #include "formats/gis.hpp"
 #include "grid/split.hpp"
 #include "input/resolution.hpp"
-#include "store/checkpoint_file.hpp"
-#include "base/format.hpp"
 #include "simulation/forecast.hpp"
+#include "store/checkpoint_file.hpp"
 
 namespace undula {
 namespace {
@@ -185,7 +185,8 @@ std::string describe_checkpoints(const Model& setup) {
   const CheckpointPlan& plan = setup.output.checkpoints;
   if (!plan.enabled) return "none, so the run cannot be resumed";
   return fmt::format("up to {}, every {} of wall time{} and at the end",
-                     format_bytes(disk_forecast(setup).checkpoint), format_duration(plan.wall_seconds),
+                     format_bytes(disk_forecast(setup).checkpoint),
+                     format_duration(plan.wall_seconds),
                      plan.steps.count() > 0 ? ", every " + counted(plan.steps.every, "step") : "");
 }
 

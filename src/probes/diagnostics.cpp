@@ -34,11 +34,12 @@ class Integrals final : public Process {
   void measure(const Stage& state) override {
     const Region nodes{context_.layout};
     if (bed_.uplift != nullptr) {
-      const BedIntegrals<Real> of_bed{.bed = {bed_.uplift, bed_.rise, context_.psi<Real>(state.step)},
-                                      .phi = state.surface.phi,
-                                      .cell_x = cell_x_.data(),
-                                      .cell_y = cell_y_.data(),
-                                      .share = context_.wetness.share};
+      const BedIntegrals<Real> of_bed{
+          .bed = {bed_.uplift, bed_.rise, context_.psi<Real>(state.step)},
+          .phi = state.surface.phi,
+          .cell_x = cell_x_.data(),
+          .cell_y = cell_y_.data(),
+          .share = context_.wetness.share};
       context_.executor.for_each_node(nodes, of_bed, sums_.data()->of_bed.data());
     }
     const SurfaceIntegrals<Real> of_surface{.flow = context_.flow<Real>(),
@@ -71,7 +72,9 @@ class Integrals final : public Process {
     return true;
   }
 
-  void accept(const Stage& /*state*/) override { latest_.breaking = surf_.mixing_length != nullptr; }
+  void accept(const Stage& /*state*/) override {
+    latest_.breaking = surf_.mixing_length != nullptr;
+  }
 
   void save(StateWriter& writer, const Stage& /*state*/) const override {
     writer.write_number("state/iterations", latest_.iterations);

@@ -68,9 +68,10 @@ class Gauges final : public Process {
       const Point point{model.output.gauges[n].x, model.output.gauges[n].y};
       const Footing footing = footing_of(model.site->walls.get(), point);
       has_fits_ = has_fits_ || footing == Footing::fitted;
-      const std::optional<Probe> probe = footing == Footing::open  ? open_probe(context.grid, point)
-                                         : footing == Footing::dry ? dry_probe(context.grid, terms)
-                                                                   : fitted_probe(model, point, terms);
+      const std::optional<Probe> probe = footing == Footing::open ? open_probe(context.grid, point)
+                                         : footing == Footing::dry
+                                             ? dry_probe(context.grid, terms)
+                                             : fitted_probe(model, point, terms);
       if (!probe) continue;
       probes.push_back(*probe);
       own_.push_back(n);

@@ -39,7 +39,8 @@ std::vector<Position> positions_of(const std::vector<Gauge>& places) {
   return positions;
 }
 
-/// This solver's guesses are poorer than the stepper's, so a limit that suits those must not stop it.
+/// This solver's guesses are poorer than the stepper's, so a limit that suits those must not stop
+/// it.
 SolverOptions patient(SolverOptions options) {
   options.max_iterations = std::max(options.max_iterations, SolverOptions{}.max_iterations);
   return options;
@@ -175,7 +176,8 @@ class KinematicsIn final : public Kinematics {
     const Region nodes{layout_, max_reach};
     executor_.exchange<double>(nodes, {solver_.top()});
     executor_.exchange<double>(nodes, {state.surface.phi}, {rate_on_surface_.data()});
-    executor_.exchange<Real>(nodes, {context_.psi<Real>(state.step), grid_.nz - 1}, {rate_below_.data(), grid_.nz - 1});
+    executor_.exchange<Real>(nodes, {context_.psi<Real>(state.step), grid_.nz - 1},
+                             {rate_below_.data(), grid_.nz - 1});
   }
 
   /// With one level it reads at each site's own height, and otherwise on the grid's levels.

@@ -13,7 +13,8 @@
 
 namespace undula {
 
-/// All ranks read together, and only the first need give any room. Vectors are along the map's axes.
+/// All ranks read together, and only the first need give any room. Vectors are along the map's
+/// axes.
 class Kinematics : public Process {
  public:
   /// Makes one outside the registry's list, which has only `read_at`.

@@ -10,9 +10,9 @@
 
 #include "input/resumed_case.hpp"
 #include "kernels/ranks.hpp"
+#include "simulation/shared_checkpoint.hpp"
 #include "store/checkpoint_file.hpp"
 #include "store/result_writer.hpp"
-#include "simulation/shared_checkpoint.hpp"
 
 namespace undula {
 namespace {

@@ -6,10 +6,10 @@
 #include <functional>
 #include <optional>
 
-#include "store/destination.hpp"
-#include "store/result.hpp"
 #include "base/saved_state.hpp"
 #include "reading/read_case.hpp"
+#include "store/destination.hpp"
+#include "store/result.hpp"
 
 namespace undula {
 
@@ -24,10 +24,11 @@ class Checkpoints {
 
   /// Whether one is due by the case's schedule, or by the wall clock.
   [[nodiscard]] bool is_due(std::int64_t step) const;
-  /// Ties what `state` writes to the rows that the result, which only the first rank has, holds now. Does nothing if the case wants
-  /// no checkpoint, or the last is of this step. Throws CheckpointNotWritten, or any other
-  /// EnvironmentError if a device or a rank fails.
-  void take(std::int64_t step, ResultWriter* result, const std::function<void(StateWriter&)>& state);
+  /// Ties what `state` writes to the rows that the result, which only the first rank has, holds
+  /// now. Does nothing if the case wants no checkpoint, or the last is of this step. Throws
+  /// CheckpointNotWritten, or any other EnvironmentError if a device or a rank fails.
+  void take(std::int64_t step, ResultWriter* result,
+            const std::function<void(StateWriter&)>& state);
 
  private:
   using Clock = std::chrono::steady_clock;

@@ -82,11 +82,13 @@ std::string lower_the_waves(const Failure& failure) {
                      failure.model.sea.pressure ? "pressure, " : "");
 }
 
-/// The longest stable step in seconds for the shortest wave on the grid, when water of this speed carries it along.
+/// The longest stable step in seconds for the shortest wave on the grid, when water of this speed
+/// carries it along.
 double longest_step(const Failure& failure, double speed) {
   const double k = highest_wavenumber(failure.grid);
-  return std::sqrt(8.0) / (angular_frequency(k, std::ranges::max(failure.depth), failure.model.site->gravity) +
-                           (speed + failure.model.sea.current.length()) * k);
+  return std::sqrt(8.0) /
+         (angular_frequency(k, std::ranges::max(failure.depth), failure.model.site->gravity) +
+          (speed + failure.model.sea.current.length()) * k);
 }
 
 /// With breaking off, fast water is more likely a wave that overturns.
@@ -126,8 +128,9 @@ std::string blame_the_depth(const Failure& failure, const Peak& peak) {
 
 std::string blame_the_bed(const Failure& failure, const BedRoughness& rough) {
   const Grid& grid = failure.grid;
-  const double slope = steepest_safe_slope(failure.depth[grid.index(rough.i, rough.j)],
-                                           rough.along_x ? grid.x.spacing(rough.i) : grid.y.spacing(rough.j));
+  const double slope =
+      steepest_safe_slope(failure.depth[grid.index(rough.i, rough.j)],
+                          rough.along_x ? grid.x.spacing(rough.i) : grid.y.spacing(rough.j));
   return fmt::format(
       "the bed is too rough for the grid at {}, which can feed the waves with energy. Round the "
       "corner in bathymetry.depth or bathymetry.profile, ease the slope to {:.2g} or less, or give "
@@ -141,7 +144,8 @@ BedRoughness roughness_of(const Failure& failure, const NodeFilter& counts) {
   });
 }
 
-/// The roughness within the reach of the stencils, or of the flow that a corner disturbs: about two depths.
+/// The roughness within the reach of the stencils, or of the flow that a corner disturbs: about two
+/// depths.
 BedRoughness roughness_near(const Failure& failure, const Peak& peak) {
   const Grid& grid = failure.grid;
   const double depth = failure.depth[grid.index(peak.i, peak.j)];

@@ -6,14 +6,14 @@
 #include <utility>
 
 #include "base/errors.hpp"
+#include "base/memory_limit.hpp"
 #include "formats/text_file.hpp"
 #include "input/named_files.hpp"
 #include "kernels/gpu_presence.hpp"
-#include "base/memory_limit.hpp"
+#include "simulation/simulation.hpp"
 #include "store/checkpoint_file.hpp"
 #include "store/hdf5_mutex.hpp"
 #include "store/remains.hpp"
-#include "simulation/simulation.hpp"
 
 namespace undula {
 namespace {
@@ -180,7 +180,7 @@ RunSummary Job::run(const ProgressCallback& progress) const {
   };
   if (!has_checkpoint()) request_.ranks->on_first([&] { keep_remains(destination_); });
   try {
-    return (has_checkpoint() ? resume_case : run_case)(setup_, device_, destination_, report);
+    return (has_checkpoint() ? resume_case : run_case)(setup_, device_, destination_, report, {});
   } catch (const NumericalError& failure) {
     throw NumericalError(with_way_on(failure.what(), Stop::breakdown));
   } catch (const EnvironmentError& error) {

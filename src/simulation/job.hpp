@@ -34,7 +34,8 @@ struct JobRequest {
   Ranks* ranks = &Ranks::alone();
 };
 
-/// Opens the device named auto, cpu or cuda, on all ranks together. Throws InputError or EnvironmentError.
+/// Opens the device named auto, cpu or cuda, on all ranks together. Throws InputError or
+/// EnvironmentError.
 Device choose_device(const std::string& name, int threads, Ranks& ranks = Ranks::alone());
 
 /// The warning for a `device` that `choose_device` gave for "auto", if it is the CPU only because

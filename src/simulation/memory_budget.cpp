@@ -5,11 +5,11 @@
 #include <algorithm>
 
 #include "base/errors.hpp"
-#include "base/memory_limit.hpp"
 #include "base/format.hpp"
-#include "store/result_writer.hpp"
+#include "base/memory_limit.hpp"
 #include "simulation/features.hpp"
 #include "simulation/result_layout.hpp"
+#include "store/result_writer.hpp"
 
 namespace undula {
 namespace {

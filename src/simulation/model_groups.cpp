@@ -19,7 +19,8 @@ Group outline_group(const char* name, const Grid& grid, const std::vector<Outlin
     counts.push_back(static_cast<double>(outline.size()));
   }
   Group group{name, place_variables(grid, "corner", corners)};
-  group.constants.push_back(list_of({"corners", long_name, "1"}, dimension, counts, Storage::int32));
+  group.constants.push_back(
+      list_of({"corners", long_name, "1"}, dimension, counts, Storage::int32));
   return group;
 }
 

@@ -32,7 +32,8 @@ void record_failure(const NumericalError& failure, const Ranks& ranks,
   }
 }
 
-/// If the flow at t = 0 cannot be solved for, the result holds that surface and is marked as failed.
+/// If the flow at t = 0 cannot be solved for, the result holds that surface and is marked as
+/// failed.
 void begin(Simulation& simulation, const Device& device, const Destination& destination) {
   try {
     simulation.begin();
@@ -85,7 +86,8 @@ class Run {
     summary.status = status;
     summary.first_step = resumed_step_.value_or(0);
     summary.wall_seconds = std::chrono::duration<double>(Clock::now() - started).count();
-    if (recorder_.writer() != nullptr) summary.highest_elevation = recorder_.writer()->highest_elevation();
+    if (recorder_.writer() != nullptr)
+      summary.highest_elevation = recorder_.writer()->highest_elevation();
     return summary;
   }
 

@@ -9,9 +9,9 @@
 
 #include "kernels/device.hpp"
 #include "model/model.hpp"
-#include "store/result.hpp"
 #include "simulation/features.hpp"
 #include "store/destination.hpp"
+#include "store/result.hpp"
 
 namespace undula {
 

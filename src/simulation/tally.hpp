@@ -2,9 +2,9 @@
 #pragma once
 
 #include "base/saved_state.hpp"
+#include "probes/diagnostics.hpp"
 #include "simulation/iteration_watch.hpp"
 #include "simulation/run.hpp"
-#include "probes/diagnostics.hpp"
 
 namespace undula {
 

@@ -30,7 +30,8 @@ struct Context {
 
   // Terms of the free-surface conditions, which a process points to its fields when it is made.
   Forcing forcing;
-  /// Further rates of eta and phi, in strips across x and across y. They are null if there are none.
+  /// Further rates of eta and phi, in strips across x and across y. They are null if there are
+  /// none.
   std::array<SurfaceFields, 2> strip_rates{};
   Region between_strips{layout};
 

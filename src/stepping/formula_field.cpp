@@ -21,9 +21,13 @@ FormulaField::FormulaField(Context& context, const Formula& formula)
     : context_(context),
       code_(context.executor, formula.code),
       of_column_(tables_along(context.executor, context.grid.x,
-                              [&](double x) { return context.grid.frame.to_map({x, 0}); })),
+                              [&](double x) {
+                                return context.grid.frame.to_map({x, 0});
+                              })),
       of_row_(tables_along(context.executor, context.grid.y,
-                           [&](double y) { return context.grid.frame.vector_to_map({0, y}); })),
+                           [&](double y) {
+                             return context.grid.frame.vector_to_map({0, y});
+                           })),
       kernel_{.code = code_.data(),
               .length = static_cast<int>(code_.size()),
               .of_column = {of_column_[0].data(), of_column_[1].data()},

@@ -23,7 +23,8 @@ std::vector<double> own_values(const Grid& grid, const std::vector<double>& all)
 
 }  // namespace
 
-void set_initial_surface(Executor& executor, const Model& model, Field<double>& eta_field, Field<double>& phi_field) {
+void set_initial_surface(Executor& executor, const Model& model, Field<double>& eta_field,
+                         Field<double>& phi_field) {
   std::vector<double> eta = own_values(model.site->grid, model.sea.initial_eta);
   std::vector<double> phi = own_values(model.site->grid, model.sea.initial_phi);
   const IrregularWaves waves{model.sea.seas, model.sea.plane_waves};

@@ -57,10 +57,10 @@ struct RateSolve {
 
 /// The stepper calls each hook on every process, in the order in which they were registered.
 ///
-/// On a GPU a step is recorded once and then replayed, so the hooks marked "recorded" are not called
-/// for every step. They must launch the same kernels whenever the step's number is the same modulo
-/// two, must not wait for the device, and must take the time from `Context::steps_done`. A step
-/// that fails is taken again from the same state, so only `accept` may change what lasts.
+/// On a GPU a step is recorded once and then replayed, so the hooks marked "recorded" are not
+/// called for every step. They must launch the same kernels whenever the step's number is the same
+/// modulo two, must not wait for the device, and must take the time from `Context::steps_done`. A
+/// step that fails is taken again from the same state, so only `accept` may change what lasts.
 class Process {
  public:
   Process() = default;

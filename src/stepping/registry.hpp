@@ -1,7 +1,7 @@
 // The fields, processes and outputs of a model, as its features declare them.
 //
-// Declaring allocates nothing of the grid's size, so memory and disk can be foretold from a registry
-// alone. A stepper then brings it to life.
+// Declaring allocates nothing of the grid's size, so memory and disk can be foretold from a
+// registry alone. A stepper then brings it to life.
 #pragma once
 
 #include <deque>

@@ -8,7 +8,8 @@
 namespace undula {
 namespace {
 
-/// The longest time in seconds between samples. Interpolation then loses 0.5% of the fastest component, and under 1e-4 of a typical one.
+/// The longest time in seconds between samples. Interpolation then loses 0.5% of the fastest
+/// component, and under 1e-4 of a typical one.
 double longest_interval(const IrregularWaves& waves) {
   double interval = std::numeric_limits<double>::infinity();
   for (const Sea& sea : waves.seas) {

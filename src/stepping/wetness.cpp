@@ -23,9 +23,8 @@ Openings fill_wetness(Executor& executor, const Site& site, Field<double>& plane
   for (int plane = 0; plane < wetness_planes; ++plane) {
     for (int j = cells.j0; j < cells.j1; ++j) {
       for (int i = cells.i0; i < cells.i1; ++i) {
-        values[layout.offset(i, j) - first] = plane == 0
-                                                  ? site.walls->share(i, j)
-                                                  : site.walls->opening(i, j, plane - 1);
+        values[layout.offset(i, j) - first] =
+            plane == 0 ? site.walls->share(i, j) : site.walls->opening(i, j, plane - 1);
       }
     }
     executor.queue().copy(planes.data(plane) + first, values.data(),

@@ -12,9 +12,9 @@
 #include <system_error>
 
 #include "base/memory_limit.hpp"
-#include "store/result.hpp"
 #include "store/hdf5.hpp"
 #include "store/hdf5_mutex.hpp"
+#include "store/result.hpp"
 #include "store/system_file.hpp"
 
 namespace undula {

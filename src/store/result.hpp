@@ -46,7 +46,8 @@ struct StoredRun {
   std::string case_yaml;
   Status status = Status::running;
   std::string run_id;  ///< Empty if the file has none.
-  /// The time in seconds of the latest row. After a full disk the groups may end at different times.
+  /// The time in seconds of the latest row. After a full disk the groups may end at different
+  /// times.
   std::optional<double> time_reached;
 };
 

@@ -156,8 +156,8 @@ void ResultWriter::finish(Status status, const std::string& failure) {
 
 void ResultWriter::add_pool(const Group& group) {
   if (group.series.empty()) return;
-  const std::size_t rows = std::max<std::size_t>(
-      gathered_chunk_bytes / sizeof(double) / group.series.front().size(), 1);
+  const std::size_t rows =
+      std::max<std::size_t>(gathered_chunk_bytes / sizeof(double) / group.series.front().size(), 1);
   Pool& pool = pools_.emplace(group.name, Pool{group}).first->second;
   pool.blocks.resize(group.buffers);
   for (Block& block : pool.blocks) {

@@ -3,9 +3,9 @@
 
 #include <cstdlib>
 
+#include "base/format.hpp"
 #include "simulation/forecast.hpp"
 #include "store/chunks.hpp"
-#include "base/format.hpp"
 #include "tests/output/reader.hpp"
 #include "tests/output/sample.hpp"
 #include "tests/output/scratch.hpp"

@@ -1,13 +1,13 @@
 // A run that is stopped and resumed gives what it would have given anyway.
 #include <tuple>
 
-#include "store/checkpoint_file.hpp"
-#include "store/result_writer.hpp"
 #include "simulation/checkpoints.hpp"
 #include "simulation/forecast.hpp"
 #include "simulation/recorder.hpp"
 #include "simulation/run.hpp"
 #include "stepping/registry.hpp"
+#include "store/checkpoint_file.hpp"
+#include "store/result_writer.hpp"
 #include "tests/output/scratch.hpp"
 #include "tests/physics/basin.hpp"
 #include "tests/support/whole_results.hpp"
@@ -31,7 +31,7 @@ class Relay {
     const EarlierRun earlier = find_earlier_run(destination);
     setup = parse_case(yaml_, "test.yaml", {.overrides = overrides, .resumed = earlier.run});
     return (earlier.has_checkpoint ? resume_case : run_case)(
-        setup, device, destination, [&](const Progress& now) { return now.step != last_step; });
+        setup, device, destination, [&](const Progress& now) { return now.step != last_step; }, {});
   }
 
   std::string failure(const Device& device) {

@@ -55,7 +55,9 @@ Ranks& ranks() {
 
 const auto* const ranks_end_together = [] {
   struct End : ::testing::Environment {
-    void TearDown() override { ranks().end({}, [](const Fault&) {}); }
+    void TearDown() override {
+      ranks().end({}, [](const Fault&) {});
+    }
   };
   return ::testing::AddGlobalTestEnvironment(new End);
 }();

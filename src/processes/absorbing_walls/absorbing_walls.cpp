@@ -35,7 +35,8 @@ struct Passage {
       : kh(waves != nullptr ? depth * wavenumber_of(waves->wave.omega, depth, gravity) : 1e-6),
         at_surface(std::sqrt(gravity / depth * kh / std::tanh(kh))) {}
 
-  /// The share of it at a height sigma above the bed: cosh(kh sigma) / cosh(kh), in a form that cannot overflow.
+  /// The share of it at a height sigma above the bed: cosh(kh sigma) / cosh(kh), in a form that
+  /// cannot overflow.
   [[nodiscard]] double profile(double sigma) const {
     return (std::exp(kh * (sigma - 1)) + std::exp(-kh * (sigma + 1))) / (1 + std::exp(-2 * kh));
   }
@@ -51,7 +52,8 @@ double gain_of(const Model& model, const AbsorbingNode& node, const Passage& pas
   return std::min(node.admittance * passage.at_surface, fastest / drained);
 }
 
-/// Extrapolates to the wall. The node's own value would reflect up to half the phase between it and the wall.
+/// Extrapolates to the wall. The node's own value would reflect up to half the phase between it and
+/// the wall.
 Stencil<1> value_at_wall(const Walls& walls, const AbsorbingNode& node) {
   Stencil<1> stencil{node.id};
   stencil.add(node.id, 1);

@@ -9,7 +9,8 @@
 namespace undula {
 namespace {
 
-/// The most passes of mixing in a step. Only a surface that has blown up asks for more, and its solve is about to fail.
+/// The most passes of mixing in a step. Only a surface that has blown up asks for more, and its
+/// solve is about to fail.
 constexpr double most_passes = 2000;
 
 constexpr const char* saved_length = "state/mixing_length";

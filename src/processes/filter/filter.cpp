@@ -12,8 +12,8 @@
 namespace undula {
 namespace {
 
-/// The share of a sawtooth, the wave of two nodes, that a step removes: 3.2 in each of its periods, whatever the step. With
-/// half that, short waves on a steep crest grow over some 260 periods.
+/// The share of a sawtooth, the wave of two nodes, that a step removes: 3.2 in each of its periods,
+/// whatever the step. With half that, short waves on a steep crest grow over some 260 periods.
 double share_of_sawtooth(const Model& model, double spacing, double depth) {
   const double omega = angular_frequency(std::numbers::pi / spacing, depth, model.site->gravity);
   const double periods = model.numerics.time_step * omega / (2 * std::numbers::pi);
@@ -23,8 +23,9 @@ double share_of_sawtooth(const Model& model, double spacing, double depth) {
 /// The shares of the two axes add up, and may not exceed the whole.
 double share_along(const Model& model, const Axis& axis) {
   if (axis.n == 1) return 0;
-  return std::min(model.site->grid.is_flume() ? 1 : 0.5,
-                  share_of_sawtooth(model, axis.even_spacing(), std::ranges::max(model.site->depth)));
+  return std::min(
+      model.site->grid.is_flume() ? 1 : 0.5,
+      share_of_sawtooth(model, axis.even_spacing(), std::ranges::max(model.site->depth)));
 }
 
 class SurfaceFilter final : public Process {

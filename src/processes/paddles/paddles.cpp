@@ -16,7 +16,8 @@ class MeasuredMotion final : public PlaneWave {
  public:
   MeasuredMotion(Paddle paddle, double time_step)
       : paddle_(std::move(paddle)), time_step_(time_step) {
-    highest_omega = std::numeric_limits<double>::infinity();  // Every stage then gets its own sample.
+    highest_omega =
+        std::numeric_limits<double>::infinity();  // Every stage then gets its own sample.
   }
 
   [[nodiscard]] std::vector<SurfaceValue> sample(EvenPoints times,
@@ -28,8 +29,9 @@ class MeasuredMotion final : public PlaneWave {
   }
 
  private:
-  /// The velocity in m/s, averaged over a step so that ripples in the measurements which the steps cannot follow do not
-  /// pass for slow motion. The mean over two steps takes out the error of second order.
+  /// The velocity in m/s, averaged over a step so that ripples in the measurements which the steps
+  /// cannot follow do not pass for slow motion. The mean over two steps takes out the error of
+  /// second order.
   [[nodiscard]] double velocity(double t) const {
     const auto& position = paddle_.measured_position;
     if (!position) return paddle_.measured_velocity(t);  // A formula has no ripples.
@@ -129,7 +131,8 @@ class PaddleFlow final : public Process {
     add.velocity = velocity;
     add.inverse_d = solver.geometry().inverse_d;
     add.level = solver.multigrid().level(0);
-    return [this, add] { context_.executor.for_each_index(static_cast<int>(sources_.size()), add); };
+    return
+        [this, add] { context_.executor.for_each_index(static_cast<int>(sources_.size()), add); };
   }
 
   Context& context_;

@@ -6,7 +6,8 @@
 namespace undula {
 namespace {
 
-/// Counts the harmonics, less those that are too small to matter in a zone, whose own error is about 1e-3.
+/// Counts the harmonics, less those that are too small to matter in a zone, whose own error is
+/// about 1e-3.
 int harmonics_needed(const SteadyWave& wave) {
   auto count = static_cast<int>(wave.eta_harmonics.size());
   while (count > 1 && std::abs(wave.eta_harmonics[count - 1]) < 1e-8 * wave.height) --count;
