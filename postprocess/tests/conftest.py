@@ -2,6 +2,7 @@ from collections import namedtuple
 
 import pytest
 
+from undula._post import style
 from undula._post.cli import main
 
 Outcome = namedtuple("Outcome", ["status", "out", "err"])
@@ -11,6 +12,7 @@ Outcome = namedtuple("Outcome", ["status", "out", "err"])
 def post(capsys, tmp_path, monkeypatch):
     """Runs `undula-post` in this process, in an empty folder."""
     monkeypatch.chdir(tmp_path)
+    monkeypatch.setitem(style._SETTINGS, "savefig.dpi", 72)  # Finer pictures only take longer.
 
     def run(*arguments):
         try:

@@ -4,7 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 import xarray as xr
-import yaml
+
+from synthetic import stored_case
 
 GRAVITY, STEP = 9.81, 0.05
 SIGMA = np.sin(np.linspace(0, np.pi / 2, 9))
@@ -43,7 +44,7 @@ def write_flow(path, waves, x, y=(0,), *, steps=(0, 2, 4), case=None, **more):
     uplift = more.get("uplift", lambda t, x, y: 0)(t, *along) + 0 * eta
     z = sigma * (depth - uplift + eta) - depth + uplift
     flow = {name: waves(name, t, *along, z) for name in ("phi", "u", "v", "w")}
-    case = {"time": {"step": STEP, "end": float(time[-1])}, "grid": {"order": 6}} | (case or {})
+    case = {"time": {"step": STEP, "end": float(time[-1])}} | (case or {})
     turn = np.exp(1j * np.radians(case.get("domain", {}).get("rotation", 0)))
     velocity = (flow["u"] + 1j * flow["v"]) * turn + complex(*case.get("current", [0]))
     flow |= {"u": velocity.real, "v": velocity.imag, "pressure": -1025 * GRAVITY * z}
@@ -54,7 +55,7 @@ def write_flow(path, waves, x, y=(0,), *, steps=(0, 2, 4), case=None, **more):
         {"time": time, "x": x + east, "y": y + north},
     ).assign(depth=(("y", "x"), depth, {"units": "m"}))
     header = {"format_version": 1, "undula_version": "0", "device": "cpu", "title": "Test"}
-    header |= {"status": more.get("status", "complete"), "case": yaml.safe_dump(case)}
+    header |= {"status": more.get("status", "complete"), "case": stored_case(case, y.size == 1)}
     surface = plan.assign(phi=(("time", "y", "x"), flow["phi"][:, -1])).assign_attrs(header)
     surface.to_netcdf(path, engine="h5netcdf")
     volume = plan.assign({name: (("time", "sigma", "y", "x"), f) for name, f in flow.items()})

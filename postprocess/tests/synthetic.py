@@ -23,6 +23,21 @@ def elevation(t, x, y):
     return np.minimum(t / 4, 1) * waves
 
 
+def stored_case(keys, flume=False):
+    """The case as a result would hold it: with these keys, and defaults for the others."""
+    sides = dict.fromkeys(["west", "east", "south", "north"][: 2 if flume else 4], "wall")
+    case = {"gravity": 9.81, "density": 1025, "domain": {}, "bathymetry": {}, "output": {}} | keys
+    case["grid"] = {"nz": 9, "order": 6} | case.get("grid", {})
+    case["time"] = {"end": 30, "step": 0.025} | case.get("time", {})
+    case["boundaries"] = {
+        side: {"type": own} if isinstance(own, str) else own
+        for side, own in (sides | case.get("boundaries", {})).items()
+    }
+    train = {"type": "linear", "direction": 0, "depth": DEPTH, "ramp": 3 * PERIOD}
+    case["waves"] = [train | own for own in case.get("waves", [])]
+    return yaml.safe_dump(case)
+
+
 def write_result(
     path,
     *,
@@ -40,11 +55,12 @@ def write_result(
     x, y = np.linspace(0, 20, 41), np.zeros(1) if flume else np.linspace(0, 4, 5)
     eta = surface(time[:, None, None], x, y[:, None]) + np.zeros((time.size, y.size, x.size))
     depth = DEPTH - 0.2 * np.exp(-((x - 12) ** 2 + (y[:, None] - 3) ** 2) / 9)
-    case = {"gravity": 9.81, "waves": waves, "boundaries": boundaries} | (keys or {})
+    case = {"waves": waves, "boundaries": boundaries} | (keys or {})
     bed = {}
     if uplift:
         case["bathymetry"] = {"uplift": "a formula"}
-        bed["uplift"] = (("time", "y", "x"), uplift(time[:, None, None], x, y[:, None]) + 0 * eta)
+        lift = uplift(time[:, None, None], x, y[:, None]) + 0 * eta
+        bed["uplift"] = (("time", "y", "x"), lift, {"units": "m"})
     header = {"format_version": 1, "status": "complete", "title": "Test", "device": "cpu"}
     xr.Dataset(
         {
@@ -53,7 +69,7 @@ def write_result(
             **bed,
         },
         coords={"time": ("time", time, SECONDS), "x": x, "y": y},
-        attrs=header | {"undula_version": "0.1.0", "case": yaml.safe_dump(case)} | attrs,
+        attrs=header | {"undula_version": "0.1.0", "case": stored_case(case, flume)} | attrs,
     ).to_netcdf(path, engine="h5netcdf")
     steps = np.arange(round(time[-1] / 0.025) + 1) * 0.025
     groups = {"diagnostics": _diagnostics(steps)}

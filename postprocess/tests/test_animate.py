@@ -10,7 +10,7 @@ from synthetic import write_result
 
 def frames(path):
     with Image.open(path) as image:
-        return [np.asarray(frame.convert("RGB"), int) for frame in ImageSequence.Iterator(image)]
+        return [np.asarray(frame.convert("RGB"), "i2") for frame in ImageSequence.Iterator(image)]
 
 
 @pytest.mark.parametrize("flume", [False, True])

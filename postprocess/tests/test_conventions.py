@@ -3,11 +3,13 @@
 import re
 import shutil
 import subprocess
+from functools import cache
 
 import netCDF4
 import numpy as np
 import pyproj
 import pytest
+from compliance_checker.cf import util
 from compliance_checker.cf.cf_1_8 import CF1_8Check
 from compliance_checker.suite import CheckSuite
 from numpy.testing import assert_allclose, assert_array_equal
@@ -33,6 +35,14 @@ RESULTS = {
     "utm": lambda folder: on_the_map(folder, 0),
     "turned": lambda folder: on_the_map(folder, 0.6),
 }
+
+
+@pytest.fixture(autouse=True, scope="module")
+def _one_table_of_standard_names():
+    """The checker would parse that large table anew for each group."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(util, "StandardNameTable", cache(util.StandardNameTable))
+        yield
 
 
 def alone(group, path):

@@ -120,5 +120,5 @@ def test_a_script_finds_no_pressure_on_the_surface(post, tmp_path):
     data = read_kinematics(FIRST)
     rate, rise = (np.gradient(values, 0.01, axis=0) for values in (data.phi, data.z))
     pressure = data.w * rise - rate - (data.u**2 + data.w**2) / 2 - G * data.z
-    # Of the potential's part in time, which is 0.125.
+    # The bound is 2% of the potential's part in time, which is 0.125.
     assert abs(pressure[1:-1, ..., -1]).max() < 0.02 * 0.125

@@ -40,7 +40,7 @@ def survey(x="x", y="y"):
 
 
 def survey_in(crs, names=("x", "y"), reach=500):
-    """The same bed on a lattice in another system."""
+    """The bed of `slope` on a lattice in another system."""
     change = pyproj.Transformer.from_crs(UTM, crs, always_xy=True)
     x, y = change.transform([EAST - reach, EAST + reach], [NORTH - reach, NORTH + reach])
     x, y = xr.broadcast(axis(names[0], *x, 31), axis(names[1], *y, 37))

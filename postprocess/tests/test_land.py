@@ -11,8 +11,7 @@ from matplotlib.colors import to_rgb
 from numpy.testing import assert_allclose, assert_array_equal
 
 import undula
-from undula._post.maps import ColourScale, Map, Plan
-from undula._post.outlines import LAND, STRUCTURE
+from undula._post.maps import LAND, STRUCTURE, ColourScale, Map, Plan
 from undula._post.plot import KINDS
 from undula._post.run import Run
 
@@ -63,7 +62,7 @@ def harbour(tmp_path_factory):
 
 def colours_at(path, places, mirror=None):
     run = Run(path)
-    view = Map(Plan(run, mirror), ColourScale("", "Reds", -1e3, 1))
+    view = Map(Plan(run, mirror), ColourScale("", "Reds", -1e3, 1), "")
     view.show(run.eta[0])
     view.page.canvas.draw()
     pixels = np.asarray(view.page.canvas.buffer_rgba())[::-1, :, :3] / 255

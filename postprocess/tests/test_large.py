@@ -9,9 +9,8 @@ import h5netcdf
 import h5py
 import numpy as np
 import pytest
-import yaml
 
-from synthetic import WAVES, ZONES, elevation, write_result
+from synthetic import WAVES, ZONES, elevation, stored_case, write_result
 from undula import _series, _store
 from undula._post.report import pictures
 
@@ -57,7 +56,7 @@ def write_sparse(path, count, written):
     case = {"waves": WAVES, "boundaries": ZONES, "domain": {"rotation": 1}}
     with h5netcdf.File(path, "w") as file:
         file.attrs.update(format_version=1, status="complete", undula_version="0", device="cpu")
-        file.attrs["case"] = yaml.safe_dump(case)
+        file.attrs["case"] = stored_case(case)
         group(file, "", {"y": 21, "x": 41}, plan, {"eta": ("y", "x")})
         group(file, "gauges", {"gauge": 40}, sites("gauge"), {"eta": ("gauge",)})
         points = sites("point") | {"z": (("point",), -np.ones(40))}

@@ -12,7 +12,7 @@ from test_target import FLUME
 from undula._errors import UnsuitableError
 from undula._post.plot import KINDS
 from undula._post.request import Options, Request
-from undula._post.run import MAPS, Run
+from undula._post.run import Run
 
 GAUGES = "--set=output.gauges.points=[70, 75, 83]"
 LONG = ("--set=time.end=250", "--set=output.surface.every=0.6", "--set=output.statistics={}")
@@ -21,9 +21,9 @@ LONG = ("--set=time.end=250", "--set=output.surface.every=0.6", "--set=output.st
 def pages(path, options):
     with closing(Run(path)) as run:
         for name, kind in KINDS.items():
-            for choice in MAPS if name == "statistics" and not run.is_flume else [None]:
+            for choice in run.maps if name == "statistics" and not run.is_flume else [None]:
                 with suppress(UnsuitableError):
-                    yield name, kind.draw(Request(run, Options(map=choice, **options)))
+                    yield name, kind.make(Request(run, Options(map=choice, **options)))
 
 
 def turns_of_lightness(colours):

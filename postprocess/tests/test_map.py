@@ -9,8 +9,9 @@ import xarray as xr
 from numpy.testing import assert_allclose
 from PIL import Image
 
+from synthetic import stored_case
 from test_end_to_end import PROGRAM, pytestmark, simulate  # noqa: F401
-from undula._post.case import parse_case
+from undula._post.case import Case
 from undula._post.run import Run
 
 BASIN = """
@@ -56,7 +57,7 @@ def test_a_turned_grid_gives_the_same_flow_in_the_maps_axes(tmp_path):
         assert_allclose([corner.easting - EAST, corner.northing - NORTH], [52, 64], atol=1e-8)
     a, b = Run(plain), Run(turned)
     assert_allclose([b.gauges.x[0], b.gauges.y[0]], [30, 10], atol=1e-8)
-    assert_allclose(b.along_grid(b.group("columns", "")).u, a.group("columns", "").u, atol=1e-6)
+    assert_allclose(b.along_grid(b.group("columns")).u, a.group("columns").u, atol=1e-6)
     assert b.case.trains[0].direction == pytest.approx(0, abs=1e-9)
     a.close()
     b.close()
@@ -113,5 +114,5 @@ def test_a_flume_is_drawn_too_and_a_bad_case_is_refused(post, tmp_path):
 def test_waves_come_from_a_direction_that_counts_from_true_north(width, direction):
     """With true north 3° anticlockwise from the map's y, a true west wind blows 3° left of +x."""
     domain = {"x": [0, 9], "north": -3, "rotation": 20, **width}
-    case = parse_case(str({"domain": domain, "waves": {"period": 2, "from": 250}}))
+    case = Case(stored_case({"domain": domain, "waves": [{"period": 2, "from": 250}]}))
     assert case.trains[0].direction == direction

@@ -5,8 +5,7 @@ import pytest
 
 from solver import needs_solver
 from synthetic import write_result
-from undula._post.measured_table import Layout
-from undula._post.measurements import read_measurements
+from undula._post.measurements import Layout, read_measurements
 
 pytestmark = needs_solver
 

@@ -39,7 +39,7 @@ def files(*lines):
 
 
 def errors(data, waves, levels=slice(1, None), x=0, y=0):
-    """Of each record, as a share of the amplitude of its kind. The wavenumbers are near 1."""
+    """Each record's error, as a share of its kind's amplitude. The wavenumbers are near 1."""
     found = {}
     for name in RECORDS[16].split():
         miss = getattr(data, name) - waves(name, data.t, data.x + x, data.y + y, data.z)

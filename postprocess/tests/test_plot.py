@@ -10,7 +10,7 @@ from PIL import Image
 
 from solver import needs_solver
 from synthetic import WAVES, elevation, first_amplitude, write_result
-from undula._post.plot import KINDS
+from undula._post.plot import kinds_for
 from undula._post.request import Options, Request
 from undula._post.run import Run
 from undula._post.style import house_style
@@ -19,9 +19,13 @@ ALL = {"surface", "profile", "heights", "harmonics", "gauges", "spectra", "diagn
 TWO_WAYS = {"west": "periodic", "east": "periodic", "south": "periodic", "north": "periodic"}
 
 
-def panels(path, kind, **options):
+def page_of(path, kind, **options):
     with closing(Run(Path(path))) as run, house_style():
-        return KINDS[kind].draw(Request(run, Options(**options))).panels
+        return kinds_for(run)[kind].make(Request(run, Options(**options)))
+
+
+def panels(path, kind, **options):
+    return page_of(path, kind, **options).panels
 
 
 def blown_up(t, x, y):

@@ -19,7 +19,7 @@ pytestmark = needs_solver
 
 GRAVITY = 9.81
 X, Y = np.linspace(0, 8, 33), np.linspace(0, 4, 17)
-# That of `basin`, and exact in binary.
+# The depth of `basin`, which is exact in binary.
 DEPTH = xr.DataArray(1 + X / 32 + Y[:, None] / 8, coords={"y": Y, "x": X})
 PILE = [{"circle": {"center": [5, 2], "radius": 0.7}}]
 

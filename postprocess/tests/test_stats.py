@@ -3,7 +3,7 @@ import json
 import numpy as np
 import pytest
 
-from synthetic import GAUGES, LENGTH, WAVES, ZONES, write_result
+from synthetic import GAUGES, LENGTH, WAVES, write_result
 
 
 def stats(post, *arguments):
@@ -38,8 +38,7 @@ def test_default_window_is_whole_periods_after_the_start_up(post):
 
 
 def test_the_start_of_the_statistics_ends_the_start_up(post):
-    case = {"waves": WAVES, "boundaries": ZONES, "output": {"statistics": {"start": 8}}}
-    write_result("a.h5", case=json.dumps(case))
+    write_result("a.h5", keys={"output": {"statistics": {"start": 8}}})
     assert stats(post)["window"]["start"] == pytest.approx(8)
 
 

@@ -6,12 +6,11 @@ import xarray as xr
 
 from solver import needs_solver
 from undula._errors import InputError
-from undula._post.measured_table import Layout
-from undula._post.validation import laboratory, measures, theory
+from undula._post.measurements import Layout, read_records
+from undula._post.validation import comparisons, measures
 from undula._post.validation.catalogue import EXPERIMENTS
 from undula._post.validation.experiment import Score
 from undula._post.validation.page import Outcome, format_page
-from undula._post.validation.readers import read_records
 from undula._post.validation.runs import load_case
 
 pytestmark = needs_solver
@@ -22,9 +21,8 @@ def compare(monkeypatch, tmp_path):
     """An experiment's figures, for snapshots or gauge series in place of a result."""
 
     def figures(name, result):
-        for module in (laboratory, theory):
-            monkeypatch.setattr(module, "snapshots", lambda given: given)
-            monkeypatch.setattr(module, "gauge_series", lambda given: given)
+        monkeypatch.setattr(comparisons, "snapshots", lambda given: given)
+        monkeypatch.setattr(comparisons, "gauge_series", lambda given: given)
         comparison = EXPERIMENTS[name].compare(
             result, load_case(name, tmp_path), tmp_path, Layout()
         )

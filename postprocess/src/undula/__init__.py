@@ -2,7 +2,6 @@
 
 from importlib.metadata import version as _version
 
-from undula._crossings import crest_exceedance, zero_crossing
 from undula._errors import (
     IncompleteResultWarning,
     InputError,
@@ -12,7 +11,7 @@ from undula._errors import (
     SimulationWarning,
 )
 from undula._harmonics import harmonics
-from undula._heights import wave_heights
+from undula._heights import crest_exceedance, wave_heights, zero_crossing
 from undula._reflection import reflection
 from undula._result import open
 from undula._run import run

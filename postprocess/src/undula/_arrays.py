@@ -7,15 +7,15 @@ from typing import Any
 import numpy as np
 import xarray as xr
 
-from undula._coordinates import identify
 from undula._errors import InputError
-from undula._interpolation import Axis, Floats, Indices, interpolate
-from undula._places import Nodes, locate
+from undula._interpolation import Axis, interpolate
+from undula._places import Nodes, identify, locate
+from undula._series import Floats, Indices
 from undula._values import as_floats, require_upward
 
 
 def on_nodes(name: str, values: Any, nodes: Nodes) -> Floats:
-    """With the shape (y, x). A number, or a DataArray that lacks an axis, is repeated."""
+    """A field with the grid's shape (y, x). A number, or a lacking axis, is repeated."""
     if not isinstance(values, xr.DataArray):
         array = _by_shape(name, as_floats(name, values), nodes)
     elif name.endswith("depth"):
@@ -54,7 +54,7 @@ def _read(name: str, array: xr.DataArray, nodes: Nodes, units: str) -> tuple[Flo
 
 
 def _surface(name: str, array: xr.DataArray, nodes: Nodes) -> Floats:
-    """By cubics, since straight lines would cut the crests; but those reach nearer to a gap."""
+    """A surface by cubics, which keep its crests, and by straight lines next to a gap."""
     require_upward(name, array)
     values, axes = _read(name, array, nodes, "m2 s-1" if name.endswith("phi") else "m")
     cubic = interpolate(values, axes, degree=3)
@@ -62,7 +62,7 @@ def _surface(name: str, array: xr.DataArray, nodes: Nodes) -> Floats:
 
 
 def _depth(name: str, array: xr.DataArray, nodes: Nodes) -> Floats:
-    """By straight lines, which neither overshoot at a cliff nor bend a profile."""
+    """Depths by straight lines, which neither overshoot at a cliff nor bend a profile."""
     values, axes = _read(name, array, nodes, "m")
     sign = _elevation_sign(name, array)
     values = -values if sign else values
@@ -79,7 +79,7 @@ def _depth(name: str, array: xr.DataArray, nodes: Nodes) -> Floats:
 
 
 def _elevation_sign(name: str, array: xr.DataArray) -> str:
-    """What shows that it is positive up. Empty if it is a depth."""
+    """Words for what shows the array to be positive up; empty if it holds depths."""
     if "positive" in array.attrs:
         sense = str(array.attrs["positive"]).strip().lower()
         if sense not in ("up", "down"):
@@ -113,7 +113,7 @@ def _keep_narrow_land(depth: Floats, values: Floats, axes: Sequence[Axis], level
 def _crossings(
     axes: Sequence[Axis], starts: Floats, ends: Floats
 ) -> Iterator[tuple[Indices, Floats, list[Axis]]]:
-    """Where straight ways cross lines of samples: which ways, at what share of each, and where."""
+    """The straight ways that cross lines of samples, with the share and place of each crossing."""
     steps = ends - starts
     lengths = np.abs(steps).max(axis=0)
     if not lengths.size:

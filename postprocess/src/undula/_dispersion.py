@@ -10,30 +10,23 @@ from undula._series import Floats
 
 
 def wavenumber(omega: ArrayLike, depth: float, gravity: float, current: float = 0) -> Floats:
-    """The root of (omega − k current)² = g k tanh(k depth), for omega above zero.
+    """The wavenumber k, in rad/m, of waves whose angular frequency `omega` is above zero.
 
-    The current is positive with the waves. NaN where it blocks them.
+    It solves (omega − k current)² = gravity k tanh(k depth). The current is positive with the
+    waves, and k is NaN where it blocks them.
     """
     for name, value in (("depth", depth), ("gravity", gravity)):
         if not (math.isfinite(value) and value > 0):
             raise InputError(f"the {name} must be a positive number, not {value}")
     if not math.isfinite(current):
         raise InputError(f"the current must be a number of metres a second, not {current}")
-    if current:
-        return on_current(omega, depth, gravity, current)[0]
-    deep = np.asarray(omega, dtype=np.float64) ** 2 * depth / gravity
-    # Newton's method from Eckart's guess, which is within 5%.
-    kh: Floats = deep / np.sqrt(np.tanh(deep))
-    for _ in range(5):
-        tanh = np.tanh(kh)
-        kh = kh - (kh * tanh - deep) / (tanh + kh * (1 - tanh**2))
-    return kh / depth
+    return solve_dispersion(omega, depth, gravity, current)[0]
 
 
-def on_current(
+def solve_dispersion(
     omega: ArrayLike, depth: ArrayLike, gravity: float, current: float
 ) -> tuple[Floats, Floats]:
-    """The wavenumber and the group speed over the bed, or NaN for waves that make no headway."""
+    """The `wavenumber`, and the group speed over the bed in m/s. Blocked waves give NaN."""
     omega, h = np.asarray(omega, np.float64), np.asarray(depth, np.float64)
     k, miss, speed = 0 * omega * h, omega, np.sqrt(gravity * h) + current
     # The frequency is concave in k, so Newton's method climbs from zero to the first root.

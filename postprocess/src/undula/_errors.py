@@ -1,4 +1,4 @@
-"""What can go wrong, sorted by who can put it right."""
+"""The package's errors and warnings, sorted by who can put them right."""
 
 
 class ResultError(ValueError):
@@ -38,5 +38,5 @@ class ProgramError(Exception):
 
     def __init__(self, message: str, status: int) -> None:
         super().__init__(message)
-        # As a shell reports a signal; and a failure is never 0.
+        # A signal gets the status that a shell would report, and a failure is never 0.
         self.status = 128 - status if status < 0 else status or 1

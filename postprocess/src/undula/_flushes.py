@@ -2,27 +2,35 @@
 
 Nothing is locked, so a reader never holds up a run. It finds out afterwards whether a flush came
 in between: one that is under way shows as a journal, and one that is over has moved the end of
-the contents, which the superblock holds.
+the contents, which the superblock holds. docs/result-file.md gives the journal's format.
 """
 
+import fcntl
 import io
 import os
+import struct
 import time
+import zlib
 from collections.abc import Callable, Iterable
+from contextlib import suppress
+from pathlib import Path
 from typing import Any, BinaryIO, TypeVar
 
 from undula._errors import ResultError
-from undula._journal import Patch, read_at, read_journal
 
 T = TypeVar("T")
-Stretch = tuple[int, int]  # An address and a size.
+Stretch = tuple[int, int]  # an address and a size, in bytes
+Patch = tuple[int, bytes]  # an address and what belongs there
 
 _SUPERBLOCK: Stretch = (0, 48)
 _PATIENCE = 60  # seconds
+_HEADING = struct.Struct("<QQ")
+_TRAILER = struct.Struct("<QQ8s")
+_MARK = b"UNDULAJ1"
 
 
 def read_between_flushes(file: BinaryIO, read: Callable[[io.RawIOBase], T]) -> T:
-    """What `read` makes of the file. It is called again if a flush disturbed it."""
+    """The value of `read` on a view of the file. It is called again if a flush disturbs it."""
     wanted: set[Stretch] = set()
     deadline = time.monotonic() + _PATIENCE
     while time.monotonic() < deadline:
@@ -50,7 +58,7 @@ class _View(io.RawIOBase):
         self._file = file
         self._position = 0
         self._superblock = read_at(file, *_SUPERBLOCK)
-        self._journal: list[Patch] = read_journal(file)
+        self._journal = read_journal(file)
         self._kept = {stretch: self._read_now(*stretch) for stretch in kept}
         self.missed: set[Stretch] = set()
 
@@ -93,3 +101,66 @@ class _View(io.RawIOBase):
 
     def seekable(self) -> bool:
         return True
+
+
+def read_at(file: BinaryIO, address: int, size: int) -> bytes:
+    return os.pread(file.fileno(), size, address)  # Forked processes share a file's position.
+
+
+def read_journal(file: BinaryIO) -> list[Patch]:
+    """The patches that complete a flush which is under way or was cut short; else none."""
+    end = os.fstat(file.fileno()).st_size - _TRAILER.size
+    trailer = read_at(file, max(end, 0), _TRAILER.size)
+    if len(trailer) < _TRAILER.size:
+        return []
+    size, checksum, mark = _TRAILER.unpack(trailer)
+    if mark != _MARK or size > end:
+        return []
+    journal = read_at(file, end - size, size)
+    if zlib.crc32(journal) != checksum:
+        return []
+    patches, start = [], 0
+    while start + _HEADING.size <= size:
+        address, length = _HEADING.unpack_from(journal, start)
+        start += _HEADING.size + length
+        if start > size or address + length > end:
+            return []
+        patches.append((address, journal[start - length : start]))
+    return patches
+
+
+def mend(path: Path) -> None:
+    """Complete a torn flush on the disk, unless a run has the file or it cannot be written."""
+    with path.open("rb", buffering=0) as file:
+        if not read_journal(file):
+            return
+    # The program holds this same lock while it writes a result.
+    target = path.resolve()
+    lock_path = target.with_name(os.fsdecode(b"." + os.fsencode(target.name)[:240] + b".lock"))
+    with suppress(OSError), open(lock_path, "ab", opener=_open_no_link) as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        if os.path.samestat(os.fstat(lock.fileno()), lock_path.stat()):
+            try:
+                _apply_journal(target)
+            finally:
+                lock_path.unlink()
+
+
+def _open_no_link(path: str, flags: int) -> int:
+    return os.open(path, flags | os.O_NOFOLLOW, 0o666)
+
+
+def _apply_journal(path: Path) -> None:
+    with path.open("r+b") as file:
+        patches = read_journal(file)
+        if not patches:
+            return
+        # Should the power fail, the disk must have either the journal or all its changes.
+        os.fsync(file.fileno())
+        for address, contents in patches:
+            file.seek(address)
+            file.write(contents)
+        file.flush()
+        os.fsync(file.fileno())
+        file.seek(-_TRAILER.size, os.SEEK_END)
+        file.write(bytes(_TRAILER.size))

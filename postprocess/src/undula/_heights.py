@@ -1,22 +1,29 @@
-"""Wave heights and envelopes."""
+"""The waves between a record's up-crossings: their heights, periods and crests."""
 
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 import xarray as xr
+from scipy.stats import weibull_min
 
+from undula._dispersion import wavenumber
+from undula._errors import InputError, UnsuitableError
 from undula._series import (
     Floats,
     evenly_sampled,
+    extremes,
     over_points,
     point_count,
     read_block,
     time_blocks,
+    times,
     units_of,
 )
+from undula._spectra import spectrum
 
 SAMPLES_PER_WAVE = 6
-"""With fewer, crests and troughs fall too far between samples to give a height."""
+"""With fewer samples to a wave, crests and troughs fall too far between them to give a height."""
 
 
 def wave_heights(eta: xr.DataArray) -> xr.Dataset:
@@ -63,16 +70,10 @@ def moments(eta: xr.DataArray) -> tuple[Floats, Floats]:
     return origin + first, np.maximum(second - first**2, 0)
 
 
-def envelope(eta: xr.DataArray) -> tuple[xr.DataArray, xr.DataArray]:
+def envelope(eta: xr.DataArray) -> list[xr.DataArray]:
     """The lowest trough and highest crest at every point."""
     eta, _ = evenly_sampled(eta)
-    low, high = np.full((2, point_count(eta)), np.nan)
-    for _, values in _blocks_with_neighbours(eta):
-        peaks = with_true_peaks(values)
-        low = np.fmin(low, np.fmin.reduce(peaks))
-        high = np.fmax(high, np.fmax.reduce(peaks))
-    units = units_of(eta)
-    return over_points(eta, low, "trough", units), over_points(eta, high, "crest", units)
+    return extremes(eta, (with_true_peaks(values) for _, values in _blocks_with_neighbours(eta)))
 
 
 def _blocks_with_neighbours(eta: xr.DataArray) -> Iterator[tuple[int, Floats]]:
@@ -96,7 +97,7 @@ class _WaveCounter:
     """Up-crossing analysis of many points at once, fed one block of times after another."""
 
     def __init__(self, points: int) -> None:
-        # Of the wave in progress. NaN until the first crossing, which discards the part before it.
+        # The extremes of the wave in progress are NaN until a crossing has begun one.
         self.crest, self.trough = np.full((2, points), np.nan)
         self.first_crossing, self.last_crossing = np.full((2, points), np.nan)
         self.height_sum, self.count = np.zeros((2, points))
@@ -124,6 +125,119 @@ class _WaveCounter:
         self.count += np.bincount(owner[whole], minlength=points)
 
     def means(self) -> tuple[Floats, Floats]:
-        """Mean height, and mean period in samples."""
+        """The mean height at each point, and the mean period in samples."""
         count = np.where(self.count > 0, self.count, np.nan)
         return self.height_sum / count, (self.last_crossing - self.first_crossing) / count
+
+
+def zero_crossing(eta: xr.DataArray) -> xr.Dataset:
+    """The whole waves between up-crossings of the mean level, at one point.
+
+    Returns each wave's `start`, `period`, `height`, `crest` and `trough` along a dimension `wave`,
+    the last two from the mean level; `h_third`, the mean height of the highest third (NaN with
+    fewer than three waves); `h_max`; and `tz`, the mean period. Crests, troughs and crossings are
+    interpolated between samples.
+
+    Raises ValueError if the record has NaN, no whole wave, or fewer than six samples to a wave.
+    """
+    eta, interval = _one_record(eta)
+    values = read_block(eta, slice(None))[:, 0] - moments(eta)[0]
+    first = np.flatnonzero((values[:-1] < 0) & (values[1:] >= 0)) + 1
+    if first.size < 2:
+        raise UnsuitableError("the record holds no whole wave")
+    crossing = times(eta)[first] - interval * values[first] / (values[first] - values[first - 1])
+    period = np.diff(crossing)
+    if period.mean() < (SAMPLES_PER_WAVE - 0.01) * interval:
+        raise UnsuitableError(f"the waves average fewer than {SAMPLES_PER_WAVE} samples")
+    peaks = with_true_peaks(np.pad(values, 1, constant_values=np.nan))
+    crest, trough = np.maximum.reduceat(peaks, first)[:-1], np.minimum.reduceat(peaks, first)[:-1]
+    height = crest - trough
+    third = np.sort(height)[::-1][: height.size // 3]
+    units = units_of(eta)
+    return _labelled(
+        "wave",
+        start=(crossing[:-1], "time of the up-crossing", "s"),
+        period=(period, "up-crossing period", "s"),
+        height=(height, "crest-to-trough height", units),
+        crest=(crest, "crest above the mean level", units),
+        trough=(trough, "trough above the mean level", units),
+        h_third=(third.mean() if third.size else np.nan, "mean of the highest third", units),
+        h_max=(height.max(), "greatest height", units),
+        tz=(period.mean(), "mean up-crossing period", "s"),
+    )
+
+
+def crest_exceedance(
+    eta: xr.DataArray, depth: float, *, gravity: float = 9.81, current: float = 0
+) -> xr.Dataset:
+    """The crests of `zero_crossing`, highest first, beside those that theory expects.
+
+    Along a dimension `rank`, returns `crest` and the `probability` that a wave exceeds it, which is
+    rank / (waves + 1). The crests with that probability in a random sea of the record's Hm0 and
+    Tm01 are `rayleigh`, by linear theory, and `forristall_long` and `forristall_short`, by
+    Forristall's (2000) fits to long- and short-crested seas of second order. `eta` is in metres.
+    With a `current`, in m/s and positive with the waves, Tm01 is that seen from the moving water.
+    """
+    eta, _ = _one_record(eta)
+    crest = np.sort(zero_crossing(eta)["crest"].values)[::-1]
+    rank = np.arange(1, crest.size + 1)
+    probability = rank / (crest.size + 1)
+    hm0 = 4 * float(np.sqrt(moments(eta)[1][0]))
+    tm01 = _mean_period(spectrum(eta), depth, gravity, current)
+    steepness = 2 * np.pi * hm0 / (gravity * tm01**2)
+    ursell = hm0 / float(wavenumber(2 * np.pi / tm01, depth, gravity) ** 2 * depth**3)
+    theories = {
+        name: (hm0 * crests.isf(probability), f"crest by {name.replace('_', ', ')}", "m")
+        for name, crests in _distributions(steepness, ursell).items()
+    }
+    table = _labelled(
+        "rank",
+        crest=(crest, "crest above the mean level", "m"),
+        probability=(probability, "probability of exceedance", "1"),
+        **theories,
+    )
+    return table.assign_coords(rank=rank).assign_attrs(
+        hm0=hm0, tm01=tm01, steepness=steepness, ursell=ursell
+    )
+
+
+def _mean_period(density: xr.DataArray, depth: float, gravity: float, current: float) -> float:
+    """Tm01 in seconds, as seen from the moving water."""
+    omega = 2 * np.pi * density["frequency"].values
+    omega[1:] -= current * wavenumber(omega[1:], depth, gravity, current)
+    free = np.isfinite(omega)
+    if density.values[~free].sum() > 0.5 * density.values.sum():
+        raise UnsuitableError("the current blocks most of these waves: is its sign right?")
+    return float(2 * np.pi / np.average(omega[free], weights=density.values[free]))
+
+
+def _distributions(steepness: float, ursell: float) -> dict[str, Any]:
+    """Weibull distributions of crest / Hm0. Far outside the seas that were fitted they give NaN."""
+    s, ur = steepness, ursell
+    scales_and_shapes = {
+        "rayleigh": (8**-0.5, 2),
+        "forristall_long": (0.3536 + 0.2892 * s + 0.1060 * ur, 2 - 2.1597 * s + 0.0968 * ur**2),
+        "forristall_short": (
+            0.3536 + 0.2568 * s + 0.0800 * ur,
+            2 - 1.7912 * s - 0.5302 * ur + 0.284 * ur**2,
+        ),
+    }
+    return {name: weibull_min(c, scale=scale) for name, (scale, c) in scales_and_shapes.items()}
+
+
+def _one_record(eta: xr.DataArray) -> tuple[xr.DataArray, float]:
+    eta, interval = evenly_sampled(eta)
+    eta = eta.squeeze()
+    if eta.ndim > 1:
+        raise InputError("expected the record of one point: select it, as in eta.sel(gauge='1')")
+    if not np.isfinite(eta.values).all():
+        raise UnsuitableError("the record has NaN")
+    return eta, interval
+
+
+def _labelled(dim: str, **variables: tuple[Floats | float, str, str]) -> xr.Dataset:
+    """A dataset along `dim`, from each variable's values, long name and units."""
+    table = xr.Dataset()
+    for name, (values, long_name, units) in variables.items():
+        table[name] = (dim,) * np.ndim(values), values, {"long_name": long_name, "units": units}
+    return table

@@ -5,10 +5,8 @@ from dataclasses import dataclass
 from itertools import product
 
 import numpy as np
-from numpy.typing import NDArray
 
-Floats = NDArray[np.float64]
-Indices = NDArray[np.intp]
+from undula._series import Floats, Indices
 
 
 @dataclass(frozen=True)
@@ -20,7 +18,7 @@ class Axis:
 
 
 def interpolate(values: Floats, axes: Sequence[Axis], degree: int = 1) -> Floats:
-    """By polynomials through the nearest samples. A place on a sample gets its very bits."""
+    """Interpolate by polynomials through the nearest samples. A place on one gets its bits."""
     total = np.full(np.broadcast_shapes(*(axis.wanted.shape for axis in axes)), -0.0)
     for terms in product(*(_lagrange_terms(axis, degree) for axis in axes)):
         weight = np.ones(total.shape)
@@ -46,19 +44,17 @@ def _lagrange_terms(axis: Axis, degree: int) -> list[tuple[Indices, Floats]]:
 
 
 def invert(maps: Sequence[Floats], places: Sequence[Floats]) -> list[Floats]:
-    """The fractional row and column at which two maps of a lattice take these values.
+    """The fractional row and column at which two maps of a lattice take the values `places`.
 
     It is Newton's method, from the plane that fits the maps best. Where that fails it gives NaN.
     """
     counts = [np.arange(size, dtype=np.float64) for size in maps[0].shape]
-    rows, columns = (part.ravel() for part in np.meshgrid(*counts, indexing="ij"))
+    indices = np.indices(maps[0].shape).reshape(2, -1).T
     middle = np.array([one.mean() for one in maps])
     known = np.stack([one.ravel() for one in maps], axis=-1) - middle
     target = np.stack(np.broadcast_arrays(*places), axis=-1) - middle
-    plane = np.linalg.lstsq(
-        known, np.stack([rows - rows.mean(), columns - columns.mean()], -1), None
-    )
-    guess = target @ plane[0] + [rows.mean(), columns.mean()]
+    centre = indices.mean(axis=0)
+    guess = target @ np.linalg.lstsq(known, indices - centre, None)[0] + centre
 
     def miss(at: Floats) -> Floats:
         axes = [Axis(count, at[..., n]) for n, count in enumerate(counts)]

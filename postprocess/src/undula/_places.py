@@ -1,24 +1,130 @@
-"""Where the grid's nodes lie among the samples of a DataArray."""
+"""The places of a DataArray's samples, and those of the grid's nodes among them."""
 
+import re
+from contextlib import suppress
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
 import xarray as xr
 
-from undula._coordinates import Coordinate, find_mapping, from_map, identify, read_crs
 from undula._errors import InputError
-from undula._interpolation import Axis, Floats, Indices, invert
-from undula._values import units_of
+from undula._interpolation import Axis, invert
+from undula._series import Floats, Indices
+from undula._values import as_floats, units_of
 
 if TYPE_CHECKING:
+    from pyproj import CRS
+
     from _undula import core
+
+Kind = Literal["plain", "map", "grid", "degrees"]
+"""A `plain` x or y does not say whether it is the map's or runs along the grid."""
+
+# Patterns for x and for y. They match a coordinate's name, units, standard_name or axis.
+_SIGNS: dict[Kind, tuple[str, str]] = {
+    "degrees": (
+        r"(\w+_)?lon(g|gitude)?(_\w+)?|degrees?_?e(ast)?",
+        r"(\w+_)?lat(itude)?(_\w+)?|degrees?_?n(orth)?",
+    ),
+    "grid": ("grid_x", "grid_y"),
+    "map": ("east(ing)?s?", "north(ing)?s?"),
+    "plain": (r"x(_\w+)?|projection_x_coordinate", r"y(_\w+)?|projection_y_coordinate"),
+}
 
 # A share of the spacing within which a node counts as lying on a sample.
 _SLACK = 1e-3
 
 Located = dict[str, tuple[Indices, Axis]]
-"""For each dimension, the samples that are needed, in rising order, and the nodes among them."""
+"""The samples needed along each dimension, in rising order, and the nodes among them."""
+
+
+@dataclass(frozen=True)
+class Coordinate:
+    axis: int  # 0 for x, 1 for y
+    kind: Kind
+    array: xr.DataArray
+
+    @property
+    def in_degrees(self) -> bool:
+        return self.kind == "degrees"
+
+    def places(self, name: str) -> Floats:
+        """The coordinate's values in metres or degrees; as written, if they name no unit."""
+        label = f"{name}'s {self.array.name}"
+        units = None if self.in_degrees else "m"
+        if not units and not units_of(self.array).lower().startswith("deg"):
+            units = "degrees"
+        places = as_floats(label, self.array, units)
+        if not np.isfinite(places).all():
+            raise InputError(f"{label}: has missing values. Give every coordinate.")
+        return places
+
+    def rounding(self, places: Floats) -> float:
+        """The greatest error in `places`, in their unit, from the digits they are stored with."""
+        kind = self.array.dtype if self.array.dtype.kind == "f" else np.dtype(np.float64)
+        return float(np.finfo(kind).eps * np.abs(places).max() / 2)
+
+
+def identify(array: xr.DataArray) -> Coordinate | None:
+    """The array as a coordinate, or None if it is neither an x nor a y."""
+    attrs = array.attrs
+    words = [str(word).lower() for word in (array.name, *map(attrs.get, ("standard_name", "axis")))]
+    units = units_of(array).lower()
+    for kind, patterns in _SIGNS.items():
+        for axis, pattern in enumerate(patterns):
+            if any(re.fullmatch(pattern, word) for word in (*words, units)):
+                return Coordinate(axis, "degrees" if units.startswith("deg") else kind, array)
+    return None
+
+
+def find_mapping(array: xr.DataArray) -> dict[Any, Any] | None:
+    """The attributes of an array's CF grid mapping: empty if it has none, None if it is lost."""
+    named = array.attrs.get("grid_mapping") or array.encoding.get("grid_mapping") or ""
+    name = str(named).partition(":")[0].strip()
+    for held in [name] if name else ["spatial_ref", "crs"]:
+        if held in array.coords:
+            return array[held].attrs
+    if not name:
+        return {"crs_wkt": array.attrs["crs"]} if "crs" in array.attrs else {}
+    # xarray takes a variable out of a file without its grid mapping.
+    source = Path(array.encoding.get("source", "")).absolute()
+    if source.is_file():
+        with (
+            suppress(KeyError, OSError, ValueError),
+            xr.open_dataset(source, decode_cf=False) as file,
+        ):
+            return file[name].attrs
+    return None
+
+
+def read_crs(name: str, mapping: dict[Any, Any]) -> "CRS | None":
+    """A grid mapping's coordinate system, or None unless that has a place on the Earth."""
+    if not mapping.keys() & {"crs_wkt", "spatial_ref", "epsg_code", "grid_mapping_name"}:
+        return None
+    import pyproj
+
+    try:
+        if "epsg_code" in mapping and not mapping.keys() & {"crs_wkt", "spatial_ref"}:
+            crs = pyproj.CRS(mapping["epsg_code"])
+        else:
+            crs = pyproj.CRS.from_cf(mapping)
+    except (pyproj.exceptions.CRSError, KeyError) as error:
+        raise InputError(
+            f"{name}: has a coordinate system that is not known ({error}). Correct it, or remove "
+            "it if x and y are the map's."
+        ) from None
+    return None if crs.is_engineering else crs
+
+
+def from_map(map_crs: str, crs: "CRS | None", places: list[Floats]) -> list[Floats]:
+    """The map's places in another system, in its units. None stands for longitude and latitude."""
+    import pyproj
+
+    change = pyproj.Transformer.from_crs(map_crs, crs or "EPSG:4326", always_xy=True)
+    x, y = np.broadcast_arrays(*places)
+    return [np.asarray(part, np.float64) for part in change.transform(x, y)]
 
 
 @dataclass(frozen=True)
@@ -42,16 +148,16 @@ class Nodes:
         return [east + cos * x - sin * y, north + sin * x + cos * y]
 
     def period(self, axis: int) -> float:
-        """0 unless the axis is periodic."""
+        """The period of an axis in metres, or 0 if it is not periodic."""
         line = (self.x, self.y)[axis]
         return float(line.size * (line[1] - line[0])) if self.placement.periodic[axis] else 0
 
 
 def locate(name: str, array: xr.DataArray, nodes: Nodes) -> Located:
-    """Refuses an array that does not say where its values are, or does not cover the domain."""
+    """Find the nodes among an array's samples. It must have places, and cover the domain."""
     found = [one for one in map(identify, array.coords.values()) if one and one.array.ndim]
     for in_degrees in (False, True):
-        pair = {c.axis: c for c in found if c.array.ndim == 2 and in_degrees == _in_degrees(c)}
+        pair = {c.axis: c for c in found if c.array.ndim == 2 and in_degrees == c.in_degrees}
         if len(pair) == array.ndim == 2 and (not in_degrees or not _has_axes(array, nodes)):
             return _on_curved_lattice(name, array, [pair[0], pair[1]], nodes)
     lines = _lines(name, array, found, nodes)
@@ -66,18 +172,14 @@ def locate(name: str, array: xr.DataArray, nodes: Nodes) -> Located:
         is_along = is_maps and nodes.placement.rotation == 0
     located = {}
     for line in lines:
-        period = 360 * (line.axis == 0) if _in_degrees(line) else nodes.period(line.axis) * is_along
+        period = 360 * (line.axis == 0) if line.in_degrees else nodes.period(line.axis) * is_along
         samples = own[line.axis]
         located[str(line.array.dims[0])] = _along(name, line, samples, places[line.axis], period)
     return located
 
 
-def _in_degrees(coordinate: Coordinate) -> bool:
-    return coordinate.kind == "degrees"
-
-
 def _has_axes(array: xr.DataArray, nodes: Nodes) -> bool:
-    """Whether its own x and y serve better than the longitudes and latitudes beside them."""
+    """Whether an array's x and y serve better than the longitudes and latitudes beside them."""
     if not all(dim in array.coords and identify(array[dim]) for dim in array.dims):
         return set(array.dims) == {"x", "y"} and not nodes.placement.crs
     is_on_nodes = dict(array.sizes) == {"x": nodes.x.size, "y": nodes.y.size}
@@ -116,7 +218,7 @@ def _nodes_as_coordinate(name: str, array: xr.DataArray, dim: str, nodes: Nodes)
 
 
 def _spans(line: Coordinate, samples: Floats, nodes: Nodes) -> bool:
-    """Whether it begins and ends where the grid's axis does."""
+    """Whether a coordinate begins and ends where the grid's axis does."""
     own = (nodes.x, nodes.y)[line.axis]
     if own.size == 1:
         return bool(samples.min() <= own[0] <= samples.max())
@@ -147,7 +249,7 @@ def _in_own_system(
     """The nodes as the array's coordinates count, and whether that is as the map does."""
     mapping, map_crs, places = find_mapping(array), nodes.placement.crs, nodes.on_map()
     crs = read_crs(name, mapping or {})
-    in_degrees = any(map(_in_degrees, own))
+    in_degrees = any(one.in_degrees for one in own)
     if not in_degrees and mapping is None and map_crs:
         raise InputError(
             f"{name}: names a grid_mapping that it does not hold, so its coordinate system is not "
@@ -173,7 +275,7 @@ def _in_own_system(
 def _along(
     name: str, line: Coordinate, samples: Floats, wanted: Floats, period: float
 ) -> tuple[Indices, Axis]:
-    if _in_degrees(line) and line.axis == 0:
+    if line.in_degrees and line.axis == 0:
         samples = np.unwrap(samples, period=period)
     order = np.argsort(samples)
     samples = samples[order]
@@ -182,7 +284,7 @@ def _along(
         twice = samples[np.argmin(steps)]
         raise InputError(f"{name}: has {line.array.name} = {twice:.9g} twice. Drop one of them.")
     slack = _slack(steps, wanted) + line.rounding(samples)
-    if _in_degrees(line) and line.axis == 0:
+    if line.in_degrees and line.axis == 0:
         wanted = wanted - period * np.floor((wanted - samples[0] + slack) / period)
     if period and steps.size and slack < period - np.ptp(samples) <= 1.01 * steps.max():
         order = np.r_[order[-2:], order, order[:2]]
@@ -204,7 +306,7 @@ def _slack(steps: Floats, wanted: Floats) -> float:
 
 
 def _needed(order: Indices, samples: Floats, wanted: Floats, slack: float) -> tuple[Indices, Axis]:
-    """Only the samples near the nodes are read, as the array may be a view of a large file."""
+    """The samples near the nodes. Only those are read, as the array may view a large file."""
     nearest = np.rint(np.interp(wanted, samples, np.arange(samples.size))).astype(np.intp)
     misses = np.abs(wanted - samples[nearest])
     # Samples that were meant for the nodes are taken as they are, though their places are rounded.
@@ -217,10 +319,10 @@ def _needed(order: Indices, samples: Floats, wanted: Floats, slack: float) -> tu
 def _on_curved_lattice(
     name: str, array: xr.DataArray, pair: list[Coordinate], nodes: Nodes
 ) -> Located:
-    """For an array with a place for each value, as on a turned or curved grid."""
+    """Find the nodes in an array with a place for each value, as on a turned or curved grid."""
     maps = [Coordinate(c.axis, c.kind, c.array.transpose(*array.dims)).places(name) for c in pair]
     places, _ = _in_own_system(name, array, pair, nodes)
-    if _in_degrees(pair[0]):
+    if pair[0].in_degrees:
         first = maps[0][0, 0]
         maps[0], places[0] = (x - 360 * np.rint((x - first) / 360) for x in (maps[0], places[0]))
     located = {}

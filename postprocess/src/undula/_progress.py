@@ -6,7 +6,7 @@ from typing import Any
 
 
 class ProgressBar:
-    """Appears at its first report. With `wanted` None, only where someone is there to see it."""
+    """A bar that appears at its first report: if `wanted` is None, only where it is watched."""
 
     def __init__(self, wanted: bool | None) -> None:
         self._wanted = wanted

@@ -14,8 +14,8 @@ from undula._series import Floats, evenly_sampled, read_block, times, units_of
 Complexes = NDArray[np.complex128]
 
 _SINGULAR, _SOUND = 0.03, 0.09
-"""Determinants between which a frequency fades out. For two gauges the determinant is sin²(kΔx),
-so the upper one is Goda and Suzuki's limit of 0.05 to 0.45 wavelengths."""
+"""A frequency fades out between these determinants of the fit. For two gauges a phase θ apart the
+determinant is sin²θ, so the upper one is Goda and Suzuki's limit of 0.05 to 0.45 wavelengths."""
 
 _ADDED_PERIODS = 30
 _CUT_SHARE, _CUT_PERIODS = 0.2, 10
@@ -87,6 +87,7 @@ def reflection(
 
 
 def _unresolved(power: Floats, kept: Floats, k: Floats) -> float:
+    """The share of the variance that the fit leaves out. Blocked waves have the wavenumber 0."""
     if np.average(k == 0, weights=power) > 0.5:
         raise UnsuitableError("the current blocks these waves one way, so no two can be separated")
     share = 1 - float(np.average(kept**2, weights=power))
@@ -99,7 +100,7 @@ def _unresolved(power: Floats, kept: Floats, k: Floats) -> float:
 
 
 def _distances(eta: xr.DataArray, direction: float) -> Floats:
-    """From the first gauge, along the incident waves."""
+    """Each gauge's distance from the first along the incident waves, in metres."""
     if eta.ndim != 2 or "x" not in eta.coords or eta.size < 2 * eta.sizes["time"]:
         raise UnsuitableError("separating waves needs two or more gauges, with a coordinate x")
     if not math.isfinite(direction):
@@ -107,8 +108,7 @@ def _distances(eta: xr.DataArray, direction: float) -> Floats:
     angle = math.radians(direction)
     along = eta["x"] * math.cos(angle) + eta.coords.get("y", 0) * math.sin(angle)
     distance = np.asarray(along.broadcast_like(eta.isel(time=0)).values, dtype=np.float64)
-    from_first: Floats = distance - distance[0]
-    return from_first
+    return np.asarray(distance - distance[0])
 
 
 def _samples_a_period(values: Floats) -> float:
@@ -137,8 +137,7 @@ def _continued(record: Floats, order: int, extra: int) -> Floats:
     def beyond(latest_first: Floats) -> Floats:
         state = signal.lfiltic([1.0], predictor, latest_first[: predictor.size - 1])
         foretold = signal.lfilter([1.0], predictor, np.zeros(extra), zi=state)[0]
-        faded: Floats = foretold * np.cos(np.linspace(0, np.pi / 2, extra)) ** 2
-        return faded
+        return np.asarray(foretold * np.cos(np.linspace(0, np.pi / 2, extra)) ** 2)
 
     return np.concatenate([beyond(record)[::-1], record, beyond(record[::-1])])
 

@@ -13,8 +13,7 @@ import h5py
 import xarray as xr
 
 from undula._errors import IncompleteResultWarning, ResultError
-from undula._flushes import read_between_flushes
-from undula._journal import mend
+from undula._flushes import mend, read_between_flushes
 from undula._store import GroupStore, manage
 
 FORMAT_VERSION = 1
@@ -41,13 +40,13 @@ def open(path: str | os.PathLike[str], group: str | None = None) -> xr.Dataset:
 
 
 def open_group(path: Path, group: str | None = None) -> xr.Dataset:
-    """As `open`, without the warning."""
+    """Open a result or a group as `open` does, but without the warning."""
     name = (group or "").strip("/")
     return open_groups(path, [name])[name]
 
 
 def open_groups(path: Path, names: Sequence[str] | None = None) -> dict[str, xr.Dataset]:
-    """These groups or all, as of one and the same flush. The root's name is empty."""
+    """Open the groups named, or all, as of a single flush. The root's name is empty."""
     if not path.exists():
         raise FileNotFoundError(errno.ENOENT, "No such result file", str(path))
     if not path.is_file() or not h5py.is_hdf5(path):
@@ -55,8 +54,10 @@ def open_groups(path: Path, names: Sequence[str] | None = None) -> dict[str, xr.
     mend(path)
     manager = manage(path)
 
-    def survey(view: io.RawIOBase) -> tuple[GroupStore, dict[str, GroupStore]]:
-        held = _list_groups(path, view)
+    def read_stores(view: io.RawIOBase) -> tuple[GroupStore, dict[str, GroupStore]]:
+        with h5py.File(view, "r") as file:
+            _check_format(path, file)
+            held = [name for name in file if isinstance(file[name], h5py.Group)]
         for name in set(names or []) - {"", *held}:
             raise ResultError(f"{path} has no group '{name}'; it has {', '.join(held) or 'none'}")
         root = GroupStore(manager, view, "")
@@ -65,18 +66,12 @@ def open_groups(path: Path, names: Sequence[str] | None = None) -> dict[str, xr.
 
     try:
         with manager.acquire_context() as file:
-            root, stores = read_between_flushes(file, survey)
+            root, stores = read_between_flushes(file, read_stores)
     except PermissionError:
         raise
     except (OSError, KeyError, RuntimeError) as error:
         raise ResultError(f"{path} is damaged or cut short: {error}") from error
     return {name: _decode(store, root) for name, store in stores.items()}
-
-
-def _list_groups(path: Path, view: io.RawIOBase) -> list[str]:
-    with h5py.File(view, "r") as file:
-        _check_format(path, file)
-        return [name for name in file if isinstance(file[name], h5py.Group)]
 
 
 def describe_incomplete(path: str | os.PathLike[str], dataset: xr.Dataset) -> str:
@@ -107,15 +102,9 @@ def _decode(store: GroupStore, root: GroupStore) -> xr.Dataset:
     if "crs" in dataset:  # so that a field which is taken out keeps its coordinate system
         dataset.coords["crs"] = dataset["crs"]
     dataset.attrs = root.get_attrs() | dataset.attrs
-    if "name" in dataset.variables and dataset["name"].ndim == 1:
-        return _label_places(dataset)
-    return dataset
-
-
-def _label_places(dataset: xr.Dataset) -> xr.Dataset:
-    names = dataset["name"].values.tolist()
-    labelled = dataset.set_coords(["x", "y", "name"]).assign_coords(
-        {dataset["name"].dims[0]: names}
-    )
+    if "name" not in dataset.variables or dataset["name"].ndim != 1:
+        return dataset
+    labels = {dataset["name"].dims[0]: dataset["name"].values.tolist()}
+    labelled = dataset.set_coords(["x", "y", "name"]).assign_coords(labels)
     labelled.set_close(dataset.close)
     return labelled

@@ -1,9 +1,11 @@
 """Running a case into a result file."""
 
 import os
+import signal
+import threading
 import warnings
-from collections.abc import Mapping
-from contextlib import closing
+from collections.abc import Iterator, Mapping
+from contextlib import closing, contextmanager
 from pathlib import Path
 
 import xarray as xr
@@ -11,8 +13,10 @@ import xarray as xr
 from undula import _result, _solver
 from undula._errors import InputError, ResourceError, SimulationWarning
 from undula._progress import ProgressBar
-from undula._signals import ending_in_good_order
 from undula._stand_ins import StandIns
+
+# The command stops in good order on these signals too. Python makes Ctrl-C an exception itself.
+_ENDING = ("SIGTERM", "SIGHUP", "SIGQUIT", "SIGUSR1", "SIGUSR2", "SIGXCPU", "SIGALRM")
 
 
 def run(
@@ -59,7 +63,7 @@ def run(
     # Another thread may change the present folder while the run goes on.
     path = Path(output).expanduser().absolute()
     options = _solver.make_options(device, threads, _warn)
-    files, is_under_way = StandIns(path), False
+    files, bar, is_under_way = StandIns(path), ProgressBar(progress), False
 
     def report(done: int, total: int) -> None:
         nonlocal is_under_way
@@ -67,7 +71,7 @@ def run(
         bar.report(done, total)
 
     try:
-        with ending_in_good_order(), _solver.public_errors(), closing(ProgressBar(progress)) as bar:
+        with _ending_in_good_order(), _solver.public_errors(), closing(bar):
             setup = _solver.make_case(case, overrides, files)
             core.run(setup, options, path, bool(overwrite), bool(resume), report)
     except (InputError, ResourceError):
@@ -79,3 +83,30 @@ def run(
 
 def _warn(message: str) -> None:
     warnings.warn(_solver.for_users(message), SimulationWarning, stacklevel=3)
+
+
+@contextmanager
+def _ending_in_good_order() -> Iterator[None]:
+    """Let a fatal signal interrupt the block, and end the process only once the block is left.
+
+    A signal that the caller handles or ignores is left alone. Only the main thread hears any.
+    """
+    heard: list[int] = []
+
+    def interrupt(number: int, _: object) -> None:
+        heard.append(number)
+        if len(heard) == 1:
+            raise SystemExit(128 + number)
+
+    is_main = threading.current_thread() is threading.main_thread()
+    ending = (signal.Signals[name] for name in _ENDING)
+    taken = [one for one in ending if is_main and signal.getsignal(one) is signal.SIG_DFL]
+    try:
+        for number in taken:
+            signal.signal(number, interrupt)
+        yield
+    finally:
+        for number in taken:
+            signal.signal(number, signal.SIG_DFL)
+        if heard:
+            signal.raise_signal(heard[0])

@@ -1,6 +1,6 @@
 """Time series of any shape: their sampling, and reading them a block of times at once."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 import xarray as xr
@@ -9,13 +9,14 @@ from numpy.typing import NDArray
 from undula._errors import InputError, UnsuitableError
 
 Floats = NDArray[np.float64]
+Indices = NDArray[np.int64]
 
 BLOCK_VALUES = 2**21
-"""How many values are held at once: 16 MB, whatever the length of the record."""
+"""The number of values held at once: 16 MB, whatever the length of the record."""
 
 
 def even_span(time: Floats) -> slice:
-    """Where `time` is evenly spaced.
+    """The range of indices over which `time` is evenly spaced.
 
     A result holds the first and last states whatever the schedule of its snapshots, so either
     end may be out of step.
@@ -28,7 +29,7 @@ def even_span(time: Floats) -> slice:
 
 
 def evenly_sampled(series: xr.DataArray) -> tuple[xr.DataArray, float]:
-    """The series without ends that are out of step, and its sampling interval."""
+    """The series without ends that are out of step, and its sampling interval in seconds."""
     if not isinstance(series, xr.DataArray):
         raise TypeError("expected an xarray.DataArray, such as result.eta")
     if "time" not in series.dims or "time" not in series.coords:
@@ -52,23 +53,25 @@ def times(series: xr.DataArray) -> Floats:
     return np.asarray(series["time"].values, dtype=np.float64)
 
 
+def pieces(length: int, size: int) -> Iterator[slice]:
+    """Consecutive ranges that cover `length` items, with `size` items each but at least one."""
+    size = max(1, size)
+    return (slice(first, min(first + size, length)) for first in range(0, length, size))
+
+
 def point_count(series: xr.DataArray) -> int:
     return series.size // series.sizes["time"]
 
 
 def time_blocks(series: xr.DataArray) -> Iterator[slice]:
     """Ranges of times that fit in memory. Files are laid out by time, so each is one read."""
-    length = series.sizes["time"]
-    rows = max(1, BLOCK_VALUES // max(1, point_count(series)))
-    for first in range(0, length, rows):
-        yield slice(first, min(first + rows, length))
+    return pieces(series.sizes["time"], BLOCK_VALUES // max(1, point_count(series)))
 
 
 def point_batches(series: xr.DataArray, dim: str) -> Iterator[xr.DataArray]:
     """Whole records, a few at once. Each batch takes a pass over the file, so they are large."""
-    count = max(1, 4 * BLOCK_VALUES // series.sizes["time"])
-    for first in range(0, series.sizes[dim], count):
-        yield series.isel({dim: slice(first, first + count)}).compute()
+    for batch in pieces(series.sizes[dim], 4 * BLOCK_VALUES // series.sizes["time"]):
+        yield series.isel({dim: batch}).compute()
 
 
 def read_block(series: xr.DataArray, block: slice) -> Floats:
@@ -79,16 +82,26 @@ def read_block(series: xr.DataArray, block: slice) -> Floats:
     return rows
 
 
-def over_points(series: xr.DataArray, values: Floats, long_name: str, units: str) -> xr.DataArray:
-    """Label one value a point with the series' other dimensions and coordinates."""
-    dims = [dim for dim in series.dims if dim != "time"]
-    return xr.DataArray(
-        values.reshape([series.sizes[dim] for dim in dims]),
-        dims=dims,
-        coords={name: c.variable for name, c in series.coords.items() if "time" not in c.dims},
-        attrs={"long_name": long_name, "units": units},
-    )
+def extremes(series: xr.DataArray, blocks: Iterable[Floats] = ()) -> list[xr.DataArray]:
+    """The least and greatest finite value at each point: of the series, or of `blocks` from it."""
+    low, high = np.full((2, point_count(series)), np.nan)
+    for values in blocks or (read_block(series, block) for block in time_blocks(series)):
+        low, high = np.fmin(low, np.fmin.reduce(values)), np.fmax(high, np.fmax.reduce(values))
+    return [over_points(series, bound, "extreme", units_of(series)) for bound in (low, high)]
+
+
+def over_points(
+    series: xr.DataArray, values: Floats, long_name: str, units: str, **leading: np.ndarray
+) -> xr.DataArray:
+    """Label values at the series' points. `leading` gives the coordinate of any first axis."""
+    sizes = {dim: len(labels) for dim, labels in leading.items()}
+    sizes |= {str(dim): size for dim, size in series.sizes.items() if dim != "time"}
+    coords = {name: c.variable for name, c in series.coords.items() if "time" not in c.dims}
+    attrs = {"long_name": long_name, "units": units}
+    shaped = values.reshape(list(sizes.values()))
+    return xr.DataArray(shaped, {**leading, **coords}, list(sizes), attrs=attrs)
 
 
 def units_of(series: xr.DataArray) -> str:
+    """The units of an elevation, which is in metres unless it says otherwise."""
     return str(series.attrs.get("units", "m"))

@@ -3,6 +3,7 @@
 import operator
 import warnings
 from collections import deque
+from collections.abc import Callable
 from contextlib import closing, suppress
 from typing import Any
 
@@ -13,13 +14,13 @@ from numpy.typing import ArrayLike
 from undula import _solver
 from undula._arrays import on_nodes
 from undula._errors import InputError, SimulationWarning
-from undula._interpolation import Floats
 from undula._places import Nodes
 from undula._progress import ProgressBar
+from undula._series import Floats
 from undula._stand_ins import StandIns
 from undula._values import as_floats, require_upward
 
-# In the solver's order.
+# The quantities of `Simulation.flow`, in the solver's order.
 _FLOW_UNITS = {
     **dict.fromkeys(("u", "v", "w"), "m s-1"),
     **dict.fromkeys(("dudt", "dvdt", "dwdt", "ax", "ay", "az"), "m s-2"),
@@ -89,12 +90,12 @@ class Simulation:
 
     @property
     def time(self) -> float:
-        """In seconds."""
+        """The simulated time, in seconds."""
         return self._core.time()
 
     @property
     def time_step(self) -> float:
-        """In seconds: the case's, or the one that was chosen."""
+        """The time step in seconds: the case's, or the one that was chosen."""
         return self._core.time_step()
 
     @property
@@ -110,14 +111,12 @@ class Simulation:
     @property
     def depth(self) -> Floats:
         """The still-water depth that the solver uses, in metres, without any uplift."""
-        with _solver.public_errors():
-            return self._as_field(self._core.depth())
+        return self._read_field(self._core.depth)
 
     @property
     def eta(self) -> Floats:
         """The surface elevation in metres. To change it, assign a whole array."""
-        with _solver.public_errors():
-            return self._as_field(self._core.eta())
+        return self._read_field(self._core.eta)
 
     @eta.setter
     def eta(self, values: ArrayLike) -> None:
@@ -126,8 +125,7 @@ class Simulation:
     @property
     def phi(self) -> Floats:
         """The surface potential in m²/s, less a current's. To change it, assign a whole array."""
-        with _solver.public_errors():
-            return self._as_field(self._core.phi())
+        return self._read_field(self._core.phi)
 
     @phi.setter
     def phi(self, values: ArrayLike) -> None:
@@ -157,22 +155,22 @@ class Simulation:
         """
         places = {"x": x, "z": z} if y is None else {"x": x, "y": y, "z": z}
         require_upward("z", z)
-        dims, arrays = _broadcast(places)
-        shape = arrays["x"].shape
+        points = _broadcast(places)
+        like = points["x"]
         # To the solver, NaN says that there is no y.
-        columns = [arrays.get(name, np.full(shape, np.nan)).ravel() for name in "xyz"]
+        columns = [points.get(name, like * np.nan).values.ravel() for name in "xyz"]
         with _solver.public_errors():
             found = self._core.flow(np.stack(columns, axis=1))
-        return xr.Dataset(
-            {
-                name: (dims, values.reshape(shape), {"units": units})
-                for (name, units), values in zip(_FLOW_UNITS.items(), found, strict=True)
-            },
-            coords=_coordinates(places, dims, arrays),
-        )
+        flow = xr.Dataset(coords={d: like[d].variable for d in like.dims if d in like.coords})
+        for (name, units), values in zip(_FLOW_UNITS.items(), found, strict=True):
+            flow[name] = like.dims, values.reshape(like.shape), {"units": units}
+        for name in (name for name in points if name not in like.dims):
+            flow.coords[name] = like.dims, points[name].values, {"units": "m"}
+        return flow
 
-    def _as_field(self, values: Floats) -> Floats:
-        return _frozen(values).reshape(self.y.size, -1)
+    def _read_field(self, read: Callable[[], Floats]) -> Floats:
+        with _solver.public_errors():
+            return _frozen(read()).reshape(self.y.size, -1)
 
     def _set_fields(self, **fields: ArrayLike) -> None:
         nodes = Nodes(self.x, self.y, self._core.placement())
@@ -191,45 +189,23 @@ class Simulation:
 
 
 def _frozen(values: Floats) -> Floats:
-    """Writing into a copy would change nothing, so it must be an error."""
+    """The array made read-only, since writing into a copy would change nothing."""
     values.flags.writeable = False
     return values
 
 
-def _broadcast(places: dict[str, Any]) -> tuple[list[str], dict[str, Floats]]:
+def _broadcast(places: dict[str, Any]) -> dict[str, xr.DataArray]:
+    """The points' coordinates in metres, all with the same dimensions and labels."""
     arrays = {name: as_floats(name, values) for name, values in places.items()}
     labelled = {name for name, values in places.items() if isinstance(values, xr.DataArray)}
     try:
         if not labelled:
             plain = np.broadcast_arrays(*arrays.values())
-            rank = plain[0].ndim
-            dims = ["point"] if rank == 1 else [f"dim_{n}" for n in range(rank)]
-            return dims, dict(zip(places, plain, strict=True))
-        if any(arrays[name].ndim > 0 for name in places.keys() - labelled):
+            given = [xr.DataArray(one, dims="point" if one.ndim == 1 else None) for one in plain]
+        elif any(arrays[name].ndim > 0 for name in places.keys() - labelled):
             raise ValueError("beside a DataArray, give DataArrays or single numbers")
-        given = (
-            places[name].copy(data=array) if name in labelled else xr.DataArray(array)
-            for name, array in arrays.items()
-        )
-        whole = xr.broadcast(*xr.align(*given, join="exact"))
+        else:
+            given = [xr.DataArray(places[name]).copy(data=one) for name, one in arrays.items()]
+        return dict(zip(places, xr.broadcast(*xr.align(*given, join="exact")), strict=True))
     except ValueError as error:
         raise InputError(f"x, y and z do not fit together: {error}") from None
-    return list(map(str, whole[0].dims)), {
-        n: a.to_numpy() for n, a in zip(places, whole, strict=True)
-    }
-
-
-def _coordinates(
-    places: dict[str, Any], dims: list[str], arrays: dict[str, Floats]
-) -> dict[str, Any]:
-    """The labels that the points came with, and their places where those names are free."""
-    labels = {
-        str(dim): values[dim].variable
-        for values in places.values()
-        if isinstance(values, xr.DataArray)
-        for dim in values.dims
-        if dim in values.coords
-    }
-    return labels | {
-        name: (dims, array, {"units": "m"}) for name, array in arrays.items() if name not in dims
-    }

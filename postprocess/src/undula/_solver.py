@@ -16,8 +16,8 @@ import xarray as xr
 
 from undula._arrays import on_nodes
 from undula._errors import InputError, NumericalError, ResourceError
-from undula._interpolation import Floats
 from undula._places import Nodes
+from undula._series import Floats
 from undula._stand_ins import StandIns
 
 if TYPE_CHECKING:
@@ -32,7 +32,7 @@ _DICT_NAME = "<case>"
 
 
 def load() -> None:
-    """Raises ImportError, with the remedy, unless `_undula.core` can be imported."""
+    """Raise ImportError, with the remedy, unless `_undula.core` can be imported."""
     try:
         from _undula.libraries import explain
     except ModuleNotFoundError:
@@ -48,7 +48,7 @@ def load() -> None:
 
 @contextmanager
 def public_errors() -> Iterator[None]:
-    """The solver's own classes cannot be public: they exist only where it can be loaded."""
+    """Turn the solver's errors into the package's, which exist also where it is not built."""
     from _undula import core
 
     try:
@@ -62,7 +62,7 @@ def public_errors() -> Iterator[None]:
 
 
 def for_users(message: str) -> str:
-    """A dict has no lines, so those of the text that stood for it would mislead."""
+    """A message without line numbers in a case that was a dict, where they would mislead."""
     return re.sub(rf"{_DICT_NAME}:\d+", _DICT_NAME, message)
 
 
@@ -76,7 +76,7 @@ def make_options(device: str, threads: int | None, warn: Callable[[str], None]) 
 
 @dataclass
 class _Extras:
-    """What a case holds that YAML cannot."""
+    """The parts of a case that YAML cannot hold."""
 
     files: StandIns
     arrays: dict[str, Any] = field(default_factory=dict)
@@ -104,7 +104,7 @@ def make_case(case: Case, overrides: Overrides | None, files: StandIns) -> "core
 
 
 def _assignments(overrides: Overrides, extras: _Extras) -> Iterator[str]:
-    """Each as `--set` takes it. The arrays that they replace are dropped."""
+    """The overrides as `--set` takes them. Arrays that they replace are dropped from `extras`."""
     arrays = extras.arrays
     for item in [overrides] if isinstance(overrides, str) else overrides:
         key = item.partition("=")[0]
@@ -117,12 +117,12 @@ def _assignments(overrides: Overrides, extras: _Extras) -> Iterator[str]:
 
 
 def _as_yaml(value: Any, indent: int | None = None) -> str:
-    """JSON is YAML, and leaves no doubt about what is text."""
+    """A value as JSON, which is YAML that leaves no doubt about what is text."""
     return json.dumps(value, ensure_ascii=False, indent=indent)
 
 
 def _plain(value: Any, key: str, extras: _Extras, beside: Iterable[str] = ()) -> Any:
-    """What YAML can hold. The rest goes into `extras`, and leaves the word that stands for it.
+    """A value as YAML can hold it. An array goes into `extras`, and leaves a word in its place.
 
     `beside` has the keys that were given with this one.
     """

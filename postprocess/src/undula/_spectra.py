@@ -8,7 +8,7 @@ from scipy import signal
 
 from undula import _series
 from undula._errors import InputError, UnsuitableError
-from undula._series import evenly_sampled, units_of
+from undula._series import Floats, evenly_sampled, over_points, read_block, units_of
 
 _FEWEST_SAMPLES = 8
 
@@ -24,16 +24,16 @@ def spectrum(eta: xr.DataArray, *, segment: float | None = None) -> xr.DataArray
     """
     eta, interval = evenly_sampled(eta)
     samples = _segment_samples(eta.sizes["time"], interval, segment)
-    density = _welch_in_blocks(eta, interval, samples)
-    density["frequency"].attrs = {"long_name": "frequency", "units": "Hz"}
+    frequency, density = _welch(eta, interval, samples)
     units = units_of(eta)
-    squared = f"{units}2" if units.isalpha() else f"({units})2"
-    density.attrs = {"long_name": "variance density", "units": f"{squared} Hz-1"}
-    return density.rename("density")
+    per_hertz = f"{units}2 Hz-1" if units.isalpha() else f"({units})2 Hz-1"
+    labelled = over_points(eta, density, "variance density", per_hertz, frequency=frequency)
+    labelled["frequency"].attrs = {"long_name": "frequency", "units": "Hz"}
+    return labelled.rename("density")
 
 
 def peak_period(density: xr.DataArray) -> float:
-    """The period of one spectrum's highest peak, or NaN if the record is too short to place it."""
+    """The period of a spectrum's highest peak in seconds, or NaN if the record is too short."""
     values, frequency = density.values, density["frequency"].values
     peak = int(np.argmax(values))
     if not 2 <= peak < len(values) - 1 or not values[peak] > 0:
@@ -57,23 +57,14 @@ def _segment_samples(available: int, interval: float, segment: float | None) -> 
     return samples
 
 
-def _welch_in_blocks(eta: xr.DataArray, interval: float, samples: int) -> xr.DataArray:
-    """A transform needs all of a point's times, so it is space that is split."""
-    divisible = [dim for dim in eta.dims if dim != "time" and eta.sizes[dim] > 1]
-    if eta.size <= _series.BLOCK_VALUES or not divisible:
-        return _welch(eta, interval, samples)
-    dim = divisible[0]
+def _welch(eta: xr.DataArray, interval: float, samples: int) -> tuple[Floats, Floats]:
+    """Frequencies, and densities by frequency and point.
+
+    A transform needs all of a point's times, so a large record is split in space.
+    """
+    dim = next((dim for dim in eta.dims if dim != "time" and eta.sizes[dim] > 1), None)
+    if eta.size <= _series.BLOCK_VALUES or dim is None:
+        return signal.welch(read_block(eta, slice(None)), 1 / interval, "hann", samples, axis=0)
     halves = (slice(None, eta.sizes[dim] // 2), slice(eta.sizes[dim] // 2, None))
-    parts = [_welch_in_blocks(eta.isel({dim: half}), interval, samples) for half in halves]
-    return xr.concat(parts, dim, coords="minimal", compat="override", join="exact")
-
-
-def _welch(eta: xr.DataArray, interval: float, samples: int) -> xr.DataArray:
-    values = _series.read_block(eta, slice(None))
-    frequency, density = signal.welch(values, 1 / interval, "hann", samples, axis=0)
-    points = _series.over_points(eta, density[0], "", "")
-    return xr.DataArray(
-        density.reshape(len(frequency), *points.shape),
-        dims=("frequency", *points.dims),
-        coords={"frequency": frequency, **points.coords},
-    )
+    first, second = (_welch(eta.isel({dim: half}), interval, samples) for half in halves)
+    return first[0], np.hstack([first[1], second[1]])

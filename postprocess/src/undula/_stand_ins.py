@@ -7,8 +7,8 @@ from tempfile import TemporaryDirectory
 
 import xarray as xr
 
-from undula._coordinates import find_mapping
 from undula._errors import InputError, ResourceError
+from undula._places import find_mapping
 from undula._values import as_floats
 from undula._wave_spectra import as_spectra, to_netcdf
 
@@ -16,10 +16,10 @@ _BED_ATTRIBUTES = ("units", "positive", "standard_name", "long_name", "grid_mapp
 
 
 class StandIns:
-    """Each is named by its content, so a resumed run finds the same one and none is replaced."""
+    """Files named by their content, so that a resume finds the same one and none is replaced."""
 
     def __init__(self, result: Path | None = None) -> None:
-        """They lie beside the result, whose case names them. Without one they are temporary."""
+        """The files lie beside `result`, whose case names them. Without one they are temporary."""
         self._result = result
         self._temporary: TemporaryDirectory[str] | None = None
         self._written: list[Path] = []
@@ -36,7 +36,7 @@ class StandIns:
         return self._write("spectrum", to_netcdf(spectra))
 
     def discard(self) -> None:
-        """Removes those that were not there before."""
+        """Remove the files that were not there before."""
         for path in self._written:
             with suppress(OSError):
                 path.unlink()
@@ -64,7 +64,7 @@ class StandIns:
 
 
 def _bed(key: str, data: xr.Dataset | xr.DataArray) -> bytes:
-    """Unpacked, and with the attributes that the program reads in any bed's file."""
+    """A bed as a NetCDF file, unpacked and with the attributes that the program reads."""
     if isinstance(data, xr.Dataset):
         maps = {name: field for name, field in data.data_vars.items() if field.ndim > 1}
         data = data.assign({name: _unpacked(key, field) for name, field in maps.items()})

@@ -20,14 +20,14 @@ from undula._errors import ResultError
 from undula._flushes import read_between_flushes
 
 Manager: TypeAlias = "CachingFileManager[io.FileIO]"
-Picks = tuple[Any, ...]  # For each axis a range, or an array of rising indices.
+Picks = tuple[Any, ...]  # a range, or an array of rising indices, for each axis
 
-# Of stored values. So much is read well within the time between two flushes.
+# This many bytes of stored values are read well within the time between two flushes.
 _PIECE_BYTES = 8 * 2**20
 
 
 def manage(path: Path) -> Manager:
-    """It holds on to the file, should another take its name, and opens it again after `close`."""
+    """A handle that keeps the file if another takes its name, and reopens it after `close`."""
     return CachingFileManager(io.FileIO, str(path.absolute()), mode="r")
 
 
@@ -42,12 +42,9 @@ class GroupStore(AbstractDataStore):
             self._encoding = raw.encoding | {"source": manager.acquire().name}
             self._variables: dict[Hashable, xr.Variable] = {}
             for name, stored in raw.variables.items():
-                values: Any
-                if name in raw.indexes or stored.dtype.kind not in "fiu":
-                    values = stored.values
-                else:
-                    array = _Array(manager, group, str(name), origin, stored)
-                    values = indexing.LazilyIndexedArray(array)
+                is_label = name in raw.indexes or stored.dtype.kind not in "fiu"
+                array = _Array(manager, group, str(name), origin, stored)
+                values = stored.values if is_label else indexing.LazilyIndexedArray(array)
                 encoding = stored.encoding | {"source": self._encoding["source"]}
                 self._variables[name] = xr.Variable(stored.dims, values, stored.attrs, encoding)
 
@@ -65,7 +62,7 @@ class GroupStore(AbstractDataStore):
 
 
 def _origin(file: Any, group: str) -> str:
-    """Tells the group from that of another run, and statistics from those of a longer one."""
+    """A mark that tells a group from another run's, and statistics from a longer run's."""
     return f"{file.attrs.get('run_id')} {file[group or '/'].attrs.get('end')}"
 
 

@@ -6,11 +6,11 @@ import numpy as np
 import xarray as xr
 
 from undula._errors import InputError
-from undula._interpolation import Floats
+from undula._series import Floats
 
 
 def as_floats(name: str, values: Any, units: str | None = "m") -> Floats:
-    """Gaps become NaN, and a DataArray is converted to `units`, unless that is None.
+    """A user's numbers, with NaN for gaps. A DataArray is converted to `units`, if given.
 
     Other types that have labels or units are refused, as those would be dropped.
     """
@@ -58,7 +58,7 @@ def _factor(name: str, array: xr.DataArray, wanted: str) -> float:
 
 
 def _check_decoded(name: str, attrs: dict[Any, Any], numbers: Floats) -> None:
-    """xarray moves these out of the attributes once it has applied them."""
+    """Refuse packing and marks of gaps, which xarray drops from the attributes once applied."""
     gaps = [attrs[key] for key in ("_FillValue", "missing_value", "nodata") if key in attrs]
     is_packed = attrs.get("scale_factor", 1) != 1 or attrs.get("add_offset", 0) != 0
     if is_packed or any(np.isin(numbers, gap).any() for gap in gaps):

@@ -17,7 +17,7 @@ _OWN_READER = "Name its file in waves.file: the program reads it by its attribut
 
 
 def as_spectra(name: str, data: xr.Dataset | xr.DataArray) -> xr.DataArray:
-    """By `time`, `site`, `freq` and `dir`, as far as it has those. Waves come from `dir`."""
+    """Densities by those of `time`, `site`, `freq` and `dir` that exist. Waves come from `dir`."""
     efth = data if isinstance(data, xr.DataArray) else _find_density(name, data)
     if "freq" not in efth.indexes or efth.sizes["freq"] < 2 or efth.dtype.kind not in "fiu":
         raise InputError(
@@ -38,7 +38,7 @@ def as_spectra(name: str, data: xr.Dataset | xr.DataArray) -> xr.DataArray:
 
 
 def to_netcdf(spectra: xr.DataArray) -> bytes:
-    """In the classic format, which holds no clock or version: the same spectra, the same bytes."""
+    """Spectra as classic NetCDF, which holds no clock, so equal spectra give equal bytes."""
     dataset = spectra.to_dataset(name="efth").drop_encoding()
     if "time" in dataset.coords:
         seconds = (dataset["time"].to_numpy() - np.datetime64(0, "s")) / np.timedelta64(1, "s")
@@ -52,12 +52,12 @@ def _has(data: xr.Dataset | xr.DataArray, key: str) -> bool:
 
 
 def _find_density(name: str, data: xr.Dataset) -> xr.DataArray:
-    """wavespectra converts a model's own layout. What it assumes of that is checked first."""
+    """A dataset's densities. wavespectra converts a model's layout, once that is checked."""
     if "efth" in data and "freq" in data.dims:
         return data["efth"]
     from wavespectra.input import era5, ncswan, ndbc, ww3, wwm
 
-    data = data.copy().chunk()  # They change their argument in place.
+    data = data.copy().chunk()  # The converters change their argument in place.
     if "d2fd" in data:
         _check_era5(name, data)
         converted = era5.from_era5(data)
@@ -89,7 +89,7 @@ def _find_density(name: str, data: xr.Dataset) -> xr.DataArray:
 
 
 def _check_era5(name: str, data: xr.Dataset) -> None:
-    """Its bands have only numbers, and wavespectra takes them to be all of them."""
+    """Refuse part of ERA5's numbered bands, which wavespectra would take for all of them."""
     for dim in map(str, data["d2fd"].dims):
         count = {"dire": 24, "freq": data.sizes[dim]}.get(dim[:4])
         if count and not np.array_equal(data[dim], np.arange(1, count + 1)):
@@ -118,14 +118,14 @@ def _check_layout(name: str, data: xr.Dataset, density: str, angle: str, sense: 
 
 
 def _with_directions(name: str, efth: xr.DataArray) -> xr.DataArray:
-    """With true attributes. wavespectra's readers leave some that their changes made false."""
+    """The densities with true units and directions: wavespectra's readers leave stale ones."""
     units = units_of(efth)
     if efth.sizes.get("dir") == 1 and units == "m^{2}.s":
         units = _PER_DEGREE  # `read_swan` gives one direction this unit, and a width of a degree.
     is_converted = units in ("", _PER_DEGREE)
     if "dir" in efth.coords and "dir" not in efth.dims:
         raise InputError(f"{name}: is one direction out of a spectrum. Give the whole of it.")
-    # Its reader of NDBC's densities alone gives them the direction 0, and no units.
+    # The reader of NDBC's densities alone gives them the direction 0, and no units.
     if efth.sizes.get("dir") == 1 and not units and efth["dir"].item() == 0:
         efth = efth.isel(dir=0, drop=True)
     efth = efth.copy(deep=False)

@@ -1,15 +1,15 @@
-"""What the pictures need from the case that a result file carries."""
+"""The case that a result file carries.
+
+The program has filled in every default, so a key that is absent stands for a feature that is off.
+"""
 
 import math
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any
 
-import numpy as np
 import yaml
-from numpy.typing import ArrayLike
 
-from undula._dispersion import on_current
-from undula._series import Floats
+Keys = dict[str, Any]
 
 SIDES = {"west": ("x", 0), "east": ("x", -1), "south": ("y", 0), "north": ("y", -1)}
 """The axis across each side, and the index of the side's nodes on it."""
@@ -17,97 +17,63 @@ SIDES = {"west": ("x", 0), "east": ("x", -1), "south": ("y", 0), "north": ("y", 
 OPPOSITE = {"west": "east", "east": "west", "south": "north", "north": "south"}
 
 
-@dataclass(frozen=True)
-class Train:
-    period: float | None
-    length: float | None
-    depth: float | None
-    direction: float  # degrees anticlockwise from the grid's +x, where the waves go
-    ramp: float
-    type: str
-    spread: float
-    height: float | None = None  # of a regular or solitary wave
-    focus: float | None = None  # the time of a focused group
-
-    @property
-    def is_regular(self) -> bool:
-        """If not, `period` is that of the peak, where the case states it."""
-        return self.type in ("linear", "stream_function")
-
-    @property
-    def is_transient(self) -> bool:
-        return self.type in ("focused", "record", "solitary")
-
-    def heading(self, axis: str) -> float:
-        """The component of the unit direction along an axis."""
-        return (math.cos if axis == "x" else math.sin)(math.radians(self.direction))
+def turned(u: Any, v: Any, degrees: float) -> tuple[Any, Any]:
+    """The components of the vector (u, v) along axes that are turned anticlockwise."""
+    cos, sin = math.cos(math.radians(degrees)), math.sin(math.radians(degrees))
+    return cos * u + sin * v, cos * v - sin * u
 
 
 @dataclass(frozen=True)
 class Boundary:
     type: str
-    width: float
-    reflection: float = 1
+    width: float  # metres; 0 unless the side is a zone
+    reflection: float  # a ratio of amplitudes; 1 unless the side absorbs
 
     @property
     def is_mirror(self) -> bool:
-        """As the wall behind a zone is too."""
+        """Whether the side reflects fully, as the wall behind a zone does too."""
         return self.type not in ("periodic", "paddle") and self.reflection == 1
 
 
-@dataclass(frozen=True)
-class Frame:
-    """Where the grid lies on the map."""
+class Case:
+    """The keys that pictures and exports need, in SI units and along the grid."""
 
-    origin: tuple[float, float] = (0, 0)
-    rotation: float = 0  # degrees
-
-    def turned(self, u: Any, v: Any) -> tuple[Any, Any]:
-        """The parts along the grid of a vector on the map."""
-        cos, sin = math.cos(math.radians(self.rotation)), math.sin(math.radians(self.rotation))
-        return cos * u + sin * v, cos * v - sin * u
-
-    def turned_back(self, u: Any, v: Any) -> tuple[Any, Any]:
-        """The parts on the map of a vector along the grid."""
-        return Frame(rotation=-self.rotation).turned(u, v)
+    def __init__(self, text: str) -> None:
+        # Every scalar stays a string, because PyYAML does not take 1e-3 for a number.
+        self.keys = keys = yaml.load(text, Loader=yaml.BaseLoader)
+        self.gravity, self.density = float(keys["gravity"]), float(keys["density"])
+        self.order, self.step = int(keys["grid"]["order"]), float(keys["time"]["step"])
+        self.origin = [float(part) for part in keys["domain"].get("origin", (0, 0))]
+        self.rotation = math.remainder(_number(keys["domain"], "rotation") or 0, 360)  # degrees
+        # One number is along a flume, and two are along the map's axes.
+        u, *v = map(float, keys.get("current") or [0])
+        self.current: tuple[float, float] = turned(u, v[0], self.rotation) if v else (u, 0)
+        self.trains = [Train(train, self) for train in keys.get("waves") or []]
+        self.boundaries = {
+            side: Boundary(own["type"], float(own.get("width", 0)), float(own.get("reflection", 1)))
+            for side in SIDES
+            if (own := keys["boundaries"].get(side))
+        }
+        coast = keys.get("coast") or {}
+        solids = [coast, *coast.get("regions", []), *keys.get("structures", [])]
+        self.solid_reflections = [float(one["reflection"]) for one in solids if "reflection" in one]
+        self.uplift = _formula(keys["bathymetry"], "uplift")
+        self.pressure = _formula(keys, "pressure")
+        self.statistics_start = _number(keys["output"].get("statistics"), "start")
+        self.surface_every = _number(keys["output"].get("surface"), "every")
+        self.oceanwave3d: Keys = keys["output"].get("oceanwave3d") or {}
 
     def on_map(self, x: Any, y: Any) -> tuple[Any, Any]:
-        """The inverse of `on_axes`."""
-        if not self.rotation:
-            return x, y
-        east, north = self.turned_back(x, y)
-        return self.origin[0] + east, self.origin[1] + north
-
-    def on_axes(self, x: Any, y: Any) -> tuple[Any, Any]:
-        """A place on the map in the result's x and y, which are the map's unless it is turned."""
-        return self.turned(x - self.origin[0], y - self.origin[1]) if self.rotation else (x, y)
-
-
-@dataclass(frozen=True)
-class Case:
-    gravity: float
-    trains: tuple[Train, ...]
-    boundaries: dict[str, Boundary]
-    density: float = 1025
-    frame: Frame = field(default_factory=Frame)
-    coast_reflections: tuple[float, ...] = ()  # with those of its regions
-    structure_reflections: tuple[float, ...] = ()
-    statistics_start: float = 0
-    order: int = 6
-    step: float | None = None
-    surface_every: float | None = None
-    kinematics_files: tuple[tuple[int, ...], ...] = ()  # OceanWave3D's nine numbers for each
-    binary_snapshots: bool = False  # in OceanWave3D's files, as is the next
-    t0: float = 0
-    current: tuple[float, float] = (0, 0)  # along the grid
-    uplift: str | None = None  # as the case writes it
-    pressure: str | None = None
+        """The map's coordinates of a place on the result's axes, which differ only when turned."""
+        east, north = turned(x, y, -self.rotation)
+        return (self.origin[0] + east, self.origin[1] + north) if self.rotation else (x, y)
 
     def current_towards(self, direction: float) -> float:
-        return float(Frame(rotation=direction).turned(*self.current)[0])
+        """The current's part, in m/s, along a direction in degrees from the grid's +x."""
+        return float(turned(*self.current, degrees=direction)[0])
 
     def forcing(self, budget: str) -> list[str]:
-        """What changes the `energy` or the `volume` on purpose, besides zones and walls."""
+        """The causes that change the `energy` or `volume` on purpose, besides zones and walls."""
         causes = {
             "a paddle": any(edge.type == "paddle" for edge in self.boundaries.values()),
             "the moving bed": self.uplift,
@@ -118,7 +84,7 @@ class Case:
     @property
     def has_absorbing_walls(self) -> bool:
         sides = (edge.reflection for edge in self.boundaries.values())
-        return min(*sides, *self.coast_reflections, *self.structure_reflections) < 1
+        return min(*sides, *self.solid_reflections) < 1
 
     @property
     def generating_sides(self) -> list[str]:
@@ -126,96 +92,44 @@ class Case:
         return [side for side, edge in self.boundaries.items() if edge.type in makers]
 
 
-def parse_case(text: str) -> Case:
-    # Every scalar stays a string, because PyYAML does not take 1e-3 for a number.
-    case = yaml.load(text, Loader=yaml.BaseLoader)
-    waves = case.get("waves") or []
-    boundaries = case.get("boundaries") or {}
-    domain = case.get("domain") or {}
-    east, north = map(float, domain.get("origin", (0, 0)))
-    frame = Frame((east, north), math.remainder(float(domain.get("rotation", 0)), 360))
-    trains = waves if isinstance(waves, list) else [waves]
-    coast = case.get("coast") or {}
-    output = case.get("output") or {}
-    statistics = output.get("statistics") or {}
-    exported = output.get("oceanwave3d") or {}
-    return Case(
-        gravity=float(case.get("gravity", 9.81)),
-        trains=tuple(_train(keys, frame, domain) for keys in trains),
-        boundaries={side: _boundary(boundaries.get(side, "wall")) for side in SIDES},
-        density=float(case.get("density", 1025)),
-        frame=frame,
-        coast_reflections=_reflections([coast, *coast.get("regions", [])]),
-        structure_reflections=_reflections(case.get("structures", [])),
-        statistics_start=float(statistics.get("start", 0)),
-        order=int((case.get("grid") or {}).get("order", 6)),
-        step=_optional(case.get("time"), "step"),
-        surface_every=_optional(output.get("surface"), "every"),
-        kinematics_files=tuple(tuple(map(int, line)) for line in exported.get("kinematics") or []),
-        binary_snapshots=exported.get("snapshots") == "binary",
-        t0=float(exported.get("t0", 0)),
-        current=_current(case.get("current") or [0], frame),
-        uplift=_expression((case.get("bathymetry") or {}).get("uplift")),
-        pressure=_expression(case.get("pressure")),
-    )
+class Train:
+    """One entry of the case's `waves`. A number that its type does not have is None."""
+
+    def __init__(self, keys: Keys, case: Case) -> None:
+        self.keys, self.type = keys, keys["type"]
+        self.is_regular = self.type in ("linear", "stream_function")
+        self.is_transient = self.type in ("focused", "record", "solitary")
+        self.height, self.focus_time = _number(keys, "height"), _number(keys, "time")
+        self.spread, self.ramp = _number(keys, "spread"), float(keys["ramp"])
+        self.direction = _direction(keys, case)
+        self.current = case.current_towards(self.direction)  # positive with the waves
+        self.period = _number(keys, "tp") or _number(keys, "period")
+        # Where the case gives a length instead, linear theory gives the period at a fixed point.
+        self.nominal_period = self.period
+        if not self.period and "length" in keys:
+            k, depth = 2 * math.pi / float(keys["length"]), float(keys["depth"])
+            omega = abs(math.sqrt(case.gravity * k * math.tanh(k * depth)) + k * self.current)
+            self.nominal_period = 2 * math.pi / omega if omega else None
+
+    def heading(self, axis: str) -> float:
+        """The component of the unit direction along an axis."""
+        return (math.cos if axis == "x" else math.sin)(math.radians(self.direction))
 
 
-def _optional(section: dict[str, Any] | None, key: str) -> float | None:
+def _direction(train: Keys, case: Case) -> float:
+    """The direction in which a train goes, in degrees anticlockwise from the grid's +x."""
+    if "from" not in train:
+        return float(train["direction"]) - case.rotation
+    # True north lies `north` degrees clockwise from the map's y axis.
+    domain = case.keys["domain"]
+    direction = 270 - float(train["from"]) - float(domain.get("north", 0)) - case.rotation
+    # In a flume the waves go to the nearer end.
+    return 180 * round(direction / 180) if "north" in domain and "y" not in domain else direction
+
+
+def _number(section: Keys | None, key: str) -> float | None:
     return float(section[key]) if section and key in section else None
 
 
-def _expression(text: str | None) -> str | None:
-    return None if text in (None, "", "0") else str(text)
-
-
-def _current(parts: list[str], frame: Frame) -> tuple[float, float]:
-    """One number is along a flume, and two are along the map's axes."""
-    return (float(parts[0]), 0) if len(parts) == 1 else frame.turned(*map(float, parts))
-
-
-def _reflections(sections: list[dict[str, Any]]) -> tuple[float, ...]:
-    return tuple(float(keys["reflection"]) for keys in sections if "reflection" in keys)
-
-
-def _train(keys: dict[str, Any], frame: Frame, domain: dict[str, Any]) -> Train:
-    period, length, depth, height, focus = (
-        _optional(keys, name) for name in ("period", "length", "depth", "height", "time")
-    )
-    direction = float(keys.get("direction", 0)) - frame.rotation
-    if "from" in keys:
-        # True north lies `north` degrees clockwise from the map's y axis.
-        direction = 270 - float(keys["from"]) - float(domain.get("north", 0)) - frame.rotation
-        if "north" in domain and "y" not in domain:  # In a flume the waves go to the nearer end.
-            direction = 180 * round(direction / 180)
-    period = float(keys["tp"]) if "tp" in keys else period
-    ramp = float(keys.get("ramp", 3 * (period or 0)))
-    kind = keys.get("type", "linear")
-    spread = float(keys.get("spread", 0))
-    return Train(period, length, depth, direction, ramp, kind, spread, height, focus)
-
-
-def _boundary(keys: str | dict[str, Any]) -> Boundary:
-    if isinstance(keys, str):
-        return Boundary(keys, 0)
-    return Boundary(keys["type"], float(keys.get("width", 0)), float(keys.get("reflection", 1)))
-
-
-def linear_period(length: float, depth: float, gravity: float, current: float = 0) -> float:
-    """At a fixed point; infinite for waves that the current holds still."""
-    k = 2 * math.pi / length
-    omega = abs(math.sqrt(gravity * k * math.tanh(k * depth)) + k * current)
-    return 2 * math.pi / omega if omega else math.inf
-
-
-def group_speed(period: float, depth: ArrayLike, gravity: float, current: float = 0) -> Floats:
-    """By linear theory, to about 2%, from Fenton and McKee's explicit wavenumber.
-
-    On a current it is the speed over the bed, and NaN where the waves are blocked.
-    """
-    omega, h = 2 * math.pi / period, np.asarray(depth, dtype=np.float64)
-    if current:
-        return on_current(omega, h, gravity, current)[1]
-    deep = omega**2 * h / gravity
-    kh = deep / np.tanh(deep**0.75) ** (2 / 3)
-    speed: Floats = omega * h / kh * (0.5 + kh / np.sinh(np.minimum(2 * kh, 700)))
-    return speed
+def _formula(section: Keys, key: str) -> str | None:
+    return None if section.get(key) in (None, "", "0") else str(section[key])

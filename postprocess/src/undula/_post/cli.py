@@ -7,8 +7,8 @@ import os
 import signal
 import sys
 import warnings
-from collections.abc import Callable, Sequence
-from contextlib import ExitStack, closing
+from collections.abc import Sequence
+from contextlib import closing, nullcontext
 from dataclasses import fields
 
 from undula._errors import InputError, OutputError, ProgramError, ResourceError, ResultError
@@ -64,49 +64,36 @@ def _fail(message: str, status: int) -> int:
     return status
 
 
-def _execute(arguments: argparse.Namespace) -> None:
-    if arguments.command == "convert":
-        convert(arguments)
-        return
-    if arguments.command == "validate":
-        with house_style():
-            validate(arguments)
-        return
-    options = Options(**{f.name: getattr(arguments, f.name, None) for f in fields(Options)})
+@house_style()
+def _execute(given: argparse.Namespace) -> None:
+    if "result" not in given:
+        return convert(given) if given.command == "convert" else validate(given)
+    options = Options(**{f.name: getattr(given, f.name, None) for f in fields(Options)})
     if options.start is not None and options.end is not None and options.start >= options.end:
         raise InputError(f"--start {options.start:g} must come before --end {options.end:g}")
-    with ExitStack() as stack, house_style():
-        path = arguments.result
-        if arguments.command == "plot" and is_case_file(path):
-            path = stack.enter_context(checked(path, arguments.program))
-        run = stack.enter_context(closing(Run(path, arguments.result)))
-        _check_status(run, arguments)
-        announce = arguments.command in ("plot", "export")
-        _COMMANDS[arguments.command](Request(run, options, announce=announce), arguments)
+    is_case = given.command == "plot" and is_case_file(given.result)
+    source = checked(given.result, given.program) if is_case else nullcontext(given.result)
+    with source as path, closing(Run(path, given.result)) as run:
+        request = Request(run, options, announce=given.command in ("plot", "export"))
+        return _execute_on_result(request, given)
 
 
-def _check_status(run: Run, arguments: argparse.Namespace) -> None:
+def _execute_on_result(request: Request, given: argparse.Namespace) -> None:
+    run, command = request.run, given.command
+    named = list(dict.fromkeys(vars(given).get("kind") or vars(given).get("only") or []))
     if run.status == "checked":
-        draws_bed = arguments.command == "plot" and set(arguments.kind or []) <= {"bed"}
-        if not (draws_bed or arguments.command == "report" or _exports_depth(arguments)):
+        if (command, *named) not in (("plot",), ("plot", "bed"), ("export", "depth"), ("report",)):
             raise InputError(f"{run.path} has not been run: only its bed can be drawn or exported")
     elif run.status != "complete":
         warn(describe_incomplete(run.path, run.surface))
-
-
-def _exports_depth(arguments: argparse.Namespace) -> bool:
-    return bool(arguments.command == "export" and arguments.only == ["depth"])
-
-
-def _stats(request: Request, arguments: argparse.Namespace) -> None:
-    figures = gather(request)
-    say(json.dumps(figures, indent=2) if arguments.json else format_figures(figures))
-
-
-_COMMANDS: dict[str, Callable[[Request, argparse.Namespace], None]] = {
-    "plot": lambda request, given: plot(request, given.kind, given.output),
-    "animate": lambda request, given: animate(request, given.output, given.frames, given.fps),
-    "stats": _stats,
-    "report": lambda request, given: report(request, given.output),
-    "export": lambda request, given: export(request, given.format, given.only, given.output),
-}
+    if command == "plot":
+        plot(request, named, given.output)
+    elif command == "animate":
+        animate(request, given.output, given.frames, given.fps)
+    elif command == "report":
+        report(request, given.output)
+    elif command == "export":
+        export(request, given.format, named, given.output)
+    else:
+        figures = gather(request)
+        say(json.dumps(figures, indent=2) if given.json else format_figures(run, figures))

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
@@ -19,7 +19,7 @@ _DRAWN = re.compile(
 
 
 def suffix_of_file(output: str | None, suffixes: Sequence[str]) -> str | None:
-    """Which of them `-o` ends in; None if it names a folder."""
+    """The suffix of the file that `-o` names, or None if it names a folder."""
     if not output or output.endswith("/") or Path(output).is_dir():
         return None
     suffix = Path(output).suffix.lower()
@@ -29,31 +29,31 @@ def suffix_of_file(output: str | None, suffixes: Sequence[str]) -> str | None:
 
 
 def file_for(result: Path, output: str | None, suffixes: Sequence[str]) -> Path:
-    """Where a command's one file goes: by default beside the result, with the first suffix."""
+    """The path of a command's one file: by default beside the result, with the first suffix."""
     usual = result.with_suffix(suffixes[0])
     target = Path(output) if output else usual
     if output and (output.endswith("/") or target.is_dir()):
         target /= usual.name
-    refuse_inputs(target, [result])
+    refuse_inputs(target, result)
     if target.suffix.lower() not in suffixes:
         raise InputError(f"-o must end in {' or '.join(suffixes)}, not '{target.name}'")
     return target
 
 
-def refuse_inputs(target: Path, inputs: Iterable[Path | None]) -> None:
+def refuse_inputs(target: Path, *inputs: Path | None) -> None:
     for source in inputs:
         with suppress(OSError):
             if source is not None and target.samefile(source):
                 raise InputError(f"{target} is an input of this command: choose another -o")
 
 
-def refuse_existing(target: Path, overwrite: bool) -> None:
+def refuse_existing(target: Path, overwrite: bool | None) -> None:
     if not overwrite and os.path.lexists(target):
         raise InputError(f"{target} exists. Add --overwrite to replace it, or choose another -o")
 
 
 def refuse_unless_drawn(target: Path, overwrite: bool | None) -> None:
-    """A picture is drawn anew over the last one, but no other file gives way to it."""
+    """Refuse a target that exists, unless it is a picture, a film or a report."""
     if not overwrite and target.is_file():
         with target.open("rb") as file:
             ends = file.read(2**14)
@@ -62,7 +62,7 @@ def refuse_unless_drawn(target: Path, overwrite: bool | None) -> None:
 
 
 @contextmanager
-def replacing(target: Path, overwrite: bool = True) -> Iterator[Path]:
+def replacing(target: Path, overwrite: bool | None = True) -> Iterator[Path]:
     """A path to write to, which becomes the target only once it is whole."""
     partial = target.with_name(f".undula-post-{os.getpid()}{target.suffix}")
     try:

@@ -1,7 +1,6 @@
 """Fields seen from above, with the bed, land, structures, zones and gauges marked."""
 
-from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import matplotlib as mpl
 import numpy as np
@@ -9,31 +8,49 @@ import xarray as xr
 from matplotlib.artist import Artist
 from matplotlib.contour import ContourSet
 from matplotlib.lines import Line2D
-from matplotlib.patches import Rectangle
+from matplotlib.patches import Patch, PathPatch, Rectangle
+from matplotlib.path import Path
 from matplotlib.ticker import MaxNLocator
 from matplotlib.transforms import Affine2D
 
 from undula._errors import InputError, UnsuitableError
 from undula._post.case import SIDES
-from undula._post.run import Line, Run, Zone
-from undula._post.sections import finite
-from undula._post.style import FAINT, HALO, INK, WIDTH, Page, legend_above, shorten
+from undula._post.labels import shorten
+from undula._post.request import Request
+from undula._post.run import Run, Zone
+from undula._post.style import FAINT, HALO, INK, LEFT, WIDTH, Page, finite, legend_above
+
+LAND, SHORELINE, STRUCTURE = "#bdbab2", "#6f6c64", "#3d434a"
+MOST_NAMED_GAUGES = 12
 
 _MOST_ELONGATED = 8.0
 """A longer domain would be a thread at true aspect, so its short side is stretched."""
 
-_TALLEST = 6.4
-_COLOUR_BAR_ROOM = 1.3
-_MOST_NAMED_GAUGES = 12
+_TALLEST, _COLOUR_BAR_ROOM = 6.4, 1.3  # inches
+_ABOVE_CONTOURS = 2.4  # in Matplotlib's order of drawing
 _CENTRED: dict[str, Any] = {"ha": "center", "va": "center", "path_effects": HALO}
+_LAND: dict[str, Any] = {"facecolor": LAND, "edgecolor": SHORELINE, "linewidth": 0.7}
+_SOLID = {"facecolor": STRUCTURE, "edgecolor": STRUCTURE, "linewidth": 0.7}
+_THIN_WALL = {"fill": False, "edgecolor": STRUCTURE, "linewidth": 2.2}
 
 
-@dataclass(frozen=True)
-class ColourScale:
+class ColourScale(NamedTuple):
     label: str
     colours: str
     low: float
     high: float
+
+
+def about_zero(label: str, low: float, high: float) -> ColourScale:
+    """A diverging scale that is white at zero, and reaches both `low` and `high`."""
+    reach = max(-low, high) or 1e-3
+    return ColourScale(label, "RdBu_r", -reach, reach)
+
+
+def map_page(request: Request, caption: str, field: xr.DataArray, scale: ColourScale) -> Page:
+    view = Map(Plan(request.run, request.options.mirror), scale, caption)
+    view.show(field)
+    return view.page
 
 
 class Plan:
@@ -42,110 +59,77 @@ class Plan:
     def __init__(self, run: Run, mirror: str | None) -> None:
         if run.is_flume:
             raise UnsuitableError("a flume has no map")
-        if mirror and (kind := run.case.boundaries[mirror].type) != "wall":
-            raise InputError(f"--mirror needs a wall, but the {mirror} side is of type {kind}")
-        self.run, self.mirror = run, mirror
-        self._nodes: dict[str, np.ndarray] = {}
-        self.position: dict[str, np.ndarray] = {}
-        for axis in "xy":
-            self._lay_out(axis)
+        self.run, self.mirror, self.zones = run, mirror, list(run.zones)
+        self.position = {axis: run.positions(axis) for axis in "xy"}
+        self._nodes = {a: np.arange(self.position[a].size) % run.depth.sizes[a] for a in "xy"}
+        self.placings = [Affine2D()]  # of the domain itself, and of any mirror image
+        if mirror:
+            self._add_image(mirror)
         length, breadth = (float(np.ptp(self.position[axis])) for axis in "xy")
         aspect = float(np.clip(length / breadth, 1 / _MOST_ELONGATED, _MOST_ELONGATED))
-        self.stretch = length / breadth / aspect
+        self._stretch = length / breadth / aspect
         self.width = min(WIDTH, _TALLEST * aspect)
         self.height = self.width / aspect
 
-    def _lay_out(self, axis: str) -> None:
-        position = self.run.surface[axis].values
-        nodes, shift = np.arange(position.size), 0
-        if self.run.is_periodic(axis):
-            nodes = np.append(nodes, 0)
-        elif self.mirror and SIDES[self.mirror] == (axis, -1):
-            nodes = np.concatenate([nodes, nodes[-2::-1]])
-        elif self.mirror and SIDES[self.mirror] == (axis, 0):
-            nodes, shift = np.concatenate([nodes[:0:-1], nodes]), position.size - 1
-        self._nodes[axis] = nodes
-        spacing = position[1] - position[0]
-        self.position[axis] = position[0] + spacing * (np.arange(nodes.size) - shift)
+    def _add_image(self, side: str) -> None:
+        if (kind := self.run.case.boundaries[side].type) != "wall":
+            raise InputError(f"--mirror needs a wall, but the {side} side is of type {kind}")
+        axis, end = SIDES[side]
+        own, twice = self.position[axis], 2 * self.position[axis][end]
+        image = np.delete(self._nodes[axis], end)
+        both = np.concatenate([own, twice - own[image]])
+        self._nodes[axis] = np.concatenate([self._nodes[axis], image])[np.argsort(both)]
+        self.position[axis] = np.sort(both)
+        across = [zone for zone in self.zones if zone.axis == axis]
+        self.zones += [Zone(z.type, axis, twice - z.high, twice - z.low) for z in across]
+        flip = (-1, 0, 0, 1, twice, 0) if axis == "x" else (1, 0, 0, -1, 0, twice)
+        self.placings.append(Affine2D.from_values(*flip))
 
     def spread(self, field: xr.DataArray) -> np.ndarray:
-        return finite(field.transpose("y", "x").values[np.ix_(self._nodes["y"], self._nodes["x"])])
-
-    def zones(self) -> list[Zone]:
-        """With their mirror images."""
-        zones = self.run.zones
-        if self.mirror is None:
-            return zones
-        axis, end = SIDES[self.mirror]
-        twice = 2 * float(self.run.surface[axis][end])
-        images = [
-            Zone(z.type, axis, twice - z.high, twice - z.low) for z in zones if z.axis == axis
-        ]
-        return zones + images
-
-    def images(self) -> list[Affine2D]:
-        """What takes the domain to its place, and to that of its mirror image."""
-        if self.mirror is None:
-            return [Affine2D()]
-        axis, end = SIDES[self.mirror]
-        twice = 2 * float(self.run.surface[axis][end])
-        if axis == "x":
-            return [Affine2D(), Affine2D().scale(-1, 1).translate(twice, 0)]
-        return [Affine2D(), Affine2D().scale(1, -1).translate(0, twice)]
-
-    def extent(self, axis: str) -> tuple[float, float]:
-        """The start and length of the domain itself."""
-        nodes = self.run.surface[axis].values
-        last = self.position[axis][-1] if self.run.is_periodic(axis) else nodes[-1]
-        return float(nodes[0]), float(last - nodes[0])
+        """A map's values over the whole area."""
+        return finite(field.values[np.ix_(self._nodes["y"], self._nodes["x"])])
 
     def remarks(self) -> str:
-        """What a caption must admit to."""
+        """Words for the end of a caption, on how the area differs from the true map."""
         remarks = f"; mirrored in the {self.mirror} wall" if self.mirror else ""
-        if abs(self.stretch - 1) > 1e-9:
-            axis, factor = ("y", self.stretch) if self.stretch > 1 else ("x", 1 / self.stretch)
+        if abs(self._stretch - 1) > 1e-9:
+            axis, factor = ("y", self._stretch) if self._stretch > 1 else ("x", 1 / self._stretch)
             remarks += f"; {axis} stretched {factor:.3g} times"
-        if rotation := self.run.case.frame.rotation:
+        if rotation := self.run.case.rotation:
             remarks += f"; axes turned {rotation:.4g}° from the map's"
         return remarks
 
 
 class Map:
-    """A page whose first panel is a map; `below` gives the heights of any others."""
+    """A page whose first panel is a map; `below` gives the heights of any others, in inches."""
 
-    def __init__(self, plan: Plan, scale: ColourScale, below: tuple[float, ...] = ()) -> None:
-        self._plan = plan
-        self.page = Page(plan.run, (plan.height, *below), plan.width, _COLOUR_BAR_ROOM)
-        self._axes = self.page.panels[0]
+    def __init__(self, plan: Plan, scale: ColourScale, caption: str, *below: float) -> None:
+        caption, heights = caption + plan.remarks(), (plan.height, *below)
+        self.page = Page(plan.run, caption, heights, "x (m)", plan.width, _COLOUR_BAR_ROOM)
+        self._plan, self._run, self._axes = plan, plan.run, self.page.panels[0]
         self._key: list[tuple[Artist, str]] = []
         self._draw_field(scale)
         self.moving: tuple[Artist, ...] = (self._image,)
         self._draw_contours()
         self._draw_outlines()
-        for zone in plan.zones():
+        for zone in plan.zones:
             self._draw_zone(zone)
-        self._draw_gauges()
+        if plan.run.gauges is not None:
+            self._draw_gauges(plan.run.gauges)
         if self._key:
             legend_above(self._axes, self._key)
 
     def show(self, field: xr.DataArray) -> None:
-        self._image.set_data(self._plan.spread(self._plan.run.carried_ashore(field)))
+        self._image.set_data(self._plan.spread(self._run.carried_ashore(field)))
 
-    def mark_line(self, line: Line) -> None:
-        """Arrowheads at its ends, which hide less than a rule would."""
+    def mark_line(self, y: float) -> None:
+        """Mark a line along x by arrowheads at its ends, which hide less than a rule would."""
+        edges = self._axes.get_yaxis_transform()
         for end, marker in ((0, ">"), (1, "<")):
-            self._axes.plot(
-                [end],
-                [line.position],
-                marker=marker,
-                markersize=6,
-                color=INK,
-                clip_on=False,
-                transform=self._axes.get_yaxis_transform(),
-            )
+            self._axes.plot(end, y, marker, markersize=6, color=INK, clip_on=False, transform=edges)
 
     def _draw_field(self, scale: ColourScale) -> None:
-        x, y = self._plan.position["x"], self._plan.position["y"]
+        x, y = self._plan.position.values()
         dx, dy = (x[1] - x[0]) / 2, (y[1] - y[0]) / 2
         self._image = self._axes.imshow(
             np.zeros((y.size, x.size)),
@@ -164,25 +148,32 @@ class Map:
         if max(abs(x[0]), abs(x[-1])) >= 1e5:
             self._axes.locator_params(axis="x", nbins=max(2, int(self._plan.width)))
         self._axes.spines[:].set_visible(True)
-        self.page.panels[-1].set_xlabel("x (m)")
-        box = self._axes.get_position().transformed(self.page.figure.transFigure)
-        _, bottom, _, height = np.array(box.bounds) / self.page.figure.dpi
-        bar = self.page.add_axes(box.x1 / self.page.figure.dpi + 0.18, bottom, 0.14, height)
+        bar = self.page.add_beside(LEFT + self._plan.width + 0.18, 0.14)
         self.page.figure.colorbar(self._image, cax=bar, label=scale.label)
         # The power of ten of a small scale would reach leftwards, into the time above the map.
         bar.yaxis.set_offset_position("left")
 
     def _draw_outlines(self) -> None:
-        (x, width), (y, height) = map(self._plan.extent, "xy")
-        for image in self._plan.images():
-            placing = image + self._axes.transData
+        outlines, (x, y) = self._run.outlines, map(self._run.positions, "xy")
+        styles = (
+            (outlines.shore, _LAND),
+            (outlines.solids, _SOLID),
+            (outlines.thin_walls, _THIN_WALL),
+        )
+        for placing in (placing + self._axes.transData for placing in self._plan.placings):
             # Outlines run on beyond the sides, where they would cover the mirror image.
-            domain = Rectangle((x, y), width, height, transform=placing)
-            key = self._plan.run.outlines.draw(self._axes, placing, domain)
-        self._key += key
+            domain = Rectangle((x[0], y[0]), np.ptp(x), np.ptp(y), transform=placing)
+            for lines, style in (pair for pair in styles if pair[0]):
+                patch = PathPatch(_joined(lines, style is not _THIN_WALL), zorder=_ABOVE_CONTOURS)
+                patch.set(transform=placing, joinstyle="round", **style)
+                self._axes.add_artist(patch).set_clip_path(domain)
+        if outlines.shore:
+            self._key.append((Patch(**_LAND), "land"))
+        if outlines.solids or outlines.thin_walls:
+            self._key.append((Line2D([], [], color=STRUCTURE, linewidth=3), "structure"))
 
     def _draw_contours(self) -> None:
-        depth = self._plan.spread(self._plan.run.depth)
+        depth = self._plan.spread(self._run.depth)
         low, high = np.nanmin(depth), np.nanmax(depth)
         if not high - low > 1e-6 * high:
             return
@@ -190,14 +181,14 @@ class Map:
         slack = 1e-3 * (high - low)
         ticks = MaxNLocator(7, steps=[1, 2, 5, 10]).tick_values(low, high)
         levels = [level for level in ticks if low + slack < level < high - slack]
-        x, y = self._plan.position["x"], self._plan.position["y"]
+        x, y = self._plan.position.values()
         contours = self._axes.contour(x, y, depth, levels, colors=INK, linewidths=0.6, alpha=0.55)
         self._label_contours(contours)
-        label = "depth (m)" if self._plan.run.uplift is None else "depth without uplift (m)"
+        label = "depth (m)" if self._run.uplift is None else "depth without uplift (m)"
         self._key.append((Line2D([], [], color=INK, linewidth=0.6), label))
 
     def _label_contours(self, contours: ContourSet) -> None:
-        """Matplotlib's own labels seek straight stretches, which are often on the map's edge."""
+        """Label each level away from the map's edge, where Matplotlib's own labels often land."""
         inches = np.array([self._plan.width, self._plan.height])
         placed: list[np.ndarray] = []
         for level, path in zip(contours.levels, contours.get_paths(), strict=True):
@@ -215,39 +206,28 @@ class Map:
 
     def _draw_zone(self, zone: Zone) -> None:
         box = {axis: (float(p[0]), float(p[-1])) for axis, p in self._plan.position.items()}
-        (x0, x1), (y0, y1) = (box | {zone.axis: (zone.low, zone.high)}).values()
+        x, y = (box | {zone.axis: (zone.low, zone.high)}).values()
         at_low_end = np.isclose(zone.low, box[zone.axis][0], rtol=0, atol=1e-6)
         rule = self._axes.axvline if zone.axis == "x" else self._axes.axhline
         rule(zone.high if at_low_end else zone.low, color=INK, linewidth=0.7, dashes=(5, 3))
-        upright = zone.axis == "x" and (x1 - x0) / np.ptp(box["x"]) * self._plan.width < 0.8
+        upright = zone.axis == "x" and np.ptp(x) / np.ptp(box["x"]) * self._plan.width < 0.8
         self._axes.text(
-            (x0 + x1) / 2, (y0 + y1) / 2, zone.type, rotation=90 * upright, size=9, **_CENTRED
+            sum(x) / 2, sum(y) / 2, zone.type, rotation=90 * upright, size=9, **_CENTRED
         )
 
-    def _draw_gauges(self) -> None:
-        gauges = self._plan.run.gauges
-        if gauges is None:
-            return
+    def _draw_gauges(self, gauges: xr.Dataset) -> None:
         x, y = gauges["x"].values, gauges["y"].values
-        (dots,) = self._axes.plot(
-            x, y, "o", markersize=5, color=INK, markeredgecolor="white", clip_on=False, zorder=4
-        )
+        (dots,) = self._axes.plot(x, y, "o", ms=5, color=INK, mec="white", clip_on=False, zorder=4)
         self._key.append((dots, "gauge"))
-        if x.size <= _MOST_NAMED_GAUGES:
-            for name, *point in zip(gauges["gauge"].values, x, y, strict=True):
-                self._name_gauge(str(name), *point)
+        names = gauges["gauge"].values.tolist() if x.size <= MOST_NAMED_GAUGES else []
+        for name, place in zip(names, zip(x, y, strict=True), strict=False):
+            across, up = self._axes.transLimits.transform(place)
+            dx, ha = (-4, "right") if across > 0.85 else (4, "left")
+            dy, va = (-4, "top") if up > 0.8 else (4, "bottom")
+            text = self._axes.annotate(shorten(name, 20), place, (dx, dy), "data", "offset points")
+            text.set(ha=ha, va=va, size=9, path_effects=HALO, annotation_clip=False)
 
-    def _name_gauge(self, name: str, x: float, y: float) -> None:
-        across, up = self._axes.transLimits.transform((x, y))
-        leftwards, downwards = across > 0.85, up > 0.8
-        self._axes.annotate(
-            shorten(name, 20),
-            (x, y),
-            (-4 if leftwards else 4, -4 if downwards else 4),
-            textcoords="offset points",
-            ha="right" if leftwards else "left",
-            va="top" if downwards else "bottom",
-            size=9,
-            path_effects=HALO,
-            annotation_clip=False,
-        )
+
+def _joined(lines: list[np.ndarray], closed: bool) -> Path:
+    paths = (Path(np.vstack([line, line[:1]]) if closed else line, closed=closed) for line in lines)
+    return Path.make_compound_path(*paths)

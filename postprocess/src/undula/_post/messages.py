@@ -1,11 +1,11 @@
-"""What the command says: results on standard output, the rest on standard error."""
+"""The command's words: results go to standard output, and the rest to standard error."""
 
 import re
 import sys
 
 from undula._errors import OutputError
 
-# A terminal obeys these, no font has them, and XML forbids most.
+# A terminal obeys these characters, no font has them, and XML forbids most.
 _UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufffe\uffff]")
 
 

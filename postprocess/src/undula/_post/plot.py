@@ -1,109 +1,72 @@
 """`undula-post plot`: which pictures to draw, and where they go."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
-from undula._errors import InputError, UnsuitableError
-from undula._post import bed_plot, flow_plots, sea_plots, series_plots, spectra_plot, surface_plots
+from undula._errors import InputError
+from undula._post import field_plots, flow_plots, series_plots, spectra_plot, surface_plots
 from undula._post.files import refuse_inputs, refuse_unless_drawn, replacing, suffix_of_file
-from undula._post.messages import note, say
+from undula._post.messages import say
+from undula._post.products import Product, first_taker, make_products
 from undula._post.request import Request
+from undula._post.run import Run
 from undula._post.style import Page
 
-SUFFIXES = (".png", ".pdf", ".svg", ".jpg", ".jpeg")
+_SUFFIXES = (".png", ".pdf", ".svg", ".jpg", ".jpeg")
 _LAYOUT = ("separator", "decimal", "skip_rows")
-
-
-@dataclass(frozen=True)
-class Kind:
-    draw: Callable[[Request], Page]
-    options: tuple[str, ...]  # besides --start and --end, which all take
-    group: str | None = None  # of the result: without it the picture is passed over in silence
-    only_by_name: bool = False
-
+_HARMONICS = ("x", "y", "period", "harmonics", "measurements", *_LAYOUT)
 
 KINDS = {
-    "surface": Kind(surface_plots.plot_surface, ("time", "mirror")),
-    "profile": Kind(surface_plots.plot_profile, ("time", "x", "y")),
-    "heights": Kind(surface_plots.plot_heights, ("mirror",)),
-    "harmonics": Kind(
-        surface_plots.plot_harmonics, ("x", "y", "period", "harmonics", "measurements", *_LAYOUT)
-    ),
-    "gauges": Kind(series_plots.plot_gauges, ("gauge",)),
-    "spectra": Kind(spectra_plot.plot_spectra, ("gauge",)),
-    "diagnostics": Kind(series_plots.plot_diagnostics, ()),
-    "crests": Kind(sea_plots.plot_crests, ("gauge",)),
-    "reflection": Kind(sea_plots.plot_reflection, ("gauge",), only_by_name=True),
-    "statistics": Kind(flow_plots.plot_statistics, ("map", "mirror"), "statistics"),
-    "kinematics": Kind(flow_plots.plot_kinematics, (), "kinematics"),
-    "columns": Kind(flow_plots.plot_columns, ("time",), "columns"),
-    "volume": Kind(flow_plots.plot_volume, ("time", "x", "y"), "volume"),
-    "uplift": Kind(bed_plot.plot_uplift, ("time", "mirror"), "uplift"),
-    "bed": Kind(bed_plot.plot_bed, ("mirror",), only_by_name=True),
+    "surface": Product(surface_plots.plot_surface, ("time", "mirror")),
+    "profile": Product(surface_plots.plot_profile, ("time", "x", "y")),
+    "heights": Product(surface_plots.plot_heights, ("mirror",)),
+    "harmonics": Product(surface_plots.plot_harmonics, _HARMONICS),
+    "gauges": Product(series_plots.plot_gauges, ("gauge",)),
+    "spectra": Product(spectra_plot.plot_spectra, ("gauge",)),
+    "diagnostics": Product(series_plots.plot_diagnostics),
+    "crests": Product(series_plots.plot_crests, ("gauge",)),
+    "reflection": Product(series_plots.plot_reflection, ("gauge",), is_usual=False),
+    "statistics": Product(field_plots.plot_statistics, ("map", "mirror"), "statistics"),
+    "kinematics": Product(flow_plots.plot_kinematics, (), "kinematics"),
+    "columns": Product(flow_plots.plot_columns, ("time",), "columns"),
+    "volume": Product(flow_plots.plot_volume, ("time", "x", "y"), "volume"),
+    "uplift": Product(field_plots.plot_uplift, ("time", "mirror"), "uplift"),
+    "bed": Product(field_plots.plot_bed, ("mirror",), is_usual=False),
 }
 
 
-def plot(request: Request, kinds: list[str] | None, output: str | None) -> None:
+def kinds_for(run: Run) -> dict[str, Product[Page]]:
+    """The pictures of `KINDS`, and one for each field of the result that they do not show."""
+    kinds = dict(KINDS)
+    for name in (name for name in run.fields if name not in ("eta", "depth")):
+        draw = partial(field_plots.plot_field, name=name)
+        kinds.setdefault(name, Product(draw, ("time", "mirror"), is_usual=name != "phi"))
+    return kinds
+
+
+def plot(request: Request, named: list[str], output: str | None) -> None:
     """Draw the kinds named, or all that suit the run, and print their paths."""
-    run = request.run
+    run, options, kinds = request.run, request.options, kinds_for(request.run)
+    for name in (name for name in named if name not in kinds):
+        raise InputError(f"--kind {name} is an invalid choice: choose from {', '.join(kinds)}")
     target = Path(output) if output else run.path.with_name(f"{run.path.stem}_plots")
-    inputs = (run.path, request.options.measurements)
-    refuse_inputs(target, inputs)
-    for name in _LAYOUT:
-        if getattr(request.options, name) is not None and not request.options.measurements:
-            raise InputError(f"--{name.replace('_', '-')} applies only to --measurements")
-    to_file = suffix_of_file(output, SUFFIXES)
-    if run.status == "checked" and not kinds:
-        kinds = ["bed"]
-    if to_file and not kinds:
-        kinds = [_main_kind(request)]
-    pages = _draw(request, list(dict.fromkeys(kinds or _usual_kinds(request))), named=bool(kinds))
-    if to_file and len(pages) > 1:
+    refuse_inputs(target, run.path, options.measurements)
+    for name in (name for name in _LAYOUT if name in options.given() and not options.measurements):
+        raise InputError(f"--{name.replace('_', '-')} applies only to --measurements")
+    to_file = suffix_of_file(output, _SUFFIXES)
+    if run.status == "checked" and not named:
+        named = ["bed"]
+    if to_file and not named:
+        suited = {name: one for name, one in kinds.items() if name != "surface" or not run.is_flume}
+        named = [first_taker(request, suited)]
+    if to_file and len(named) > 1:
         raise InputError(f"{target} can hold one picture: name one --kind, or a folder with -o")
+    pages = make_products(request, kinds, named, "draw", "--kind")
     paths = {name: target if to_file else target / f"{name}.png" for name in pages}
     for path in paths.values():
-        refuse_inputs(path, inputs)
-        refuse_unless_drawn(path, request.options.overwrite)
+        refuse_inputs(path, run.path, options.measurements)
+        refuse_unless_drawn(path, options.overwrite)
     for name, path in paths.items():
-        with replacing(path) as partial:
-            pages[name].figure.savefig(partial)
+        with replacing(path) as unfinished:
+            pages[name].figure.savefig(unfinished)
         say(str(path))
-
-
-def _usual_kinds(request: Request) -> list[str]:
-    names = [name for name, kind in KINDS.items() if not kind.only_by_name]
-    held = [n for n in names if (group := KINDS[n].group) is None or request.run.holds(group)]
-    # An option that only a missing picture takes must bring out why that is missing.
-    wanted = set(_unused(request, held))
-    return [name for name in names if name in held or wanted & set(KINDS[name].options)]
-
-
-def _main_kind(request: Request) -> str:
-    """The picture for a file when no kind is named: the first that takes the options given."""
-    names = [name for name in KINDS if name != "surface" or not request.run.is_flume]
-    return next((name for name in names if not _unused(request, [name])), names[0])
-
-
-def _unused(request: Request, names: list[str]) -> list[str]:
-    return request.options.besides(*(KINDS[name].options for name in names))
-
-
-def _draw(request: Request, names: list[str], *, named: bool) -> dict[str, Page]:
-    if unused := _unused(request, names):
-        takers = [name for name, kind in KINDS.items() if unused[0] in kind.options]
-        raise InputError(f"--{unused[0]} applies only to --kind {' or '.join(takers)}")
-    pages, skipped = {}, {}
-    for name in names:
-        try:
-            pages[name] = KINDS[name].draw(request)
-        except UnsuitableError as error:
-            skipped[name] = error
-    # A picture that was asked for, by name or by an option of its own, may not go missing.
-    unused = _unused(request, list(pages))
-    for name, reason in skipped.items():
-        if named or not pages or set(unused) & set(KINDS[name].options):
-            raise InputError(f"cannot draw {name}: {reason}")
-    for name, reason in skipped.items():
-        note(f"skipped {name}: {reason}")
-    return pages

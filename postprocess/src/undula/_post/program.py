@@ -26,7 +26,7 @@ def _packaged() -> list[str]:
 
 
 def find_program(option: str | None) -> str:
-    """A program that is named must exist: falling back would use another one."""
+    """The path of the program. One that is named must exist, and no other stands in for it."""
     named = option or os.environ.get("UNDULA")
     places = [named] if named else [*_packaged(), "undula", _BUILT]
     found = next(filter(None, map(shutil.which, places)), None)

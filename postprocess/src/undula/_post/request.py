@@ -1,17 +1,20 @@
-"""What the user asked for, and the choices made where they did not say."""
+"""The options of a command, and the choices made where the user left them out."""
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 
+import numpy as np
 import xarray as xr
 
-from undula._errors import UnsuitableError
+from undula._errors import InputError, UnsuitableError
 from undula._harmonics import harmonics, resolved_harmonics
 from undula._heights import envelope, wave_heights
-from undula._post.messages import note, warn
-from undula._post.run import Line, Run, in_water
-from undula._post.window import Window, between, choose_window, fundamental_period, require_resolved
+from undula._post.measurements import Layout
+from undula._post.messages import note
+from undula._post.run import OTHER_AXIS, Run, in_water
+from undula._post.window import Timed, Window, between, choose_window, fundamental_period
+from undula._series import times
 from undula._spectra import spectrum
 
 _DEFAULT_HARMONICS = 3
@@ -19,8 +22,8 @@ _SEGMENT_PERIODS = 32
 
 
 @dataclass(frozen=True)
-class Options:
-    """Named as on the command line; None where an option was left out."""
+class Options(Layout):
+    """The options by their names on the command line. One that was left out is None."""
 
     time: float | None = None
     start: float | None = None
@@ -32,40 +35,57 @@ class Options:
     period: float | None = None
     harmonics: int | None = None
     measurements: Path | None = None
-    separator: str | None = None
-    decimal: str | None = None
-    skip_rows: int | None = None
     map: str | None = None
     reflection: bool | None = None
     records: int | None = None
     overwrite: bool | None = None
 
-    def besides(self, *taken: tuple[str, ...]) -> list[str]:
-        """Those given that are not among these. All take --start, --end and --overwrite."""
-        used = {"start", "end", "overwrite"}.union(*taken)
-        return [name for name, value in vars(self).items() if not (value is None or name in used)]
+    @property
+    def limits_time(self) -> bool:
+        return self.start is not None or self.end is not None
+
+
+@dataclass(frozen=True)
+class Line:
+    """The grid line that runs `along` one axis, through the node `index` of the other."""
+
+    run: Run
+    along: str = "x"
+    index: int = 0
+
+    @property
+    def position(self) -> float:
+        return float(self.run.surface[OTHER_AXIS[self.along]][self.index])
+
+    def of(self, field: xr.DataArray) -> xr.DataArray:
+        return field.isel({OTHER_AXIS[self.along]: self.index}, missing_dims="ignore")
+
+    def __str__(self) -> str:
+        """Words to follow the name of what is drawn on the line."""
+        across = OTHER_AXIS[self.along]
+        return "" if self.run.is_flume else f" along {across} = {self.position:.10g} m"
 
 
 class Request:
-    """Each choice is made once, so that all the pictures of one command agree."""
+    """A run and the options. Each choice is made once, so all the pictures of a command agree."""
 
     def __init__(self, run: Run, options: Options, *, announce: bool = True) -> None:
-        self.run = run
-        self.options = options
-        self._announce = announce
-        self._said: set[str] = set()
+        self.run, self.options, self._announce = run, options, announce
+        self.note_once = cache(note)
         self.cautions: list[str] = []
 
-    def narrowed(self, options: Options) -> "Request":
-        """One with other options, which does not repeat what this one has said."""
-        other = Request(self.run, options, announce=self._announce)
-        other._said, other.cautions = self._said, self.cautions
-        return other
+    def within(self, data: Timed) -> Timed:
+        """The samples of a variable or a group from --start to --end."""
+        return between(data, self.options.start, self.options.end)
 
-    def note_once(self, message: str) -> None:
-        if message not in self._said:
-            self._said.add(message)
-            note(message)
+    @cached_property
+    def gauges(self) -> xr.DataArray:
+        """The elevation at the gauges asked for."""
+        return self.run.select_gauges(self.options.gauge)
+
+    @cached_property
+    def wet_gauges(self) -> list[str]:
+        return in_water(self.gauges, "gauge")
 
     @cached_property
     def surface_window(self) -> Window:
@@ -73,64 +93,72 @@ class Request:
 
     @cached_property
     def gauge_window(self) -> Window:
-        return self._window(self.run.select_gauges(self.options.gauge), "output.gauges.every")
-
-    @cached_property
-    def wet_gauges(self) -> list[str]:
-        """The names of those asked for that have values."""
-        eta = in_water(self.run.select_gauges(self.options.gauge), "gauge")
-        return [str(name) for name in eta["gauge"].values]
+        return self._window(self.gauges, "output.gauges.every")
 
     def _window(self, series: xr.DataArray, key: str) -> Window:
-        window = choose_window(self.run, series, self.options.start, self.options.end)
-        require_resolved(self.run, window, key)
-        message = f"analysing {window} ({window.reason})"
-        if message not in self._said:
-            self._said.add(message)
-            if not window.settled:
-                warn(message)
-                self.cautions.append(
-                    f"Series and snapshots are analysed over {window}: {window.reason}."
-                )
-            elif self._announce:
-                note(message)
+        window = choose_window(self.run, self.within(series), self.options.start is None, key)
+        caution = f"Series and snapshots are analysed over {window}: {window.reason}."
+        if not window.settled and caution not in self.cautions:
+            self.cautions.append(caution)
+            note(f"warning: analysing {window} ({window.reason})")
+        elif window.settled and self._announce:
+            self.note_once(f"analysing {window} ({window.reason})")
         return window
 
     @cached_property
-    def envelope(self) -> tuple[xr.DataArray, xr.DataArray] | None:
-        """Troughs and crests over the window, if the snapshots can give them."""
+    def envelope(self) -> list[xr.DataArray]:
+        """Maps of the lowest trough and highest crest, or none if the snapshots cannot tell."""
         try:
             return envelope(self.surface_window.series)
         except UnsuitableError:
-            return None
+            return []
 
     @cached_property
     def heights(self) -> xr.Dataset:
         """Maps of `undula.wave_heights`, over the window."""
         return wave_heights(self.surface_window.series)
 
-    def snapshot(self) -> xr.DataArray:
+    def snapshot(self, name: str = "eta") -> xr.DataArray:
+        """A field at the root of the result: at --time, or else as it last was up to --end."""
         run, time = self.run, self.options.time
+        if name == "uplift" and run.uplift is None:
+            raise UnsuitableError("the case has no bathymetry.uplift")
+        if "time" not in run.surface[name].dims:
+            return run.surface[name].load()
         if time is None and self.options.end is not None:
             time = float(between(run.eta, None, self.options.end)["time"][-1])
-        return run.eta[run.snapshot_index(time)].load()
+        return run.surface[name][self._snapshot_index(time)].load()
 
-    def uplift(self) -> xr.DataArray:
-        """At the time of the `snapshot`."""
-        if self.run.uplift is None:
-            raise UnsuitableError("the case has no bathymetry.uplift")
-        return self.run.uplift.sel(time=self.snapshot()["time"]).load()
+    def _snapshot_index(self, time: float | None) -> int:
+        """The snapshot nearest a time; by default the last that holds any numbers."""
+        eta = self.run.eta
+        if len(eta) == 0:
+            raise UnsuitableError("the result holds no snapshots")
+        if time is not None:
+            return nearest(times(eta), time, "--time", "s")
+        return next((i for i in reversed(range(len(eta))) if np.isfinite(eta[i].values).any()), 0)
+
+    def line_asked_for(self, grid: xr.Dataset) -> tuple[str, int] | None:
+        """The axis along the line that --x or --y chooses on a grid, and the line's index."""
+        across = "x" if self.options.y is None else "y"
+        if (position := getattr(self.options, across)) is None:
+            return None
+        if self.run.is_flume:
+            raise InputError(f"--{across} chooses a line in a basin; a flume has only one")
+        return OTHER_AXIS[across], nearest(grid[across].values, position, f"--{across}", "m")
 
     @cached_property
     def line(self) -> Line:
-        if self.options.y is not None:
-            return self.run.line_at("y", self.options.y)
-        if self.options.x is not None:
-            return self.run.line_at("x", self.options.x)
-        if self.envelope is None:
-            return self.run.telling_line(abs(self.run.eta[self.run.snapshot_index(None)]))
-        low, high = self.envelope
-        return self.run.telling_line(high - low)
+        """The line asked for, or else that on which the waves are highest."""
+        if asked := self.line_asked_for(self.run.surface):
+            line, across = Line(self.run, *asked), OTHER_AXIS[asked[0]]
+            if line.of(self.run.depth).isnull().all():
+                position = getattr(self.options, across)
+                raise InputError(f"--{across} {position:g} lies wholly on land or in a structure")
+            return line
+        if self.envelope:
+            return _highest_line(self.run, self.envelope[1] - self.envelope[0])
+        return _highest_line(self.run, abs(self.run.eta[self._snapshot_index(None)]))
 
     def harmonics(self, series: xr.DataArray, interval: float) -> xr.Dataset:
         """The harmonics asked for; by default three, or as many as the sampling resolves."""
@@ -140,9 +168,32 @@ class Request:
         return harmonics(series, period, count=count).assign_attrs(period_source=source)
 
     def spectra(self, series: xr.DataArray) -> xr.DataArray:
-        """A long record is averaged over segments; a short one needs all its resolution."""
+        """Variance densities, averaged over segments if the record has resolution to spare."""
         segment = _SEGMENT_PERIODS * max(self.run.nominal_periods, default=0)
         duration = float(series["time"][-1] - series["time"][0])
         # Without its last sample, a window of whole periods has each harmonic on a frequency.
         series = series.isel(time=slice(-1))
         return spectrum(series, segment=segment if 0 < 2 * segment < duration else None)
+
+
+def _highest_line(run: Run, height: xr.DataArray) -> Line:
+    """The line along the waves' travel on which `height` peaks, outside the zones."""
+    along = max(run.axes, key=lambda axis: float(np.ptp(run.surface[axis].values)))
+    if run.case.trains:
+        along = max(run.axes, key=lambda axis: round(abs(run.case.trains[0].heading(axis)), 6))
+    highest = height.where(run.outside_zones() & np.isfinite(height), 0).max(along)
+    peaks = highest.where(run.depth.notnull().any(along), -1).values
+    # Where lines differ by next to nothing, the middle one is the natural choice.
+    middle = len(peaks) // 2
+    return Line(run, along, middle if peaks[middle] >= 0.995 * peaks.max() else int(peaks.argmax()))
+
+
+def nearest(values: np.ndarray, wanted: float, option: str, units: str) -> int:
+    """The index of the value nearest to that of an option, which must lie among them."""
+    slack = np.diff(values).min() / 2 if values.size > 1 else 1e-9
+    if not values[0] - slack <= wanted <= values[-1] + slack:
+        raise InputError(
+            f"{option} {wanted:g} is outside the result, which runs from {values[0]:g} to "
+            f"{values[-1]:g} {units}"
+        )
+    return int(np.abs(values - wanted).argmin())

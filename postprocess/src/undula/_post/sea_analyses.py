@@ -3,12 +3,12 @@
 import numpy as np
 import xarray as xr
 
-from undula._crossings import crest_exceedance
 from undula._errors import UnsuitableError
+from undula._heights import crest_exceedance
 from undula._post.case import SIDES
 from undula._post.messages import warn
 from undula._post.request import Request
-from undula._post.run import Run
+from undula._post.run import OTHER_AXIS, Run
 from undula._reflection import reflection
 
 _FEWEST_CRESTS = 20
@@ -21,7 +21,7 @@ _WAIT_FOR_THE_BED = "give a --start after the first snapshot that shows it at re
 def crests_at(run: Run, gauge: xr.DataArray) -> xr.Dataset:
     if run.case.trains and all(train.is_regular for train in run.case.trains):
         raise UnsuitableError("the waves are regular, and distributions of crests are for seas")
-    place = {axis: float(gauge[axis]) for axis in ("x" if run.is_flume else "xy")}
+    place = {axis: float(gauge[axis]) for axis in run.axes}
     low, high = (
         run.carried_ashore(depth).interp(place, kwargs={"fill_value": "extrapolate"}).item()
         for depth in _depth_range(run, gauge)
@@ -41,16 +41,16 @@ def _depth_range(run: Run, series: xr.DataArray) -> tuple[xr.DataArray, ...]:
 
 
 def _sea_current(run: Run) -> float:
-    """Along the waves' main direction."""
+    """The current along the waves' main direction, in m/s."""
     case = run.case
-    along = {round(case.current_towards(train.direction), 9) for train in case.trains}
+    along = {round(train.current, 9) for train in case.trains}
     if any(case.current) and len(along) != 1:
         raise UnsuitableError("on a current, distributions of crests need a sea of one direction")
     return along.pop() if along else 0
 
 
 def separated(request: Request) -> xr.Dataset:
-    """As `undula.reflection`, once the gauges are known to suit it."""
+    """The result of `undula.reflection`, once the gauges are known to suit it."""
     run, eta = request.run, request.gauge_window.series.sel(gauge=request.wet_gauges)
     axis, direction = _incidence(run)
     for zone in run.zones:
@@ -59,7 +59,7 @@ def separated(request: Request) -> xr.Dataset:
             name = eta["gauge"][inside].values[0]
             raise UnsuitableError(f"gauge '{name}' lies in a zone: choose others with --gauge")
     depth = _level_depth(run, eta, axis)
-    # Of a regular wave, only the first harmonic is free.
+    # Only the first harmonic of a regular wave is free.
     cutoff = 1.5 / run.nominal_periods[0] if run.has_one_period else np.inf
     water = {"gravity": run.case.gravity, "current": run.case.current_towards(direction)}
     waves = reflection(eta, depth, direction=direction, cutoff=cutoff, **water)
@@ -73,8 +73,8 @@ def separated(request: Request) -> xr.Dataset:
 
 
 def _level_depth(run: Run, eta: xr.DataArray, axis: str) -> float:
-    """Under gauges in a line, with nothing but water between them."""
-    across = "y" if axis == "x" else "x"
+    """The depth in metres under gauges in a line, with nothing but level water between them."""
+    across = OTHER_AXIS[axis]
     if np.ptp(eta[across].values) > 0.01 * np.ptp(eta[axis].values):
         raise UnsuitableError(
             f"the gauges are not in a line along {axis}: choose some with --gauge"
@@ -102,7 +102,7 @@ def _level_depth(run: Run, eta: xr.DataArray, axis: str) -> float:
 
 
 def _incidence(run: Run) -> tuple[str, float]:
-    """The axis along which the waves run, and their direction."""
+    """The axis along which the waves run, and their direction in degrees."""
     trains = run.case.trains
     inward = dict(zip(SIDES, (0, 180, 90, 270), strict=True))
     directions = {round(train.direction, 3) % 360 for train in trains}

@@ -2,107 +2,151 @@
 
 import numpy as np
 import xarray as xr
+from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
 from undula._errors import UnsuitableError
+from undula._post.labels import label_of, pretty_units, shorten, units
 from undula._post.messages import note
 from undula._post.request import Request
-from undula._post.run import Run
-from undula._post.sections import finite
+from undula._post.run import Run, variables_along
+from undula._post.sea_analyses import crests_at, separated
 from undula._post.style import (
-    HALO,
+    INK,
     SEA,
     SERIES,
     Page,
+    finite,
     log_scale,
-    pretty_units,
-    shorten,
+    value_range,
+    write_in_corner,
 )
-from undula._post.window import between
 
-_MOST_GAUGES = len(SERIES)
+_MOST_CREST_PANELS = 4
+_THEORIES = {
+    "rayleigh": ("Rayleigh", INK, ":"),
+    "forristall_long": ("Forristall, long-crested", SERIES[1], "-"),
+    "forristall_short": ("Forristall, short-crested", SERIES[2], "--"),
+}
 
 
 def few_gauges(request: Request, eta: xr.DataArray) -> tuple[xr.DataArray, str]:
     """As many gauges as a picture can hold, and a remark if that is not all."""
-    eta = eta.sel(gauge=request.wet_gauges)
-    count = eta.sizes["gauge"]
-    if count <= _MOST_GAUGES or request.options.gauge:
-        return eta, ""
-    note(f"drawing the first {_MOST_GAUGES} of {count} gauges; --gauge chooses others")
-    return eta.isel(gauge=slice(_MOST_GAUGES)), f"; the first {_MOST_GAUGES} of {count} gauges"
-
-
-def _place(run: Run, gauge: xr.DataArray) -> str:
-    return ", ".join(
-        f"{axis} = {round(float(gauge[axis]), 4) + 0.0:.10g} m"
-        for axis in ("x" if run.is_flume else "xy")
-    )
+    names, most = request.wet_gauges, len(SERIES)
+    if len(names) <= most or request.options.gauge:
+        return eta.sel(gauge=names), ""
+    note(f"drawing the first {most} of {len(names)} gauges; --gauge chooses others")
+    return eta.sel(gauge=names[:most]), f"; the first {most} of {len(names)} gauges"
 
 
 def plot_gauges(request: Request) -> Page:
-    run, options = request.run, request.options
-    eta = between(run.select_gauges(options.gauge), options.start, options.end)
+    run, eta = request.run, request.within(request.gauges)
     if eta.sizes["time"] < 2:
         raise UnsuitableError("the gauges have only one sample")
     eta, remark = few_gauges(request, eta)
-    count = eta.sizes["gauge"]
-    page = Page(run, [max(1.15, 3.6 / count)] * count)
-    values = finite(eta.compute().transpose("gauge", "time").values)
-    low, high = np.nanmin(values, initial=0), np.nanmax(values, initial=0)
+    remark += "; x and y along the turned grid" if run.case.rotation else ""
+    eta, count = eta.compute(), eta.sizes["gauge"]
+    heights = [max(1.15, 3.6 / count)] * count
+    page = Page(run, f"Surface elevation at the gauges{remark}", heights, "time (s)")
+    low, high = value_range(eta)
     span = high - low or 1e-3
-    for index, axes in enumerate(page.panels):
-        gauge = eta.isel(gauge=index)
-        axes.plot(eta["time"], values[index], color=SEA, linewidth=1.1)
+    for axes, gauge in zip(page.panels, eta.T, strict=True):
+        axes.plot(eta["time"], finite(gauge.values), color=SEA, linewidth=1.1)
         axes.set(ylim=(low - 0.06 * span, high + 0.22 * span), ylabel="elevation (m)")
-        label = f"{shorten(str(gauge['gauge'].item()), 60)}  ({_place(run, gauge)})"
-        axes.text(0.008, 0.98, label, va="top", transform=axes.transAxes, path_effects=HALO)
-    page.panels[-1].set_xlabel("time (s)")
-    remark += "; x and y along the turned grid" if run.case.frame.rotation else ""
-    page.caption.set_text(f"Surface elevation at the gauges{remark}")
+        place = ", ".join(f"{a} = {round(float(gauge[a]), 4) + 0.0:.10g} m" for a in run.axes)
+        label = f"{shorten(gauge['gauge'].item(), 60)}  ({place})"
+        write_in_corner(axes, 0.008, 0.98, label, va="top")
+    return page
+
+
+def plot_crests(request: Request) -> Page:
+    tables = _crest_tables(request)
+    caption = f"The probability that a crest is exceeded, {request.gauge_window}"
+    heights = [max(1.9, 4.2 / len(tables))] * len(tables)
+    page = Page(request.run, caption, heights, "crest / Hm0 (–)", width=7.8)
+    for axes, (name, table) in zip(page.panels, tables.items(), strict=True):
+        hm0, probability = table.attrs["hm0"], table["probability"]
+        axes.plot(table["crest"] / hm0, probability, ".", color=SEA, ms=4, label="simulated")
+        for theory, (label, colour, style) in _THEORIES.items():
+            axes.plot(table[theory] / hm0, probability, style, color=colour, label=label)
+        log_scale(axes)
+        floor = 10 ** np.floor(np.log10(float(probability[0])))
+        axes.set(ylim=(floor, 1), ylabel="exceedance (–)", xmargin=0.02)
+        label = f"{shorten(name, 40)}: {probability.size} waves, Hm0 = {hm0:.3g} m"
+        write_in_corner(axes, 0.01, 0.04, label)
+    axes.set_xlim(0, None)
+    page.panels[0].legend(loc="lower left", bbox_to_anchor=(0, 1), ncols=4, markerscale=1.5)
+    return page
+
+
+def _crest_tables(request: Request) -> dict[str, xr.Dataset]:
+    """The distribution of crests at each gauge that gets a panel."""
+    eta, tables, reasons = request.gauge_window.series, dict[str, xr.Dataset](), {}
+    for name in request.wet_gauges:
+        if len(tables) == _MOST_CREST_PANELS and not request.options.gauge:
+            note(f"drawing the crests at the first {len(tables)} gauges; --gauge chooses others")
+            break
+        try:
+            tables[name] = crests_at(request.run, eta.sel(gauge=name))
+        except UnsuitableError as error:
+            reasons[name] = error
+    if not tables:
+        raise next(iter(reasons.values()))
+    for name, reason in reasons.items():
+        note(f"no crests at gauge '{name}': {reason}")
+    return tables
+
+
+def plot_reflection(request: Request) -> Page:
+    waves = separated(request)
+    caption = (
+        f"Waves separated at gauge {shorten(waves.attrs['gauge'], 30)}; the reflection "
+        f"coefficient is {float(waves['coefficient']):.3f}"
+    )
+    page = Page(request.run, caption, (1.8, 1.8), "time (s)")
+    reach = 1.1 * value_range(abs(waves["incident"]), abs(waves["reflected"]))[1]
+    for axes, name, colour in zip(page.panels, ("incident", "reflected"), SERIES, strict=False):
+        axes.plot(waves["time"], waves[name], color=colour, linewidth=1.1)
+        axes.set(ylabel=label_of(waves[name]), ylim=(-reach, reach))
     return page
 
 
 def plot_diagnostics(request: Request) -> Page:
-    run, options = request.run, request.options
-    if run.diagnostics is None or run.diagnostics.sizes["time"] < 2:
+    run, steps = request.run, request.run.groups.get("diagnostics")
+    if steps is None or steps.sizes["time"] < 2:
         raise UnsuitableError("the run has not taken a step")
-    page = Page(run, [1.25] * 4)
-    panels = dict(zip(("energy", "volume", "iterations", "residual"), page.panels, strict=True))
+    names = dict.fromkeys(["energy", "volume", *variables_along(steps, "time")])
+    page = Page(run, _conservation_caption(run, steps["energy"]), [1.25] * len(names), "time (s)")
+    panels = dict(zip(names, page.panels, strict=True))
     for name, axes in panels.items():
-        series = between(run.diagnostics[name], options.start, options.end)
-        values, label = finite(series.values), name
-        if name in ("energy", "volume"):
-            # In a closed basin the change is far too small to see beside the value.
-            if run.is_closed:
-                values, label = values - float(run.diagnostics[name][0]), f"{name}\nchange"
-            label += f" ({pretty_units(series.attrs.get('units', '?'))})"
+        series = request.within(steps[name])
+        values, label = finite(series.values), label_of(series)
+        # In a closed basin the change is far too small to see beside the value.
+        if name in ("energy", "volume") and run.is_closed:
+            values, label = values - float(steps[name][0]), label.replace(" ", "\nchange ", 1)
         axes.plot(series["time"], values, color=SEA, linewidth=1.0)
         axes.set_ylabel(label)
-    _finish_solver_panels(page)
-    energy = run.diagnostics["energy"]
-    start = f"{float(energy[0]):.6g} {pretty_units(energy.attrs.get('units', ''))}"
-    remark = f"the energy starts at {start}"
+    _finish_solver_panels(panels["iterations"], panels["residual"])
+    return page
+
+
+def _conservation_caption(run: Run, energy: xr.DataArray) -> str:
+    if causes := " and ".join(run.case.forcing("energy")):
+        zones = ", and by zones" if run.zones else ""
+        return f"Energy, volume and the Laplace solver; forced by {causes}{zones}"
+    remark = f"the energy starts at {float(energy[0]):.6g} {pretty_units(units(energy))}"
     if run.zones:
         remark = "zones add and remove energy and water"
     elif not run.is_closed:
         remark = f"walls absorb, and {remark}"
-    subject = "Conservation"
-    if causes := run.case.forcing("energy"):
-        subject, remark = "Energy, volume", f"forced by {' and '.join(causes)}"
-        remark += ", and by zones" if run.zones else ""
-    page.caption.set_text(f"{subject} and the Laplace solver; {remark}")
-    return page
+    return f"Conservation and the Laplace solver; {remark}"
 
 
-def _finish_solver_panels(page: Page) -> None:
-    iterations, residual = page.panels[2:]
+def _finish_solver_panels(iterations: Axes, residual: Axes) -> None:
     iterations.set(ylabel="iterations\n(a step)", ylim=(0, 1.15 * iterations.dataLim.y1 + 1))
     iterations.yaxis.set_major_locator(MaxNLocator(4, integer=True))
-    residual.set(ylabel="residual\n(relative)", xlabel="time (s)")
+    residual.set_ylabel("residual\n(relative)")
     values = np.asarray(residual.lines[0].get_ydata())
-    positive = values[values > 0]
-    if positive.size:
+    if (decades := np.log10(values[values > 0])).size:
         log_scale(residual)
-        decades = np.log10([positive.min(), positive.max()])
-        residual.set_ylim(10 ** np.floor(decades[0] - 0.01), 10 ** np.ceil(decades[1] + 0.01))
+        residual.set_ylim(10 ** np.floor(decades.min() - 0.01), 10 ** np.ceil(decades.max() + 0.01))

@@ -1,4 +1,4 @@
-"""The spectra at the gauges, beside that of the waves which the case asks for."""
+"""The spectra at the gauges, beside the spectrum of the waves that the case asks for."""
 
 import numpy as np
 import xarray as xr
@@ -8,10 +8,11 @@ from scipy import signal
 
 from undula._errors import UnsuitableError
 from undula._post import target
+from undula._post.labels import shorten
 from undula._post.request import Request
 from undula._post.run import Run
 from undula._post.series_plots import few_gauges
-from undula._post.style import GREY, INK, SERIES, Page, legend_beside, log_scale, shorten
+from undula._post.style import GREY, INK, Page, legend_beside, log_scale
 from undula._series import Floats, read_block, times
 
 _BANDS_TO_THE_PEAK = 16
@@ -29,22 +30,22 @@ def plot_spectra(request: Request) -> Page:
         frequency, density, wanted = spectra["frequency"].values, spectra.values, None
     if not np.nanmax(density, initial=0) > 0:
         raise UnsuitableError(f"the gauges show no waves, {window}")
-    page = Page(run, (2.8, 2.0) if run.seas else (4.0,), width=8.2, right=2.2)
+    caption = f"Spectra at the gauges, {window}{remark}"
+    heights = (2.8, 2.0) if run.seas else (4.0,)
+    page = Page(run, caption, heights, "frequency (Hz)", width=8.2, right=2.2)
     names = [shorten(str(name), 24) for name in eta["gauge"].values]
     for axes in page.panels:
         key = _draw_target(axes, run, frequency, wanted)
-        axes.set_prop_cycle(color=SERIES)
         key += zip(axes.plot(frequency, density), names, strict=True)
         axes.set_ylabel("variance density (m²/Hz)")
     legend_beside(page.panels[0], key)
     drawn = density if wanted is None else np.column_stack([density, wanted])
     _fit_axes(page, frequency, drawn, decades=4 if run.seas else 7)
-    page.caption.set_text(f"Spectra at the gauges, {window}{remark}")
     return page
 
 
 def spectra_of_sea(run: Run, eta: xr.DataArray, interval: float) -> tuple[Floats, Floats, Floats]:
-    """Frequencies, the densities by frequency and gauge, and the target's."""
+    """Frequencies in Hz, and densities in m²/Hz: by frequency and gauge, and of the target."""
     time = times(eta)
     bins = max(1, round(time.size * interval / max(run.nominal_periods) / _BANDS_TO_THE_PEAK))
     frequency, density = _in_bands(read_block(eta, slice(None)), interval, bins)
@@ -79,7 +80,7 @@ def _draw_target(
         axes.fill_between(frequency, wanted, color=GREY, alpha=0.15, linewidth=0)
         (key["target"],) = axes.plot(frequency, wanted, color=INK, dashes=(4, 2), zorder=3)
     for train in run.case.trains:
-        if train.is_regular and (period := run.nominal_period(train)):
+        if train.is_regular and (period := train.nominal_period):
             label = "target frequency" if train.period else "linear frequency"
             key[label] = axes.axvline(1 / period, color=INK, linewidth=0.9, dashes=(1, 2))
     return [(artist, label) for label, artist in key.items()]
@@ -91,8 +92,4 @@ def _fit_axes(page: Page, frequency: Floats, density: Floats, decades: int) -> N
     highest = frequency[(density > 10 * floor).any(axis=1)].max()
     page.panels[0].set_ylim(0, 1.08 * peak)
     log_scale(page.panels[-1])
-    page.panels[-1].set(
-        xlim=(0, min(1.25 * highest, frequency[-1])),
-        ylim=(floor, 3 * peak),
-        xlabel="frequency (Hz)",
-    )
+    page.panels[-1].set(xlim=(0, min(1.25 * highest, frequency[-1])), ylim=(floor, 3 * peak))

@@ -5,15 +5,16 @@ from contextlib import contextmanager
 from typing import Any
 
 import matplotlib as mpl
+import numpy as np
+import xarray as xr
 from matplotlib import font_manager, patheffects
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
-from matplotlib.text import Text
 from matplotlib.ticker import FuncFormatter, NullFormatter
 
-from undula._post.messages import printable
+from undula._post.labels import SUPERSCRIPTS, shorten
 from undula._post.run import Run
 
 INK, GREY, FAINT = "#1f2933", "#5f6b76", "#e3e7eb"
@@ -27,10 +28,9 @@ Key = Sequence[tuple[Artist, str]]
 # The page, in inches. Panels have fixed sizes so that a map keeps its aspect with no slack.
 WIDTH = 9.6
 LEFT, RIGHT, TOP, BOTTOM, GAP = 1.15, 0.4, 1.1, 0.65, 0.22
-HEADING = 0.76  # of the top, for the title and the caption
+HEADING = 0.76  # the part of TOP that holds the title and the caption
 
 _WIDE_FONTS = ("Noto Sans CJK SC", "Noto Sans CJK JP", "WenQuanYi Zen Hei", "Arial Unicode MS")
-_SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 _SETTINGS: dict[Any, Any] = {
     "text.parse_math": False,  # A dollar sign in a title is a dollar sign.
     "font.size": 10,
@@ -43,6 +43,7 @@ _SETTINGS: dict[Any, Any] = {
     "axes.grid": True,
     "axes.axisbelow": True,
     "axes.xmargin": 0,
+    "axes.prop_cycle": mpl.rcsetup.cycler(color=SERIES),
     "axes.formatter.limits": (-4, 7),
     "axes.formatter.useoffset": False,
     "grid.color": FAINT,
@@ -65,7 +66,7 @@ _SETTINGS: dict[Any, Any] = {
 
 @contextmanager
 def house_style() -> Iterator[None]:
-    """Matplotlib's defaults and ours, whatever the user's matplotlibrc says."""
+    """Draw with Matplotlib's defaults and ours, whatever the user's matplotlibrc says."""
     installed = set(font_manager.get_font_names())
     with mpl.rc_context():
         mpl.rcdefaults()
@@ -75,46 +76,60 @@ def house_style() -> Iterator[None]:
 
 
 class Page:
-    """A title and a caption over a column of panels. It needs no display."""
+    """A title and a caption over a column of panels, sized in inches. It needs no display."""
 
     def __init__(
-        self, run: Run, heights: Sequence[float], width: float = WIDTH, right: float = RIGHT
+        self,
+        run: Run,
+        caption: str,
+        heights: Sequence[float],
+        xlabel: str = "",
+        width: float = WIDTH,
+        right: float = RIGHT,
     ) -> None:
         page_width = max(LEFT + width + right, 7.0)
         page_height = TOP + sum(heights) + GAP * (len(heights) - 1) + BOTTOM
         self.figure = Figure(figsize=(page_width, page_height), dpi=100)
-        self.canvas = FigureCanvasAgg(self.figure)
-        self.panels: list[Axes] = []
-        top = page_height - TOP
+        self.canvas, self.caption = FigureCanvasAgg(self.figure), caption
+        self._first_row = page_height - TOP - heights[0], heights[0]
+        self.panels, top = list[Axes](), page_height - TOP
         for height in heights:
-            self.panels.append(self.add_axes(LEFT, top - height, width, height))
+            self.panels.append(self._add_axes(LEFT, width, top - height, height))
             top -= height + GAP
         for panel in self.panels[:-1]:
             panel.sharex(self.panels[-1])
             panel.tick_params(labelbottom=False)
+        self.panels[-1].set_xlabel(xlabel)
         self.figure.align_ylabels(self.panels)
         mark = "" if run.status == "complete" else f" ({run.status})"
-        room = int((page_width - LEFT) * 7.5) - len(mark)
-        self._text(page_height - 0.42, shorten(run.title, room) + mark, size=14, weight="bold")
-        self.caption = self._text(page_height - 0.68, "", color=GREY)
+        title = shorten(run.title, int((page_width - LEFT) * 7.5) - len(mark)) + mark
+        inches = self.figure.dpi_scale_trans
+        self.figure.text(LEFT, page_height - 0.42, title, transform=inches, size=14, weight="bold")
+        self.figure.text(LEFT, page_height - 0.68, caption, transform=inches, color=GREY)
 
-    def add_axes(self, left: float, bottom: float, width: float, height: float) -> Axes:
+    def add_beside(self, left: float, width: float) -> Axes:
+        """Add axes that are level with the first panel."""
+        return self._add_axes(left, width, *self._first_row)
+
+    def _add_axes(self, left: float, width: float, bottom: float, height: float) -> Axes:
         w, h = self.figure.get_size_inches()
         return self.figure.add_axes((left / w, bottom / h, width / w, height / h))
 
-    def add_clock(self) -> Text:
-        """Room for a time, over the right-hand end of the first panel."""
-        return self.panels[0].annotate(
-            "", (1, 1), (0, 6), "axes fraction", "offset points", ha="right", size=11
-        )
 
-    def _text(self, y: float, text: str, **style: Any) -> Text:
-        return self.figure.text(LEFT, y, text, transform=self.figure.dpi_scale_trans, **style)
+def finite(values: np.ndarray) -> np.ndarray:
+    """The values with NaN, which is left undrawn, for the infinities of a failed run."""
+    return np.where(np.isfinite(values), values, np.nan).astype(np.float64)
 
 
-def shorten(text: str, room: int) -> str:
-    line = printable(text)
-    return line if len(line) <= room else line[: room - 1] + "…"
+def value_range(*fields: xr.DataArray) -> tuple[float, float]:
+    """The least and greatest of the fields' numbers and zero."""
+    values = np.concatenate([[0], *(finite(field.values).ravel() for field in fields)])
+    return float(np.nanmin(values)), float(np.nanmax(values))
+
+
+def write_in_corner(axes: Axes, x: float, y: float, text: str, **style: Any) -> None:
+    """Write over a panel's curves, at shares `x` and `y` of its width and height."""
+    axes.text(x, y, text, transform=axes.transAxes, path_effects=HALO, **style)
 
 
 def legend_above(axes: Axes, entries: Key) -> None:
@@ -133,16 +148,11 @@ def _legend(axes: Axes, entries: Key, **place: Any) -> None:
 
 
 def log_scale(axes: Axes) -> None:
-    """A logarithmic y axis, whose own labels would need the mathematics that is turned off."""
+    """Make the y axis logarithmic, with labels that need no typeset mathematics."""
 
     def power(value: float, _: int) -> str:
-        return "10" + str(int(f"{value:.0e}".split("e")[1])).translate(_SUPERSCRIPTS)
+        return "10" + str(int(f"{value:.0e}".split("e")[1])).translate(SUPERSCRIPTS)
 
     axes.set_yscale("log")
     axes.yaxis.set_major_formatter(FuncFormatter(power))
     axes.yaxis.set_minor_formatter(NullFormatter())
-
-
-def pretty_units(units: str) -> str:
-    """CF's `J m-1` as `J m⁻¹`."""
-    return units.translate(_SUPERSCRIPTS)

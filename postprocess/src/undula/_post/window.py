@@ -1,23 +1,29 @@
-"""Which times to analyse, and with what period."""
+"""Choosing the times to analyse, and the period of their harmonics."""
 
 import math
 from dataclasses import dataclass
+from typing import TypeVar
 
 import numpy as np
 import xarray as xr
 
+from undula._dispersion import solve_dispersion
 from undula._errors import InputError, UnsuitableError
 from undula._heights import SAMPLES_PER_WAVE, wave_heights
-from undula._post.case import OPPOSITE, SIDES, Train, group_speed
+from undula._post.case import OPPOSITE, SIDES, Train
 from undula._post.run import Run
 from undula._series import evenly_sampled, times
 
+Timed = TypeVar("Timed", xr.DataArray, xr.Dataset)
+
 _SETTLING = 1.5
-"""Crossing times to wait: the front is spread out, and free harmonics trail it."""
+"""The number of crossing times to wait: the front is spread out, and free harmonics trail it."""
 
 
 @dataclass(frozen=True)
 class Window:
+    """The samples to analyse, `interval` seconds apart, and the reason for their times."""
+
     series: xr.DataArray
     interval: float
     reason: str
@@ -35,9 +41,9 @@ class Window:
         return f"t = {self.start:.6g} to {self.end:.6g} s"
 
 
-def between(series: xr.DataArray, start: float | None, end: float | None) -> xr.DataArray:
-    """The samples from start to end, forgiving the rounding in n × step."""
-    time = times(series)
+def between(series: Timed, start: float | None, end: float | None) -> Timed:
+    """The samples from start to end, in seconds, forgiving the rounding in sums of steps."""
+    time = times(series["time"])
     if time.size == 0:
         raise UnsuitableError("the result holds no samples")
     low, high = -math.inf if start is None else start, math.inf if end is None else end
@@ -51,17 +57,22 @@ def between(series: xr.DataArray, start: float | None, end: float | None) -> xr.
     return series.isel(time=slice(first, last))
 
 
-def within(group: xr.Dataset, name: str, start: float | None, end: float | None) -> xr.Dataset:
-    """A group, at the times that `between` keeps of one of its variables."""
-    time = times(between(group[name], start, end))
-    return group.sel(time=slice(time[0], time[-1]))
+def choose_window(run: Run, series: xr.DataArray, skips_start_up: bool, key: str) -> Window:
+    """The window on a series. The case's `key` sets its samples, which must resolve the waves."""
+    series, interval = evenly_sampled(series)
+    period = min(run.nominal_periods) if run.nominal_periods else _period_at_gauges(run)
+    if period / interval < SAMPLES_PER_WAVE - 1e-6:
+        raise UnsuitableError(
+            f"samples {interval:g} s apart are too coarse for waves of {period:.3g} s: "
+            f"set {key} to {period / SAMPLES_PER_WAVE:.2g} or less"
+        )
+    if skips_start_up:
+        return _after_start_up(run, series, interval)
+    return Window(series, interval, "as asked")
 
 
-def choose_window(run: Run, series: xr.DataArray, start: float | None, end: float | None) -> Window:
-    """The times asked for; with no start, whole periods from the end of the start-up."""
-    series, interval = evenly_sampled(between(series, start, end))
-    if start is not None:
-        return Window(series, interval, "as asked")
+def _after_start_up(run: Run, series: xr.DataArray, interval: float) -> Window:
+    """Whole periods from the end of the start-up, or the record's end if too little is left."""
     first, last = times(series)[[0, -1]]
     settled = start_up_time(run)
     shortest = max(2 * max(run.nominal_periods, default=0), 8 * interval)
@@ -80,18 +91,8 @@ def choose_window(run: Run, series: xr.DataArray, start: float | None, end: floa
     return Window(between(series, begin - interval / 2, None), interval, reason, is_settled)
 
 
-def require_resolved(run: Run, window: Window, key: str) -> None:
-    """Refuse samples so far apart that they would miss the case's waves."""
-    period = min(run.nominal_periods) if run.nominal_periods else _period_at_gauges(run)
-    if period / window.interval < SAMPLES_PER_WAVE - 1e-6:
-        raise UnsuitableError(
-            f"samples {window.interval:g} s apart are too coarse for waves of {period:.3g} s: "
-            f"set {key} to {period / SAMPLES_PER_WAVE:.2g} or less"
-        )
-
-
 def _period_at_gauges(run: Run) -> float:
-    """For a case with no waves, the mean period at the liveliest gauge; NaN if there is none."""
+    """The mean period in seconds at the liveliest gauge, or NaN if there is none."""
     try:
         heights = wave_heights(run.select_gauges(None))
     except UnsuitableError:
@@ -100,36 +101,33 @@ def _period_at_gauges(run: Run) -> float:
 
 
 def start_up_time(run: Run) -> float:
-    """When the generated waves have filled the domain; 0 if none are generated."""
+    """The time in seconds by which the generated waves fill the domain; 0 if there are none."""
     if run.case.statistics_start:
         return run.case.statistics_start
     sides = run.case.generating_sides
-    if not sides:
-        return 0.0
     # A group or a record may be over by the time that a sea would have settled.
-    lasting = (train for train in run.case.trains if not train.is_transient)
+    lasting = (train for train in run.case.trains if sides and not train.is_transient)
     ends = (t.ramp + _SETTLING * _crossing_time(run, t, sides) for t in lasting)
     return max(ends, default=0.0)
 
 
 def _crossing_time(run: Run, train: Train, sides: list[str]) -> float:
-    period = run.nominal_period(train)
-    if period is None:
+    """The seconds that a train takes to cross the domain, and to come back from a wall."""
+    if train.nominal_period is None:
         return 0.0
-    wet = run.depth.where(run.depth > 0)
-    current = run.case.current_towards(train.direction)
+    wet, omega = run.depth.where(run.depth > 0), 2 * math.pi / train.nominal_period
     crossings = []
     for side in sides:
         axis, end = SIDES[side]
         inward = train.heading(axis) * (1 if end == 0 else -1)
         if inward > 1e-6:
-            # Along the axis, with the waves or their reflection.
+            # Each trip has a current along the waves, and one along the axis.
             flow = run.case.current["xy".index(axis)] * (1 if end == 0 else -1)
-            trips = [(current, flow)]
+            trips = [(train.current, flow)]
             if _sends_waves_back(run, OPPOSITE[side]):
-                trips.append((current - 2 * flow * inward, -flow))
+                trips.append((train.current - 2 * flow * inward, -flow))
             speeds = (
-                (group_speed(period, wet, run.case.gravity, ahead) - ahead) * inward + drift
+                (solve_dispersion(omega, wet, run.case.gravity, ahead)[1] - ahead) * inward + drift
                 for ahead, drift in trips
             )
             crossings.append(sum(_travel_time(run, axis, wet.copy(data=s)) for s in speeds))
@@ -138,17 +136,17 @@ def _crossing_time(run: Run, train: Train, sides: list[str]) -> float:
 
 
 def _travel_time(run: Run, axis: str, speed: xr.DataArray) -> float:
-    """On the slowest line, without the places that the waves cannot pass."""
+    """The seconds along the slowest line, without the places that the waves cannot pass."""
     slowness = 1 / speed.where(speed > 0).where(run.outside_zones(axis))
-    return float(speed[axis][1] - speed[axis][0]) * float(slowness.sum(axis).max())
+    return run.spacing(axis) * float(slowness.sum(axis).max())
 
 
 def _sends_waves_back(run: Run, side: str) -> bool:
-    """Whether a side does, or the coast that stands before it."""
+    """Whether a side reflects, or else the coast that stands before it."""
     axis, end = SIDES[side]
     boundary, edge = run.case.boundaries[side], run.depth.isel({axis: end})
     if edge.isnull().all():
-        return max((*run.case.coast_reflections, *run.case.structure_reflections), default=1) > 0
+        return max(run.case.solid_reflections, default=1) > 0
     return boundary.type == "wall" and boundary.reflection > 0
 
 
@@ -158,7 +156,7 @@ def _stated_period(run: Run) -> float | None:
 
 
 def fundamental_period(run: Run, series: xr.DataArray, given: float | None) -> tuple[float, str]:
-    """The period for harmonics, and where it comes from."""
+    """The period for harmonics in seconds, and words for where it comes from."""
     if given is not None:
         return given, "as asked"
     if stated := _stated_period(run):

@@ -12,18 +12,18 @@ from typing import Any
 import numpy as np
 import xarray as xr
 
-from undula._post.export.product import Format, Product, Writer, places, statistics
+from undula._post.export.product import Products, Writer, places, statistics
 from undula._post.files import replacing
+from undula._post.labels import heading, units
 from undula._post.messages import printable
+from undula._post.products import Product
 from undula._post.request import Request
-from undula._post.run import MAPS
+from undula._post.run import Run, variables_along
 from undula._post.stats import gauge_figures
-from undula._post.window import between
-from undula._series import time_blocks, times
+from undula._series import pieces, time_blocks, times
 
 Rows = Iterable[Sequence[str]]
 
-_FLOW = ("u", "v", "w", "dudt", "dvdt", "dwdt", "ax", "ay", "az", "pressure")
 _GAUGE_UNITS = {
     **dict.fromkeys(("mean", "min", "max", "hm0", "mean_height", "h_third", "h_max", "crest"), "m"),
     **dict.fromkeys(("mean_period", "peak_period"), "s"),
@@ -45,21 +45,18 @@ def _text(text: str) -> str:
     return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text
 
 
-def _heading(name: str, units: str) -> str:
-    return _text(name if units == "1" else f"{name} ({units})")
-
-
 def _number(value: Any) -> str:
     """The fewest digits that give the stored value back."""
     return "" if value is None or math.isnan(value) else str(value)
 
 
 def _position(value: float) -> str:
-    """Without the rounding errors of n × step."""
+    """A place or a time, without the rounding errors in sums of steps."""
     return f"{value:.14g}"
 
 
 def _write(headings: Sequence[str], rows: Rows, target: Path) -> None:
+    headings = list(map(_text, headings))
     # Excel takes a file for UTF-8 only by its mark; plain ASCII needs none.
     # Rows that hold names come as a list, and those of numbers alone as they are read.
     text = chain(headings, *rows) if isinstance(rows, list) else headings
@@ -68,39 +65,37 @@ def _write(headings: Sequence[str], rows: Rows, target: Path) -> None:
         csv.writer(file, lineterminator="\n").writerows(chain([headings], rows))
 
 
-def _series(request: Request, series: Sequence[xr.DataArray], names: Sequence[str]) -> Writer:
-    """A row for each time, with the values of each variable in turn."""
-    series = [between(one, request.options.start, request.options.end) for one in series]
+def _series(request: Request, group: xr.Dataset) -> Writer:
+    """A row for each time, with a column for each variable of a group at each of its places."""
+    group = request.within(group)
+    series = [group[name] for name in variables_along(group, "time") if group[name].ndim <= 2]
 
     def rows() -> Iterator[list[str]]:
-        time = times(series[0])
+        time = times(group["time"])
         for block in time_blocks(series[0]):
-            values = [one.isel(time=block).values.reshape(len(time[block]), -1) for one in series]
+            values = [one[block].values.reshape(len(time[block]), -1) for one in series]
             for moment, *parts in zip(time[block], *values, strict=True):
                 yield [_position(moment), *map(_number, chain(*parts))]
 
-    return partial(_write, ["time (s)", *names], rows())
+    headings = (heading(name, units(one)) for one in series for name in _column_names(one))
+    return partial(_write, ["time (s)", *headings], rows())
+
+
+def _column_names(series: xr.DataArray) -> list[str]:
+    """The names of a variable's columns. A gauge's own name stands for its elevation."""
+    if series.ndim == 1:
+        return [str(series.name)]
+    suffix = "" if series.name == "eta" else f" {series.name}"
+    return [f"{place}{suffix}" for place in series[series.dims[1]].values]
 
 
 def _gauges(request: Request) -> Writer:
-    eta = request.run.select_gauges(request.options.gauge)
-    return _series(request, [eta], [_heading(str(name), "m") for name in eta["gauge"].values])
+    names = request.gauges["gauge"].values
+    return _series(request, request.run.group("gauges").sel(gauge=names))
 
 
-def _kinematics(request: Request) -> Writer:
-    flow = request.run.group("kinematics", "kinematics.points")
-    names = [
-        _heading(f"{point} {name}", flow[name].attrs["units"])
-        for name in _FLOW
-        for point in flow["point"].values
-    ]
-    return _series(request, [flow[name] for name in _FLOW], names)
-
-
-def _diagnostics(request: Request) -> Writer:
-    steps = request.run.group("diagnostics", "diagnostics")
-    names = [_heading(str(name), steps[name].attrs.get("units", "1")) for name in steps]
-    return _series(request, list(steps.values()), names)
+def _group(name: str, key: str = "") -> Product[Writer]:
+    return Product(lambda request: _series(request, request.run.group(name, key)), needs=name)
 
 
 def _gauge_statistics(request: Request) -> Writer:
@@ -108,11 +103,11 @@ def _gauge_statistics(request: Request) -> Writer:
     window, gauges = figures["window"], figures["gauges"]
     orders = range(1, len(gauges[0]["amplitudes"]) + 1)
     headings = ["gauge", "x (m)", "y (m)", "start (s)", "end (s)"]
-    headings += [_heading(name, units) for name, units in _GAUGE_UNITS.items()]
+    headings += [heading(name, unit) for name, unit in _GAUGE_UNITS.items()]
     headings += [f"amplitude_{n} (m)" for n in orders] + [f"phase_{n} (degree)" for n in orders]
     rows = []
     for gauge in gauges:
-        place = request.run.case.frame.on_map(gauge["x"], gauge["y"])
+        place = request.run.case.on_map(gauge["x"], gauge["y"])
         values = (*(gauge[name] for name in _GAUGE_UNITS), *gauge["amplitudes"], *gauge["phases"])
         where = map(_position, (*place, window["start"], window["end"]))
         rows.append([_text(gauge["name"]), *where, *map(_number, values)])
@@ -122,29 +117,29 @@ def _gauge_statistics(request: Request) -> Writer:
 def _statistics(request: Request) -> Writer:
     """A row for each node in the water."""
     run, maps = request.run, statistics(request)
-    names = [name for name in MAPS if name in maps]
 
     def rows() -> Iterator[list[str]]:
-        lines = max(1, 2**18 // maps.sizes["x"])
-        for first in range(0, maps.sizes["y"], lines):
-            strip = {"y": slice(first, first + lines)}
-            wet = np.isfinite(run.depth.isel(strip).values)
-            where = (along[wet] for along in places(run, maps.isel(strip)))
-            fields = (maps[name].isel(strip).values[wet] for name in names)
+        for strip in pieces(maps.sizes["y"], 2**18 // maps.sizes["x"]):
+            wet = np.isfinite(run.depth[strip].values)
+            where = (along[wet] for along in places(run, maps.isel(y=strip)))
+            fields = (maps[name][strip].values[wet] for name in run.maps)
             for x, y, *values in zip(*where, *fields, strict=True):
                 yield [_position(x), _position(y), *map(_number, values)]
 
-    headings = [_heading(name, maps[name].attrs["units"]) for name in names]
+    headings = [heading(name, units(maps[name])) for name in run.maps]
     return partial(_write, ["x (m)", "y (m)", *headings], rows())
 
 
-FORMAT = Format(
-    (".csv",),
-    {
+def products(run: Run) -> Products:
+    tables = {
         "gauges": Product(_gauges, ("gauge",), "gauges"),
         "gauge_statistics": Product(_gauge_statistics, ("gauge", "period", "harmonics"), "gauges"),
-        "statistics": Product(_statistics, group="statistics"),
-        "kinematics": Product(_kinematics, group="kinematics"),
-        "diagnostics": Product(_diagnostics),
-    },
-)
+        "statistics": Product(_statistics, needs="statistics"),
+        "kinematics": _group("kinematics", "kinematics.points"),
+        "diagnostics": _group("diagnostics"),
+    }
+    # Any other group is a table too, unless it has maps or profiles.
+    for name, group in run.groups.items():
+        if {group[series].ndim <= 2 for series in variables_along(group, "time")} == {True}:
+            tables.setdefault(name, _group(name))
+    return tables

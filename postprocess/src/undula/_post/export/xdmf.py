@@ -4,10 +4,10 @@ The result itself will not do for those: it has no heights of the levels, and Na
 """
 
 import os
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import suppress
+from collections.abc import Callable, Iterator
 from copy import copy
 from functools import partial
+from itertools import product
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote
@@ -19,41 +19,63 @@ import numpy as np
 import xarray as xr
 
 from undula._errors import InputError, UnsuitableError
-from undula._post.export.mesh import Mesh
-from undula._post.export.product import Format, Product, Writer, check_target, places
-from undula._post.files import replacing
+from undula._post.export.product import Products, Writer, check_target, places, writing
 from undula._post.messages import note, printable
+from undula._post.products import Product
 from undula._post.request import Request
-from undula._post.run import Run
-from undula._post.window import within
-from undula._series import Floats, times
+from undula._post.run import Run, variables_along
+from undula._series import Floats, Indices, pieces, times
 
-Level = Mapping[str, np.ndarray]
-"""The heights `z` of a level's wet nodes, and the fields there."""
+Level = dict[str, np.ndarray]
+"""The heights `z` of a level's wet nodes in metres, and the fields there."""
+
+_SHAPES = {1: "Polyvertex", 2: "Polyline", 4: "Quadrilateral", 8: "Hexahedron"}  # by their corners
+_BED = ("depth", "uplift")
+
+
+def _cells_in_plan(wet: np.ndarray) -> Indices:
+    """The cells between wet nodes, which are numbered row by row.
+
+    They are anticlockwise rectangles; or lines or points, if the grid is only one node across.
+    """
+    number = np.where(wet, np.cumsum(wet).reshape(wet.shape) - 1, -1)
+    ends = ([slice(-1), slice(1, None)] if size > 1 else [slice(None)] for size in wet.shape)
+    corners = [number[corner].ravel() for corner in product(*ends)]
+    corners[2:] = corners[:1:-1]
+    cells: Indices = np.column_stack(corners)
+    return cells[np.flatnonzero((cells >= 0).all(axis=1))]
 
 
 class _Part:
-    """A mesh whose points move up and down."""
+    """A mesh whose points move up and down. They are the wet nodes, on one level after another."""
 
     def __init__(self, run: Run, name: str, source: xr.Dataset, store: Any, link: str) -> None:
         self.name, self._source, self._link = name, source, link
         self.times = times(source["time"]) if "time" in source.sizes else np.empty(0)
-        self._store = store.create_group(name)
-        self._mesh = mesh = Mesh(np.isfinite(source["depth"].values), source.sizes.get("sigma", 1))
-        self._plan = [along[mesh.wet] for along in places(run, source)]
+        self._store, self._wet = store.create_group(name), np.isfinite(source["depth"].values)
+        self._plan = [along[self._wet] for along in places(run, source)]
+        self._nodes, self._levels = self._plan[0].size, source.sizes.get("sigma", 1)
         self._grids: dict[int, Element] = {}
-        width, count = mesh.cells_a_layer, mesh.layers
-        kind = np.int32 if mesh.nodes * mesh.levels < 2**31 else np.int64
-        self._cells = self._store.create_dataset("cells", (width * count, mesh.corners), kind)
-        for layer in range(count):
-            self._cells[layer * width : (layer + 1) * width] = mesh.layer(layer)
+        self._cells = self._write_cells()
+
+    def _write_cells(self) -> Any:
+        """Store the corners of each cell in VTK's order, a layer at a time."""
+        cells, layers = _cells_in_plan(self._wet), max(1, self._levels - 1)
+        if self._levels > 1:
+            upper = self._nodes + (cells if cells.shape[1] == 4 else cells[:, ::-1])
+            cells = np.hstack([cells, upper])
+        kind = np.int32 if self._nodes * self._levels < 2**31 else np.int64
+        stored = self._store.create_dataset("cells", (len(cells) * layers, cells.shape[1]), kind)
+        for layer, rows in enumerate(pieces(len(stored), len(cells))):
+            stored[rows] = cells + layer * self._nodes
+        return stored
 
     def grid_at(self, time: float) -> Element:
-        """The last snapshot up to that time, or else the first: ParaView's own rule."""
+        """The last snapshot up to a time, or else the first, which is ParaView's own rule."""
         index = max(0, int(np.searchsorted(self.times, time, side="right")) - 1)
         if index not in self._grids:
             state = self._source.isel(time=index, missing_dims="ignore")
-            levels = _LEVELS[self.name](state, self._mesh.wet)
+            levels = _levels(self.name, state, self._wet)
             grid = self._grid(self._write(self._store.create_group(str(index)), levels))
             if "time" in state:
                 stamp = SubElement(grid, "Attribute", Name=f"{self.name}_time", Center="Grid")
@@ -64,9 +86,9 @@ class _Part:
 
     def _grid(self, stored: dict[str, Any]) -> Element:
         grid = Element("Grid", Name=self.name, GridType="Uniform")
-        topology = SubElement(grid, "Topology", TopologyType=self._mesh.shape)
-        topology.set("NumberOfElements", str(len(self._cells)))
-        topology.set("NodesPerElement", str(self._mesh.corners))
+        count, corners = self._cells.shape
+        sizes = {"NumberOfElements": str(count), "NodesPerElement": str(corners)}
+        topology = SubElement(grid, "Topology", {"TopologyType": _SHAPES[corners], **sizes})
         self._refer(topology, self._cells)
         self._refer(SubElement(grid, "Geometry", GeometryType="XYZ"), stored.pop("points"))
         for field, values in stored.items():
@@ -76,14 +98,13 @@ class _Part:
         return grid
 
     def _write(self, group: Any, levels: Iterator[Level]) -> dict[str, Any]:
-        nodes, stored = self._mesh.nodes, dict[str, Any]()
-        for index, level in enumerate(levels):
-            fields = dict(level)
+        nodes, stored = self._nodes, dict[str, Any]()
+        for index, fields in enumerate(levels):
             # Doubles, as a float would round a UTM northing to half a metre.
             fields["points"] = np.column_stack([*self._plan, fields.pop("z")])
             for name, values in fields.items():
                 if name not in stored:
-                    shape = (nodes * self._mesh.levels, *values.shape[1:])
+                    shape = (nodes * self._levels, *values.shape[1:])
                     stored[name] = group.create_dataset(name, shape, values.dtype)
                 stored[name][index * nodes : (index + 1) * nodes] = values
         return stored
@@ -95,37 +116,26 @@ class _Part:
         item.text = f"{self._link}:{values.name}"
 
 
-def _lifted_depth(state: xr.Dataset, wet: np.ndarray) -> Floats:
-    return np.asarray((state["depth"].astype(np.float64) - state.get("uplift", 0)).values[wet])
-
-
-def _bed(state: xr.Dataset, wet: np.ndarray) -> Iterator[Level]:
-    fields = {name: state[name].values[wet] for name in ("depth", "uplift") if name in state}
-    yield {"z": -_lifted_depth(state, wet), **fields}
-
-
-def _surface(state: xr.Dataset, wet: np.ndarray) -> Iterator[Level]:
-    fields = {name: state[name].values[wet] for name in ("eta", "phi") if name in state}
-    yield {"z": fields["eta"], **fields}
-
-
-def _volume(state: xr.Dataset, wet: np.ndarray) -> Iterator[Level]:
-    depth, eta = _lifted_depth(state, wet), state["eta"].values[wet]
+def _levels(part: str, state: xr.Dataset, wet: np.ndarray) -> Iterator[Level]:
+    """The levels of the bed, the surface or the volume, with every field that lies on them."""
+    depth = (state["depth"].astype(np.float64) - state.get("uplift", 0)).values[wet]
+    if part != "volume":
+        names = variables_along(state, "y", "x")
+        fields = {n: state[n].values[wet] for n in names if (n in _BED) == (part == "bed")}
+        yield {"z": -depth if part == "bed" else fields["eta"], **fields}
+        return
+    eta = state["eta"].values[wet]
     # A few large reads are quicker than one for each level.
-    count = max(1, 2**20 // wet.size)
-    for first in range(0, state.sizes["sigma"], count):
-        some = state.isel(sigma=slice(first, first + count))
-        flow = (some[name].values[:, wet] for name in ("u", "v", "w", "pressure", "phi"))
-        for sigma, *velocity, pressure, phi in zip(some["sigma"].values, *flow, strict=True):
-            z = sigma * (depth + eta) - depth
-            yield {"z": z, "velocity": np.column_stack(velocity), "pressure": pressure, "phi": phi}
-
-
-_LEVELS = {"bed": _bed, "surface": _surface, "volume": _volume}
+    for some in (state.isel(sigma=s) for s in pieces(state.sizes["sigma"], 2**20 // wet.size)):
+        flow = {name: some[name].values[:, wet] for name in variables_along(some, "sigma")}
+        velocity = np.stack([flow.pop(name) for name in "uvw"], axis=-1)
+        flow = {"velocity": velocity, "pressure": flow.pop("pressure"), **flow}
+        for level, sigma in enumerate(some["sigma"].values):
+            yield {"z": sigma * (depth + eta) - depth} | {n: f[level] for n, f in flow.items()}
 
 
 def _together(parts: list[_Part], time: float) -> Element:
-    """All parts are there at every time. With a series each, they would come and go."""
+    """All the parts at one time. With a series each, they would come and go."""
     state = Element("Grid", Name="waves", GridType="Collection", CollectionType="Spatial")
     state.extend([part.grid_at(time) for part in parts])
     return state
@@ -140,45 +150,43 @@ def _series(moments: Floats, grid_at: Callable[[float], Element]) -> Element:
     return series if moments.size else grid_at(0)
 
 
-def _write_index(run: Run, grid: Element, path: Path) -> None:
+def _write_index(request: Request, grid: Element, path: Path) -> None:
     root = Element("Xdmf", Version="2.0")
     SubElement(root, "Domain").append(grid)
-    SubElement(root, "Information", Name="title", Value=printable(run.title))
+    SubElement(root, "Information", Name="title", Value=printable(request.run.title))
     ElementTree.indent(root, " ")
-    ElementTree.ElementTree(root).write(path, "utf-8", xml_declaration=True)
+    with writing(request, path) as file:
+        ElementTree.ElementTree(root).write(file, "utf-8", xml_declaration=True)
 
 
 def _write(request: Request, sources: dict[str, xr.Dataset], target: Path) -> list[Path]:
-    """Each part also gets a file of its own, since readers rename blocks from time to time."""
-    run = request.run
+    """Write the parts together, and each alone, since readers rename blocks from time to time."""
     singles = [target.with_stem(f"{target.stem}_{name}") for name in sources]
     # Readers split the link at a colon, and trip over other signs.
     numbers = target.with_name(quote(os.fsencode(f"{target.name}.h5"), safe=""))
     for path in (*singles, numbers):
         check_target(request, path)
     # Through Python's file, a full disk is an OSError like any other.
-    with replacing(numbers) as path, path.open("r+b") as file, h5py.File(file, "w") as store:
-        parts = [_Part(run, *named, store, numbers.name) for named in sources.items()]
+    with writing(request, numbers) as file, h5py.File(file, "w") as store:
+        parts = [_Part(request.run, *named, store, numbers.name) for named in sources.items()]
         moments = np.unique(np.concatenate([part.times for part in parts]))
         grids = [_series(moments, partial(_together, parts))]
         grids += [_series(part.times, part.grid_at) for part in parts]
     for grid, index in zip(grids, (target, *singles), strict=True):
-        with replacing(index) as path:
-            _write_index(run, grid, path)
+        _write_index(request, grid, index)
     return [*singles, numbers]
 
 
 def _prepare(request: Request) -> Writer:
-    run, span = request.run, (request.options.start, request.options.end)
-    sources = {"surface": within(run.surface, "eta", *span)}
+    run, sources = request.run, {"surface": request.within(request.run.surface)}
     if run.holds("volume"):
-        with suppress(InputError):
-            sources["volume"] = within(run.group("volume", "volume"), "eta", *span)
-        if "volume" not in sources:
+        try:
+            sources["volume"] = request.within(run.group("volume"))
+        except InputError:
             note("left out the volume, which has no snapshot at those times")
-    sources["bed"] = sources["surface"][["depth", *["uplift"] * run.holds("uplift")]]
+    sources["bed"] = sources["surface"][[name for name in _BED if run.holds(name)]]
     for name, source in list(sources.items()):
-        if Mesh(np.isfinite(source["depth"].values), 1).cells_a_layer == 0:
+        if _cells_in_plan(np.isfinite(source["depth"].values)).size == 0:
             if name != "volume":
                 raise UnsuitableError("no cell of the grid lies wholly in the water")
             note("left out the volume, which has no cell wholly in the water")
@@ -188,4 +196,5 @@ def _prepare(request: Request) -> Writer:
     return partial(_write, request, sources)
 
 
-FORMAT = Format((".xdmf", ".xmf"), {"waves": Product(_prepare)})
+def products(_: Run) -> Products:
+    return {"waves": Product(_prepare)}

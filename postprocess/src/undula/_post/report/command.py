@@ -2,23 +2,26 @@
 
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 import jinja2
 
 from undula._errors import UnsuitableError
-from undula._post.bed_plot import plot_bed, plot_uplift
+from undula._post.field_plots import plot_bed, plot_statistics, plot_uplift
 from undula._post.files import file_for, refuse_unless_drawn, replacing
-from undula._post.flow_plots import plot_statistics
+from undula._post.labels import pretty_units
 from undula._post.messages import printable, say
-from undula._post.report.facts import MOST_ROWS, Table, gauge_table, health, set_up, some
+from undula._post.report.facts import Table, gauge_table, set_up, some
 from undula._post.report.pictures import Picture, film, still
 from undula._post.request import Request
 from undula._post.series_plots import plot_diagnostics, plot_gauges
 from undula._post.spectra_plot import plot_spectra
+from undula._post.stats import run_figures
 from undula._post.style import Page
 from undula._post.surface_plots import plot_harmonics, plot_heights, plot_profile, plot_surface
+from undula._post.tables import solver_facts
 
+_MOST_ROWS = 40
 _STATES = {
     "failed": "The last states may be unsound.",
     "interrupted": "The run was interrupted before its end.",
@@ -36,15 +39,14 @@ class Section:
     notes: list[str] = field(default_factory=list)
 
     def draw(self, request: Request, *choices: Callable[[Request], Page]) -> "Section":
-        """The first picture that suits the run, or else why none does."""
+        """Add the first picture that suits the run, or else a note on why none does."""
         reasons = []
         for draw in choices:
             try:
                 self.pictures.append(still(draw(request)))
+                return self
             except UnsuitableError as error:
                 reasons.append(str(error))
-            else:
-                return self
         self.notes.append(f"Not drawn: {'; and '.join(dict.fromkeys(reasons))}.")
         return self
 
@@ -98,10 +100,9 @@ def _surface(request: Request) -> Section:
 
 
 def _heights(request: Request) -> Section:
-    """The run's own statistics saw every step, but know neither --start nor a regular height."""
-    run, options = request.run, request.options
-    choices = [plot_statistics, plot_heights]
-    if run.has_one_period or options.start is not None or options.end is not None:
+    run, choices = request.run, [plot_statistics, plot_heights]
+    # The run's own statistics saw every step, but know neither --start nor a regular height.
+    if run.has_one_period or request.options.limits_time:
         choices.reverse()
     # A mean over the whole run says little of one passing group, but its envelope does.
     if run.is_flume and {train.type for train in run.case.trains} & {"focused", "solitary"}:
@@ -118,14 +119,13 @@ def _gauges(request: Request) -> Section:
     if not section.pictures:
         return section
     names = request.wet_gauges
-    if len(names) > MOST_ROWS and not request.options.gauge:
-        section.notes.append(f"The table has the first {MOST_ROWS} of {len(names)} gauges.")
-        names = names[:MOST_ROWS]
-    asked = request.run.select_gauges(request.options.gauge)["gauge"].values
-    if dry := sorted(set(map(str, asked)) - set(request.wet_gauges)):
+    if len(names) > _MOST_ROWS and not request.options.gauge:
+        section.notes.append(f"The table has the first {_MOST_ROWS} of {len(names)} gauges.")
+        names = names[:_MOST_ROWS]
+    if dry := sorted(set(request.gauges["gauge"].values.tolist()) - set(request.wet_gauges)):
         section.notes.append(f"On land or in a structure, so left out: {some(dry)}.")
     try:
-        section.table = gauge_table(request.narrowed(replace(request.options, gauge=names)))
+        section.table = gauge_table(request, names)
     except UnsuitableError as error:
         section.notes.append(f"No statistics: {error}.")
     return section
@@ -142,7 +142,7 @@ def _spectra(request: Request) -> Section:
 
 
 def _health(request: Request) -> Section:
-    section = Section("Energy and solver")
-    with suppress(UnsuitableError):
-        section.facts = health(request.run)
-    return section.draw(request, plot_diagnostics)
+    figures = run_figures(request.run)
+    facts = solver_facts(figures, pretty_units) if figures["steps"] else {}
+    facts = {name.title(): text[0].upper() + text[1:] for name, text in facts.items()}
+    return Section("Energy and solver", facts).draw(request, plot_diagnostics)

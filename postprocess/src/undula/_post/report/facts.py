@@ -2,19 +2,13 @@
 
 import math
 import re
-from dataclasses import dataclass
-from typing import Any
+from typing import NamedTuple
 
-import yaml
-
-from undula._errors import UnsuitableError
-from undula._post.case import Boundary
+from undula._post.case import Boundary, Keys, turned
 from undula._post.request import Request
 from undula._post.run import Run
-from undula._post.stats import budget_remark, gauge_rows, run_figures
-from undula._post.style import pretty_units
-
-MOST_ROWS = 40
+from undula._post.stats import gauge_rows
+from undula._post.tables import HEADINGS
 
 _WAVES = {
     "linear": "Linear waves",
@@ -42,46 +36,36 @@ _DIRECTION_KEYS = {
     "from": "from {:.4g}° (nautical)",
     "spread": "spread {:.3g}°",
 }
-_COLUMNS = {
-    "hm0": "Hm0 (m)",
-    "mean_height": "Hmean (m)",
-    "h_third": "H1/3 (m)",
-    "h_max": "Hmax (m)",
-    "crest": "crest (m)",
-    "peak_period": "Tp (s)",
-    "mean_period": "Tz (s)",
-}
+_COLUMNS = {key: HEADINGS[key] for key in ("hm0", "mean_height", "h_third", "h_max", "crest")}
+_COLUMNS |= {"peak_period": "Tp (s)", "mean_period": "Tz (s)"}
 
 
-@dataclass(frozen=True)
-class Table:
+class Table(NamedTuple):
     caption: str
     headings: list[str]
     rows: list[list[str]]
 
 
 def some(items: list[str], joint: str = ", ", most: int = 6) -> str:
+    """The first few items, and the number of the rest."""
     rest = [f"and {len(items) - most} more"] if len(items) > most else []
     return joint.join([*items[:most], *rest])
 
 
 def set_up(run: Run) -> dict[str, str]:
-    case = yaml.load(run.surface.attrs["case"], Loader=yaml.BaseLoader)
-    waves = case.get("waves") or []
-    trains = [_train(run, keys) for keys in (waves if isinstance(waves, list) else [waves])]
-    sides = list(run.case.boundaries.items())[: 2 if run.is_flume else 4]
-    low, high = float(run.depth.min()), float(run.depth.max())
-    facts = {
-        "Waves": some(trains, "\n") or _other_source(run),
+    case, low, high = run.case, float(run.depth.min()), float(run.depth.max())
+    nodes = " × ".join(str(run.surface.sizes[axis]) for axis in run.axes)
+    spacing = " × ".join(f"{run.spacing(axis):.3g}" for axis in run.axes)
+    levels = case.keys["grid"]["nz"]
+    return {
+        "Waves": some([_train(run, t.keys) for t in case.trains], "\n") or _other_source(run),
         "Domain": _domain(run),
         "Depth": f"{low:.3g} to {high:.3g} m" if low < high else f"{low:.4g} m",
         **_forcing(run),
-        "Sides": "; ".join(f"{side}: {_side(boundary)}" for side, boundary in sides),
-        "Grid": _grid(run, case.get("grid") or {}),
+        "Sides": "; ".join(f"{side}: {_side(edge)}" for side, edge in case.boundaries.items()),
+        "Grid": f"{nodes} nodes, {spacing} m apart; {levels} levels; order {case.order}",
+        "Time": f"{float(case.keys['time']['end']):.6g} s, in steps of {case.step:.4g} s",
     }
-    if {"end", "step"} <= set(time := case.get("time") or {}):
-        facts["Time"] = f"{float(time['end']):.6g} s, in steps of {float(time['step']):.4g} s"
-    return facts
 
 
 def _forcing(run: Run) -> dict[str, str]:
@@ -91,15 +75,15 @@ def _forcing(run: Run) -> dict[str, str]:
     if case.pressure:
         facts["Surface pressure"] = f"{case.pressure}, in Pa"
     if any(case.current):
-        east, north = case.frame.turned_back(*case.current)
+        east, north = turned(*case.current, degrees=-case.rotation)
         heading = _DIRECTION_KEYS["direction"].format(math.degrees(math.atan2(north, east)))
         speed = math.hypot(east, north)
         facts["Current"] = f"{speed:.4g} m/s {heading}; periods are those at a fixed point"
     return facts
 
 
-def _train(run: Run, keys: dict[str, Any]) -> str:
-    kind = keys.get("type", "linear")
+def _train(run: Run, keys: Keys) -> str:
+    kind = str(keys["type"])
     forms = _WAVE_KEYS if run.is_flume else _WAVE_KEYS | _DIRECTION_KEYS
     parts = [form.format(float(keys[key])) for key, form in forms.items() if key in keys]
     source = f" from {keys['file'].rsplit('/', 1)[-1]}" if "file" in keys else ""
@@ -121,27 +105,13 @@ def _side(boundary: Boundary) -> str:
     return boundary.type + partly
 
 
-def _spacing(run: Run, axis: str) -> float:
-    return float(run.surface[axis][1] - run.surface[axis][0])
-
-
 def _domain(run: Run) -> str:
-    axes = "x" if run.is_flume else "xy"
-    lengths = (_spacing(run, a) * (run.surface.sizes[a] - 1 + run.is_periodic(a)) for a in axes)
-    size = " × ".join(f"{length:.6g}" for length in lengths)
+    size = " × ".join(f"{run.positions(a)[-1] - run.positions(a)[0]:.6g}" for a in run.axes)
     text = f"A {'flume' if run.is_flume else 'basin'} of {size} m"
-    if rotation := run.case.frame.rotation:
-        text += ", turned {:.4g}° about ({:.10g}, {:.10g})".format(rotation, *run.case.frame.origin)
+    if rotation := run.case.rotation:
+        text += ", turned {:.4g}° about ({:.10g}, {:.10g})".format(rotation, *run.case.origin)
     system = re.search(r'PROJCRS\["([^"]*)"', run.wkt or "")
     return f"{text}, in {system[1]}" if system else text
-
-
-def _grid(run: Run, keys: dict[str, Any]) -> str:
-    axes = "x" if run.is_flume else "xy"
-    nodes = " × ".join(str(run.surface.sizes[axis]) for axis in axes)
-    spacing = " × ".join(f"{_spacing(run, axis):.3g}" for axis in axes)
-    more = f"; {keys['nz']} levels; order {keys['order']}" if {"nz", "order"} <= set(keys) else ""
-    return f"{nodes} nodes, {spacing} m apart{more}"
 
 
 def _cell(value: float | None, spec: str = "#.3g") -> str:
@@ -149,7 +119,7 @@ def _cell(value: float | None, spec: str = "#.3g") -> str:
 
 
 def _target_height(run: Run) -> tuple[str, float] | None:
-    """Which of a gauge's heights has a target, and what that is."""
+    """The key of the gauges' height that has a target, and that target in metres."""
     trains = run.case.trains
     if len(trains) == 1 and trains[0].is_regular and trains[0].height:
         return "mean_height", trains[0].height
@@ -159,38 +129,20 @@ def _target_height(run: Run) -> tuple[str, float] | None:
     return None
 
 
-def gauge_table(request: Request) -> Table:
+def gauge_table(request: Request, names: list[str]) -> Table:
     run, window = request.run, request.gauge_window
-    axes = "x" if run.is_flume else "xy"
-    headings = ["Gauge", *(f"{axis} (m)" for axis in axes), *_COLUMNS.values()]
+    headings = ["Gauge", *(f"{axis} (m)" for axis in run.axes), *_COLUMNS.values()]
     caption = f"Statistics, {window} ({window.reason})"
     if target := _target_height(run):
         name = _COLUMNS[target[0]].split()[0]
         headings.append(f"{name} / target")
         caption += f". The target's {name} is {target[1]:.3g} m"
     rows = []
-    for gauge in gauge_rows(request):
-        place = run.case.frame.on_map(gauge["x"], gauge["y"])[: len(axes)]
+    for gauge in gauge_rows(request, window.series.sel(gauge=names), None):
+        place = run.case.on_map(gauge["x"], gauge["y"])[: len(run.axes)]
         cells = [f"{round(along, 3) + 0.0:.10g}" for along in place]
         cells += [_cell(gauge[key]) for key in _COLUMNS]
         if target:
             cells.append(_cell(gauge[target[0]] and gauge[target[0]] / target[1], ".2f"))
         rows.append([gauge["name"], *cells])
     return Table(caption, headings, rows)
-
-
-def health(run: Run) -> dict[str, str]:
-    figures = run_figures(run)
-    if not figures["steps"]:
-        raise UnsuitableError("the run has not taken a step")
-    facts = {
-        "Steps": f"{figures['steps']}, to t = {figures['end']:.6g} s",
-        "Iterations": "{mean:.1f} a step, and {max} at most".format(**figures["iterations"]),
-        "Residual": f"{_cell(figures['max_residual'], '.1e')} at most",
-    }
-    for name, scale in (("energy", "initial energy"), ("volume", "displaced volume")):
-        budget = figures[name]
-        first, last = (_cell(budget[key], ".4g") for key in ("initial", "final"))
-        remark = budget_remark(budget, scale)
-        facts[name.title()] = f"From {first} to {last} {pretty_units(budget['units'])}{remark}"
-    return facts

@@ -4,6 +4,7 @@ import base64
 import io
 from dataclasses import dataclass
 
+from matplotlib import rcParams
 from PIL import Image
 
 from undula._post.animate import FEWEST_A_PERIOD, choose_frames, frames_a_period, render, scene_of
@@ -25,21 +26,21 @@ class Picture:
 
 
 def still(page: Page) -> Picture:
-    width, dpi = round(page.figure.get_figwidth() * 100), 150
+    width, dpi = round(page.figure.get_figwidth() * 100), rcParams["savefig.dpi"]
     png = io.BytesIO()
-    page.figure.savefig(png, format="png", dpi=dpi, pil_kwargs={"compress_level": 0})
-    return Picture(page.caption.get_text(), width, [_address(Image.open(png), dpi, quality=88)])
+    page.figure.savefig(png, format="png", pil_kwargs={"compress_level": 0})
+    return Picture(page.caption, width, [_address(Image.open(png), dpi, quality=88)])
 
 
 def film(request: Request) -> Picture:
-    """Frames rather than a video: every browser shows them, and prints one."""
+    """The surface in motion, as frames rather than a video: every browser shows and prints them."""
     eta = choose_frames(request, _MOST_FRAMES, _end(request))
     scene = scene_of(request, eta)
     frames = [_address(frame, scene.page.figure.dpi, quality=60) for frame in render(scene, eta)]
     while len(frames) > 2 and sum(map(len, frames)) > _FILM_BYTES:
         del frames[0]
     time = times(eta)[-len(frames) :]
-    caption = f"{scene.page.caption.get_text()}; t = {time[0]:.6g} to {time[-1]:.6g} s"
+    caption = f"{scene.page.caption}; t = {time[0]:.6g} to {time[-1]:.6g} s"
     is_fluent = frames_a_period(request.run, eta) >= FEWEST_A_PERIOD and len(frames) > 8
     if not is_fluent:
         caption += f". Snapshots {time[1] - time[0]:.4g} s apart are too few to follow the waves"
@@ -48,17 +49,16 @@ def film(request: Request) -> Picture:
 
 
 def _end(request: Request) -> float | None:
-    """A group is shown about its focus, and may have left by the end of the run."""
-    options = request.options
-    if options.start is not None or options.end is not None:
-        return options.end
-    ends = [t.focus + 4 * t.period for t in request.run.case.trains if t.focus and t.period]
-    end = max(ends, default=0)
+    """The film's last time. A focused group may have left by the end of the run."""
+    if request.options.limits_time:
+        return request.options.end
+    trains = request.run.case.trains
+    end = max((t.focus_time + 4 * t.period for t in trains if t.focus_time and t.period), default=0)
     return end if (times(request.run.eta) <= end).sum() > 8 else None
 
 
 def _address(image: Image.Image, dpi: float, quality: int) -> str:
-    """Without the title and the caption, which the page has as text."""
+    """A picture as a data address, without the title and caption that the page has as text."""
     webp = io.BytesIO()
     body = image.crop((0, round(HEADING * dpi), *image.size)).convert("RGB")
     body.thumbnail((16000, 16000))  # WebP holds no more.

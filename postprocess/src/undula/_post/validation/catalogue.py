@@ -1,6 +1,6 @@
 """The experiments, with what the page says of each."""
 
-from undula._post.validation import laboratory, surf, theory
+from undula._post.validation import comparisons
 from undula._post.validation.experiment import Experiment
 
 _WHALIN = """Regular waves of amplitude a0 = {a0} mm, the nominal one, focus over a semicircular
@@ -23,7 +23,7 @@ phases, so none is added."""
 def _whalin(period: int, a0: float, remark: str = "") -> Experiment:
     return Experiment(
         f"whalin-{period}s",
-        laboratory.whalin,
+        comparisons.whalin,
         _WHALIN.format(a0=a0) + remark,
         _WHALIN_SOURCE if period == 1 else "The source is that for T = 1 s.",
         "whalin_1971_shoal",
@@ -33,7 +33,7 @@ def _whalin(period: int, a0: float, remark: str = "") -> Experiment:
 
 _DINGEMANS = Experiment(
     "dingemans",
-    laboratory.dingemans,
+    comparisons.dingemans,
     """Regular waves of 2.857 s and the nominal amplitude, 20 mm, cross a submerged bar and release
     free harmonics. The last five periods of each record are compared. The paddle's start was not
     recorded, so one time shift is fitted at the first gauge and applied to all six. The
@@ -49,7 +49,7 @@ _DINGEMANS = Experiment(
 
 _BERKHOFF = Experiment(
     "berkhoff",
-    laboratory.berkhoff,
+    comparisons.berkhoff,
     """Regular waves of 1 s and H0 = 46.4 mm focus behind an elliptic shoal on an oblique slope. H
     is the height from crest to trough of the mean wave (five harmonics) in the run's last four
     periods, compared at every measured point. The model's slope stops at a depth of 0.1 m, beyond
@@ -63,7 +63,7 @@ _BERKHOFF = Experiment(
 
 _FOCUSED_GROUP = Experiment(
     "focused-group",
-    laboratory.focused_group,
+    comparisons.focused_group,
     """The measured velocity of a piston drives a flume 1 m deep, as a flux through a fixed wall,
     and the waves focus 50 m away. Neither amplitude nor time is adjusted. Each gauge is compared
     over the ten seconds around its highest measured crest.""",
@@ -78,7 +78,7 @@ _FOCUSED_GROUP = Experiment(
 
 _MASE_KIRBY = Experiment(
     "mase-kirby",
-    surf.mase_kirby,
+    comparisons.mase_kirby,
     """Irregular waves that peak at 1 Hz, with Hm0 = 66 mm, [break](breaking.md) on a beach of 1:20.
     The record at its toe makes the waves, and the last 730 s are compared. The shore absorbs, with
     the defaults of `coast`. There is no goal at the last gauge, which feels the swash and the
@@ -93,7 +93,7 @@ _MASE_KIRBY = Experiment(
 
 _BENJAMIN_FEIR = Experiment(
     "benjamin-feir",
-    theory.benjamin_feir,
+    comparisons.benjamin_feir,
     """A steady wave with ε = ka = 0.1 and kh = 2π carries two small sidebands at μ = Δk/k = 0.2.
     The growth rate is the slope of the logarithm of their geometric mean over the second half of
     the run.""",
@@ -106,7 +106,7 @@ _BENJAMIN_FEIR = Experiment(
 
 _SOLITARY_COLLISION = Experiment(
     "solitary-collision",
-    theory.solitary_collision,
+    comparisons.solitary_collision,
     """Two solitary waves of ε = H/h = 0.2 meet head on. The run-up is the highest elevation midway
     between them.""",
     """The reference is Su and Mirie's third-order theory, run-up / h = 2ε + ε²/2 + 3ε³/4. The
@@ -114,17 +114,10 @@ _SOLITARY_COLLISION = Experiment(
     the run-up here, has not been confirmed from a source.""",
 )
 
-EXPERIMENTS = {
-    experiment.name: experiment
-    for experiment in (
-        _whalin(1, 19.5, " The first harmonic measured before the slope is 21 to 26 mm."),
-        _whalin(2, 7.5),
-        _whalin(3, 6.8, _WHALIN_MISS),
-        _DINGEMANS,
-        _BERKHOFF,
-        _FOCUSED_GROUP,
-        _MASE_KIRBY,
-        _BENJAMIN_FEIR,
-        _SOLITARY_COLLISION,
-    )
-}
+_WHALINS = (
+    _whalin(1, 19.5, " The first harmonic measured before the slope is 21 to 26 mm."),
+    _whalin(2, 7.5),
+    _whalin(3, 6.8, _WHALIN_MISS),
+)
+_OTHERS = (_DINGEMANS, _BERKHOFF, _FOCUSED_GROUP, _MASE_KIRBY, _BENJAMIN_FEIR, _SOLITARY_COLLISION)
+EXPERIMENTS = {experiment.name: experiment for experiment in (*_WHALINS, *_OTHERS)}

@@ -7,13 +7,12 @@ import yaml
 
 from undula._errors import InputError
 from undula._post.files import replacing
-from undula._post.measured_table import Layout, require_reader
+from undula._post.measurements import Layout, require_reader
 from undula._post.messages import note, say
 from undula._post.program import find_program
 from undula._post.validation.catalogue import EXPERIMENTS
 from undula._post.validation.experiment import Experiment
-from undula._post.validation.page import PICTURES, Outcome, format_page
-from undula._post.validation.pictures import draw
+from undula._post.validation.page import PICTURES, Outcome, draw_picture, format_page
 from undula._post.validation.runs import GRIDS, Runner, load_case
 from undula._result import open_group
 
@@ -21,12 +20,8 @@ from undula._result import open_group
 def validate(arguments: argparse.Namespace) -> None:
     if not arguments.data.is_dir():
         raise InputError(f"{arguments.data} is not a folder; it should hold the data sets")
-    options = [
-        word
-        for name in ("device", "threads")
-        if (value := getattr(arguments, name)) is not None
-        for word in (f"--{name}", str(value))
-    ]
+    passed = {"--device": arguments.device, "--threads": arguments.threads}
+    options = [str(word) for pair in passed.items() if pair[1] is not None for word in pair]
     runner = Runner(find_program(arguments.program), options, arguments.work)
     outcomes = []
     for name, experiment in EXPERIMENTS.items():
@@ -47,7 +42,8 @@ def _carry_out(experiment: Experiment, runner: Runner, arguments: argparse.Names
     layout = Layout(arguments.separator, arguments.decimal, arguments.skip_rows)
     name, folder = experiment.name, data / experiment.folder
     title = load_case(name, folder)["title"]
-    if missing := experiment.missing(data):
+    needed = (f"{experiment.folder}/{file}" for file in experiment.files)
+    if missing := [path for path in needed if not (data / path).is_file()]:
         return Outcome(experiment, title, skipped=f"the data folder lacks {' and '.join(missing)}")
     if experiment.files:
         require_reader()  # before the runs, which take long
@@ -59,7 +55,7 @@ def _carry_out(experiment: Experiment, runner: Runner, arguments: argparse.Names
         grids.append(_describe_run(result))
     coarse, fine = comparisons
     picture = output / PICTURES / f"{name}.png"
-    draw(title, coarse, fine, picture)
+    draw_picture(title, coarse, fine, picture)
     say(str(picture))
     scores = list(zip(coarse.scores, fine.scores, strict=True))
     return Outcome(experiment, title, scores=scores, grids=grids)

@@ -1,13 +1,14 @@
-"""What an experiment is, and what comparing a run with it gives."""
+"""An experiment, and the figures and panels that come of comparing a run with it."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
-from undula._post.measured_table import Layout
-from undula._post.validation.runs import Case
+from undula._post.measurements import Layout
 from undula._series import Floats
 
+Case = dict[str, Any]
 Curve = tuple[Floats, Floats]
 
 
@@ -30,6 +31,12 @@ class Score:
         return f"{self.value:.{self.decimals}f}{self.unit}".replace("-", "−")
 
 
+def percent_error(
+    label: str, value: float, true: float, goal: float | None, decimals: int = 1
+) -> Score:
+    return Score(label, float(100 * (value / true - 1)), goal, "%", decimals)
+
+
 @dataclass(frozen=True)
 class Panel:
     title: str
@@ -45,22 +52,17 @@ class Comparison:
     panels: list[Panel]
     y_label: str
     reference_label: str = "measured"
-    discrete: bool = False
-    """Whether the reference is separate points, not a curve."""
+    discrete: bool = False  # whether the reference is separate points, not a curve
     log: bool = False
 
 
 @dataclass(frozen=True)
 class Experiment:
-    name: str
-    """Also that of its case file and its picture."""
+    """`compare` takes the result, its case, the data set's folder and its tables' layout."""
+
+    name: str  # which its case file and its picture have too
     compare: Callable[[Path, Case, Path, Layout], Comparison]
-    """From the result, its case, the data set's folder and what is stated of its tables."""
     method: str
     source: str
     folder: str = ""
     files: tuple[str, ...] = ()
-
-    def missing(self, data: Path) -> list[str]:
-        paths = (f"{self.folder}/{name}" for name in self.files)
-        return [path for path in paths if not (data / path).is_file()]

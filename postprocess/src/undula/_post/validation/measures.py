@@ -15,7 +15,7 @@ def rms(values: Floats) -> float:
 
 
 def sample(curve: Curve, at: Floats) -> Floats:
-    """NaN beyond the curve's ends, so that a run which is too short cannot pass."""
+    """A curve's values by a spline. They are NaN beyond its ends, so a short run cannot pass."""
     return np.asarray(CubicSpline(*curve, extrapolate=False)(at), dtype=np.float64)
 
 
@@ -34,7 +34,7 @@ def between(curve: Curve, start: float, end: float) -> Curve:
 
 
 def time_shift(model: Curve, measured: Curve, period: float) -> float:
-    """How far the model's clock is ahead of the measurement's, from 0 to about one period."""
+    """The seconds by which the model's clock is ahead of the measurement's, up to a period."""
 
     def error(shift: float) -> float:
         return misfit((model[0] - shift, model[1]), measured)
@@ -59,9 +59,10 @@ def growth_rate(curve: Curve) -> float:
 
 
 def dysthe_growth_rate(ka: float, kh: float, offset: float) -> float:
-    """Of sidebands at k (1 ± offset), as a share of the carrier's angular frequency.
+    """The growth rate of sidebands, as a share of the carrier's angular frequency.
 
-    The carrier is in deep water, but the mean flow under its groups feels the bed.
+    `ka` and `kh` are the carrier's wavenumber times its amplitude and the depth. The sidebands'
+    differ from it by the share `offset`. The water is deep, but the mean flow feels the bed.
     """
     dispersion = offset**2 / 8
     focusing = ka**2 * (1 - offset / math.tanh(offset * kh))
@@ -69,5 +70,5 @@ def dysthe_growth_rate(ka: float, kh: float, offset: float) -> float:
 
 
 def collision_run_up(height: float) -> float:
-    """Of two equal solitary waves, to third order. Both lengths are shares of the depth."""
+    """The run-up of two equal solitary waves, to third order. Lengths are shares of the depth."""
     return 2 * height + height**2 / 2 + 3 * height**3 / 4

@@ -6,20 +6,18 @@ import subprocess
 from dataclasses import dataclass
 from importlib.resources import files
 from pathlib import Path
-from typing import Any
 
 import yaml
 
 from undula._errors import ProgramError, ResultError
 from undula._post.files import replacing
-from undula._post.measured_table import UNSTATED, Layout
+from undula._post.measurements import UNSTATED, Layout
 from undula._post.messages import note
+from undula._post.validation.experiment import Case
 from undula._result import open_group
 
-Case = dict[str, Any]
-
 GRIDS = {"coarse": 1.0, "fine": 1.5}
-"""By how much each grid divides the case file's spacings, in x, y, z and time alike."""
+"""The factor by which each grid divides the case file's spacings, in x, y, z and time alike."""
 
 
 def load_case(name: str, folder: Path, refinement: float = 1.0, layout: Layout = UNSTATED) -> Case:
@@ -33,7 +31,7 @@ def load_case(name: str, folder: Path, refinement: float = 1.0, layout: Layout =
     grid["nz"] = round((grid["nz"] - 1) * refinement) + 1
     for entry in _entries_with_files(case):
         entry["file"] = str((folder / entry["file"]).resolve())
-        entry |= {key: value for key, value in vars(layout).items() if value is not None}
+        entry |= layout.given()
     return case
 
 
@@ -43,7 +41,7 @@ def _entries_with_files(case: Case) -> list[Case]:
 
 
 def _fingerprint(case: Case, program: str, options: list[str]) -> str:
-    """Of all that a result depends on. A program's version need not change when it does."""
+    """A hash of all that a result depends on, with the program's bytes and not its version."""
     digest = hashlib.sha256(json.dumps([case, options], sort_keys=True).encode())
     digest.update(Path(program).read_bytes())
     for entry in _entries_with_files(case):

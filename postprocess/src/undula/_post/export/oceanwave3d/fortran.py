@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 from undula._errors import InputError
 
 MARKER = 4
-"""The bytes of the count before a record, and of the one after it."""
+"""The size in bytes of the count before a record, and of the one after it."""
 
 _LONGEST_RECORD = 2**31 - 9
 
@@ -50,7 +50,7 @@ def listed(value: float) -> str:
 
 
 def ten_wide(value: float) -> str:
-    """F10.6, but with fewer decimals where that would touch its neighbour or overflow."""
+    """A number as F10.6, with fewer decimals where it would touch its neighbour or overflow."""
     if not math.isfinite(value):
         return _not_finite(value).rjust(10)
     texts = (f"{value:.{decimals}f}" for decimals in range(6, -1, -1))
@@ -58,7 +58,7 @@ def ten_wide(value: float) -> str:
 
 
 def require_record_fits(size: int, remedy: str) -> None:
-    """A longer one is split into parts, which scripts do not expect."""
+    """Refuse a record of so many bytes that it would be split, which scripts do not expect."""
     if size > _LONGEST_RECORD:
         raise InputError(f"a record of {size / 2**30:.3g} GiB is over the format's 2 GiB: {remedy}")
 

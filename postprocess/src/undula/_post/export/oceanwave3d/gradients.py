@@ -4,14 +4,15 @@ import numpy as np
 import xarray as xr
 from scipy import sparse
 
+from undula._post.case import turned
 from undula._post.export.oceanwave3d.stencils import Lines, Stencils, weights
-from undula._post.export.oceanwave3d.tank import Indices, Tank
-from undula._series import Floats, times
+from undula._post.export.oceanwave3d.tank import Tank
+from undula._series import Floats, Indices, times
 
 _ACROSS = {"x": "u", "y": "v"}
 
 _GHOST_LEVELS = 4
-"""Of those from which a gradient is extrapolated. More would swing widely in deep water."""
+"""A gradient is extrapolated from this many levels. More would swing widely in deep water."""
 
 
 def with_ghost(sigma: Floats) -> Floats:
@@ -19,7 +20,7 @@ def with_ghost(sigma: Floats) -> Floats:
 
 
 def _vertical(sigma: Floats, order: int) -> Floats:
-    """The matrix of d/dσ."""
+    """The matrix that differentiates along the levels `sigma`, which run from bed to surface."""
     count, matrix = min(order + 1, sigma.size), np.zeros((sigma.size, sigma.size))
     for level, row in enumerate(matrix):
         first = min(max(0, level - order // 2), sigma.size - count)
@@ -28,7 +29,7 @@ def _vertical(sigma: Floats, order: int) -> Floats:
 
 
 def _as_key(indices: Indices) -> slice | Indices:
-    """A slice is read much faster."""
+    """The indices as a slice if they are evenly spaced, since that is read much faster."""
     if indices.size == 1 or np.ptp(gaps := np.diff(indices)) == 0:
         return slice(indices[0], indices[-1] + 1, 1 if indices.size == 1 else gaps[0])
     return indices
@@ -71,15 +72,13 @@ class Patch:
         return np.searchsorted(y, rows) * x.size + np.searchsorted(x, columns)
 
     def _matrix(self, axis: str, near: Stencils, values: Floats) -> sparse.csr_array:
-        at = {a: near.nodes if a == axis else self._nodes[a][:, None] for a in "xy"}
+        at = (near.nodes if a == axis else self._nodes[a][:, None] for a in "xy")
         starts = np.arange(0, values.size + 1, values.shape[1])
         shape = (len(values), self._box["x"].size * self._box["y"].size)
-        return sparse.csr_array(
-            (values.ravel(), self._in_box(at["x"], at["y"]).ravel(), starts), shape
-        )
+        return sparse.csr_array((values.ravel(), self._in_box(*at).ravel(), starts), shape)
 
     def _slope(self, matrices: dict[str, sparse.csr_array], axis: str, field: Floats) -> Floats:
-        """Along a level."""
+        """The derivative of a field along an axis, on each level."""
         if axis not in matrices:
             return 0 * field[self._own] + 0.0
         flat = matrices[axis] @ field.reshape(len(field), -1)
@@ -94,17 +93,17 @@ class Patch:
         return self._depth - self._read("uplift", rows) if "uplift" in self._source else self._depth
 
     def bed(self, row: int) -> Floats:
-        """x, y, h and its slopes, by node. The bed has no kink at a wall, as its image has."""
+        """Each node's x, y, depth and its slopes, which lean since a mirror would add a kink."""
         depth = self._depth_at(np.array([row]))
         slopes = (self._slope(self._leaning, axis, depth).ravel() for axis in "xy")
         return np.column_stack([*self.places, depth[self._own].ravel(), *slopes])
 
     def records(self, rows: Indices) -> dict[str, Floats]:
-        """By their names, such as `eta_x`, `phi` and `u_z`."""
+        """The records at some of the volume's times, by names such as `eta_x` and `u_z`."""
         case, sigma = self._tank.run.case, self._source["sigma"].values
         depth, eta = self._depth_at(rows), self._read("eta", rows)
         flow = {name: self._read(name, rows) for name in ("u", "v", "w")}
-        u, v = case.frame.turned(flow["u"], flow["v"])
+        u, v = turned(flow["u"], flow["v"], case.rotation)
         # A wall mirrors the waves' flow, and not the current.
         flow |= {"u": u - case.current[0], "v": v - case.current[1]}
         found = {name: values[self._own] for name, values in flow.items()}

@@ -5,21 +5,17 @@ from dataclasses import dataclass
 from functools import cache
 
 import numpy as np
-from numpy.typing import NDArray
 
 from undula._post.case import SIDES
-from undula._post.export.oceanwave3d.tank import Indices, Tank
-from undula._post.run import other_axis
-from undula._series import Floats
+from undula._post.export.oceanwave3d.tank import Tank
+from undula._post.run import OTHER_AXIS
+from undula._series import Floats, Indices
 
-Flags = NDArray[np.bool_]
-
-_ASIDE, _ROUNDING = 1e-4, 1e-7
-"""Shares of a cell."""
+_ASIDE, _ROUNDING = 1e-4, 1e-7  # shares of a cell
 
 
 def weights(offsets: Floats, derivative: int) -> Floats:
-    """For the value (0) or the slope (1), at zero, of the polynomial through these places."""
+    """Weights for the value (0) or the slope (1), at zero, of a polynomial through `offsets`."""
     scale = float(abs(offsets).max())
     powers = np.vander(offsets / scale, increasing=True).T
     return np.asarray(np.linalg.solve(powers, np.eye(offsets.size)[derivative]) / scale**derivative)
@@ -27,7 +23,7 @@ def weights(offsets: Floats, derivative: int) -> Floats:
 
 @cache
 def _table(order: int) -> Floats:
-    """By the number of nodes, and how many of them lie behind. One node gives no slope."""
+    """Weights of slopes, by the number of nodes and of those behind. One node gives NaN."""
     table = np.zeros((order + 2, order + 1, order + 1))
     table[1] = np.nan
     for count in range(2, order + 2):
@@ -38,7 +34,7 @@ def _table(order: int) -> Floats:
 
 @dataclass(frozen=True)
 class Stencils:
-    """A row for each node at which a slope is wanted."""
+    """Differences along lines, with a row for each node at which a slope is wanted."""
 
     nodes: Indices  # along the line
     weights: Floats
@@ -47,7 +43,7 @@ class Stencils:
 
 
 class Lines:
-    """Those along one axis of the nodes `region`, which has a range of the grid's for each."""
+    """The grid lines along one axis within `region`, which has a range of nodes for each axis."""
 
     def __init__(self, tank: Tank, axis: str, region: dict[str, range]) -> None:
         run, own = tank.run, region[axis]
@@ -59,13 +55,13 @@ class Lines:
             for side, (across, end) in SIDES.items()
             if across == axis
         ]
-        wet = run.depth.notnull().transpose(other_axis(axis), axis).values
+        wet = run.depth.notnull().transpose(OTHER_AXIS[axis], axis).values
         joined = wet & np.roll(wet, -1, axis=1) & ~_cut(tank, axis, wet.shape)
-        lines = region[other_axis(axis)]
+        lines = region[OTHER_AXIS[axis]]
         self._joined = joined[lines.start : lines.stop, own.start : own.stop]
 
     def stencils(self, line: Indices, node: Indices, *, mirrored: bool = True) -> Stencils:
-        """Centred where there is room, else leaning, and shorter only where they must be."""
+        """Stencils that are centred where there is room, else lean, and shorten only if forced."""
         order = self._order
         (back, back_signs, behind), (on, on_signs, ahead) = (
             self._walk(line, node, way, mirrored) for way in (-1, 1)
@@ -100,7 +96,7 @@ class Lines:
         return np.column_stack(nodes), np.column_stack(signs), reach
 
 
-def _cut(tank: Tank, axis: str, shape: tuple[int, ...]) -> Flags:
+def _cut(tank: Tank, axis: str, shape: tuple[int, ...]) -> np.ndarray:
     """Whether a structure stands between each node and the next, though both may be wet."""
     cut, outlines = np.zeros(shape, bool), tank.run.outlines
 
@@ -123,11 +119,11 @@ def _cut(tank: Tank, axis: str, shape: tuple[int, ...]) -> Flags:
 def _crossings(
     tank: Tank, axis: str, corners: Floats, count: int, shifts: tuple[float, ...]
 ) -> Iterator[tuple[int, Floats]]:
-    """Where an outline meets each line, which is shifted a little to miss the corners."""
+    """The places where an outline meets each line, which is shifted a little to miss corners."""
     along = tank.index(axis, corners[:, "xy".index(axis)])
     across = corners[:, 1 - "xy".index(axis)]
-    is_basin = other_axis(axis) in tank.axes
-    across = tank.index(other_axis(axis), across) if is_basin else across - tank.corner["y"]
+    is_basin = OTHER_AXIS[axis] in tank.run.axes
+    across = tank.index(OTHER_AXIS[axis], across) if is_basin else across - tank.corner["y"]
     for line in range(max(0, int(across.min())), min(count, int(across.max()) + 2)):
         for shift in shifts:
             height = across - line - shift

@@ -1,4 +1,4 @@
-"""The surface and the bed: fort.NNN, EP_NNNNN.bin and OceanWave3D.end."""
+"""The surface and the bed: fort.NNN, EP_NNNNN.bin, OceanWave3D.end and waveGauges.dat."""
 
 import struct
 from collections.abc import Callable, Iterator
@@ -8,20 +8,20 @@ from typing import IO
 
 import numpy as np
 import xarray as xr
+from scipy import ndimage
 
 from undula._errors import UnsuitableError
 from undula._post.export.oceanwave3d import fortran
 from undula._post.export.oceanwave3d.stencils import Lines
 from undula._post.export.oceanwave3d.tank import Tank, warn_of_leftovers
-from undula._post.export.product import Writer
+from undula._post.export.product import Writer, writing
 from undula._post.messages import note, printable, warn
 from undula._post.request import Request
-from undula._post.window import within
-from undula._series import Floats, time_blocks, times
+from undula._series import Floats, pieces, read_block, time_blocks, times
 
 Fields = tuple[Floats, Floats]
 Layout = Callable[[IO[bytes], Fields, Fields], None]
-"""Writes x and y, and two maps."""
+"""A function that writes x and y, and two maps."""
 
 _NODES_AT_ONCE = 2**16
 
@@ -29,11 +29,11 @@ _NODES_AT_ONCE = 2**16
 def _surface(request: Request) -> xr.Dataset:
     if "phi" not in request.run.surface:
         raise UnsuitableError("the result has no potential, /phi")
-    return within(request.run.surface, "eta", request.options.start, request.options.end)
+    return request.within(request.run.surface)
 
 
 def _with_ghosts(tank: Tank, field: Floats, *, mirrored: bool = True) -> Floats:
-    for axis in tank.axes:
+    for axis in tank.run.axes:
         size = tank.run.surface.sizes[axis]
         ends = (1, size - 2) if mirrored else (0, size - 1)
         low, high = (size - 1, 0) if tank.run.is_periodic(axis) else ends
@@ -43,14 +43,13 @@ def _with_ghosts(tank: Tank, field: Floats, *, mirrored: bool = True) -> Floats:
 
 def _places(tank: Tank, ghosts: int) -> Fields:
     sizes = tank.run.surface.sizes
-    extra = {axis: ghosts * (axis in tank.axes) for axis in "xy"}
+    extra = {axis: ghosts * (axis in tank.run.axes) for axis in "xy"}
     x, y = np.meshgrid(*(tank.place(a, range(-extra[a], sizes[a] + extra[a])) for a in "xy"))
     return x, y
 
 
 def _strips(field: Floats) -> Iterator[slice]:
-    rows = max(1, _NODES_AT_ONCE // field.shape[1])
-    return (slice(first, first + rows) for first in range(0, len(field), rows))
+    return pieces(len(field), _NODES_AT_ONCE // field.shape[1])
 
 
 def _bed(tank: Tank) -> Fields:
@@ -67,7 +66,8 @@ def _bed(tank: Tank) -> Fields:
     return _with_ghosts(tank, depth, mirrored=False), _with_ghosts(tank, slope, mirrored=False)
 
 
-def _states(tank: Tank, surface: xr.Dataset, places: Fields) -> Iterator[Fields]:
+def _bed_and_states(tank: Tank, surface: xr.Dataset, places: Fields) -> Iterator[Fields]:
+    yield _bed(tank)
     for block in time_blocks(surface["eta"]):
         some = surface.isel(time=block)
         fields = (some[name].values for name in ("eta", "phi"))
@@ -102,10 +102,8 @@ def _write_series(
         warn(f"{bed} is the bed, so the snapshot of that number is written as {spare}")
     paths = [folder / bed, *(folder / (spare if name == bed else name) for name in names)]
     places = _places(tank, 1)
-    with tank.writing(paths[0]) as file:
-        layout(file, places, _bed(tank))
-    for path, fields in zip(paths[1:], _states(tank, surface, places), strict=True):
-        with tank.writing(path) as file:
+    for path, fields in zip(paths, _bed_and_states(tank, surface, places), strict=True):
+        with writing(tank.request, path) as file:
             layout(file, places, fields)
     series = r"fort\.\d{3,}" if layout is _text else r"EP_\d+\.bin"
     warn_of_leftovers(folder, rf"{series}(\.surface)?", paths)
@@ -113,7 +111,7 @@ def _write_series(
 
 
 def as_text(request: Request) -> Writer:
-    """A file's number is all that tells its time, so each must lie on the stride."""
+    """Snapshots as fort.NNN. Only its number tells a file's time, so each lies on the stride."""
     tank, surface, every = Tank(request), _surface(request), request.run.case.surface_every
     if every is None:
         raise UnsuitableError("the case has no output.surface.every, by which they are numbered")
@@ -140,19 +138,46 @@ def as_binary(request: Request) -> Writer:
     return partial(_write_series, tank, surface, names, "EP_99999.bin", _binary)
 
 
-def _write_last_state(tank: Tank, state: xr.Dataset, folder: Path) -> list[Path]:
-    (x, y), time, target = _places(tank, 0), float(state["time"]), folder / "OceanWave3D.end"
-    eta, phi = state["eta"].values, state["phi"].values + tank.current_potential(x, y, time)
-    lengths = "".join(fortran.listed(float(np.ptp(along))) for along in (x, y))
-    sizes = f"{x.shape[1]:12d}{x.shape[0]:12d}"
-    with tank.writing(target) as file:
-        clock = fortran.listed(tank.run.case.t0 + time)
-        file.write(f" {printable(tank.run.title)}\n{lengths}{sizes}{clock}\n".encode())
-        for row in zip(eta, phi, strict=True):
-            pairs = zip(*(map(fortran.listed, values.tolist()) for values in row), strict=True)
-            file.write("".join(f"{first}{second}\n" for first, second in pairs).encode())
-    return [target]
-
-
 def last_state(request: Request) -> Writer:
-    return partial(_write_last_state, Tank(request), _surface(request).isel(time=-1))
+    tank, state = Tank(request), _surface(request).isel(time=-1)
+
+    def write(folder: Path) -> list[Path]:
+        (x, y), time, target = _places(tank, 0), float(state["time"]), folder / "OceanWave3D.end"
+        eta, phi = state["eta"].values, state["phi"].values + tank.current_potential(x, y, time)
+        lengths = "".join(fortran.listed(float(np.ptp(along))) for along in (x, y))
+        head = f"{lengths}{x.shape[1]:12d}{x.shape[0]:12d}{fortran.listed(tank.t0 + time)}"
+        with writing(request, target) as file:
+            file.write(f" {printable(tank.run.title)}\n{head}\n".encode())
+            for pair in zip(map(float, eta.flat), map(float, phi.flat), strict=True):
+                file.write(f"{''.join(map(fortran.listed, pair))}\n".encode())
+        return [target]
+
+    return write
+
+
+def gauges(request: Request) -> Writer:
+    """waveGauges.dat, as the version of OceanWave3D that comes with waves2Foam writes it."""
+    eta, tank = request.within(request.gauges), Tank(request)
+
+    def write(folder: Path) -> list[Path]:
+        target, time = folder / "waveGauges.dat", tank.t0 + times(eta)
+        column, row = (tank.index(axis, eta[axis].values) for axis in "xy")
+        bed = tank.run.carried_ashore(tank.first_depth()).values.astype(np.float64)
+        depth = ndimage.map_coordinates(bed, [row, column], order=1, mode="grid-wrap")
+        depth[np.isnan(eta[0].values)] = np.nan
+        head = {"-1 ": tank.place("x", column), "-2 ": tank.place("y", row), "-3 ": depth}
+        with writing(request, target) as file:
+            file.writelines(
+                [f"Time{' WG' * depth.size}\n".encode(), *map(_line, head, head.values())]
+            )
+            for block in time_blocks(eta):
+                file.writelines(
+                    map(_line, map("{:14.6f}".format, time[block]), read_block(eta, block))
+                )
+        return [target]
+
+    return write
+
+
+def _line(start: str, values: Floats) -> bytes:
+    return f"{start}{''.join(map(fortran.ten_wide, values.tolist()))}\n".encode()

@@ -1,0 +1,43 @@
+"""The words for a quantity, which all come from its variable in the result file."""
+
+import re
+
+import xarray as xr
+
+from undula._post.messages import printable
+
+SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
+
+
+def units(quantity: xr.DataArray) -> str:
+    """A quantity's units as its file has them, in which "1" marks a pure number."""
+    return str(quantity.attrs.get("units", "1"))
+
+
+def heading(name: str, unit: str) -> str:
+    """The heading of a quantity in a table."""
+    return name if unit == "1" else f"{name} ({unit})"
+
+
+def label_of(quantity: xr.DataArray) -> str:
+    """The label of an axis or a colour bar: the variable's name, and the units in its file."""
+    name, unit = str(quantity.name), units(quantity)
+    # Symbols from spectral moments are written with a capital, as in Hm0 and Tm02.
+    symbol = name.capitalize() if re.fullmatch(r"[ht]m\d+", name) else name
+    return printable(f"{symbol} ({'–' if unit == '1' else pretty_units(unit)})")
+
+
+def title_of(quantity: xr.DataArray) -> str:
+    """The words that open a caption: the variable's `long_name` in its file."""
+    words = printable(str(quantity.attrs.get("long_name", quantity.name)))
+    return words[:1].upper() + words[1:]
+
+
+def shorten(text: str, room: int) -> str:
+    line = printable(text)
+    return line if len(line) <= room else line[: room - 1] + "…"
+
+
+def pretty_units(written: str) -> str:
+    """CF's units with raised powers, such as `J m⁻¹` for `J m-1`."""
+    return written.translate(SUPERSCRIPTS)
