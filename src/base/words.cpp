@@ -10,7 +10,7 @@ namespace {
 
 constexpr std::size_t longest_quote = 60;
 
-/// Insertions, deletions, replacements and swaps of neighbours.
+/// Counts the insertions, deletions, replacements and swaps of neighbours that turn `a` into `b`.
 std::size_t edit_distance(std::string_view a, std::string_view b) {
   std::vector d(a.size() + 1, std::vector<std::size_t>(b.size() + 1));
   for (std::size_t i = 0; i <= a.size(); ++i) d[i][0] = i;

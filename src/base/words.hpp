@@ -1,6 +1,7 @@
 // Pieces of text, and the words of error messages.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -22,16 +23,25 @@ inline bool holds(std::string_view text, std::string_view part) {
 /// Removes the first line from `text`, and returns it.
 std::string_view take_line(std::string_view& text);
 
-/// Whether `word` is in `list`, whose words have spaces between them.
+/// Tells whether `word` is in `list`, whose words have spaces between them.
 bool is_among(std::string_view word, std::string_view list);
 
-/// "a, b or c", with `conjunction` for "or".
+/// Joins words as in "a, b or c", with `conjunction` in place of "or".
 std::string listed(const Words& words, std::string_view conjunction);
 
-/// Users' text in quotation marks, cut short if it is long.
+/// Puts a user's text in quotation marks, and cuts it short if it is long.
 std::string in_quotes(std::string_view text);
 
-/// The candidate that `word` is most likely a slip for, or nothing.
+/// Returns the candidate for which `word` is most likely a slip, or an empty text.
 std::string_view closest(std::string_view word, const Words& candidates);
+
+/// Returns that group of the first match of an ECMAScript `pattern`. A repetition takes stack for
+/// each character that it matches, so it needs a text of bounded length.
+std::optional<std::string> find_match(std::string_view text, const std::string& pattern,
+                                      int group = 0);
+
+/// Replaces every match of an ECMAScript `pattern`. In `with`, $1 stands for its first group.
+std::string replace_matches(std::string_view text, const std::string& pattern,
+                            const std::string& with);
 
 }  // namespace undula

@@ -24,7 +24,8 @@ std::optional<double> from_c_spelling(std::string_view text) {
   return underflows ? std::optional(0.0) : std::nullopt;
 }
 
-/// Single quotation marks count only in pairs around a cell, since 12' and 't Zand have one.
+/// Chooses the line's quotation mark. A single one counts only in pairs around a cell, since 12'
+/// and 't Zand have one.
 char quotation_mark(std::string_view line, char separator) {
   const std::size_t first = line.find_first_of("'\"");
   if (first == std::string_view::npos || line[first] == '"') return '"';
@@ -43,7 +44,7 @@ Cells parse_cells(std::string_view line, char separator) {
   if (by_blanks) std::ranges::replace(text, '\t', ' ');
   struct Found {
     bool keeps_empty = true;
-    Cells cells = {};
+    Cells cells;
   } found{!by_blanks};
   const auto add = [](void* cell, std::size_t size, void* to) {
     auto& [keeps_empty, cells] = *static_cast<Found*>(to);

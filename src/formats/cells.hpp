@@ -1,37 +1,32 @@
 // The pieces of a line of a table, and the numbers and dates that they hold.
 #pragma once
 
-#include <optional>
-#include <string>
-#include <string_view>
-
-#include "base/words.hpp"
 #include "formats/file.hpp"
 
 namespace undula::formats {
 
 using Cells = std::vector<std::string>;
 
-/// Trimmed, and without their quotes. A space as `separator` stands for any run of blanks.
+/// Cuts a line into trimmed cells without their quotes. A space stands for any run of blanks.
 Cells parse_cells(std::string_view line, char separator);
 
-/// As `split`, but a space as `separator` stands for any run of spaces.
+/// Cuts a line as `split` does, but a space as `separator` stands for any run of spaces.
 Words cells_of(std::string_view line, char separator);
 
-/// For formats that count their values, and so need no columns. Blanks and semicolons part the
-/// words, and so do commas, unless the word is a number with a decimal comma.
+/// Cuts a line of a format that counts its values, and so needs no columns. Blanks and semicolons
+/// part the words, and so do commas, unless the word is a number with a decimal comma.
 Words words_of(std::string_view line);
 
-/// A finite number with a decimal point or comma, and an exponent as C or Fortran writes it.
+/// Reads a finite number with a decimal point or comma, and an exponent as C or Fortran writes it.
 std::optional<double> to_number(std::string_view cell);
 
-/// Seconds since 1970 in UTC. Nothing if there is no such day.
+/// Returns the seconds since 1970 in UTC, or nothing if there is no such day.
 std::optional<double> to_date(int year, int month, int day, double seconds);
 
-/// The same from ISO 8601: 2018-01-18, with an optional time and zone as in T12:40:05.5+01:00.
+/// Reads ISO 8601, as 2018-01-18 or 2018-01-18T12:40:05.5+01:00, into seconds since 1970 in UTC.
 std::optional<double> to_date(std::string_view cell);
 
-/// As 2018-01-18 12:40:00.
+/// Writes seconds since 1970 as in 2018-01-18 12:40:00.
 std::string date_text(double seconds);
 
 }  // namespace undula::formats

@@ -1,7 +1,5 @@
 #include "formats/columns.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <cmath>
 #include <utility>

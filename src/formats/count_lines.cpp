@@ -1,14 +1,13 @@
-#include "formats/count_lines.hpp"
-
-#include <fmt/format.h>
-
+// Lines that count the rows after them, as in the files of Fortran programs, Delft3D and Surfer.
 #include <algorithm>
 #include <cmath>
+
+#include "formats/table_layout.hpp"
 
 namespace undula::formats {
 namespace {
 
-/// A count, and the rows that it counts.
+/// A line that holds a count, and the rows that it counts.
 struct Block {
   Line count;
   Cells cells;
@@ -20,7 +19,7 @@ bool is_whole(std::string_view cell) {
   return !cell.empty() && cell.find_first_not_of("0123456789") == std::string_view::npos;
 }
 
-/// Empty unless the counts lead from the first line exactly to the end.
+/// Finds no blocks unless the counts lead from the first line exactly to the end.
 std::vector<Block> find_blocks(const std::vector<Line>& rows, const RowForm& form,
                                const std::function<bool(const Line&)>& is_row) {
   std::vector<Block> blocks;
@@ -38,7 +37,7 @@ std::vector<Block> find_blocks(const std::vector<Line>& rows, const RowForm& for
   return blocks;
 }
 
-/// A column of a block's first rows.
+/// Returns one column of a block's first rows.
 Cells first_cells(const Block& block, const RowForm& form, std::size_t column) {
   constexpr std::ptrdiff_t enough = 100;
   Cells cells;
@@ -49,7 +48,7 @@ Cells first_cells(const Block& block, const RowForm& form, std::size_t column) {
   return cells;
 }
 
-/// Whether the line's number in that column is far from those under it.
+/// Tells whether the counting line's number in a column is far from those under it.
 bool is_far(const Block& block, const RowForm& form, std::size_t column) {
   const auto value = [](const std::string& cell) { return to_number(cell).value_or(0); };
   const auto [least, most] = std::ranges::minmax(first_cells(block, form, column), {}, value);
@@ -57,15 +56,15 @@ bool is_far(const Block& block, const RowForm& form, std::size_t column) {
          1000 + 10 * (value(most) - value(least));
 }
 
-/// Whether the count is far from the numbers under it, or alone in having no decimals.
+/// Tells whether the count is far from the numbers under it, or alone in having no decimals.
 bool stands_out(const Block& block, const RowForm& form) {
-  return is_far(block, form, 0) ||
-         std::ranges::all_of(first_cells(block, form, 0), [](const std::string& cell) {
-           return holds(cell, ".") || holds(cell, ",");
-         });
+  const auto has_decimals = [](const std::string& cell) {
+    return holds(cell, ".") || holds(cell, ",");
+  };
+  return is_far(block, form, 0) || std::ranges::all_of(first_cells(block, form, 0), has_decimals);
 }
 
-/// Rows may have been added or removed under a count.
+/// Refuses a first line that looks like a count, under which rows may have been added or removed.
 void refuse_wrong_count(const std::vector<Line>& rows, const RowForm& form, const Table& table) {
   const Block block{rows.front(), form.cells(rows.front().text), rows.begin() + 1, rows.end()};
   if (rows.size() < 3 || block.cells.size() != 2 || !std::ranges::all_of(block.cells, is_whole) ||
@@ -76,13 +75,12 @@ void refuse_wrong_count(const std::vector<Line>& rows, const RowForm& form, cons
   if (!is_under_a_name && !(is_far(block, form, 0) && is_far(block, form, 1))) return;
   throw KeyError(
       "skip_rows",
-      fmt::format(
-          "is missing, and {0}:{1}, {2}, is unlike the rows after it but does not count them. "
-          "Correct it if it is a count, or give `skip_rows: {3}` if it is a row.",
-          table.name, block.count.number, in_quotes(block.count.text), block.count.number - 1));
+      "is missing, and {0}:{1}, {2}, is unlike the rows after it but does not count them. "
+      "Correct it if it is a count, or give `skip_rows: {3}` if it is a row.",
+      table.name, block.count.number, in_quotes(block.count.text), block.count.number - 1);
 }
 
-/// As in 2, 4, 6.
+/// Tells whether the count and the numbers under it go in even steps, as 2, 4, 6 do.
 bool begins_even_steps(const Block& block, const RowForm& form) {
   const Cells cells = first_cells(block, form, 0);
   const auto value = [](const std::string& cell) { return to_number(cell).value_or(NAN); };
@@ -112,13 +110,12 @@ bool remove_count_lines(std::vector<Line>& rows, const RowForm& form,
         (!has_size && (signs.is_under_headings || begins_even_steps(first, form))))
       return false;
     const int line = first.count.number;
-    throw KeyError(
-        "skip_rows",
-        fmt::format("is missing, and {}:{}, {}, may be a row or count the {} rows after it. Give "
-                    "`skip_rows: 0` if it is a row. If it is a count, {}.",
-                    table.name, line, in_quotes(first.count.text), first.cells[0],
-                    blocks.size() == 1 ? fmt::format("give `skip_rows: {}`", line)
-                                       : "keep only the first number of every such line"));
+    throw KeyError("skip_rows",
+                   "is missing, and {}:{}, {}, may be a row or count the {} rows after it. Give "
+                   "`skip_rows: 0` if it is a row. If it is a count, {}.",
+                   table.name, line, in_quotes(first.count.text), first.cells[0],
+                   blocks.size() == 1 ? fmt::format("give `skip_rows: {}`", line)
+                                      : "keep only the first number of every such line");
   }
   std::vector<Line> counted;
   for (const Block& block : blocks) {

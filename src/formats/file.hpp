@@ -1,10 +1,14 @@
 // A user's file, and the ways in which a reader refuses it.
 #pragma once
 
+#include <fmt/format.h>
+
 #include <string>
 #include <utility>
 
 #include "base/errors.hpp"
+#include "base/limits.hpp"
+#include "base/words.hpp"
 
 namespace undula::formats {
 
@@ -18,14 +22,30 @@ struct InputFile {
 struct KeyError : InputError {
   KeyError(std::string name, const std::string& message)
       : InputError(message), key(std::move(name)) {}
+  template <class... Args>
+  KeyError(std::string name, fmt::format_string<Args...> message, Args&&... args)
+      : KeyError(std::move(name), fmt::format(message, std::forward<Args>(args)...)) {}
 
   std::string key;
 };
+
+/// Throws the InputError "name: message".
+template <class... Args>
+[[noreturn]] void refuse_file(std::string_view name, fmt::format_string<Args...> message,
+                              Args&&... args) {
+  throw InputError(fmt::format("{}: {}", name, fmt::format(message, std::forward<Args>(args)...)));
+}
 
 /// Throws the InputError "name:line: message".
 [[noreturn]] inline void refuse_line(const std::string& name, int line,
                                      const std::string& message) {
   throw InputError(name + ':' + std::to_string(line) + ": " + message);
+}
+
+template <class... Args>
+[[noreturn]] void refuse_line(const std::string& name, int line,
+                              fmt::format_string<Args...> message, Args&&... args) {
+  refuse_line(name, line, fmt::format(message, std::forward<Args>(args)...));
 }
 
 }  // namespace undula::formats

@@ -1,44 +1,52 @@
-// Coordinate systems, through GDAL. Without it, everything but
-// `gdal_version` throws EnvironmentError.
+// Coordinate systems, through GDAL. A function that needs it throws EnvironmentError without it.
 #pragma once
 
+#include <map>
 #include <optional>
 #include <span>
 #include <string>
+#include <utility>
+#include <vector>
 
 namespace undula::formats {
 
-/// Or why there is none.
+/// Returns GDAL's version, or else why there is none.
 std::string gdal_version();
 
 bool has_gdal();
 
 /// A coordinate reference system. East comes before north, and longitude before latitude.
 struct Crs {
-  std::string code;  ///< As EPSG:32633, or else the same as `wkt`.
+  std::string code;  ///< A code such as EPSG:32633, or else a copy of `wkt`.
   std::string wkt;
   std::string name;
   bool is_geographic = false;
   bool is_local = false;  ///< A site's own grid, with no place on the Earth.
   double metres_per_unit = 1;
-  std::string height_unit = {};  ///< Empty unless it has a vertical part.
-  std::string positive = {};     ///< `up` or `down`, if that part is a known one.
+  std::string height_unit;  ///< The unit of its vertical part, if it has one.
+  std::string positive;     ///< Heights count `up` or `down`, if that part is a known one.
 };
 
-/// WKT with these words in its name has none of its own, and takes that of an equal system if EPSG
-/// has one.
-constexpr const char* unnamed_system = "CF grid mapping";
-
-/// From a code, WKT, a PROJ string or ArcInfo's keywords. Nothing if it is none of them.
+/// Reads a code, WKT, a PROJ string or ArcInfo's keywords. Other text gives nothing.
 std::optional<Crs> find_crs(const std::string& text);
 
-/// The same projection with coordinates in metres.
+/// Returns the same projection with coordinates in metres.
 Crs in_metres(const Crs& crs);
 
-/// Longitude and latitude on WGS 84.
+/// Returns longitude and latitude on WGS 84.
 Crs longitude_latitude();
 
-/// Points that cannot be converted become NaN.
+/// Converts points in place. Those that cannot be converted become NaN.
 void project(const Crs& from, const Crs& to, std::span<double> x, std::span<double> y);
+
+/// A projection as the attributes of CF's Appendix F, in metres and degrees.
+struct CfMapping {
+  std::string name;  ///< The value of `grid_mapping_name`.
+  std::map<std::string, std::vector<double>> parameters;
+  std::vector<std::pair<std::string, double>> earth;  ///< The ellipsoid and the prime meridian.
+};
+
+/// Takes a `Crs::wkt`. A projection that CF has no name for gives nothing.
+std::optional<CfMapping> cf_mapping_of(const std::string& wkt);
 
 }  // namespace undula::formats

@@ -8,8 +8,8 @@
 namespace undula::formats {
 namespace {
 
-/// Whether `word`, which ends a heading, is its unit. One that is not plainly apart, as in "EtaCm"
-/// or "wg-h", is more likely to be a part of the name.
+/// Tells whether `word`, which ends a heading, is its unit. One that is not plainly apart, as in
+/// "EtaCm" or "wg-h", is more likely to be a part of the name.
 bool is_ending_unit(std::string_view word, bool is_apart, bool is_time) {
   // "eta_in" and "eta_us" are the incident wave and that upstream more often than units.
   if (word.find_first_of("0123456789_., ") != std::string_view::npos) return false;
@@ -18,7 +18,7 @@ bool is_ending_unit(std::string_view word, bool is_apart, bool is_time) {
   return find_unit(word) || is_ambiguous_length(word);
 }
 
-/// With a blank before the last capital that follows a small letter, as in "Eta Cm".
+/// Puts a blank before a unit that starts with a capital after a small letter, as in "EtaCm".
 std::string with_last_word_apart(std::string_view text) {
   for (std::size_t at = text.size(); at-- > 1;) {
     const bool is_capital = text[at] >= 'A' && text[at] <= 'Z';
@@ -27,13 +27,6 @@ std::string with_last_word_apart(std::string_view text) {
       break;
     return std::string(text.substr(0, at)).append(" ").append(text.substr(at));
   }
-  return std::string(text);
-}
-
-/// Without the "in" of "depth in feet".
-std::string name_before_unit(std::string_view text) {
-  text = trimmed(text, " _,.-");
-  if (text.ends_with(" in")) text.remove_suffix(3);
   return std::string(text);
 }
 
@@ -59,9 +52,11 @@ Heading parse_heading(std::string_view text) {
        ++at) {
     const std::string_view rest = trimmed(whole.substr(at + 1), ".");
     const std::string_view mark = whole.substr(at, 1);
-    if (holds("_ /,.-", mark) && is_ending_unit(rest, holds("_ /,", mark), whole[0] == 't')) {
-      return {name_before_unit(whole.substr(0, at)), std::string(rest)};
-    }
+    if (!holds("_ /,.-", mark) || !is_ending_unit(rest, holds("_ /,", mark), whole[0] == 't'))
+      continue;
+    std::string_view name = trimmed(whole.substr(0, at), " _,.-");
+    if (name.ends_with(" in")) name.remove_suffix(3);  // as in "depth in feet"
+    return {std::string(name), std::string(rest)};
   }
   return {lower, ""};
 }

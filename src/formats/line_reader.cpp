@@ -1,7 +1,5 @@
 #include "formats/line_reader.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <cmath>
 
@@ -12,7 +10,7 @@ namespace undula::formats {
 std::optional<Body> find_body(std::string_view text, const std::string& name,
                               bool (*begin)(const Words&)) {
   constexpr std::size_t most_titles = 100;
-  Body body{.text = text, .above = {.name = name, .titles = {}, .columns = {}, .lines = {}}};
+  Body body{.text = text, .above = {.name = name}};
   for (; !text.empty() && body.above.titles.size() <= most_titles; body.text = text, ++body.line) {
     const std::string line = lower_case(take_line(text));
     const Words words = words_of(line);
@@ -55,18 +53,15 @@ std::vector<double> LineReader::numbers(std::size_t count) {
     for (std::string_view word : take()) {
       if (values.size() == count && !to_number(word)) break;
       // In fields of a fixed width, a negative whole number may touch the one before it.
-      std::size_t end = word.find('-', 1);
-      if (end != std::string_view::npos &&
-          word.find_first_not_of("-0123456789") != std::string_view::npos)
-        end = std::string_view::npos;
-      for (; end != std::string_view::npos; end = word.find('-', 1)) {
-        values.push_back(number(word.substr(0, end)));
-        word.remove_prefix(end);
-      }
-      values.push_back(number(word));
+      const bool may_touch = word.find_first_not_of("-0123456789") == std::string_view::npos;
+      do {
+        const std::string_view first = may_touch ? word.substr(0, word.find('-', 1)) : word;
+        values.push_back(number(first));
+        word.remove_prefix(first.size());
+      } while (!word.empty());
     }
   }
-  if (values.size() > count) refuse(fmt::format("runs past the {} values that are due.", count));
+  if (values.size() > count) refuse("runs past the {} values that are due.", count);
   return values;
 }
 
@@ -79,20 +74,15 @@ std::vector<double> LineReader::column(std::size_t count) {
 std::size_t LineReader::count() {
   const double value = number(take()[0]);
   if (value < 1 || value > limits::spectrum_values || value != std::floor(value)) {
-    refuse(
-        fmt::format("a count from 1 to {:g} is due here, not {}.", limits::spectrum_values, value));
+    refuse("a count from 1 to {:g} is due here, not {}.", limits::spectrum_values, value);
   }
   return static_cast<std::size_t>(value);
 }
 
 double LineReader::number(std::string_view word) const {
   const std::optional<double> value = to_number(word);
-  if (!value) refuse(fmt::format("a number is due here, not {}.", in_quotes(word)));
+  if (!value) refuse("a number is due here, not {}.", in_quotes(word));
   return *value;
-}
-
-void LineReader::refuse(const std::string& message) const {
-  refuse_line(name_, line_, message);
 }
 
 }  // namespace undula::formats

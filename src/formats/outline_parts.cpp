@@ -1,7 +1,5 @@
 #include "formats/outline_parts.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <cmath>
 #include <map>
@@ -9,7 +7,6 @@
 #include <utility>
 
 #include "formats/columns.hpp"
-#include "formats/file.hpp"
 #include "formats/heading.hpp"
 
 namespace undula::formats {
@@ -19,18 +16,18 @@ using Rows = std::vector<std::size_t>;
 
 /// The rows that begin a part.
 struct Marks {
-  std::set<std::size_t> plain;
-  std::map<std::size_t, std::string> doubtful;  ///< Each with its cause.
-  std::set<std::size_t> no_corners;             ///< Rows that are only a mark.
+  std::set<std::size_t> plain;                  ///< The rows that certainly begin one.
+  std::map<std::size_t, std::string> doubtful;  ///< The rows that may, each with its cause.
+  std::set<std::size_t> no_corners;             ///< The rows that are only a mark.
 };
 
-/// As are -99, -9999.9 and the least number of 16 bits.
+/// Fill values are like -99, -9999.9 and the least number of 16 bits.
 bool is_fill_value(double value) {
   return value == -32768 ||
          (value <= -99 && fmt::format("{}", -value).find_first_not_of("9.") == std::string::npos);
 }
 
-/// Deltares' programs write 999.999 twice, and MATLAB's NaN.
+/// Between two outlines Deltares' programs write 999.999 twice, and MATLAB writes NaN.
 void mark_fill_values(const std::vector<double>& x, const std::vector<double>& y,
                       std::optional<bool> are_several, Marks& marks) {
   for (std::size_t row = 0; row < x.size(); ++row) {
@@ -58,7 +55,7 @@ void mark_lines_between(const Table& table, Marks& marks) {
   }
 }
 
-/// They are plain marks only if the whole table is closed rings.
+/// The ends of closed rings are plain marks only if the whole table is such rings.
 void mark_rings(const std::vector<double>& x, const std::vector<double>& y, Marks& marks) {
   Rows starts{0};
   for (std::size_t row = 0; row < x.size(); ++row) {
@@ -140,9 +137,10 @@ std::vector<Rows> find_parts(const Table& table, std::size_t x, std::size_t y,
     const bool is_plain = marks.plain.contains(row);
     const bool is_marked = is_plain || marks.doubtful.contains(row);
     if (is_marked && !is_plain && !are_several && (row == 0 || !parts.back().empty())) {
-      throw KeyError("parts", fmt::format("is missing, and {} at {}:{} may begin another outline. "
-                                          "Give `parts: several` if it does, or `parts: one`.",
-                                          marks.doubtful[row], table.name, table.lines[row]));
+      throw KeyError("parts",
+                     "is missing, and {} at {}:{} may begin another outline. "
+                     "Give `parts: several` if it does, or `parts: one`.",
+                     marks.doubtful[row], table.name, table.lines[row]);
     }
     if (is_marked && are_several.value_or(true) && !parts.back().empty()) parts.emplace_back();
     if (!marks.no_corners.contains(row)) parts.back().push_back(row);

@@ -1,11 +1,8 @@
 #include "formats/table.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <cmath>
 
-#include "formats/decimal_marks.hpp"
 #include "formats/table_layout.hpp"
 
 namespace undula::formats {
@@ -13,12 +10,12 @@ namespace {
 
 [[noreturn]] void refuse_width(const Table& table, const Line& line, std::size_t count) {
   refuse_line(table.name, line.number,
-              fmt::format("has {} values where most rows have {}. Write NaN for a missing value, "
-                          "put a name with blanks in quotes, and start a remark with #.{}",
-                          count, table.columns.size(),
-                          table.lines.empty()
-                              ? fmt::format(" If it is a title, give `skip_rows: {}`.", line.number)
-                              : ""));
+              "has {} values where most rows have {}. Write NaN for a missing value, "
+              "put a name with blanks in quotes, and start a remark with #.{}",
+              count, table.columns.size(),
+              table.lines.empty()
+                  ? fmt::format(" If it is a title, give `skip_rows: {}`.", line.number)
+                  : "");
 }
 
 /// Returns whether each column has anything written in it.
@@ -54,7 +51,7 @@ std::vector<bool> read_rows(const FoundLayout& found, bool keep_cells, Table& ta
   return is_written;
 }
 
-/// Those of a spreadsheet. Within a matrix, an empty column is one of gaps.
+/// Drops a spreadsheet's empty columns. Within a matrix, an empty column is one of gaps.
 void drop_margins(const std::vector<bool>& is_written, bool is_matrix, Table& table) {
   const auto first = std::find(is_written.begin(), is_written.end(), true) - is_written.begin();
   const auto end = is_written.rend() - std::find(is_written.rbegin(), is_written.rend(), true);
@@ -74,6 +71,32 @@ void drop_margins(const std::vector<bool>& is_written, bool is_matrix, Table& ta
 
 }  // namespace
 
+void DecimalMarks::note(std::string_view number, int line) {
+  const std::size_t at = number.find_first_of(".,");
+  if (at == std::string_view::npos) return;
+  Table::Text& first = number[at] == '.' ? point_ : comma_;
+  if (first.line == 0) first = {line, std::string(number)};
+  const std::string_view whole = trimmed(number.substr(0, at), "+-");
+  if (number[at] == ',' && (number.size() != at + 4 || whole.empty() || whole[0] == '0')) {
+    comma_is_decimal_ = true;
+  }
+}
+
+void DecimalMarks::check(const std::string& name, bool has_semicolons, bool has_key) const {
+  if (comma_.line == 0) return;
+  const char* or_key = has_key ? R"(, or give `decimal: "."` or `decimal: ","`)" : "";
+  if (point_.line != 0) {
+    refuse_line(name, comma_.line,
+                "{} has a comma, but {} on line {} has a point. Use one decimal mark, and none for "
+                "thousands{}.",
+                in_quotes(comma_.text), in_quotes(point_.text), point_.line, or_key);
+  }
+  if (comma_is_decimal_ || has_semicolons) return;
+  refuse_line(name, comma_.line,
+              "the comma in {} may mark decimals or thousands. Use decimal points{}.",
+              in_quotes(comma_.text), or_key);
+}
+
 std::string Table::summary() const {
   const char separator = layout.separator;
   std::string text = fmt::format("{} row{} from line {}, parted by {}", lines.size(),
@@ -90,15 +113,15 @@ const std::vector<double>& Table::numbers(std::size_t column) const {
   const Text& word = columns.at(column).first_word;
   if (word.line != 0) {
     refuse_line(name, word.line,
-                fmt::format("{} in column {} is not a number. Write plain numbers, NaN for a "
-                            "missing one, and dates as 2024-01-31 12:00:00.",
-                            in_quotes(word.text), column + 1));
+                "{} in column {} is not a number. Write plain numbers, NaN for a "
+                "missing one, and dates as 2024-01-31 12:00:00.",
+                in_quotes(word.text), column + 1);
   }
   return columns[column].values;
 }
 
 Table parse_table(const std::string& text, const std::string& name, TableOptions options) {
-  Table table{.name = name, .titles = {}, .columns = {}, .lines = {}};
+  Table table{.name = name};
   const FoundLayout found = find_layout(text, options, table);
   drop_margins(read_rows(found, options.has_names, table), options.is_matrix, table);
   return table;

@@ -1,15 +1,11 @@
 // Tables of numbers, as people and their programs save them.
 #pragma once
 
-#include <optional>
-#include <string>
-#include <vector>
-
-#include "base/limits.hpp"
+#include "formats/file.hpp"
 
 namespace undula::formats {
 
-/// What a user may state of a table, under the same names.
+/// A table's layout, under the names of the keys with which a user may state it.
 struct TableLayout {
   char separator = ' ';  ///< A space stands for any run of blanks.
   char decimal = '.';
@@ -19,28 +15,28 @@ struct TableLayout {
 struct Table {
   struct Text {
     int line = 0;
-    std::string text = {};
+    std::string text;
   };
 
   struct Column {
-    std::string heading;         ///< As written, units included. Empty if there is none.
+    std::string heading;         ///< The heading as written, with its unit, if there is one.
     std::vector<double> values;  ///< NaN where missing. A date is in seconds since 1970.
     Text first_word;             ///< The first cell that is neither a number nor marked missing.
-    std::vector<std::string> cells;  ///< As written, in a table with names.
+    std::vector<std::string> cells;  ///< The cells as written, in a table with names.
     bool has_dates = false;
   };
 
   std::string name;
   std::vector<Text> titles;  ///< The lines above the numbers, but for the headings.
   std::vector<Column> columns;
-  std::vector<int> lines;          ///< That of each row.
-  std::vector<Text> skipped = {};  ///< The lines that were not read, though they look like rows.
-  std::vector<int> counts = {};    ///< The lines that only count the rows that follow them.
-  TableLayout layout = {};
+  std::vector<int> lines;     ///< The number of each row's line.
+  std::vector<Text> skipped;  ///< The lines that were not read, though they look like rows.
+  std::vector<int> counts;    ///< The lines that only count the rows that follow them.
+  TableLayout layout;
 
-  /// Its rows and their layout in a few words, for the line that says how a file was read.
+  /// Describes the rows and their layout, for the line that says how a file was read.
   [[nodiscard]] std::string summary() const;
-  /// Throws InputError if the column holds a word.
+  /// Returns a column's values. Throws InputError if it holds a word.
   [[nodiscard]] const std::vector<double>& numbers(std::size_t column) const;
 };
 
@@ -49,9 +45,9 @@ struct TableOptions {
   bool is_matrix = false;  ///< A value's place matters, so rows and columns of NaN are kept.
   std::size_t most_lines = limits::table_lines;
   // What is not given of the layout is found from the text.
-  std::optional<char> separator = {};
-  std::optional<char> decimal = {};
-  std::optional<int> skip_rows = {};
+  std::optional<char> separator;
+  std::optional<char> decimal;
+  std::optional<int> skip_rows;
 };
 
 /// `text` is as `to_text` gives it, and messages call it `name`. Throws InputError, or KeyError if

@@ -1,15 +1,11 @@
 #include "formats/table_layout.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <cmath>
 #include <map>
-#include <regex>
 #include <span>
 #include <utility>
 
-#include "formats/count_lines.hpp"
 #include "formats/heading.hpp"
 #include "formats/units.hpp"
 
@@ -62,8 +58,8 @@ void check_width(const Line& line, const std::string& name) {
   }
   if (cells <= limits::table_columns) return;
   refuse_line(name, line.number,
-              fmt::format("has over {} cells, which is the limit. Give each row a line of its own.",
-                          limits::table_columns));
+              "has over {} cells, which is the limit. Give each row a line of its own.",
+              limits::table_columns);
 }
 
 std::vector<Line> filled_lines(std::string_view text, const std::string& name,
@@ -84,16 +80,15 @@ std::vector<Line> filled_lines(std::string_view text, const std::string& name,
       refuse_line(name, empty_row, "is a row of empty cells. Write NaN in them, or remove it.");
     }
     if (lines.size() == options.most_lines) {
-      refuse_line(name, number,
-                  fmt::format("is past the limit of {} lines for such a table. Crop or thin it.",
-                              options.most_lines));
+      refuse_line(name, number, "is past the limit of {} lines for such a table. Crop or thin it.",
+                  options.most_lines);
     }
     check_width(lines.emplace_back(Line{number, line}), name);
   }
   return lines;
 }
 
-/// As is "5;20", when "100,5;20,5" is cut at its decimal commas.
+/// A wrong cut leaves two values in a cell, as "5;20" if "100,5;20,5" is cut at its commas.
 bool holds_two_values(std::string_view cell) {
   const std::size_t at = cell.find_first_of(";\t");
   return at != npos && is_value(cell.substr(0, at)) &&
@@ -105,7 +100,7 @@ Key commonest(const std::map<Key, int>& counts) {
   return std::ranges::max_element(counts, {}, [](const auto& pair) { return pair.second; })->first;
 }
 
-/// Enough to judge the layout by, and far from any titles.
+/// Returns enough rows to judge the layout by, from the end, which is far from any titles.
 std::vector<std::string_view> last_rows(Lines lines) {
   std::vector<std::string_view> rows;
   std::size_t bytes = 0;
@@ -118,22 +113,20 @@ std::vector<std::string_view> last_rows(Lines lines) {
   return rows;
 }
 
-/// Whether tabs or the like cut most rows, and leave no cell with several numbers. The blanks
+/// Tells whether tabs or the like cut most rows, and leave no cell with several numbers. The blanks
 /// then belong to names, as in "Berth 4".
 bool cuts_cleanly(const Words& rows, const RowForm& form) {
   std::size_t cut = 0;
   for (const std::string_view row : rows) {
     const Cells cells = form.cells(row);
     cut += cells.size() == form.width ? 1 : 0;
-    const auto is_uncut = [](const std::string& cell) {
-      return holds(cell, " ") && is_numbers(cell);
-    };
+    const auto is_uncut = [](const auto& cell) { return holds(cell, " ") && is_numbers(cell); };
     if (std::ranges::any_of(cells, is_uncut)) return false;
   }
   return form.width > 1 && form.separator != ',' && 2 * cut > rows.size();
 }
 
-/// The separator that gives the most numbers and the fewest words.
+/// Chooses the separator that gives the most numbers and the fewest words.
 RowForm find_form(Lines lines, const TableOptions& options) {
   RowForm best;
   double best_score = -HUGE_VAL;
@@ -163,7 +156,7 @@ RowForm find_form(Lines lines, const TableOptions& options) {
   return best;
 }
 
-/// Whether it has a row's numbers, beside a name of more or fewer words than the others have.
+/// Tells whether a line has a row's numbers, beside a name of more or fewer words than usual.
 bool is_row_with_other_name(const Cells& cells, const RowForm& form) {
   const auto count = form.numbers;
   if (count < 2 || std::cmp_greater_equal(count, form.width) || count > std::ssize(cells))
@@ -210,14 +203,14 @@ bool is_row(const Line& line, const RowForm& form, bool is_matrix) {
          std::ranges::count_if(cells, is_word) <= std::ranges::count_if(cells, is_value);
 }
 
-/// What a spreadsheet adds below its rows.
+/// Tells whether a line is a total or a mean that a spreadsheet adds below its rows.
 bool is_summary(const Line& line, const RowForm& form) {
   const Cells cells = form.cells(line.text);
   return !cells.empty() &&
          is_among(lower_case(trimmed(cells[0], ":")), "total totals sum mean average");
 }
 
-/// Words parted by blanks, of which `least_gap` spaces, a tab or a unit end a heading.
+/// Joins words into headings, each of which ends at `least_gap` spaces, a tab or a unit.
 Cells spaced_headings(std::string_view text, std::size_t least_gap) {
   Cells headings;
   for (const std::string& word : parse_cells(text, ' ')) {
@@ -237,18 +230,14 @@ Cells spaced_headings(std::string_view text, std::size_t least_gap) {
   return headings;
 }
 
-/// Empty unless the line has a heading for every column.
+/// Returns the line's headings if it has one for every column, and else none.
 Cells headings_in(const Line& line, const RowForm& form) {
-  const std::string_view text =
-      is_comment(line)
-          ? line.text.substr(std::min(line.text.find_first_not_of("#%!$/ "), line.text.size()))
-          : line.text;
+  std::string_view text = line.text;
+  if (is_comment(line)) text.remove_prefix(std::min(text.find_first_not_of("#%!$/ "), text.size()));
   for (const char separator : {form.separator, ';', ','}) {
     Cells cells = RowForm{.separator = separator, .width = form.width}.cells(text);
-    const auto filled =
-        std::ranges::count_if(cells, [](const auto& cell) { return !cell.empty(); });
-    if (separator == ' ' || filled < 2) continue;
-    if (cells.size() == form.width) return cells;
+    const auto filled = std::ssize(cells) - std::ranges::count(cells, "");
+    if (separator != ' ' && filled >= 2 && cells.size() == form.width) return cells;
   }
   if (form.separator != ' ' && form.separator != '\t') return {};
   for (const std::size_t gap : {2, 1}) {
@@ -266,7 +255,7 @@ bool is_unit_row(const Cells& cells) {
          }) >= 2;
 }
 
-/// Whether a line that is not read has a name and numbers as the rows have, like "#1,10,2",
+/// Tells whether a line that is not read has a name and numbers as the rows have, like "#1,10,2",
 /// "Mean,14,4" or "A,n/a,n/a". A blank after its mark shows a comment to be meant as one.
 bool is_named_row(const Line& line, const RowForm& form, bool has_names) {
   if (form.first_number == 0 && !(has_names && form.width > 2)) return false;
@@ -281,7 +270,7 @@ bool is_named_row(const Line& line, const RowForm& form, bool has_names) {
   return !is_comment(line) && std::ranges::all_of(numbers, is_marked);
 }
 
-/// Whether a line next to the rows is one but for a word, like "shore,0" or "D,tbd,tbd".
+/// Tells whether a line next to the rows is one but for a word, like "shore,0" or "D,tbd,tbd".
 bool is_row_with_word(const Line& line, const RowForm& form) {
   const Cells cells = form.cells(line.text);
   if (is_comment(line) || cells.size() != form.width) return false;
@@ -290,7 +279,7 @@ bool is_row_with_word(const Line& line, const RowForm& form) {
   return !is_summary(line, form) && std::all_of(cells.begin() + 1, cells.end(), is_value);
 }
 
-/// `rows` are those of `lines` from the first row to the last.
+/// Lists the unread lines that look like rows. `rows` spans `lines` from the first row to the last.
 std::vector<Table::Text> skipped_rows(Lines lines, Lines rows, const RowForm& form,
                                       bool has_names) {
   const std::size_t first = rows.data() - lines.data();
@@ -353,9 +342,9 @@ void read_headings(Lines above, const RowForm& form, Table& table) {
   const std::size_t count = parse_cells(above.back().text, ',').size();
   if (count < 2 || count >= form.width) return;
   refuse_line(table.name, above.back().number,
-              fmt::format("has {} headings for {} columns. If the numbers have decimal commas, "
-                          "part them with semicolons. If this is a title, give `skip_rows: {}`.",
-                          count, form.width, above.back().number));
+              "has {} headings for {} columns. If the numbers have decimal commas, "
+              "part them with semicolons. If this is a title, give `skip_rows: {}`.",
+              count, form.width, above.back().number);
 }
 
 /// Between blanks any name of two words would fit as headings, so there one must be x or t.
@@ -376,13 +365,12 @@ Cells RowForm::cells(std::string_view row) const {
   Cells found = parse_cells(without_remark(row), separator);
   while (found.size() > width && found.back().empty()) found.pop_back();
   if (!decimal) return found;
-  static const std::regex with_points(R"([-+]?[1-9]\d{0,2}(\.\d{3})+(,\d*)?)");
-  static const std::regex with_commas(R"([-+]?[1-9]\d{0,2}(,\d{3})+(\.\d*)?)");
   const char thousands = decimal == '.' ? ',' : '.';
+  const char* grouped = thousands == '.' ? R"(^[-+]?[1-9]\d{0,2}(\.\d{3})+(,\d*)?$)"
+                                         : R"(^[-+]?[1-9]\d{0,2}(,\d{3})+(\.\d*)?$)";
   for (std::string& cell : found) {
     if (cell.size() > 32 || cell.find(thousands) == npos) continue;
-    if (std::regex_match(cell, thousands == '.' ? with_points : with_commas))
-      std::erase(cell, thousands);
+    if (find_match(cell, grouped)) std::erase(cell, thousands);
   }
   return found;
 }
@@ -401,10 +389,9 @@ FoundLayout find_layout(std::string_view text, const TableOptions& options, Tabl
   };
   const auto first = std::ranges::find_if(lines, holds_numbers);
   if (form.width == 0 || first == lines.end()) {
-    throw InputError(table.name + ": holds no rows of numbers. Give a table in plain text" +
-                     (options.separator || options.skip_rows
-                          ? ", and check `separator` and `skip_rows`."
-                          : "."));
+    refuse_file(
+        table.name, "holds no rows of numbers. Give a table in plain text{}.",
+        options.separator || options.skip_rows ? ", and check `separator` and `skip_rows`" : "");
   }
   const Lines body(first, std::find_if(lines.rbegin(), lines.rend(), holds_numbers).base());
   table.skipped = skipped_rows(lines, body, form, options.has_names);
@@ -418,8 +405,7 @@ FoundLayout find_layout(std::string_view text, const TableOptions& options, Tabl
       !options.is_matrix && remove_count_lines(rows, form, holds_numbers,
                                                {options.skip_rows.has_value(), is_headed}, table);
   std::erase_if(lines, [&](const Line& line) {
-    // The line above the numbers of rows and columns is a name, even one that would fit as
-    // headings.
+    // The line above the numbers of rows and columns is a name, even if it would fit as headings.
     const bool is_name = has_size && line.number < first_line;
     if (is_name) table.titles.push_back({line.number, std::string(line.text)});
     return is_name || line.number == first_line || line.number >= rows.front().number;

@@ -10,7 +10,7 @@
 #include <cstring>
 #include <fstream>
 
-#include "base/errors.hpp"
+#include "formats/file.hpp"
 
 namespace undula::formats {
 namespace {
@@ -27,7 +27,7 @@ std::string decode(const std::string& bytes) {
   return icu::UnicodeString(bytes.data(), size, marked ? marked : unmarked).toUTF8String(text);
 }
 
-/// Whether the no-break space at `at` is like that of "1 234,5", which must not part two numbers.
+/// Tells whether the no-break space at `at` is like that of "1 234,5", which parts no numbers.
 bool marks_thousands(std::string_view text, std::size_t at) {
   constexpr std::string_view digits = "0123456789";
   const std::string_view after = text.substr(at + 2, 4);
@@ -55,18 +55,15 @@ std::string with_plain_white_space(const std::string& text) {
 
 std::string read_bytes(const std::filesystem::path& file, int most_megabytes) {
   const std::size_t largest_file = static_cast<std::size_t>(most_megabytes) << 20;
-  std::error_code ignored;
-  if (std::filesystem::is_directory(file, ignored)) {
-    throw InputError(file.string() + ": is a directory. Name the case file inside it.");
+  const std::string name = file.string();
+  std::error_code error;
+  if (std::filesystem::is_directory(file, error)) {
+    refuse_file(name, "is a directory. Name the case file inside it.");
   }
   std::ifstream stream(file, std::ios::binary);
-  if (!stream) {
-    throw InputError(file.string() + ": cannot be opened: " + std::strerror(errno) +
-                     ". Check the path.");
-  }
-  std::error_code no_size;  // A pipe has none.
-  std::size_t size = std::filesystem::file_size(file, no_size);
-  if (no_size) size = 0;
+  if (!stream) refuse_file(name, "cannot be opened: {}. Check the path.", std::strerror(errno));
+  std::size_t size = std::filesystem::file_size(file, error);
+  if (error) size = 0;  // A pipe has none.
   std::string bytes;
   if (size <= largest_file) bytes.reserve(size);
   std::array<char, 4096> block{};
@@ -74,18 +71,16 @@ std::string read_bytes(const std::filesystem::path& file, int most_megabytes) {
     stream.read(block.data(), block.size());
     bytes.append(block.data(), stream.gcount());
   }
-  if (stream.bad()) throw InputError(file.string() + ": cannot be read to its end.");
-  if (std::max(size, bytes.size()) > largest_file) {
-    throw InputError(file.string() + ": is over the limit of " + std::to_string(most_megabytes) +
-                     " MB. Check the path, or make the file smaller.");
-  }
-  return bytes;
+  if (stream.bad()) refuse_file(name, "cannot be read to its end.");
+  if (std::max(size, bytes.size()) <= largest_file) return bytes;
+  refuse_file(name, "is over the limit of {} MB. Check the path, or make the file smaller.",
+              most_megabytes);
 }
 
 std::string to_text(const std::string& bytes, const std::string& name) {
   std::string text = decode(bytes);
   if (text.find('\0') != std::string::npos) {
-    throw InputError(name + ": is not text in a known encoding. Save it as plain text in UTF-8.");
+    refuse_file(name, "is not text in a known encoding. Save it as plain text in UTF-8.");
   }
   if (text.starts_with("\xEF\xBB\xBF")) text.erase(0, 3);
   return with_plain_white_space(text);

@@ -8,12 +8,12 @@
 
 namespace undula::formats {
 
-/// Throws InputError.
+/// Reads a whole file or pipe. Throws InputError.
 std::string read_bytes(const std::filesystem::path& file,
                        int most_megabytes = limits::case_megabytes);
 
-/// UTF-8 with no byte-order mark, plain spaces and \n for line ends. Messages call the bytes
-/// `name`.
+/// Decodes to UTF-8 with no byte-order mark, plain spaces and \n for line ends. Messages call the
+/// bytes `name`.
 std::string to_text(const std::string& bytes, const std::string& name);
 
 }  // namespace undula::formats

@@ -1,13 +1,10 @@
 #include "formats/time_column.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <cmath>
 #include <functional>
 
 #include "formats/columns.hpp"
-#include "formats/file.hpp"
 #include "formats/heading.hpp"
 #include "formats/unit_mentions.hpp"
 #include "formats/units.hpp"
@@ -15,21 +12,17 @@
 namespace undula::formats {
 namespace {
 
-std::optional<Unit> time_unit(std::string_view written) {
-  const std::optional<Unit> unit = find_unit(written);
-  return unit && unit->of == Unit::Of::time ? unit : std::nullopt;
-}
-
-/// As in "t (ms)", or just "ms".
-std::optional<Unit> unit_of_heading(const Table::Column& column) {
+/// Returns the seconds in the unit of a heading such as "t (ms)" or just "ms", and else zero.
+double seconds_in_heading(const Table::Column& column) {
   const Heading heading = parse_heading(column.heading);
-  return time_unit(heading.unit.empty() ? heading.name : heading.unit);
+  return size_as(heading.unit.empty() ? heading.name : heading.unit, Unit::Of::time);
 }
 
 bool is_named_time(const Table::Column& column) {
   const Heading heading = parse_heading(column.heading);
   // T is also a temperature.
-  if (heading.name == "t") return heading.unit.empty() || time_unit(heading.unit);
+  if (heading.name == "t")
+    return heading.unit.empty() || size_as(heading.unit, Unit::Of::time) != 0;
   return is_among(heading.name, "time seconds timestamp datetime zeit tid tijd temps tiempo tempo");
 }
 
@@ -50,13 +43,12 @@ void refuse_counted_dates(const Table& table, std::size_t column) {
   const double step = (times.back() - times.front()) / static_cast<double>(times.size());
   const bool may_be_days = times.front() > 2e4 && times.front() < 3e6 && step > 0 && step < 2e-4;
   if (!may_be_days && !(times.front() > 1e11)) return;
-  refuse_line(
-      table.name, table.lines[0],
-      fmt::format("the time {0} may be a date in {1}. Head the column `t ({1})` or `t (s)`.",
-                  times.front(), may_be_days ? "days" : "ms"));
+  refuse_line(table.name, table.lines[0],
+              "the time {0} may be a date in {1}. Head the column `t ({1})` or `t (s)`.",
+              times.front(), may_be_days ? "days" : "ms");
 }
 
-/// The straight line through the times, by least squares.
+/// Returns the times on their straight line of least squares.
 std::vector<double> evened(const std::vector<double>& times) {
   const auto count = static_cast<double>(times.size());
   const auto from_middle = [&](std::size_t row) {
@@ -75,7 +67,7 @@ std::vector<double> evened(const std::vector<double>& times) {
   return even;
 }
 
-/// The sum of the squared changes of slope.
+/// Returns the sum of the squared changes of slope.
 double roughness(const std::vector<double>& times, const std::vector<double>& values) {
   const auto slope = [&](std::size_t i) {
     return (values[i + 1] - values[i]) / (times[i + 1] - times[i]);
@@ -98,7 +90,7 @@ bool counts_rows(const Table::Column& column) {
 std::size_t find_time_column(const Table& table) {
   const std::vector<Table::Column>& columns = table.columns;
   const auto says_time = [](const Table::Column& column) {
-    return rises(column) && (column.has_dates || unit_of_heading(column));
+    return rises(column) && (column.has_dates || seconds_in_heading(column) != 0);
   };
   const std::size_t stated = std::ranges::find_if(columns, says_time) - columns.begin();
   const std::size_t named = std::ranges::find_if(columns, is_named_time) - columns.begin();
@@ -108,9 +100,9 @@ std::size_t find_time_column(const Table& table) {
   const bool is_unknown =
       named == columns.size() && !(column.heading.empty() && columns.back().heading.empty());
   const bool is_doubtful =
-      (is_whole(column) && !unit_of_heading(column)) || (is_unknown && !rises(column));
+      (is_whole(column) && seconds_in_heading(column) == 0) || (is_unknown && !rises(column));
   if (is_doubtful && stated < columns.size()) return stated;
-  if (stated == likely || unit_of_heading(column)) return likely;
+  if (stated == likely || seconds_in_heading(column) != 0) return likely;
   const bool has_rival = columns.size() > 2 && std::ranges::any_of(columns, [](const auto& other) {
                            return rises(other) && !is_whole(other);
                          });
@@ -121,26 +113,25 @@ std::size_t find_time_column(const Table& table) {
       column.heading.empty() && counts_rows(column) && column.values[0] != 0;
   if (!(is_whole(column) && has_rival) && !is_headed_as_counter && !counts_from_one) return likely;
   throw KeyError("time_column",
-                 fmt::format("is missing, and {} of {} may count the rows. If it does and there "
-                             "are no times, add them. Otherwise give {}.",
-                             column_label(table, likely), table.name, column_choices(table)));
+                 "is missing, and {} of {} may count the rows. If it does and there "
+                 "are no times, add them. Otherwise give {}.",
+                 column_label(table, likely), table.name, column_choices(table));
 }
 
 double seconds_per_unit(const Table& table, std::size_t column) {
   const Table::Column& times = table.columns[column];
   if (times.has_dates) return 1;
-  if (const std::optional<Unit> unit = unit_of_heading(times)) return unit->in_si;
-  if (const std::string written = parse_heading(times.heading).unit;
-      !written.empty() && written != "utc") {
+  if (const double seconds = seconds_in_heading(times); seconds != 0) return seconds;
+  const std::string written = parse_heading(times.heading).unit;
+  if (!written.empty() && written != "utc") {
     throw KeyError("time_column",
-                   fmt::format("{} is not in s, ms, min, hours or days. Name the column of times.",
-                               in_quotes(times.heading)));
+                   "{} is not in s, ms, min, hours or days. Name the column of times.",
+                   in_quotes(times.heading));
   }
   if (const std::optional<Mention> mention = find_unit_of_times(table, column)) {
-    throw KeyError(
-        "time_column",
-        fmt::format("the times name no unit, but {} mentions {}. Head them as `t (s)` or `t (ms)`.",
-                    mention->place, in_quotes(mention->word)));
+    throw KeyError("time_column",
+                   "the times name no unit, but {} mentions {}. Head them as `t (s)` or `t (ms)`.",
+                   mention->place, in_quotes(mention->word));
   }
   refuse_counted_dates(table, column);
   return 1;
@@ -153,9 +144,9 @@ std::vector<double> sample_times(const Table& table, std::size_t column,
     if (std::isnan(times[row])) refuse_line(table.name, table.lines[row], "has no time. Add it.");
     if (row == 0 || times[row] > times[row - 1]) continue;
     refuse_line(table.name, table.lines[row],
-                fmt::format("the time {} is not after the {} of line {}. Sort the rows by time, "
-                            "remove repeats, or write the times with more digits.",
-                            times[row], times[row - 1], table.lines[row - 1]));
+                "the time {} is not after the {} of line {}. Sort the rows by time, "
+                "remove repeats, or write the times with more digits.",
+                times[row], times[row - 1], table.lines[row - 1]);
   }
   if (times.size() < 4) return times;
   std::vector<double> even = evened(times);

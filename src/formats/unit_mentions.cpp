@@ -1,20 +1,18 @@
 #include "formats/unit_mentions.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <functional>
 
-#include "base/words.hpp"
+#include "formats/cells.hpp"
 #include "formats/units.hpp"
 
 namespace undula::formats {
 namespace {
 
-/// Gives the word that it finds among those of a line, or nothing.
+/// Returns the word that it finds among those of a line, or an empty one.
 using Finder = std::function<std::string_view(const Words&)>;
 
-/// In lower case, with blanks for punctuation, and with "in" for an opening bracket.
+/// Puts text in lower case, with blanks for punctuation, and with "in" for an opening bracket.
 std::string plain_words(std::string_view text) {
   std::string words;
   for (const char c : lower_case(text)) {
@@ -27,9 +25,7 @@ std::string plain_words(std::string_view text) {
 std::optional<Mention> search(const Table& table, const Table::Text& line, const Finder& find) {
   const std::string text = plain_words(line.text);
   if (holds(text, "yy") || holds(text, "hh mm")) return {};  // the mm of a date or a time
-  Words words = split(text, ' ');
-  std::erase(words, "");
-  const std::string_view word = find(words);
+  const std::string_view word = find(cells_of(text, ' '));
   if (word.empty()) return {};
   const std::string place = line.line == 0 ? "a heading" : fmt::format("line {}", line.line);
   return Mention{fmt::format("{} of {}", place, table.name), std::string(word)};
@@ -49,13 +45,7 @@ Finder any_word(std::function<bool(std::string_view)> is_sought) {
   };
 }
 
-/// The factor to SI of a unit of that kind, or zero.
-double size_as(std::string_view word, Unit::Of kind) {
-  const std::optional<Unit> unit = find_unit(word);
-  return unit && unit->of == kind ? unit->in_si : 0;
-}
-
-/// Nobody gives depths in these.
+/// Tells whether a unit is so long that nobody gives depths in it.
 bool is_far_length(std::string_view word) {
   return size_as(word, Unit::Of::length) >= 1000 || is_among(word, "mi mile miles nm nmi");
 }
@@ -126,18 +116,16 @@ std::optional<Mention> find_unit_of_times(const Table& table, std::size_t column
 
 std::optional<Mention> find_other_quantity(const Table& table, std::size_t column,
                                            bool may_be_angle) {
-  const auto is_angle = [&](std::string_view word) {
+  const auto is_angle = [](std::string_view word) {
     return size_as(word, Unit::Of::angle) != 0 || word.starts_with("angle");
   };
   const auto is_signal = [&](std::string_view word) {
     return is_among(word, "volt volts voltage voltages mv vdc") || (may_be_angle && is_angle(word));
   };
-  const auto own = search(table, {0, table.columns[column].heading}, [&](const Words& words) {
+  const auto other_unit_in = [&](const Words& words) {
     for (std::size_t i = 0; i < words.size(); ++i) {
       const std::string_view word = words[i];
-      const bool holds_length =
-          word.size() > 2 && (word.starts_with("mm") || word.ends_with("mm") ||
-                              word.starts_with("cm") || word.ends_with("cm"));
+      const bool holds_length = find_match(word, "^[mc]m.|.[mc]m$").has_value();
       const bool is_rate = i > 0 && word == "s" && size_as(words[i - 1], Unit::Of::length) != 0;
       if (holds_length || is_rate || is_signal(word) || is_angle(word) ||
           word.starts_with("accel") ||
@@ -145,7 +133,8 @@ std::optional<Mention> find_other_quantity(const Table& table, std::size_t colum
         return word;
     }
     return std::string_view();
-  });
+  };
+  const auto own = search(table, {0, table.columns[column].heading}, other_unit_in);
   return own ? own : search_titles(table, any_word(is_signal));
 }
 

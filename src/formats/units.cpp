@@ -5,7 +5,6 @@
 #include <cmath>
 #include <memory>
 #include <mutex>
-#include <regex>
 
 #include "base/words.hpp"
 
@@ -14,9 +13,8 @@ namespace {
 
 using Parsed = std::unique_ptr<ut_unit, void (*)(ut_unit*)>;
 
-/// Names, the usual one first, and their meaning. An empty meaning makes a dimension. UDUNITS' own
-/// list is not used: its prefixes give a meaning to nearly any short word, and it is
-/// case-sensitive.
+/// A unit's names, the usual one first, and its meaning. An empty meaning makes a dimension.
+/// UDUNITS' own list is case-sensitive, and its prefixes give a meaning to nearly any short word.
 constexpr std::string_view vocabulary[][2] = {
     {"m metre metres meter meters", ""},
     {"s sec secs second seconds", ""},
@@ -66,14 +64,13 @@ ut_system* make_system() {
 Parsed parse(std::string_view written) {
   static ut_system* const system = make_system();
   // In "WG (2 m)" and "z (m @ 3)" the number is a place, which the grammar would take for a factor.
-  static const std::regex factor(R"((^|[ (/@]|[^*]\*)[-+.]?\d(?!/)|\d[.,]\d|\d{2}|^[02-9])");
-  static const std::regex greek_mu("\xCE\xBC");
+  constexpr const char* factor = R"((^|[ (/@]|[^*]\*)[-+.]?\d(?!/)|\d[.,]\d|\d{2}|^[02-9])";
   constexpr std::size_t longest = 64;
   const std::string text = lower_case(trimmed(written));
-  if (text.empty() || text.size() > longest || std::regex_search(text, factor))
-    return {nullptr, ut_free};
-  return {ut_parse(system, std::regex_replace(text, greek_mu, "\xC2\xB5").c_str(), UT_UTF8),
-          ut_free};
+  if (text.empty() || text.size() > longest || find_match(text, factor)) return {nullptr, ut_free};
+  const std::string with_micro_signs =
+      replace_matches(text, "\xCE\xBC", "\xC2\xB5");  // for Greek mu
+  return {ut_parse(system, with_micro_signs.c_str(), UT_UTF8), ut_free};
 }
 
 std::optional<double> factor_between(const Parsed& from, const Parsed& to) {
@@ -89,7 +86,7 @@ std::optional<double> factor_between(const Parsed& from, const Parsed& to) {
   return factor;
 }
 
-/// The first in the vocabulary that is the same unit, or else as it was written.
+/// Returns the vocabulary's first name for the unit, or else the name as it was written.
 std::string usual_name(const Parsed& unit, std::string_view written) {
   for (const auto& [names, meaning] : vocabulary) {
     const std::string_view name = names.substr(0, names.find(' '));
@@ -116,6 +113,11 @@ std::optional<Unit> find_unit(std::string_view written) {
     }
   }
   return Unit{.name = std::string(trimmed(written))};
+}
+
+double size_as(std::string_view written, Unit::Of kind) {
+  const std::optional<Unit> unit = find_unit(written);
+  return unit && unit->of == kind ? unit->in_si : 0;
 }
 
 std::optional<double> conversion(std::string_view written, std::string_view target) {

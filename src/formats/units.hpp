@@ -13,18 +13,21 @@ struct Unit {
 
   std::string name;  ///< Its usual spelling, which `find_unit` takes.
   Of of = Of::other;
-  double in_si = 1;  ///< In metres, seconds and radians.
+  double in_si = 1;  ///< Its size in metres, seconds and radians.
 };
 
-/// Reads the grammar of UDUNITS, in any case: "cm", "Feet", "m/s", "m s-1". Nothing if the text
-/// is no unit that is known here.
+/// Reads the grammar of UDUNITS, in upper or lower case: "cm", "Feet", "m/s", "m s-1". A text that
+/// is no known unit gives nothing.
 std::optional<Unit> find_unit(std::string_view written);
 
-/// The factor that turns values in `written` into values in `target`, as from "cm^2/Hz" to "m2 s".
-/// Nothing if the two measure different things. An angle is a dimension of its own.
+/// Returns the factor to SI of a unit of that kind, and zero for any other text.
+double size_as(std::string_view written, Unit::Of kind);
+
+/// Returns the factor that turns values in `written` into values in `target`, as from "cm^2/Hz" to
+/// "m2 s", or nothing if the two measure different things. An angle is a dimension of its own.
 std::optional<double> conversion(std::string_view written, std::string_view target);
 
-/// Whether a word in lower case is one of several lengths, as `nm`, `fm` and `mile` are.
+/// Tells whether a word in lower case is one of several lengths, as `nm`, `fm` and `mile` are.
 bool is_ambiguous_length(std::string_view word);
 
 }  // namespace undula::formats

@@ -3,9 +3,6 @@
 
 #include <array>
 #include <map>
-#include <optional>
-#include <string>
-#include <vector>
 
 #include "formats/file.hpp"
 #include "formats/units.hpp"
@@ -14,11 +11,11 @@ namespace undula::formats {
 
 enum class VectorFormat { geojson, shapefile, geopackage, dxf };
 
-/// By its content. Nothing if it may be a table. Throws InputError for a known format of another
-/// kind.
+/// Tells the format by the content, or gives nothing for what may be a table. Throws InputError for
+/// a known format of another kind.
 std::optional<VectorFormat> vector_format_of(const InputFile& file);
 
-/// That which a drawing's header gives as $INSUNITS. It is often a template's, and wrong.
+/// Returns the unit that a drawing's header gives as $INSUNITS, which is often a template's.
 std::optional<Unit> unit_of_drawing(const InputFile& dxf);
 
 struct Shapes {
@@ -27,7 +24,7 @@ struct Shapes {
   std::vector<std::vector<Path>> polygons;  ///< Each is its outline and then its holes.
   std::vector<Path> lines;
   Path points;
-  std::vector<std::string> names;  ///< Of the points. Empty if the file gives none.
+  std::vector<std::string> names;  ///< The points' names, or none if the file gives none.
   std::string crs;
   std::string source;  ///< The format and the layers, in words.
 
@@ -43,12 +40,12 @@ struct Shapes {
 
 struct VectorRequest {
   VectorFormat format = VectorFormat::geojson;
-  bool wants_points = false;  ///< Or else lines and polygons.
-  std::string layers;  ///< With commas between. It may be empty if only one has what is wanted.
-  std::map<std::string, std::string> companions;  ///< The bytes of a shapefile's, by extension.
+  bool wants_points = false;  ///< Points are read, and else lines and polygons.
+  std::string layers;  ///< Names with commas between. None is needed if only one layer would do.
+  std::map<std::string, std::string> companions;  ///< A shapefile's other files, by extension.
 };
 
-/// Throws KeyError for `layer`, and EnvironmentError in a build without GDAL.
+/// Reads the chosen layers. Throws KeyError for `layer`, and EnvironmentError without GDAL.
 Shapes read_vector_file(const InputFile& file, const VectorRequest& request);
 
 }  // namespace undula::formats

@@ -1,9 +1,6 @@
 // What a file of shapes tells of itself without GDAL.
-#include <fmt/format.h>
-
 #include <algorithm>
 
-#include "base/words.hpp"
 #include "formats/text_file.hpp"
 #include "formats/vector_file.hpp"
 
@@ -12,7 +9,7 @@ namespace {
 
 using namespace std::string_view_literals;
 
-/// A drawing is a list of codes and values, a line to each. Gives the next code's value.
+/// Takes the next code and its value from a drawing, which has a line for each.
 std::pair<std::string_view, std::string_view> take_group(std::string_view& text) {
   const std::string_view code = trimmed(take_line(text), " \t\r");
   return {code, trimmed(take_line(text), " \t\r")};
@@ -29,10 +26,10 @@ std::optional<VectorFormat> vector_format_of(const InputFile& file) {
                                     {"<?xml", "XML, such as KML or GML"},
                                     {"<kml", "KML"}}) {
     if (!file.bytes.starts_with(start)) continue;
-    throw InputError(
-        fmt::format("{}: is {}. Unpack it, or save it as GeoJSON, a shapefile, a GeoPackage, DXF "
-                    "in text or CSV.",
-                    file.name, kind));
+    refuse_file(
+        file.name,
+        "is {}. Unpack it, or save it as GeoJSON, a shapefile, a GeoPackage, DXF in text or CSV.",
+        kind);
   }
   const std::string whole = to_text(file.bytes, file.name);
   std::string_view text = trimmed(whole, " \t\n");
@@ -48,18 +45,10 @@ std::optional<Unit> unit_of_drawing(const InputFile& dxf) {
   text.remove_prefix(std::min(text.find("$INSUNITS"), text.size()));
   take_line(text);
   const std::string_view number = take_group(text).second;
-  for (const auto& [code, name] : {std::pair("1", "in"),
-                                   {"2", "ft"},
-                                   {"4", "mm"},
-                                   {"5", "cm"},
-                                   {"6", "m"},
-                                   {"7", "km"},
-                                   {"10", "yd"},
-                                   {"14", "dm"},
-                                   {"21", "ftus"}}) {
-    if (number == code) return find_unit(name);
-  }
-  return {};
+  const std::map<std::string_view, const char*> units = {
+      {"1", "in"}, {"2", "ft"},  {"4", "mm"},  {"5", "cm"},   {"6", "m"},
+      {"7", "km"}, {"10", "yd"}, {"14", "dm"}, {"21", "ftus"}};
+  return units.contains(number) ? find_unit(units.at(number)) : std::nullopt;
 }
 
 }  // namespace undula::formats

@@ -6,4 +6,4 @@ add_library(undula_output STATIC
 target_compile_definitions(undula_output PRIVATE UNDULA_VERSION="${PROJECT_VERSION}")
 target_link_libraries(undula_output
   PUBLIC undula_options Threads::Threads
-  PRIVATE undula_grid undula_kernels fmt::fmt hdf5::hdf5_hl hdf5::hdf5 ZLIB::ZLIB)
+  PRIVATE undula_formats undula_grid undula_kernels fmt::fmt hdf5::hdf5_hl hdf5::hdf5 ZLIB::ZLIB)

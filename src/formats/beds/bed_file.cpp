@@ -1,7 +1,5 @@
 #include "formats/beds/bed_file.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <cmath>
 
@@ -10,21 +8,17 @@
 namespace undula::formats {
 namespace {
 
-/// The text of the first element of that name. GDAL's parser would do, but these grids are read
-/// without GDAL, and it writes no markup within these elements.
+/// Returns the text of the first element of that name. These grids are read without GDAL and its
+/// parser, and GDAL writes no markup within these elements.
 std::string element(const std::string& xml, const std::string& name) {
   const std::size_t end = xml.find("</" + name + ">");
   const std::size_t tag = end == std::string::npos ? end : xml.rfind('>', end);
   if (tag == std::string::npos) return {};
-  std::string text(trimmed(std::string_view(xml).substr(tag + 1, end - tag - 1), " \t\r\n"));
-  constexpr std::string_view quote = "&quot;";
-  for (std::size_t at = 0; (at = text.find(quote, at)) != std::string::npos;) {
-    text.erase(at + 1, quote.size() - 1)[at] = '"';
-  }
-  return text;
+  const std::string_view text = std::string_view(xml).substr(tag + 1, end - tag - 1);
+  return replace_matches(trimmed(text, " \t\r\n"), "&quot;", "\"");
 }
 
-/// Whether a word beside a unit may change its meaning, as a datum's name or its year does not.
+/// Tells whether a word beside a unit may change its meaning, as a datum's name or year does not.
 bool alters_unit(std::string_view word) {
   if (is_among(word, "us in")) return false;
   return find_unit(word) || is_ambiguous_length(word) ||
@@ -67,18 +61,9 @@ std::string direction_in_name(std::string_view name) {
 }
 
 std::optional<Unit> find_length(std::string_view text) {
-  const auto is_length = [](std::string_view word) {
-    const std::optional<Unit> unit = find_unit(word);
-    return unit && unit->of == Unit::Of::length;
-  };
+  const auto is_length = [](std::string_view word) { return size_as(word, Unit::Of::length) != 0; };
   if (is_length(text)) return find_unit(text);
-  std::string lower = lower_case(text);
-  std::ranges::replace_if(
-      lower,
-      [](char c) {
-        return holds(",+-_()", {&c, 1});
-      },
-      ' ');
+  const std::string lower = replace_matches(lower_case(text), "[-,+_()]", " ");
   Words words = cells_of(lower, ' ');
   if (words.empty() || words.size() > 20) return {};
   // PROJ's users write a foot as "0.3048 metre".

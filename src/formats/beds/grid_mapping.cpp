@@ -1,6 +1,5 @@
 #include "formats/beds/grid_mapping.hpp"
 
-#include <fmt/format.h>
 #include <fmt/ranges.h>
 
 #include <algorithm>
@@ -9,30 +8,9 @@
 
 #include "formats/beds/bed_file.hpp"
 #include "formats/cells.hpp"
-#include "formats/gis.hpp"
 
 namespace undula::formats {
 namespace {
-
-/// CF's name, WKT 1's name, and the parameters that it needs. The first that has them all is taken.
-constexpr std::string_view projections[][3] = {
-    {"transverse_mercator", "Transverse_Mercator",
-     "latitude_of_origin central_meridian scale_factor"},
-    {"lambert_conformal_conic", "Lambert_Conformal_Conic_1SP",
-     "latitude_of_origin central_meridian scale_factor"},
-    {"lambert_conformal_conic", "Lambert_Conformal_Conic_2SP",
-     "latitude_of_origin central_meridian standard_parallel_1 standard_parallel_2"},
-    {"albers_conical_equal_area", "Albers_Conic_Equal_Area",
-     "latitude_of_center longitude_of_center standard_parallel_1 standard_parallel_2"},
-    {"lambert_azimuthal_equal_area", "Lambert_Azimuthal_Equal_Area",
-     "latitude_of_center longitude_of_center"},
-    {"azimuthal_equidistant", "Azimuthal_Equidistant", "latitude_of_center longitude_of_center"},
-    {"mercator", "Mercator_1SP", "central_meridian scale_factor"},
-    {"mercator", "Mercator_2SP", "central_meridian standard_parallel_1"},
-    {"stereographic", "Stereographic", "latitude_of_origin central_meridian scale_factor"},
-    {"polar_stereographic", "Polar_Stereographic",
-     "latitude_of_origin central_meridian scale_factor"},
-};
 
 /// An attribute such as "osgb: x y wgs84: lat lon" names a mapping for each set of coordinates.
 std::string mapping_for(const std::string& attribute, const std::string& x) {
@@ -48,123 +26,115 @@ std::string mapping_for(const std::string& attribute, const std::string& x) {
   return {};
 }
 
-class Mapping {
- public:
-  Mapping(const NetcdfFile& data, int id) : data_(data), id_(id) {}
+/// A variable whose attributes describe a coordinate system.
+struct Mapping {
+  const NetcdfFile& data;
+  std::string name;
 
-  /// The first of the attributes that is there, or NaN.
-  [[nodiscard]] double number(std::initializer_list<const char*> attributes) const {
-    for (const char* attribute : attributes) {
-      if (const auto stated = data_.numbers(id_, attribute); !stated.empty()) return stated[0];
+  /// Returns the first of the attributes that is there, or `otherwise`.
+  [[nodiscard]] double number(std::string_view attributes, double otherwise = NAN) const {
+    for (const std::string_view attribute : split(attributes, ' ')) {
+      const std::vector<double> stated = data.numbers(name, std::string(attribute).c_str());
+      if (!stated.empty()) return std::isnan(stated[0]) ? otherwise : stated[0];
     }
-    return NAN;
+    return otherwise;
   }
-
-  [[nodiscard]] double number_or(const char* attribute, double otherwise) const {
-    return std::isnan(number({attribute})) ? otherwise : number({attribute});
-  }
-
-  /// As WKT. Empty if the figure of the Earth is not given, for which CF has no default.
-  [[nodiscard]] std::string earth() const {
-    const double radius = number({"semi_major_axis", "earth_radius"});
-    if (std::isnan(radius)) return {};
-    const double minor = number_or("semi_minor_axis", radius);
-    const double flattening =
-        number_or("inverse_flattening", minor == radius ? 0 : radius / (radius - minor));
-    std::string datum = data_.text(id_, "horizontal_datum_name");
-    std::erase(datum, '"');
-    const std::vector<double> shift = data_.numbers(id_, "towgs84");
-    // A float holds the flattening to 2e-5, so GRS 80 passes too. Its datums differ by a metre.
-    const bool is_wgs84 = radius == 6378137 && std::abs(flattening - 298.257223563) < 2e-5 &&
-                          datum.empty() && shift.empty();
-    const double meridian = number_or("longitude_of_prime_meridian", 0);
-    return fmt::format(
-        R"(GEOGCS["{}",DATUM["{}",SPHEROID["",{},{}]{}],PRIMEM["{}",{}],UNIT["degree",0.0174532925199433]])",
-        unnamed_system,
-        is_wgs84        ? "WGS_1984"
-        : datum.empty() ? "unknown"
-                        : datum,
-        radius, is_wgs84 ? 298.257223563 : flattening,
-        shift.empty() ? "" : fmt::format(",TOWGS84[{}]", fmt::join(shift, ",")),
-        meridian == 0 ? "Greenwich" : "", meridian);
-  }
-
-  /// By the names that WKT 1 gives them. NaN for those that are missing.
-  [[nodiscard]] std::map<std::string_view, double> parameters(std::string_view kind) const {
-    std::vector<double> parallels = data_.numbers(id_, "standard_parallel");
-    if (parallels.empty()) parallels = {NAN};
-    double latitude = number({"latitude_of_projection_origin", "standard_parallel"});
-    double scale =
-        number({"scale_factor_at_central_meridian", "scale_factor_at_projection_origin"});
-    if (kind == "polar_stereographic" && std::isnan(scale)) {
-      latitude = parallels[0];
-      scale = 1;
-    }
-    const double longitude =
-        number({"longitude_of_central_meridian", "longitude_of_projection_origin",
-                "straight_vertical_longitude_from_pole"});
-    return {{"latitude_of_origin", latitude},
-            {"latitude_of_center", latitude},
-            {"central_meridian", longitude},
-            {"longitude_of_center", longitude},
-            {"standard_parallel_1", parallels[0]},
-            {"standard_parallel_2", parallels.back()},
-            {"scale_factor", scale}};
-  }
-
-  /// As WKT in metres, or empty. `metres` is the length of the coordinates' unit.
-  [[nodiscard]] std::string projection(std::string_view kind, double metres) const {
-    const double east = number_or("false_easting", 0);
-    const double north = number_or("false_northing", 0);
-    // CF gives these in the coordinates' unit, but a false origin far beyond the Earth is in
-    // metres.
-    if (std::max(std::abs(east), std::abs(north)) * metres > 7e7) metres = 1;
-    const std::map<std::string_view, double> values = parameters(kind);
-    for (const auto& [cf_name, wkt_name, needed] : projections) {
-      std::string listed;
-      bool has_all = cf_name == kind && !earth().empty();
-      for (const std::string_view name : split(needed, ' ')) {
-        has_all &= !std::isnan(values.at(name));
-        listed += fmt::format(R"(PARAMETER["{}",{}],)", name, values.at(name));
-      }
-      if (!has_all) continue;
-      return fmt::format(
-          R"(PROJCS["{} from a {}",{},PROJECTION["{}"],{}PARAMETER["false_easting",{}],PARAMETER["false_northing",{}],UNIT["metre",1]])",
-          kind, unnamed_system, earth(), wkt_name, listed, east * metres, north * metres);
-    }
-    return {};
-  }
-
- private:
-  const NetcdfFile& data_;
-  int id_;
 };
+
+/// Writes the figure of the Earth as WKT. It is empty if it is not given, as CF has no default.
+std::string earth_of(const Mapping& mapping) {
+  const double radius = mapping.number("semi_major_axis earth_radius");
+  if (std::isnan(radius)) return {};
+  const double minor = mapping.number("semi_minor_axis", radius);
+  double flattening =
+      mapping.number("inverse_flattening", minor == radius ? 0 : radius / (radius - minor));
+  std::string datum = mapping.data.text(mapping.name, "horizontal_datum_name");
+  std::erase(datum, '"');
+  const std::vector<double> shift = mapping.data.numbers(mapping.name, "towgs84");
+  // A float holds the flattening to 2e-5, so GRS 80 passes too. Its datums differ by a metre.
+  constexpr double wgs84 = 298.257223563;
+  if (radius == 6378137 && std::abs(flattening - wgs84) < 2e-5 && datum.empty() && shift.empty()) {
+    datum = "WGS_1984";
+    flattening = wgs84;
+  }
+  const double meridian = mapping.number("longitude_of_prime_meridian", 0);
+  return fmt::format(
+      R"(GEOGCS["{}",DATUM["{}",SPHEROID["",{},{}]{}],PRIMEM["{}",{}],UNIT["degree",0.0174532925199433]])",
+      unnamed_system, datum.empty() ? "unknown" : datum, radius, flattening,
+      shift.empty() ? "" : fmt::format(",TOWGS84[{}]", fmt::join(shift, ",")),
+      meridian == 0 ? "Greenwich" : "", meridian);
+}
+
+/// Returns the parameters by their names in WKT 1, with NaN for those that are missing.
+std::map<std::string_view, double> parameters_of(const Mapping& mapping, std::string_view kind) {
+  std::vector<double> parallels = mapping.data.numbers(mapping.name, "standard_parallel");
+  if (parallels.empty()) parallels = {NAN};
+  double latitude = mapping.number("latitude_of_projection_origin standard_parallel");
+  double scale =
+      mapping.number("scale_factor_at_central_meridian scale_factor_at_projection_origin");
+  if (kind == "polar_stereographic" && std::isnan(scale)) {
+    latitude = parallels[0];
+    scale = 1;
+  }
+  const double longitude = mapping.number(
+      "longitude_of_central_meridian longitude_of_projection_origin "
+      "straight_vertical_longitude_from_pole");
+  return {{"latitude_of_origin", latitude},
+          {"latitude_of_center", latitude},
+          {"central_meridian", longitude},
+          {"longitude_of_center", longitude},
+          {"standard_parallel_1", parallels[0]},
+          {"standard_parallel_2", parallels.back()},
+          {"scale_factor", scale}};
+}
+
+/// Writes a projection as WKT in metres, if it is complete. The coordinates' unit is `metres` long.
+std::string projection_of(const Mapping& mapping, std::string_view kind, double metres) {
+  const double east = mapping.number("false_easting", 0);
+  const double north = mapping.number("false_northing", 0);
+  // CF gives these in the coordinates' unit, but a false origin far beyond the Earth is in metres.
+  if (std::max(std::abs(east), std::abs(north)) * metres > 7e7) metres = 1;
+  const std::map<std::string_view, double> values = parameters_of(mapping, kind);
+  const std::string earth = earth_of(mapping);
+  for (const Projection& projection : projections) {
+    std::string listed;
+    bool has_all = projection.cf_name == kind && !earth.empty();
+    for (const std::string_view name : split(projection.wkt_parameters, ' ')) {
+      has_all &= !std::isnan(values.at(name));
+      listed += fmt::format(R"(PARAMETER["{}",{}],)", name, values.at(name));
+    }
+    if (!has_all) continue;
+    return fmt::format(
+        R"(PROJCS["{} from a {}",{},PROJECTION["{}"],{}PARAMETER["false_easting",{}],PARAMETER["false_northing",{}],UNIT["metre",1]])",
+        kind, unnamed_system, earth, projection.wkt_name, listed, east * metres, north * metres);
+  }
+  return {};
+}
 
 }  // namespace
 
-std::string read_grid_mapping(const NetcdfFile& data, int variable, const std::string& x) {
+std::string read_grid_mapping(const NetcdfFile& data, const std::string& variable,
+                              const std::string& x) {
   const std::string name = mapping_for(data.text(variable, "grid_mapping"), x);
   if (data.rank(name) < 0) return {};
-  const int id = data.variable(name);
   for (const char* attribute : {"crs_wkt", "spatial_ref", "epsg_code", "esri_pe_string"}) {
-    std::string text = data.text(id, attribute);
+    std::string text = data.text(name, attribute);
     if (!text.empty()) return text;
   }
-  const Mapping mapping(data, id);
-  std::string kind = data.text(id, "grid_mapping_name");
+  const Mapping mapping{data, name};
+  std::string kind = data.text(name, "grid_mapping_name");
   if (kind == "latitude_longitude") {
-    const bool has_datum = !data.text(id, "horizontal_datum_name").empty() ||
-                           !data.numbers(id, "towgs84").empty() ||
-                           mapping.number_or("longitude_of_prime_meridian", 0) != 0;
-    return has_datum ? mapping.earth() : "";
+    const bool has_datum = !data.text(name, "horizontal_datum_name").empty() ||
+                           !data.numbers(name, "towgs84").empty() ||
+                           mapping.number("longitude_of_prime_meridian", 0) != 0;
+    return has_datum ? earth_of(mapping) : "";
   }
-  if (const double code = mapping.number({"epsg_code", "EPSG_code", "epsg"}); code > 0) {
-    return fmt::format("EPSG:{}", code);
-  }
-  const std::optional<Unit> unit = find_length(data.text(data.variable(x), "units"));
-  std::string wkt = mapping.projection(kind, unit ? unit->in_si : 1);
+  const double code = mapping.number("epsg_code EPSG_code epsg");
+  if (code > 0) return fmt::format("EPSG:{}", code);
+  const std::optional<Unit> unit = find_length(data.text(x, "units"));
+  std::string wkt = projection_of(mapping, kind, unit ? unit->in_si : 1);
   for (const char* attribute : {"EPSG_code", "proj4", "proj4text", "proj4string", "proj4_params"}) {
-    if (wkt.empty()) wkt = data.text(id, attribute);
+    if (wkt.empty()) wkt = data.text(name, attribute);
   }
   return wkt.empty() ? kind : wkt;
 }

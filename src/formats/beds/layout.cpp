@@ -1,23 +1,16 @@
 #include "formats/beds/layout.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <cmath>
 #include <functional>
 #include <numeric>
 
+#include "formats/arrays.hpp"
+
 namespace undula::formats {
 namespace {
 
-/// Sorted, and each once.
-std::vector<double> distinct(std::vector<double> values) {
-  std::ranges::sort(values);
-  values.erase(std::unique(values.begin(), values.end()), values.end());
-  return values;
-}
-
-/// Whether nearly every point has its neighbours, as where a grid was exported without its land.
+/// Tells whether nearly every point has its neighbours, as in a grid exported without its land.
 bool has_few_holes(const std::vector<bool>& taken, std::size_t nx, std::size_t points) {
   std::size_t enclosed = 0;
   for (std::size_t n = 0; n + nx + 1 < taken.size(); ++n) {
@@ -46,22 +39,20 @@ void recognise_layout(BedFile& bed) {
   bed.values = std::move(values);
 }
 
-/// True if the axis had to be reversed.
+/// Returns true if the axis had to be reversed.
 bool make_rise(const std::string& name, std::vector<double>& axis, char label) {
   const bool falls = axis.size() > 1 && axis.front() > axis.back();
   if (falls) std::ranges::reverse(axis);
   const auto wrong = std::ranges::adjacent_find(axis, std::not_fn(std::less()));
-  if (wrong != axis.end()) {
-    throw InputError(fmt::format(
-        "{}: its {} goes from {:.10g} to {:.10g}, but must rise or fall throughout. Sort it.", name,
-        label, wrong[0], wrong[1]));
-  }
-  return falls;
+  if (wrong == axis.end()) return falls;
+  refuse_file(name,
+              "its {} goes from {:.10g} to {:.10g}, but must rise or fall throughout. Sort it.",
+              label, wrong[0], wrong[1]);
 }
 
 void make_axes_rise(const std::string& name, BedFile& bed) {
   if (bed.y.size() == 1) bed.y.clear();
-  if (bed.x.size() < 2) throw InputError(name + ": needs at least two values along x.");
+  if (bed.x.size() < 2) refuse_file(name, "needs at least two values along x.");
   const auto nx = std::ssize(bed.x);
   const auto ny = std::ssize(bed.values) / nx;
   const auto row = [&](std::ptrdiff_t j) { return bed.values.begin() + j * nx; };
@@ -74,7 +65,7 @@ void make_axes_rise(const std::string& name, BedFile& bed) {
   }
 }
 
-/// Gives a lattice the columns of these numbers, at these x.
+/// Rebuilds a lattice from its columns with the indices `sources`, which come to lie at `x`.
 void take_columns(BedFile& bed, const std::vector<std::size_t>& sources, std::vector<double> x) {
   std::vector<double> values;
   values.reserve(bed.values.size() / bed.x.size() * sources.size());
@@ -85,7 +76,7 @@ void take_columns(BedFile& bed, const std::vector<std::size_t>& sources, std::ve
   bed.x = std::move(x);
 }
 
-/// The x just east of the widest stretch that has none, going round the globe.
+/// Returns the x just east of the widest stretch that has none, going round the globe.
 double western_edge(const std::vector<double>& x, double period) {
   const std::vector<double> sorted = distinct(x);
   double edge = sorted.front();
@@ -150,9 +141,8 @@ void arrange(BedFile& bed, const std::string& name) {
   if (bed.kind == BedFile::Kind::soundings) recognise_layout(bed);
   if (bed.kind != BedFile::Kind::soundings) return make_axes_rise(name, bed);
   if (bed.values.size() <= limits::soundings) return;
-  throw InputError(
-      fmt::format("{}: has {} scattered points, and the limit is {}. Crop or thin them.", name,
-                  bed.values.size(), limits::soundings));
+  refuse_file(name, "has {} scattered points, and the limit is {}. Crop or thin them.",
+              bed.values.size(), limits::soundings);
 }
 
 }  // namespace undula::formats

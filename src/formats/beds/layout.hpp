@@ -5,7 +5,7 @@
 
 namespace undula::formats {
 
-/// Whether x jumps by over 180, as longitudes do where a survey crosses their seam.
+/// Tells whether x jumps by over 180, as longitudes do where a survey crosses their seam.
 bool may_cross_seam(const BedFile& bed);
 
 /// Makes x run on across the seam. `period` is the x once round the globe, such as 360 degrees.

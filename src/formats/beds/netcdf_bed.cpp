@@ -1,11 +1,10 @@
 // Beds in NetCDF, classic or HDF5, as GEBCO, GMT, GDAL and ocean models write them.
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <array>
 #include <cmath>
 #include <numbers>
 
+#include "formats/arrays.hpp"
 #include "formats/beds/bed_file.hpp"
 #include "formats/beds/grid_mapping.hpp"
 #include "formats/cells.hpp"
@@ -15,7 +14,7 @@ namespace {
 
 constexpr std::string_view usual_names = "elevation z depth topo band1 bathymetry bathy h";
 
-/// That of "lon_rho" is "lon".
+/// Returns a name up to its first underscore in lower case, as "lon" for "lon_rho".
 std::string stem_of(const std::string& name) {
   return lower_case(name.substr(0, name.find('_')));
 }
@@ -25,19 +24,18 @@ bool is_longitude(const std::string& name) {
   return stem.starts_with("lon") && !holds(stem, "shore") && !stem.starts_with("longitudinal");
 }
 
-/// Those of more than one value.
-std::vector<Dimension> long_dimensions(const NetcdfFile& data, int variable) {
+/// Returns a variable's dimensions of more than one value.
+std::vector<Dimension> long_dimensions(const NetcdfFile& data, const std::string& variable) {
   std::vector<Dimension> all = data.dimensions(variable);
   std::erase_if(all, [](const Dimension& one) { return one.size == 1; });
   return all;
 }
 
-/// 'x' or 'y' if the variable holds such coordinates, and else 0.
+/// Returns 'x' or 'y' if the variable holds such coordinates, and else 0.
 char axis_of(const NetcdfFile& data, const std::string& name) {
-  const int id = data.variable(name);
   const std::string said =
-      lower_case(fmt::format("{} {}", data.text(id, "units"), data.text(id, "standard_name")));
-  const std::string axis = data.text(id, "axis");
+      lower_case(data.text(name, "units") + ' ' + data.text(name, "standard_name"));
+  const std::string axis = data.text(name, "axis");
   if (axis == "X" || holds(said, "_east") || holds(said, "projection_x")) return 'x';
   if (axis == "Y" || holds(said, "_north") || holds(said, "projection_y")) return 'y';
   if (is_among(stem_of(name),
@@ -59,19 +57,16 @@ std::string choose_variable(const NetcdfFile& data, const std::string& given) {
   if (std::ranges::count(maps, given) > 0) return given;
   if (given.empty() && maps.size() == 1) return std::string(maps[0]);
   if (given.empty() && usual.size() == 1) return std::string(usual[0]);
-  throw KeyError("variable", fmt::format("must name the file's grid that holds the bed: {}.",
-                                         listed(maps, "or")));
+  throw KeyError("variable", "must name the file's grid that holds the bed: {}.",
+                 listed(maps, "or"));
 }
 
-/// The names of the variables that hold x and y: those of every value if it lists such, as a turned
+/// Names the variables that hold x and y: those of every value if the bed lists such, as a turned
 /// or curved grid does, and else those of its dimensions.
-std::array<std::string, 2> find_coordinates(const NetcdfFile& data, int variable) {
+std::array<std::string, 2> find_coordinates(const NetcdfFile& data, const std::string& variable) {
   const std::vector<Dimension> axes = long_dimensions(data, variable);
   const bool has_axes = data.rank(axes[0].name) == 1 && data.rank(axes[1].name) == 1;
-  const std::array<char, 2> roles = {has_axes ? axis_of(data, axes[0].name) : '\0',
-                                     has_axes ? axis_of(data, axes[1].name) : '\0'};
-  const bool are_the_maps =
-      has_axes && !data.text(data.variable(axes[0].name), "standard_name").empty();
+  const bool are_the_maps = has_axes && !data.text(axes[0].name, "standard_name").empty();
   std::array<std::string, 2> listed_ones;
   const std::string attribute = data.text(variable, "coordinates");
   for (const std::string_view word : cells_of(attribute, ' ')) {
@@ -81,33 +76,31 @@ std::array<std::string, 2> find_coordinates(const NetcdfFile& data, int variable
   }
   if (!are_the_maps && !listed_ones[0].empty() && !listed_ones[1].empty()) return listed_ones;
   if (!has_axes) {
-    data.refuse(
-        fmt::format("has no coordinates for its dimensions {} and {}. Add variables of "
-                    "those names.",
-                    axes[0].name, axes[1].name));
+    data.refuse("has no coordinates for its dimensions {} and {}. Add variables of those names.",
+                axes[0].name, axes[1].name);
   }
-  if (roles[0] == 'x' || roles[1] == 'y') return {axes[0].name, axes[1].name};
-  return {axes[1].name, axes[0].name};
+  const bool x_is_first = axis_of(data, axes[0].name) == 'x' || axis_of(data, axes[1].name) == 'y';
+  return {axes[x_is_first ? 0 : 1].name, axes[x_is_first ? 1 : 0].name};
 }
 
-std::string read_direction(const NetcdfFile& data, int variable, const std::string& name) {
+std::string read_direction(const NetcdfFile& data, const std::string& variable) {
   std::string positive = lower_case(data.text(variable, "positive"));
   if (positive == "up" || positive == "down") return positive;
   const std::string standard = direction_in_name(data.text(variable, "standard_name"));
-  return standard.empty() ? direction_in_name(name) : standard;
+  return standard.empty() ? direction_in_name(variable) : standard;
 }
 
 std::vector<double> read_coordinates(const NetcdfFile& data, const std::string& name) {
-  std::vector<double> values = data.all_values(data.variable(name));
+  std::vector<double> values = data.all_values(name);
   if (std::ranges::all_of(values, [](double value) { return std::isfinite(value); })) return values;
-  data.refuse(name + " has missing values. Give every coordinate.");
+  data.refuse("{} has missing values. Give every coordinate.", name);
 }
 
 /// Takes angles to degrees, and y to the unit of x.
 void read_units_of_places(const NetcdfFile& data, const std::string& x, const std::string& y,
                           BedFile& bed) {
-  const std::string x_units = data.text(data.variable(x), "units");
-  const std::string y_units = data.text(data.variable(y), "units");
+  const std::string x_units = data.text(x, "units");
+  const std::string y_units = data.text(y, "units");
   const std::optional<Unit> x_length = find_length(x_units);
   const std::optional<Unit> y_length = find_length(y_units);
   const bool is_in_radians = conversion(x_units, "rad") == 1;
@@ -130,31 +123,28 @@ void read_units_of_places(const NetcdfFile& data, const std::string& x, const st
 }  // namespace
 
 BedFile read_netcdf_bed(InputFile file, std::string& name) {
-  const NetcdfFile data(std::move(file), "Save the bed as a grid with coordinates.");
+  const NetcdfFile data(std::move(file));
   name = choose_variable(data, name);
-  const int variable = data.variable(name);
-  const auto [x, y] = find_coordinates(data, variable);
-  BedFile bed;
-  bed.format = "NetCDF variable " + name;
-  bed.x = read_coordinates(data, x);
-  bed.y = read_coordinates(data, y);
-  bed.values = data.all_values(variable);
-  const Dimension slowest = long_dimensions(data, variable)[0];
+  const auto [x, y] = find_coordinates(data, name);
+  BedFile bed{.format = "NetCDF variable " + name,
+              .x = read_coordinates(data, x),
+              .y = read_coordinates(data, y),
+              .values = data.all_values(name),
+              .positive = read_direction(data, name),
+              .units = data.text(name, "units")};
+  const std::vector<Dimension> axes = long_dimensions(data, name);
   if (data.rank(x) == 2) {
     bed.kind = BedFile::Kind::soundings;
     for (const std::string& one : {x, y}) {
-      if (long_dimensions(data, data.variable(one)) == long_dimensions(data, variable)) continue;
-      data.refuse(
-          fmt::format("{} and {} differ in their dimensions. Give them the same.", one, name));
+      if (long_dimensions(data, one) == axes) continue;
+      data.refuse("{} and {} differ in their dimensions. Give them the same.", one, name);
     }
   } else if (bed.x.size() * bed.y.size() != bed.values.size()) {
-    data.refuse(fmt::format("{} and {} do not fit the dimensions of {}.", x, y, name));
-  } else if (slowest.name == x) {
-    bed.values = transposed(bed.values, slowest.size);
+    data.refuse("{} and {} do not fit the dimensions of {}.", x, y, name);
+  } else if (axes[0].name == x) {
+    bed.values = transposed(bed.values, axes[0].size);
   }
-  bed.positive = read_direction(data, variable, name);
-  bed.units = data.text(variable, "units");
-  bed.crs = read_grid_mapping(data, variable, x);
+  bed.crs = read_grid_mapping(data, name, x);
   read_units_of_places(data, x, y, bed);
   return bed;
 }

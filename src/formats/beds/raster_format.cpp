@@ -1,10 +1,8 @@
 // Tells the raster formats apart, and finds the files that belong to a raster.
-#include <fmt/format.h>
-
 #include <filesystem>
 
 #include "formats/beds/raster.hpp"
-#include "formats/hdf5_file.hpp"
+#include "formats/netcdf_file.hpp"
 
 namespace undula::formats {
 namespace {
@@ -54,7 +52,7 @@ std::optional<RasterFormat> find_raster_format(const InputFile& file, const Read
   if (file.bytes.starts_with("CDF") || file.bytes.starts_with("\x89HDF")) return {};
   const std::optional<std::string> header = read_header(file, beside);
   if (!header && is_binary && needs_header) {
-    throw InputError(file.name + ": has no .hdr file beside it to describe it. Copy that too.");
+    refuse_file(file.name, "has no .hdr file beside it to describe it. Copy that too.");
   }
   if (!header) return {};
   return RasterFormat{header->starts_with("ENVI") ? "ENVI" : "EHdr",

@@ -1,5 +1,4 @@
 // Stands in for GDAL in a build without it.
-#include "base/errors.hpp"
 #include "formats/beds/raster.hpp"
 #include "formats/gis.hpp"
 #include "formats/vector_file.hpp"
@@ -30,6 +29,10 @@ Crs in_metres(const Crs&) {
 }
 
 Crs longitude_latitude() {
+  refuse();
+}
+
+std::optional<CfMapping> cf_mapping_of(const std::string&) {
   refuse();
 }
 

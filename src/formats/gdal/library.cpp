@@ -4,15 +4,12 @@
 #include <cpl_http.h>
 #include <cpl_vsi.h>
 #include <dlfcn.h>
-#include <fmt/format.h>
 #include <ogr_srs_api.h>
 
 #include <algorithm>
 #include <atomic>
 #include <cstdlib>
 
-#include "base/errors.hpp"
-#include "base/words.hpp"
 #include "formats/gis.hpp"
 
 namespace undula::formats {
@@ -54,7 +51,7 @@ constexpr std::string_view drivers_in_use =
     "GTiff,GSAG,GSBG,GS7BG,BAG,HFA,EHdr,ENVI,GPKG,PNG,JPEG,WEBP,MEM,Memory,GeoJSON,ESRI Shapefile,"
     "DXF";
 
-/// In force on a thread while it has a file open, since Python's other packages may share GDAL.
+/// Settings for a thread while it has a file open, since Python's other packages may share GDAL.
 constexpr const char* settings[][2] = {
     {"CPL_VSIL_CURL_ALLOWED_FILENAME", "none"},  // /vsicurl/, /vsis3/ and their kin open nothing,
     {"GDAL_DISABLE_READDIR_ON_OPEN", "TRUE"},    // and list no folder.
@@ -63,7 +60,7 @@ constexpr const char* settings[][2] = {
     {"GTIFF_REPORT_COMPD_CS", "YES"},  // The vertical part gives the unit of the heights.
 };
 
-/// The same as `GDAL`, for the calls that configure it.
+/// Finds a function as `GDAL` does, for the calls that configure the library.
 #define UNCONFIGURED(function) reinterpret_cast<decltype(&(function))>(find(#function))
 
 void register_drivers() {
@@ -88,7 +85,7 @@ bool configure() {
   return true;
 }
 
-/// Why PROJ cannot use its database, or nothing if it can.
+/// Says why PROJ cannot use its database, or nothing if it can.
 std::string find_fault_of_database() {
   OGRSpatialReferenceH system = GDAL(OSRNewSpatialReference)(nullptr);
   const bool is_found = GDAL(OSRImportFromEPSG)(system, 4326) == OGRERR_NONE;
@@ -170,12 +167,9 @@ Dataset::~Dataset() {
 
 void Dataset::check() const {
   if (GDAL(CPLGetLastErrorType)() < CE_Failure) return;
-  std::string cause = GDAL(CPLGetLastErrorMsg)();
-  for (auto at = cause.find(folder_); at != std::string::npos; at = cause.find(folder_)) {
-    cause.erase(at, folder_.size() + 1);
-  }
-  throw InputError(
-      fmt::format("{}: cannot be read ({}). Check that it is complete.", name_, cause));
+  const std::string cause =
+      replace_matches(GDAL(CPLGetLastErrorMsg)(), R"(/vsimem/undula\d+.?)", "");
+  refuse_file(name_, "cannot be read ({}). Check that it is complete.", cause);
 }
 
 }  // namespace gdal
@@ -187,8 +181,8 @@ bool has_gdal() {
 std::string gdal_version() {
   if (!has_gdal())
     return "not on this machine (" + gdal::library().failure + "). Install libgdal-dev";
-  return reinterpret_cast<decltype(&GDALVersionInfo)>(
-      dlsym(gdal::library().handle, "GDALVersionInfo"))("RELEASE_NAME");
+  return reinterpret_cast<decltype(&GDALVersionInfo)>(gdal::find("GDALVersionInfo"))(
+      "RELEASE_NAME");
 }
 
 }  // namespace undula::formats

@@ -6,22 +6,22 @@
 
 #include <map>
 #include <memory>
-#include <optional>
-#include <string>
-#include <vector>
 
 #include "formats/file.hpp"
 
-/// The function of that name, with the type that GDAL's headers give it.
+/// Finds the function of that name, with the type that GDAL's headers give it.
 #define GDAL(function) \
   reinterpret_cast<decltype(&(function))>(::undula::formats::gdal::symbol(#function))
 
 namespace undula::formats::gdal {
 
-/// Throws EnvironmentError.
+/// Holds one of GDAL's handles, with the function that releases it.
+using Owned = std::unique_ptr<void, void (*)(void*)>;
+
+/// Returns the address of a function. Throws EnvironmentError.
 void* symbol(const char* name);
 
-/// Empty for null.
+/// Writes a coordinate system as WKT 2, which is empty for a null one.
 std::string wkt_of(OGRSpatialReferenceH system);
 
 /// Throws EnvironmentError if PROJ cannot use its database. GDAL would go on without it, and give
@@ -32,8 +32,8 @@ void require_proj_database();
 /// names another, GDAL is kept from the network while this lives. It belongs to one thread.
 class Dataset {
  public:
-  /// `kind` is GDAL_OF_RASTER or GDAL_OF_VECTOR. Null if none of the drivers takes the file.
-  /// `options` are the driver's, as "TABLE=bed".
+  /// `kind` is GDAL_OF_RASTER or GDAL_OF_VECTOR, and `options` are the driver's, as "TABLE=bed".
+  /// The handle is null if none of the drivers takes the file.
   Dataset(const InputFile& file, unsigned kind, std::vector<const char*> drivers,
           const std::string& extension, const std::map<std::string, std::string>& companions = {},
           std::vector<const char*> options = {});

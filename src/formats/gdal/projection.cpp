@@ -1,10 +1,9 @@
 // Coordinate systems, through GDAL and PROJ.
-#include <fmt/format.h>
 #include <ogr_srs_api.h>
 
 #include <cmath>
 
-#include "base/errors.hpp"
+#include "formats/beds/grid_mapping.hpp"
 #include "formats/cells.hpp"
 #include "formats/gdal/library.hpp"
 #include "formats/gis.hpp"
@@ -12,9 +11,9 @@
 namespace undula::formats {
 namespace {
 
-using Owned = std::unique_ptr<void, void (*)(void*)>;
+using gdal::Owned;
 
-/// The value of a keyword of ArcInfo's, in lower case. Empty if it is not there.
+/// Returns the value of a keyword of ArcInfo's in lower case, if it is there.
 std::string arcinfo_value(const std::string& text, std::string_view keyword) {
   const std::string lower = lower_case(text);
   for (const std::string_view line : split(lower, '\n')) {
@@ -71,7 +70,7 @@ Owned parse(std::string text) {
   return system;
 }
 
-/// Takes the vertical part out of `system`.
+/// Describes `system`, and takes its vertical part out of it.
 Crs describe(OGRSpatialReferenceH system) {
   Crs crs;
   if (GDAL(OSRIsCompound)(system)) {
@@ -97,7 +96,7 @@ Crs describe(OGRSpatialReferenceH system) {
   return crs;
 }
 
-/// EPSG's entry for a system that comes with no name, if there is just one that is equal.
+/// Gives a system that has no name EPSG's entry for it, if there is just one that is equal.
 Owned identified(Owned system) {
   constexpr int equal_but_for_its_name = 70;
   int count = 0;
@@ -151,6 +150,29 @@ void project(const Crs& from, const Crs& to, std::span<double> x, std::span<doub
   for (std::size_t n = 0; n < x.size(); ++n) {
     if (!converted[n] || !std::isfinite(x[n] + y[n])) x[n] = y[n] = NAN;
   }
+}
+
+std::optional<CfMapping> cf_mapping_of(const std::string& wkt) {
+  const auto* projection = std::ranges::find_if(projections, [&](const Projection& one) {
+    return !one.method.empty() && holds(wkt, fmt::format(R"(METHOD["{}",)", one.method));
+  });
+  const Owned system = parse(wkt);
+  if (projection == std::end(projections) || !system) return {};
+  CfMapping mapping{std::string(projection->cf_name)};
+  const auto add = [&](std::string_view attribute, std::string_view parameter) {
+    const double value =
+        GDAL(OSRGetNormProjParm)(system.get(), std::string(parameter).c_str(), 0, nullptr);
+    mapping.parameters[std::string(attribute)].push_back(value);
+  };
+  const Words attributes = split(projection->cf_parameters, ' ');
+  const Words parameters = split(projection->wkt_parameters, ' ');
+  for (std::size_t n = 0; n < parameters.size(); ++n) add(attributes.at(n), parameters[n]);
+  for (const char* name : {"false_easting", "false_northing"}) add(name, name);
+  mapping.earth = {
+      {"inverse_flattening", GDAL(OSRGetInvFlattening)(system.get(), nullptr)},
+      {"semi_major_axis", GDAL(OSRGetSemiMajor)(system.get(), nullptr)},
+      {"longitude_of_prime_meridian", GDAL(OSRGetPrimeMeridian)(system.get(), nullptr)}};
+  return mapping;
 }
 
 }  // namespace undula::formats

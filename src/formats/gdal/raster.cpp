@@ -1,6 +1,5 @@
 #include "formats/beds/raster.hpp"
 
-#include <fmt/format.h>
 #include <fmt/ranges.h>
 #include <ogr_srs_api.h>
 
@@ -14,7 +13,7 @@
 namespace undula::formats {
 namespace {
 
-/// From the column and row of a cell's corner to x and y.
+/// GDAL's six coefficients, which take the column and row of a cell's corner to x and y.
 using Transform = std::array<double, 6>;
 
 /// One band of an open file.
@@ -31,9 +30,10 @@ class Raster {
     columns_ = GDAL(GDALGetRasterXSize)(data_);
     rows_ = GDAL(GDALGetRasterYSize)(data_);
     if (1.0 * columns_ * rows_ > limits::bed_values) {
-      refuse(fmt::format(
+      refuse_file(
+          file_.name,
           "has {} x {} cells, and the limit is {:g} million. Crop it with gdal_translate -projwin.",
-          columns_, rows_, limits::bed_values / 1e6));
+          columns_, rows_, limits::bed_values / 1e6);
     }
     number_ = choose_band(table_.empty() ? variable : "");
     band_ = GDAL(GDALGetRasterBand)(data_, number_);
@@ -49,7 +49,7 @@ class Raster {
                                                                    : std::nullopt;
   }
 
-  /// What places the samples and gives them their values, as text. Statistics are no part of it.
+  /// Writes as text what places the samples and gives them their values. Statistics are left out.
   [[nodiscard]] std::string facts() const {
     int has_mark = 0;
     const double mark = GDAL(GDALGetRasterNoDataValue)(band_, &has_mark);
@@ -60,8 +60,7 @@ class Raster {
   }
 
   [[nodiscard]] BedFile read() const {
-    BedFile bed;
-    bed.format = GDAL(GDALGetDriverLongName)(GDAL(GDALGetDatasetDriver)(data_));
+    BedFile bed{.format = GDAL(GDALGetDriverLongName)(GDAL(GDALGetDatasetDriver)(data_))};
     if (!table_.empty()) bed.format += ", table " + table_;
     if (GDAL(GDALGetRasterCount)(data_) > 1) bed.format += fmt::format(", band {}", number_);
     place(bed);
@@ -80,9 +79,7 @@ class Raster {
   }
 
  private:
-  [[noreturn]] void refuse(const std::string& message) const {
-    throw InputError(file_.name + ": " + message);
-  }
+  [[noreturn]] void refuse(const char* message) const { refuse_file(file_.name, "{}", message); }
 
   [[nodiscard]] std::string metadata(const std::string& key, const char* domain) const {
     const char* text = GDAL(GDALGetMetadataItem)(data_, key.c_str(), domain);
@@ -91,10 +88,9 @@ class Raster {
 
   void check_opened() const {
     if (!data_ && !table_.empty()) {
-      throw KeyError(
-          "variable",
-          fmt::format("is {}, but {} has no such raster. Leave it out to see which it has.",
-                      in_quotes(table_), file_.name));
+      throw KeyError("variable",
+                     "is {}, but {} has no such raster. Leave it out to see which it has.",
+                     in_quotes(table_), file_.name);
     }
     data_.check();
     if (!data_ && driver_ == "GPKG") {
@@ -127,11 +123,11 @@ class Raster {
       tables.push_back(name.substr(name.rfind(':') + 1));
     }
     if (driver_ != "GPKG" || tables.empty()) refuse("holds no band of values. Save it as GeoTIFF.");
-    throw KeyError("variable", fmt::format("must name the file's raster that holds the bed: {}.",
-                                           listed({tables.begin(), tables.end()}, "or")));
+    throw KeyError("variable", "must name the file's raster that holds the bed: {}.",
+                   listed({tables.begin(), tables.end()}, "or"));
   }
 
-  /// The only one besides a mask, or the only one that is named as depths or elevations.
+  /// Chooses the only band besides a mask, or the only one that is named as depths or elevations.
   [[nodiscard]] int choose_band(const std::string& variable) const {
     const int count = GDAL(GDALGetRasterCount)(data_);
     std::vector<int> heights;
@@ -151,30 +147,29 @@ class Raster {
     if (variable.empty() && named.size() == 1) return named[0];
     const auto given = std::ranges::find(heights, to_number(variable).value_or(0));
     if (given != heights.end()) return *given;
-    throw KeyError(
-        "variable",
-        fmt::format("is {}, and {} has {} bands. Give the number of the one that holds the bed.",
-                    variable.empty() ? "missing" : in_quotes(variable), file_.name, count));
+    throw KeyError("variable",
+                   "is {}, and {} has {} bands. Give the number of the one that holds the bed.",
+                   variable.empty() ? "missing" : in_quotes(variable), file_.name, count);
   }
 
-  /// GDAL guesses a byte order that the header leaves out, and may read zeros beyond the file's
-  /// end.
+  /// GDAL would guess a byte order that the header leaves out, and read zeros past the file's end.
   void check_bare_samples(const std::string& header) const {
     const int bytes = GDAL(GDALGetDataTypeSizeBytes)(GDAL(GDALGetRasterDataType)(band_));
     const std::string lower = lower_case(header);
     const bool is_envi = driver_ == "ENVI";
     if (bytes > 1 && !holds(lower, is_envi ? "byte order" : "byteorder")) {
-      refuse(fmt::format("its .hdr file gives no byte order. Add `{}` if it was written on a PC.",
-                         is_envi ? "byte order = 0" : "BYTEORDER I"));
+      refuse_file(file_.name,
+                  "its .hdr file gives no byte order. Add `{}` if it was written on a PC.",
+                  is_envi ? "byte order = 0" : "BYTEORDER I");
     }
     const double needed = 1.0 * bytes * columns_ * rows_ * GDAL(GDALGetRasterCount)(data_) +
                           to_number(metadata("header_offset", "ENVI")).value_or(0);
     const auto size = static_cast<double>(file_.bytes.size());
     if (size < needed || (size >= 2 * needed && !holds(lower, "skipbytes"))) {
-      refuse(
-          fmt::format("has {} bytes, but its .hdr file describes {}. Check that they belong "
-                      "together, and are complete.",
-                      size, needed));
+      refuse_file(file_.name,
+                  "has {} bytes, but its .hdr file describes {}. Check that they belong together, "
+                  "and are complete.",
+                  size, needed);
     }
   }
 

@@ -1,19 +1,16 @@
 #include "formats/vector_file.hpp"
 
-#include <fmt/format.h>
 #include <ogr_api.h>
 
 #include <algorithm>
 
-#include "base/limits.hpp"
-#include "base/words.hpp"
 #include "formats/gdal/library.hpp"
 #include "formats/text_file.hpp"
 
 namespace undula::formats {
 namespace {
 
-using Owned = std::unique_ptr<void, void (*)(void*)>;
+using gdal::Owned;
 
 struct Driver {
   const char* name;
@@ -21,7 +18,7 @@ struct Driver {
   const char* label;
 };
 
-/// In the order of VectorFormat.
+/// The drivers are in the order of VectorFormat.
 constexpr std::array<Driver, 4> drivers{{{"GeoJSON", ".geojson", "GeoJSON"},
                                          {"ESRI Shapefile", ".shp", "shapefile"},
                                          {"GPKG", ".gpkg", "GeoPackage"},
@@ -31,7 +28,7 @@ struct Layer {
   Shapes shapes;
   Shapes labels;        ///< A drawing's texts, as points with names.
   int first_point = 0;  ///< The number of the first feature that has one.
-  int first_empty = 0;  ///< That of the first with no shape.
+  int first_empty = 0;  ///< The number of the first feature that has no shape.
 };
 
 Shapes::Path path_of(OGRGeometryH curve) {
@@ -42,7 +39,7 @@ Shapes::Path path_of(OGRGeometryH curve) {
   return path;
 }
 
-/// Returns the number of corners.
+/// Adds a geometry and its parts, and returns the number of corners.
 std::size_t add_geometry(OGRGeometryH geometry, Shapes& shapes) {
   if (!geometry || GDAL(OGR_G_IsEmpty)(geometry)) return 0;
   const OGRwkbGeometryType type = GDAL(OGR_GT_Flatten)(GDAL(OGR_G_GetGeometryType)(geometry));
@@ -62,7 +59,7 @@ std::size_t add_geometry(OGRGeometryH geometry, Shapes& shapes) {
   return corners;
 }
 
-/// Arcs become chords of four degrees.
+/// Adds a feature with its arcs as chords of four degrees, and returns the number of corners.
 std::size_t add_feature(OGRFeatureH feature, const std::string& name, Shapes& shapes) {
   OGRGeometryH geometry = GDAL(OGR_F_GetGeometryRef)(feature);
   if (!geometry) return 0;
@@ -81,7 +78,7 @@ std::string text_in(OGRFeatureH feature, int field) {
   return field < 0 ? "" : GDAL(OGR_F_GetFieldAsString)(feature, field);
 }
 
-/// That which is called a name, or else the first of text. Negative if there is none.
+/// Finds the field that is called a name, or else the first of text. It is negative if none is.
 int field_of_names(OGRLayerH layer) {
   OGRFeatureDefnH fields = GDAL(OGR_L_GetLayerDefn)(layer);
   for (const char* name : {"name", "gauge", "gage", "station", "label", "id"}) {
@@ -139,16 +136,15 @@ std::map<std::string, Layer> read_layers(const InputFile& file, const VectorRequ
         layer.first_empty = number;
       if (layer.first_point == 0 && !layer.shapes.points.empty()) layer.first_point = number;
       if (corners <= limits::corners) continue;
-      throw InputError(fmt::format(
-          "{}: has over {} corners, which is the limit. Crop or simplify it with ogr2ogr.",
-          file.name, limits::corners));
+      refuse_file(file.name,
+                  "has over {} corners, which is the limit. Crop or simplify it with ogr2ogr.",
+                  limits::corners);
     }
   }
   return layers;
 }
 
-/// A drawing's point takes the name of a text at its place. Texts are points if there are no
-/// others.
+/// A drawing's point takes the name of a text at its place. Texts alone count as points.
 void name_by_labels(Layer& layer) {
   Shapes& shapes = layer.shapes;
   if (shapes.points.empty() && shapes.lines.empty() && shapes.polygons.empty())
@@ -159,7 +155,7 @@ void name_by_labels(Layer& layer) {
   for (std::size_t n = 0; n < shapes.points.size(); ++n) shapes.names[n] = labels[shapes.points[n]];
 }
 
-/// The names of those that were asked for, or of the only one that has what is wanted.
+/// Names the layers that were asked for, or the only one that has what is wanted.
 Words choose_layers(const std::map<std::string, Layer>& layers, const Words& asked,
                     bool wants_points, const std::string& file) {
   const char* wanted = wants_points ? "points" : "polygons or lines";
@@ -176,27 +172,17 @@ Words choose_layers(const std::map<std::string, Layer>& layers, const Words& ask
   if (asked.empty() && chosen.size() > 1) {
     throw KeyError(
         "layer",
-        fmt::format(
-            "is missing, and {} has {} in the layers {}. Name one, or several with commas between.",
-            file, wanted, listed(chosen, "and")));
+        "is missing, and {} has {} in the layers {}. Name one, or several with commas between.",
+        file, wanted, listed(chosen, "and"));
   }
   if (chosen.size() < asked.size()) {
-    throw KeyError(
-        "layer", fmt::format("names a layer that has no {} in {}, whose layers are {}. Correct it.",
-                             wanted, file, listed(all, "and")));
+    throw KeyError("layer", "names a layer that has no {} in {}, whose layers are {}. Correct it.",
+                   wanted, file, listed(all, "and"));
   }
-  if (chosen.empty()) {
-    throw InputError(fmt::format("{}: holds no {}.{}", file, wanted,
-                                 wants_points
-                                     ? " Draw each gauge as a point."
-                                     : " Draw its outlines, or give a pile as a `circle`."));
-  }
-  return chosen;
-}
-
-template <class Item>
-void append(std::vector<Item>& to, const std::vector<Item>& more) {
-  to.insert(to.end(), more.begin(), more.end());
+  if (!chosen.empty()) return chosen;
+  refuse_file(file, "holds no {}. {}", wanted,
+              wants_points ? "Draw each gauge as a point."
+                           : "Draw its outlines, or give a pile as a `circle`.");
 }
 
 }  // namespace
@@ -211,13 +197,13 @@ Shapes read_vector_file(const InputFile& file, const VectorRequest& request) {
     const bool is_alone =
         layers.size() == 1 || !layer.shapes.lines.empty() || !layer.shapes.polygons.empty();
     if (request.wants_points || layer.first_point == 0 || !is_alone) continue;
-    throw InputError(fmt::format(
-        "{}: feature {} is neither a polygon nor a line. Remove it, or give a pile as a `circle`.",
-        file.name, layer.first_point));
+    refuse_file(
+        file.name,
+        "feature {} is neither a polygon nor a line. Remove it, or give a pile as a `circle`.",
+        layer.first_point);
   }
   const Words chosen = choose_layers(layers, asked, request.wants_points, file.name);
-  Shapes all;
-  all.crs = layers.at(std::string(chosen.front())).shapes.crs;
+  Shapes all{.crs = layers.at(std::string(chosen.front())).shapes.crs};
   for (const std::string_view name : chosen) {
     const Shapes& shapes = layers.at(std::string(name)).shapes;
     if (shapes.crs != all.crs)
@@ -225,14 +211,13 @@ Shapes read_vector_file(const InputFile& file, const VectorRequest& request) {
                      "names layers in different coordinate systems. Name one, or convert them.");
     if (request.wants_points) {
       if (const int empty = layers.at(std::string(name)).first_empty; empty != 0) {
-        throw InputError(fmt::format("{}: feature {} has no place. Give it one, or remove it.",
-                                     file.name, empty));
+        refuse_file(file.name, "feature {} has no place. Give it one, or remove it.", empty);
       }
-      append(all.points, shapes.points);
-      append(all.names, shapes.names);
+      std::ranges::copy(shapes.points, std::back_inserter(all.points));
+      std::ranges::copy(shapes.names, std::back_inserter(all.names));
     } else {
-      append(all.polygons, shapes.polygons);
-      append(all.lines, shapes.lines);
+      std::ranges::copy(shapes.polygons, std::back_inserter(all.polygons));
+      std::ranges::copy(shapes.lines, std::back_inserter(all.lines));
     }
   }
   if (std::ranges::all_of(all.names, &std::string::empty)) all.names.clear();

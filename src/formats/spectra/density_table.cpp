@@ -1,13 +1,11 @@
 // A spectrum as a table of frequencies and densities.
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <array>
 #include <cmath>
 #include <numbers>
-#include <regex>
 #include <span>
 
+#include "formats/arrays.hpp"
 #include "formats/cells.hpp"
 #include "formats/columns.hpp"
 #include "formats/spectra/readers.hpp"
@@ -33,48 +31,43 @@ const std::string labels =
     "values?|measured|meas|target|model|incident|mean|total|smoothed|"
     "jonswap|pm|tma|wg|gauge|probe|buoy";
 
-bool matches(const std::string& text, const std::string& pattern) {
-  return std::regex_search(text, std::regex(pattern));
-}
-
-/// The unit in a heading: what its last brackets hold, or else all that follows its `known` words.
-/// So a word that is not known counts as a unit, and is refused as one.
+/// Returns the unit in a heading: what its last brackets hold, or else all that follows its `known`
+/// words. So a word that is not known counts as a unit, and is refused as one.
 std::string unit_in(std::string text, const std::string& known) {
   // The brackets are the wide ones of East Asian keyboards.
-  text = std::regex_replace(text, std::regex("\xEF\xBC\x88(.*)\xEF\xBC\x89"), "($1)");
-  static const std::regex brackets(R"((?:^|[^/*])[(\[] *((?:[^()[\]]|\([^()]*\))*)[)\]] *$)");
-  if (std::smatch match; std::regex_search(text, match, brackets)) return match[1];
-  const std::regex name(
-      fmt::format(R"(^([ _,.-]|\d+$|in |({0})(_i|\d*)(?={0}|hz|m2|[^a-z]|$))*/? *)", known));
-  return std::regex_replace(text, name, "");
+  text = replace_matches(text, "\xEF\xBC\x88(.*)\xEF\xBC\x89", "($1)");
+  constexpr const char* brackets = R"((?:^|[^/*])[(\[] *((?:[^()[\]]|\([^()]*\))*)[)\]] *$)";
+  if (const auto inside = find_match(text, brackets, 1)) return *inside;
+  return replace_matches(
+      text, fmt::format(R"(^([ _,.-]|\d+$|in |({0})(_i|\d*)(?={0}|hz|m2|[^a-z]|$))*/? *)", known),
+      "");
 }
 
 std::string heading_of(const Table& table, std::size_t column) {
   return lower_case(table.columns[column].heading.substr(0, longest_text));
 }
 
-/// As "line 2 of a.csv mentions 'db'". Empty if no title matches.
+/// Says where a title matches, as in "line 2 of a.csv mentions 'db'", or nothing if none does.
 std::string mention_in_titles(const Table& table, const std::string& pattern) {
-  const std::regex sought(pattern);
   const std::size_t count = std::min(table.titles.size(), most_titles);
   for (const auto& [line, title] : std::span(table.titles).first(count)) {
-    const std::string text = lower_case(title.substr(0, longest_text));
-    if (std::smatch match; std::regex_search(text, match, sought)) {
-      return fmt::format("line {} of {} mentions {}", line, table.name, in_quotes(match.str()));
+    if (const auto match = find_match(lower_case(title.substr(0, longest_text)), pattern)) {
+      return fmt::format("line {} of {} mentions {}", line, table.name, in_quotes(*match));
     }
   }
   return "";
 }
 
 struct FrequencyUnit {
-  double factor = 1;  ///< To hertz, or to rad/s.
+  double factor = 1;  ///< Turns the values into hertz, or into rad/s.
   bool is_angular = false;
 };
 
 FrequencyUnit read_frequency_unit(const Table& table, std::size_t column) {
   const std::string heading = heading_of(table, column);
   const std::string unit = unit_in(heading, frequency_words);
-  const bool is_omega = matches(heading, "^w([^a-z]|$)|omega|\xCF\x89|angular|circular|rad");
+  const bool is_omega =
+      find_match(heading, "^w([^a-z]|$)|omega|\xCF\x89|angular|circular|rad").has_value();
   if (const auto factor = spectral_conversion(unit, "rad/s")) return {*factor, true};
   if (const auto factor = spectral_conversion(unit, "hz")) {
     return {*factor, is_omega && !holds(unit, "hz")};
@@ -89,14 +82,15 @@ FrequencyUnit read_frequency_unit(const Table& table, std::size_t column) {
     doubt = fmt::format("the first column of {} may hold periods or count the rows", table.name);
   }
   if (doubt.empty()) return {};
-  throw KeyError("file", fmt::format("{}. A spectrum starts with frequencies, in Hz or rad/s: head "
-                                     "them `f (Hz)` or `omega (rad/s)`. {}",
-                                     doubt, convert_spectrum));
+  throw KeyError("file",
+                 "{}. A spectrum starts with frequencies, in Hz or rad/s: head them `f (Hz)` or "
+                 "`omega (rad/s)`. {}",
+                 doubt, convert_spectrum);
 }
 
-/// What a title says against the usual unit: another quantity, area or band, or square metres that
-/// follow no number and have no band.
-std::string doubt_in_titles(const Table& table, bool is_angular) {
+/// Says where a title speaks against the usual unit: of another quantity, area or band, or of
+/// square metres that follow no number and have no band.
+std::string other_unit_in_titles(const Table& table, bool is_angular) {
   if (const auto length = find_mention(table, is_other_length)) {
     return fmt::format("{} mentions {}", length->place, in_quotes(length->word));
   }
@@ -106,28 +100,29 @@ std::string doubt_in_titles(const Table& table, bool is_angular) {
                          "(\\^|\\*\\*)?(2|\xC2\xB2)", is_angular ? "/ ?hz" : "(/ ?\\(?|s )rad\\b"));
 }
 
-/// That of a column whose heading has only known words is m^2 for each hertz, or each rad/s.
+/// A column whose heading has only known words is in m^2 for each hertz, or for each rad/s.
 std::string read_density_unit(const Table& table, std::size_t column, bool is_angular) {
-  const std::string heading = std::regex_replace(heading_of(table, column),
-                                                 std::regex("\\((f|freq|" + omega + ")\\)"), " ");
+  const std::string heading =
+      replace_matches(heading_of(table, column), "\\((f|freq|" + omega + ")\\)", " ");
   const std::string symbol = fmt::format(
       "[se](_?(xx|yy|zz|nn|z|z?eta|\xCE\xB7|\xCE\xB6|{})){{0,2}}", is_angular ? omega : "f");
   const std::string unit = unit_in(heading, fmt::format("{}|{}|{}", symbol, density_words, labels));
-  const bool is_variance = matches(heading, "var|energy") && !matches(heading, "dens|spec|psd");
+  const bool is_variance =
+      find_match(heading, "var|energy") && !find_match(heading, "dens|spec|psd");
   const bool is_area = spectral_conversion(unit, "m2").has_value();
   const bool is_density =
       unit.empty() ? !is_variance
                    : spectral_conversion(unit, "m2 s") || spectral_conversion(unit, "m2 s/rad");
-  std::string doubt = unit.empty() ? doubt_in_titles(table, is_angular) : "";
+  std::string doubt = unit.empty() ? other_unit_in_titles(table, is_angular) : "";
   if (!(is_area ? is_variance : is_density)) {
     doubt = fmt::format("{} of {} may be no density", column_label(table, column), table.name);
   }
   if (doubt.empty()) return !unit.empty() ? unit : is_angular ? "m2 s/rad" : "m2/Hz";
-  throw KeyError("units",
-                 fmt::format("is missing, and {}. Give `units: m2/Hz` or another density's, "
-                             "or `m2` for the variance in each band; or head the column "
-                             "as in `S (cm2/Hz)`. Amplitudes are for `type: components`.",
-                             doubt));
+  throw KeyError(
+      "units",
+      "is missing, and {}. Give `units: m2/Hz` or another density's, or `m2` for the variance in "
+      "each band; or head the column as in `S (cm2/Hz)`. Amplitudes are for `type: components`.",
+      doubt);
 }
 
 void check_rows(const Table& table, const std::vector<double>& frequencies,
@@ -142,8 +137,7 @@ void check_rows(const Table& table, const std::vector<double>& frequencies,
     }
     if (i == 0 || sign * (frequencies[i] - frequencies[i - 1]) > 0) continue;
     refuse_line(table.name, table.lines[i],
-                fmt::format("the frequency {} is out of order or repeated. Sort the rows.",
-                            frequencies[i]));
+                "the frequency {} is out of order or repeated. Sort the rows.", frequencies[i]);
   }
 }
 
@@ -180,12 +174,11 @@ MeasuredSpectrum read_density_table(const Table& table, std::size_t column,
   const auto [factor, is_angular] = read_frequency_unit(table, first);
   // The argument of S(f) or S(omega) tells its band, whatever the frequencies are in.
   const std::string heading = heading_of(table, column);
-  const bool is_per_radian = matches(heading, "\\((" + omega + ")\\)") ||
-                             (is_angular && !matches(heading, "\\(f(req)?\\)"));
-  MeasuredSpectrum spectrum;
-  spectrum.units =
-      keys.units.empty() ? read_density_unit(table, column, is_per_radian) : keys.units;
-  spectrum.keys = "column units separator decimal skip_rows";
+  const bool is_per_radian = find_match(heading, "\\((" + omega + ")\\)") ||
+                             (is_angular && !find_match(heading, "\\(f(req)?\\)"));
+  MeasuredSpectrum spectrum{
+      .units = keys.units.empty() ? read_density_unit(table, column, is_per_radian) : keys.units,
+      .keys = "column units separator decimal skip_rows"};
   const std::optional<double> area = spectral_conversion(spectrum.units, "m2");
   const DensityKind kind{.is_angular = is_per_radian || holds(lower_case(spectrum.units), "rad")};
   const std::string subject = column_label(table, column) + " of " + table.name;
@@ -194,13 +187,11 @@ MeasuredSpectrum read_density_table(const Table& table, std::size_t column,
                                 table.summary(), first + 1, is_angular ? "rad/s" : "Hz",
                                 area ? "the variances of bands" : "densities", column + 1);
   std::vector<double> frequencies = table.numbers(first);
-  std::vector<double> values = table.numbers(column);
-  check_rows(table, frequencies, values);
+  check_rows(table, frequencies, table.numbers(column));
   for (double& f : frequencies) f = f * factor / (is_angular ? 2 * std::numbers::pi : 1);
-  for (double& value : values) value *= scale;
   spectrum.frequencies = frequencies;
-  spectrum.density = values;
-  if (area) spectrum.set_bands(frequencies, {}, values);
+  spectrum.density = scaled(table.numbers(column), scale);
+  if (area) spectrum.set_bands(frequencies, {}, spectrum.density);
   return spectrum;
 }
 

@@ -1,11 +1,9 @@
 // FUNWAVE-TVD's files of amplitudes: WK_DATA2D, by direction and frequency, and WK_NEW_DATA2D, wave
 // by wave.
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <cmath>
-#include <set>
 
+#include "formats/arrays.hpp"
 #include "formats/cells.hpp"
 #include "formats/spectra/readers.hpp"
 
@@ -15,7 +13,7 @@ namespace {
 /// Over a thousand different values are rounded to a hundred, so that a long list of waves becomes
 /// a spectrum that is smooth and small.
 std::vector<double> coarsened(std::vector<double> values) {
-  if (std::set(values.begin(), values.end()).size() <= 1000) return values;
+  if (distinct(values).size() <= 1000) return values;
   const auto [least, greatest] = std::ranges::minmax(values);
   const double step = (greatest - least) / 100;
   for (double& value : values) {
@@ -52,8 +50,7 @@ MeasuredSpectrum read_funwave(LineReader lines) {
     frequencies.push_back(bands[n % bands.size()]);
     directions.push_back(angles[n / bands.size()]);
   }
-  MeasuredSpectrum spectrum;
-  spectrum.format = is_grid ? "FUNWAVE WK_DATA2D" : "FUNWAVE WK_NEW_DATA2D";
+  MeasuredSpectrum spectrum{.format = is_grid ? "FUNWAVE WK_DATA2D" : "FUNWAVE WK_NEW_DATA2D"};
   spectrum.set_bands(frequencies, directions, variances);
   return spectrum;
 }

@@ -1,9 +1,8 @@
 // The spectral densities of the National Data Buoy Center, historical and real-time.
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <cmath>
 
+#include "formats/arrays.hpp"
 #include "formats/cells.hpp"
 #include "formats/spectra/readers.hpp"
 
@@ -34,7 +33,7 @@ Record read_record(const Words& row, const Words& header, std::size_t first, boo
     lines.refuse("does not end in pairs of a density and its frequency in brackets.");
   }
   if (!is_real_time && row.size() != header.size()) {
-    lines.refuse(fmt::format("has {} values for {} headings.", row.size(), header.size()));
+    lines.refuse("has {} values for {} headings.", row.size(), header.size());
   }
   Record record;
   for (std::size_t i = is_real_time ? first + 1 : first; i < row.size();
@@ -98,14 +97,12 @@ MeasuredSpectrum read_ndbc(LineReader lines, const SpectrumKeys& keys) {
   }
   if (!is_real_time && keys.units.empty()) refuse_directions(records);
   const Record& chosen = records[keys.record(dates)];
-  MeasuredSpectrum spectrum;
-  spectrum.format = is_real_time ? "NDBC data_spec" : "NDBC swden";
-  spectrum.units = keys.units.empty() ? "m2/Hz" : keys.units;
-  spectrum.keys = "units";
-  spectrum.frequencies = chosen.frequencies;
-  const double scale = density_factor(spectrum.units, {}, "the NDBC file");
-  for (const double value : chosen.density) spectrum.density.push_back(scale * value);
-  return spectrum;
+  const std::string units = keys.units.empty() ? "m2/Hz" : keys.units;
+  return {.format = is_real_time ? "NDBC data_spec" : "NDBC swden",
+          .units = units,
+          .keys = "units",
+          .frequencies = chosen.frequencies,
+          .density = scaled(chosen.density, density_factor(units, {}, "the NDBC file"))};
 }
 
 }  // namespace undula::formats

@@ -1,13 +1,10 @@
 // Spectra in NetCDF, known by CF's standard names or by those of wavespectra.
-#include <fmt/format.h>
-#include <netcdf.h>
-
 #include <algorithm>
 #include <cmath>
 #include <numbers>
-#include <regex>
 #include <utility>
 
+#include "formats/arrays.hpp"
 #include "formats/cells.hpp"
 #include "formats/netcdf_file.hpp"
 #include "formats/spectra/readers.hpp"
@@ -15,11 +12,6 @@
 
 namespace undula::formats {
 namespace {
-
-/// Empty if there is no such variable or attribute.
-std::string attribute(const NetcdfFile& data, const std::string& variable, const char* name) {
-  return data.rank(variable) < 0 ? "" : data.text(data.variable(variable), name);
-}
 
 /// A spectrum by direction goes before one without. NDBC has a standard name of its own.
 std::string find_spectra(const NetcdfFile& data) {
@@ -29,38 +21,36 @@ std::string find_spectra(const NetcdfFile& data) {
                                         "variance_spectral_density", "spectral_wave_density"}) {
     Words found;
     for (const std::string& name : names) {
-      if (name == ending || attribute(data, name, "standard_name").ends_with(ending)) {
+      if (name == ending || data.text(name, "standard_name").ends_with(ending))
         found.emplace_back(name);
-      }
     }
     if (found.size() == 1) return std::string(found[0]);
     if (found.empty()) continue;
-    throw KeyError("variable", fmt::format("is missing, and the file has several spectra. Give {}.",
-                                           listed(found, "or")));
+    throw KeyError("variable", "is missing, and the file has several spectra. Give {}.",
+                   listed(found, "or"));
   }
   throw KeyError("variable",
-                 fmt::format("is missing, and the file has neither efth nor a variable whose "
-                             "standard_name is that of a spectrum. Give the one that holds "
-                             "densities of variance. {}",
-                             convert_spectrum));
+                 "is missing, and the file has neither efth nor a variable whose standard_name is "
+                 "that of a spectrum. Give the one that holds densities of variance. {}",
+                 convert_spectrum);
 }
 
-/// Whether `pattern` is found in the dimension's "name;standard_name;units;".
+/// Tells whether `pattern` is found in the dimension's "name;standard_name;units;".
 bool is_marked(const NetcdfFile& data, const Dimension& axis, const char* pattern) {
   const std::string marks =
-      fmt::format("{:.80};{:.80};{:.80};", axis.name, attribute(data, axis.name, "standard_name"),
-                  attribute(data, axis.name, "units"));
-  return std::regex_search(lower_case(marks), std::regex(pattern));
+      fmt::format("{:.80};{:.80};{:.80};", axis.name, data.text(axis.name, "standard_name"),
+                  data.text(axis.name, "units"));
+  return find_match(lower_case(marks), pattern).has_value();
 }
 
-/// The index of the first such dimension, or else their number.
+/// Returns the index of the first dimension that is so marked, or else their count.
 std::size_t find_axis(const NetcdfFile& data, const std::vector<Dimension>& axes,
                       const char* pattern) {
   const auto is_it = [&](const Dimension& axis) { return is_marked(data, axis, pattern); };
   return std::ranges::find_if(axes, is_it) - axes.begin();
 }
 
-/// As `find_axis`. A spectrum has no directions only if all its dimensions are known to be others.
+/// Finds the axis of directions. There is none only if all dimensions are known to be others.
 std::size_t find_directions(const NetcdfFile& data, const std::vector<Dimension>& axes) {
   const std::size_t named = find_axis(data, axes, "dir");
   for (std::size_t i = 0; named == axes.size() && i < axes.size(); ++i) {
@@ -68,16 +58,25 @@ std::size_t find_directions(const NetcdfFile& data, const std::vector<Dimension>
     if (is("freq|time| since |^[nr]?(lat|lon)|itude|^[xy];")) continue;
     if (is(";(deg|rad)[^;]*;$")) return i;
     if (axes[i].size == 1 || is("site|station|point|node|loc|buoy")) continue;
-    data.refuse(fmt::format("the dimension {} may hold directions or sites. Name it dir or site.",
-                            in_quotes(axes[i].name)));
+    data.refuse("the dimension {} may hold directions or sites. Name it dir or site.",
+                in_quotes(axes[i].name));
   }
   return named;
 }
 
-/// NaN unless the units are like "days since 1990-01-01", in the usual calendar.
+std::vector<double> read_coordinate(const NetcdfFile& data, const Dimension& axis) {
+  const std::string& name = axis.name;
+  if (data.rank(name) < 0) data.refuse("has no variable {}. {}", in_quotes(name), convert_spectrum);
+  if (data.dimensions(name).size() != 1) data.refuse("{} is not a list of values.", name);
+  std::vector<double> values = data.values(name, {0}, {axis.size});
+  if (std::ranges::all_of(values, [](double value) { return std::isfinite(value); })) return values;
+  data.refuse("{} has missing values.", name);
+}
+
+/// The dates are NaN unless the units are like "days since 1990-01-01", in the usual calendar.
 std::vector<double> read_dates(const NetcdfFile& data, const Dimension& time) {
-  const std::string units = attribute(data, time.name, "units");
-  const std::string calendar = lower_case(attribute(data, time.name, "calendar"));
+  const std::string units = data.text(time.name, "units");
+  const std::string calendar = lower_case(data.text(time.name, "calendar"));
   const std::size_t since = units.find(" since ");
   const std::optional<double> unit =
       since == std::string::npos ? std::nullopt : conversion(units.substr(0, since), "s");
@@ -85,17 +84,17 @@ std::vector<double> read_dates(const NetcdfFile& data, const Dimension& time) {
   const bool is_usual = calendar.empty() || calendar == "standard" || holds(calendar, "gregorian");
   std::vector<double> dates(time.size, NAN);
   if (!epoch || !is_usual) return dates;
-  dates = data.coordinate(time);
+  dates = read_coordinate(data, time);
   for (double& date : dates) date = *epoch + date * *unit;
   return dates;
 }
 
-/// In `target`. wavespectra writes no units, and means hertz and degrees. Other files that have
-/// none may hold the numbers of their bands, or radians.
+/// Reads an axis in the unit `target`. wavespectra writes no units, and means hertz and degrees.
+/// Other files that have none may hold the numbers of their bands, or radians.
 std::vector<double> read_axis(const NetcdfFile& data, const Dimension& axis,
                               std::string_view target) {
-  std::vector<double> values = data.coordinate(axis);
-  const std::string units = attribute(data, axis.name, "units");
+  const std::vector<double> values = read_coordinate(data, axis);
+  const std::string units = data.text(axis.name, "units");
   const double span = std::ranges::max(values) - std::ranges::min(values);
   const bool is_doubtful =
       values.size() > 1 && (target == "deg" ? span < 7 : values[1] == values[0] + 1);
@@ -103,25 +102,20 @@ std::vector<double> read_axis(const NetcdfFile& data, const Dimension& axis,
   const bool is_stale = axis.name == "dir" && span > 7 && units.starts_with("rad");
   const std::optional<double> factor =
       (units.empty() && !is_doubtful) || is_stale ? 1 : spectral_conversion(units, target);
-  if (!factor) {
-    data.refuse(fmt::format(
-        "the units of {}, {}, are not known. Give it the attribute units, as {}. {}", axis.name,
-        in_quotes(units), target == "deg" ? "degree or rad" : "Hz or rad/s", convert_spectrum));
-  }
-  for (double& value : values) value *= *factor;
-  return values;
+  if (factor) return scaled(values, *factor);
+  data.refuse("the units of {}, {}, are not known. Give it the attribute units, as {}. {}",
+              axis.name, in_quotes(units), target == "deg" ? "degree or rad" : "Hz or rad/s",
+              convert_spectrum);
 }
 
 Compass read_compass(const NetcdfFile& data, const std::string& spectra, const Dimension& axis) {
   // SWAN gives its Cartesian directions the standard name that CF has for compass ones.
-  if (data.text(NC_GLOBAL, "Directional_convention").starts_with("cartesian")) {
-    return Compass::cartesian;
-  }
-  const std::string meaning = attribute(data, axis.name, "standard_name");
+  if (data.text("", "Directional_convention").starts_with("cartesian")) return Compass::cartesian;
+  const std::string meaning = data.text(axis.name, "standard_name");
   const bool is_wavespectra = spectra == "efth" && axis.name == "dir";
   // wavespectra turns WAVEWATCH III's directions round, but leaves their attributes.
-  const bool is_stale = is_wavespectra && holds(attribute(data, spectra, "units"), "deg") &&
-                        !attribute(data, axis.name, "globwave_name").empty();
+  const bool is_stale = is_wavespectra && holds(data.text(spectra, "units"), "deg") &&
+                        !data.text(axis.name, "globwave_name").empty();
   if (holds(meaning, "to_direction") && !is_stale) return Compass::towards_north;
   if (holds(meaning, "from_direction") || is_wavespectra) return Compass::from_north;
   throw KeyError("convention",
@@ -136,17 +130,17 @@ struct Slice {
   std::vector<std::size_t> start = std::vector<std::size_t>(axes.size(), 0);
   std::vector<std::size_t> count = std::vector<std::size_t>(axes.size(), 1);
 
-  /// Of a variable that has the spectra's dimensions, or some of them.
+  /// Reads that part of a variable that has the spectra's dimensions, or some of them.
   [[nodiscard]] std::vector<double> read(const NetcdfFile& data, const std::string& name) const {
     std::vector<std::size_t> own_start;
     std::vector<std::size_t> own_count;
-    for (const Dimension& axis : data.dimensions(data.variable(name))) {
+    for (const Dimension& axis : data.dimensions(name)) {
       const std::size_t i = std::ranges::find(axes, axis) - axes.begin();
-      if (i == axes.size()) data.refuse(name + " has a dimension that the spectra lack.");
+      if (i == axes.size()) data.refuse("{} has a dimension that the spectra lack.", name);
       own_start.push_back(start[i]);
       own_count.push_back(count[i]);
     }
-    return data.values(data.variable(name), own_start, own_count);
+    return data.values(name, own_start, own_count);
   }
 };
 
@@ -194,8 +188,8 @@ void read_mean_directions(const NetcdfFile& data, const Slice& slice, const Dime
     }
   }
   for (const std::string& name : data.variable_names()) {
-    if (!spectral_conversion(attribute(data, name, "units"), "deg")) continue;
-    if (std::ranges::count(data.dimensions(data.variable(name)), frequency) == 0) continue;
+    if (!spectral_conversion(data.text(name, "units"), "deg")) continue;
+    if (std::ranges::count(data.dimensions(name), frequency) == 0) continue;
     spectrum.doubt = fmt::format("its directions in {} are not read", in_quotes(name));
     return;
   }
@@ -204,27 +198,27 @@ void read_mean_directions(const NetcdfFile& data, const Slice& slice, const Dime
 }  // namespace
 
 MeasuredSpectrum read_netcdf_spectrum(InputFile file, const SpectrumKeys& keys) {
-  const NetcdfFile data(std::move(file), std::string(convert_spectrum));
+  const NetcdfFile data(std::move(file));
   const std::string name = keys.variable.empty() ? find_spectra(data) : keys.variable;
   if (data.rank(name) < 0) {
-    throw KeyError("variable", fmt::format("the file has no variable {}. Give that of the spectra.",
-                                           in_quotes(name)));
+    throw KeyError("variable", "the file has no variable {}. Give that of the spectra.",
+                   in_quotes(name));
   }
-  const std::vector<Dimension> axes = data.dimensions(data.variable(name));
+  const std::vector<Dimension> axes = data.dimensions(name);
   const std::size_t frequency = find_axis(data, axes, "freq");
   if (frequency == axes.size()) {
-    data.refuse(fmt::format("{} has no dimension of frequencies. {}", name, convert_spectrum));
+    data.refuse("{} has no dimension of frequencies. {}", name, convert_spectrum);
   }
   const std::size_t direction = find_directions(data, axes);
   const bool has_directions = direction < axes.size() && direction != frequency;
   const std::size_t directions = has_directions ? axes[direction].size : 1;
   check_spectrum_size(axes[frequency].size, directions);
-  MeasuredSpectrum spectrum;
-  spectrum.format = "NetCDF, " + name;
-  spectrum.variable = name;
-  spectrum.units = keys.units.empty() ? attribute(data, name, "units") : keys.units;
-  spectrum.keys = has_directions ? "variable units convention" : "variable units";
-  const bool is_angular = holds(lower_case(attribute(data, axes[frequency].name, "units")), "rad");
+  MeasuredSpectrum spectrum{
+      .format = "NetCDF, " + name,
+      .variable = name,
+      .units = keys.units.empty() ? data.text(name, "units") : keys.units,
+      .keys = has_directions ? "variable units convention" : "variable units"};
+  const bool is_angular = holds(lower_case(data.text(axes[frequency].name, "units")), "rad");
   spectrum.frequencies = read_axis(data, axes[frequency], is_angular ? "rad/s" : "hz");
   for (double& value : spectrum.frequencies) value /= is_angular ? 2 * std::numbers::pi : 1;
 
@@ -239,8 +233,7 @@ MeasuredSpectrum read_netcdf_spectrum(InputFile file, const SpectrumKeys& keys) 
   const Slice slice = choose_slice(data, axes, frequency, direction, keys);
   // SWAN packs each spectrum with a factor of its own.
   if (data.rank("scale_" + name) >= 0) scale *= slice.read(data, "scale_" + name)[0];
-  std::vector<double> values = slice.read(data, name);
-  for (double& value : values) value *= scale;
+  const std::vector<double> values = scaled(slice.read(data, name), scale);
   if (!has_directions) {
     spectrum.density = values;
     read_mean_directions(data, slice, axes[frequency], spectrum);

@@ -1,9 +1,6 @@
 // The units of a spectrum's frequencies and densities.
-#include <fmt/format.h>
-
 #include <cmath>
 #include <numbers>
-#include <regex>
 
 #include "formats/spectra/readers.hpp"
 #include "formats/units.hpp"
@@ -11,24 +8,24 @@
 namespace undula::formats {
 
 std::optional<double> spectral_conversion(std::string_view written, std::string_view target) {
-  static const std::pair<std::regex, const char*> spellings[] = {
-      {std::regex(R"([{}$]|_true\b)"), ""},
-      {std::regex(R"(\[)"), "("},
-      {std::regex(R"(\])"), ")"},
-      {std::regex("[ _]per[ _]"), "/"},
-      {std::regex("\xC2\xB2"), "2"},
-      {std::regex("\xE2\x81\xBB\xC2\xB9"), "-1"},
-      {std::regex(R"(_|\.(?!\d))"), " "},
-      {std::regex(R"((\d)([a-z]))"), "$1 $2"},
-      {std::regex(" *([*/]) *"), "$1"},
-      {std::regex("cps"), "hz"},
+  constexpr const char* spellings[][2] = {
+      {R"([{}$]|_true\b)", ""},
+      {R"(\[)", "("},
+      {R"(\])", ")"},
+      {"[ _]per[ _]", "/"},
+      {"\xC2\xB2", "2"},
+      {"\xE2\x81\xBB\xC2\xB9", "-1"},
+      {R"(_|\.(?!\d))", " "},
+      {R"((\d)([a-z]))", "$1 $2"},
+      {" *([*/]) *", "$1"},
+      {"cps", "hz"},
       // A name cannot hold a slash, and no one means the product.
-      {std::regex("(2|rad) (hz)$|(^rad) (s)$|(2 s) (rad)$"), "$1$3$5/$2$4$6"},
+      {"(2|rad) (hz)$|(^rad) (s)$|(2 s) (rad)$", "$1$3$5/$2$4$6"},
   };
   constexpr std::size_t longest = 64;
   if (written.size() > longest) return {};
   std::string text = lower_case(written);
-  for (const auto& [pattern, plain] : spellings) text = std::regex_replace(text, pattern, plain);
+  for (const auto& [pattern, plain] : spellings) text = replace_matches(text, pattern, plain);
   const std::optional<double> factor = conversion(text, target);
   return factor && std::abs(*factor - 1) < 1e-14 ? 1 : factor;
 }
@@ -46,12 +43,12 @@ double density_factor(std::string_view unit, DensityKind kind, const std::string
   }
   const char* usual = kind.has_directions ? "m2/Hz/deg or m2/Hz/rad" : "m2/Hz";
   if (unit.empty()) {
-    throw KeyError("units", fmt::format("is missing, and {} names no unit. Give it, as in {}.",
-                                        subject, usual));
+    throw KeyError("units", "is missing, and {} names no unit. Give it, as in {}.", subject, usual);
   }
-  throw KeyError("units", fmt::format("{} is in {}, which is no density of variance that is known "
-                                      "here. Convert the values to {}, or give their true unit.",
-                                      subject, in_quotes(unit), usual));
+  throw KeyError("units",
+                 "{} is in {}, which is no density of variance that is known here. Convert the "
+                 "values to {}, or give their true unit.",
+                 subject, in_quotes(unit), usual);
 }
 
 }  // namespace undula::formats

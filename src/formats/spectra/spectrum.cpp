@@ -1,7 +1,5 @@
 #include "formats/spectra/spectrum.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <cmath>
 #include <complex>
@@ -9,13 +7,14 @@
 #include <numbers>
 #include <numeric>
 
-#include "base/limits.hpp"
+#include "formats/arrays.hpp"
 #include "formats/file.hpp"
 
 namespace undula::formats {
 namespace {
 
 constexpr double radians_per_degree = std::numbers::pi / 180;
+constexpr const char* one_frequency = "has one frequency, where a spectrum needs several.";
 
 double trapezoid_weight(const std::vector<double>& points, std::size_t i) {
   return (points[std::min(i + 1, points.size() - 1)] - points[i == 0 ? 0 : i - 1]) / 2;
@@ -25,7 +24,7 @@ double within_a_turn(double degrees) {
   return degrees - 360 * std::floor(degrees / 360);
 }
 
-/// Directions from 0 to 720 with their places in the file, starting after the widest gap.
+/// Sorts directions, with their places in the file, from after the widest gap up to 720 degrees.
 std::vector<std::pair<double, std::size_t>> in_rising_order(const std::vector<double>& directions,
                                                             Compass compass) {
   std::map<double, std::size_t> unique;  // a file may hold both 0 and 360
@@ -66,19 +65,8 @@ void set_sectors(MeasuredSpectrum& spectrum, const std::vector<double>& directio
   for (double& edge : edges) edge *= radians_per_degree;
 }
 
-std::vector<double> distinct(std::vector<double> values) {
-  std::ranges::sort(values);
-  values.erase(std::unique(values.begin(), values.end()), values.end());
-  return values;
-}
-
-template <class... Args>
-[[noreturn]] void refuse(fmt::format_string<Args...> message, Args&&... args) {
-  throw KeyError("file", fmt::format(message, std::forward<Args>(args)...));
-}
-
-/// The length of the mean of the directions' unit vectors, r1, which is 1 if there is no spread.
-/// Only the part of each density above `level` counts, or with NaN all of it.
+/// Returns the length of the mean of the directions' unit vectors, which is 1 with no spread. Only
+/// the part of each density above `level` counts, or with NaN all of it.
 double concentration(const std::vector<double>& sectors, const std::vector<double>& edges,
                      double level) {
   std::complex<double> moment = 0;
@@ -116,8 +104,9 @@ double remove_lobes(std::vector<double>& sectors, const std::vector<double>& edg
 
 void check_spectrum_size(double frequencies, double directions) {
   if (frequencies * directions <= limits::spectrum_values) return;
-  refuse("{} frequencies by {} directions pass the limit of {:g} values. Write fewer.", frequencies,
-         directions, limits::spectrum_values);
+  throw KeyError("file",
+                 "{} frequencies by {} directions pass the limit of {:g} values. Write fewer.",
+                 frequencies, directions, limits::spectrum_values);
 }
 
 void MeasuredSpectrum::set_directional(const std::vector<double>& directions,
@@ -152,7 +141,7 @@ void MeasuredSpectrum::set_bands(const std::vector<double>& wave_frequencies,
                                  std::vector<double> directions,
                                  const std::vector<double>& variances) {
   const std::vector<double> bands = distinct(wave_frequencies);
-  if (bands.size() < 2) refuse("has one frequency, where a spectrum needs several.");
+  if (bands.size() < 2) throw KeyError("file", one_frequency);
   std::ranges::transform(directions, directions.begin(), within_a_turn);
   const std::vector<double> angles = distinct(directions);
   const std::size_t count = std::max<std::size_t>(angles.size(), 1);
@@ -186,7 +175,7 @@ void MeasuredSpectrum::set_bands(const std::vector<double>& wave_frequencies,
 }
 
 void MeasuredSpectrum::validate(const std::string& origin) {
-  if (frequencies.size() < 2) refuse("has one frequency, where a spectrum needs several.");
+  if (frequencies.size() < 2) throw KeyError("file", one_frequency);
   if (frequencies.front() > frequencies.back()) {
     std::ranges::reverse(frequencies);
     std::ranges::reverse(density);
@@ -198,10 +187,12 @@ void MeasuredSpectrum::validate(const std::string& origin) {
   double negative = 0;
   for (std::size_t i = 0; i < frequencies.size(); ++i) {
     if (!(frequencies[i] >= 0) || (i > 0 && frequencies[i] <= frequencies[i - 1])) {
-      refuse("the frequency {} Hz is out of order or repeated. Sort them.", frequencies[i]);
+      throw KeyError("file", "the frequency {} Hz is out of order or repeated. Sort them.",
+                     frequencies[i]);
     }
     if (!(density[i] >= least)) {
-      refuse(
+      throw KeyError(
+          "file",
           "the density at {:.4g} Hz is missing or negative ({}). Fill it in, or choose a whole "
           "spectrum with `record` or `site`.",
           frequencies[i], origin);
@@ -211,10 +202,11 @@ void MeasuredSpectrum::validate(const std::string& origin) {
     negative += trapezoid_weight(frequencies, i) * remove_lobes(sectors[i], edges, density[i]);
   }
   if (!std::isfinite(hm0() + frequencies.back())) {
-    refuse("the spectrum is out of all proportion ({}). Check its units.", origin);
+    throw KeyError("file", "the spectrum is out of all proportion ({}). Check its units.", origin);
   }
   if (!std::isnormal(hm0())) {
-    refuse("the spectrum has no energy ({}). Choose another with `record` or `site`.", origin);
+    throw KeyError(
+        "file", "the spectrum has no energy ({}). Choose another with `record` or `site`.", origin);
   }
   negative_share = negative / std::pow(hm0() / 4, 2);
 }

@@ -14,19 +14,19 @@ enum class Compass { cartesian, from_north, towards_north };
 void check_spectrum_size(double frequencies, double directions);
 
 struct MeasuredSpectrum {
-  std::string format;    ///< With the variables or columns that were read.
-  std::string variable;  ///< Of a NetCDF file.
-  std::string units;     ///< Those in which the file's values were taken. Empty for amplitudes.
+  std::string format;    ///< The format in words, with the variables or columns that were read.
+  std::string variable;  ///< The variable that was read, in a NetCDF file.
+  std::string units;     ///< The unit in which the values were taken. Amplitudes have none.
   std::string keys;      ///< The keys of a case that bear on the format, with spaces between them.
-  std::string doubt;     ///< Why the directions may not be those of the sea. Empty if they are.
+  std::string doubt;     ///< Says why the directions may not be those of the sea, if they may not.
 
-  std::vector<double> frequencies;  ///< In hertz.
-  std::vector<double> density;      ///< In m^2/Hz.
+  std::vector<double> frequencies;  ///< The frequencies are in hertz.
+  std::vector<double> density;      ///< The density at each frequency, in m^2/Hz.
   Compass compass = Compass::cartesian;
-  /// Of sectors of directions, rising, in radians of travel anticlockwise from +x if north is +y.
-  /// Empty if there are none. A single direction is a sector of no width.
+  /// The edges of the sectors of directions, if there are any: rising, in radians of travel
+  /// anticlockwise from +x if north is +y. A single direction is a sector of no width.
   std::vector<double> edges;
-  std::vector<std::vector<double>> sectors;  ///< The density in each, at each frequency.
+  std::vector<std::vector<double>> sectors;  ///< The density in m^2/Hz, by frequency and sector.
 
   // `validate` sets these two.
   double stated_direction = 0;  ///< The mean direction with the file's negative densities, if any.
@@ -50,10 +50,10 @@ struct MeasuredSpectrum {
   /// energy. Throws KeyError if no sea can be made. Messages call the spectrum `origin`.
   void validate(const std::string& origin);
 
-  /// By the trapezoid rule.
+  /// Returns the significant height in metres, by the trapezoid rule.
   [[nodiscard]] double hm0() const;
   [[nodiscard]] double peak_period() const;
-  /// In radians, as the edges are.
+  /// Returns the mean direction in radians, counted as the edges are.
   [[nodiscard]] double mean_direction() const;
 };
 

@@ -1,10 +1,9 @@
 // SWAN's standard spectral files, in one and two dimensions.
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <array>
 #include <cmath>
 
+#include "formats/arrays.hpp"
 #include "formats/cells.hpp"
 #include "formats/spectra/readers.hpp"
 
@@ -23,7 +22,7 @@ struct Header {
   bool has_times = false;
   std::size_t sites = 0;
   std::vector<double> frequencies;
-  std::vector<double> directions;  ///< None in one dimension.
+  std::vector<double> directions;  ///< A file of one dimension has none.
   Compass compass = Compass::cartesian;
   std::vector<Quantity> quantities;
 };
@@ -31,7 +30,7 @@ struct Header {
 std::string expect(LineReader& lines, const Words& keywords) {
   std::string word = lower_case(lines.take()[0]);
   if (std::ranges::none_of(keywords, [&](auto key) { return word.starts_with(lower_case(key)); })) {
-    lines.refuse(fmt::format("{} is due here, not {}.", listed(keywords, "or"), in_quotes(word)));
+    lines.refuse("{} is due here, not {}.", listed(keywords, "or"), in_quotes(word));
   }
   return word;
 }
@@ -57,9 +56,8 @@ void read_quantities(LineReader& lines, Header& header) {
 }
 
 Header read_header(LineReader& lines) {
-  Header header;
   lines.take();
-  header.has_times = lines.keyword() == "time";
+  Header header{.has_times = lines.keyword() == "time"};
   if (header.has_times) {
     lines.take();
     if (lines.count() != 1) lines.refuse("only time coding option 1, ISO's, can be read.");
@@ -78,7 +76,7 @@ Header read_header(LineReader& lines) {
   return header;
 }
 
-/// From 20161011.000000.
+/// Reads a date such as 20161011.000000, as seconds since 1970.
 double read_date(LineReader& lines) {
   const double stamp = std::clamp(lines.column(1)[0], 0.0, 1e8);
   const int day = static_cast<int>(stamp);
@@ -89,7 +87,7 @@ double read_date(LineReader& lines) {
   return *date;
 }
 
-/// The values of one site at one time, by frequency. None if it has no waves.
+/// Reads the values of one site at one time, by frequency. A site with no waves has none.
 std::vector<double> read_block(LineReader& lines, const Header& header) {
   const bool has_directions = !header.directions.empty();
   const std::string kind =
@@ -105,20 +103,18 @@ std::vector<double> read_block(LineReader& lines, const Header& header) {
       std::ranges::all_of(values, [&](double value) { return value >= 0 || value == exception; })) {
     std::ranges::replace(values, exception, NAN);
   }
-  for (double& value : values) value *= factor;
-  return values;
+  return scaled(values, factor);
 }
 
-/// From the file's values to m^2/Hz, or with directions to m^2/Hz/degree.
+/// Returns the factor from the file's values to m^2/Hz, or with directions to m^2/Hz/degree.
 double scale_of(const Header& header, const std::string& given_unit) {
   const Quantity& quantity = header.quantities[0];
   std::string unit = given_unit.empty() ? quantity.unit : given_unit;
   const bool is_energy = lower_case(unit).starts_with("j/m2");
   if (given_unit.empty() && is_energy != quantity.name.starts_with("endens")) {
     throw KeyError("units",
-                   fmt::format("is missing, and the file's {} is at odds with its unit, {}. "
-                               "Give the true one.",
-                               is_energy ? "VaDens" : "EnDens", in_quotes(unit)));
+                   "is missing, and the file's {} is at odds with its unit, {}. Give the true one.",
+                   is_energy ? "VaDens" : "EnDens", in_quotes(unit));
   }
   if (is_energy) unit.erase(0, 2);
   // A file of one dimension is often given the heading of one of two.
@@ -127,7 +123,7 @@ double scale_of(const Header& header, const std::string& given_unit) {
          (is_energy ? rho_g : 1);
 }
 
-/// One of the quantities of a block of one dimension, with `undefined` for its exception value.
+/// Picks one quantity from a block of one dimension, with `undefined` for its exception value.
 std::vector<double> quantity_in(const std::vector<double>& block, const Header& header,
                                 std::size_t index, double undefined) {
   std::vector<double> values;
@@ -157,16 +153,14 @@ MeasuredSpectrum read_swan(LineReader lines, const SpectrumKeys& keys) {
   }
   const std::vector<double>& block = blocks[keys.record(dates)];
   const bool is_1d = header.directions.empty();
-  MeasuredSpectrum spectrum;
-  spectrum.format = is_1d ? "SWAN 1D" : "SWAN 2D";
-  spectrum.units = keys.units.empty() ? header.quantities[0].unit : keys.units;
-  spectrum.keys = "units";
-  spectrum.frequencies = header.frequencies;
-  spectrum.compass = header.compass;
+  MeasuredSpectrum spectrum{.format = is_1d ? "SWAN 1D" : "SWAN 2D",
+                            .units = keys.units.empty() ? header.quantities[0].unit : keys.units,
+                            .keys = "units",
+                            .frequencies = header.frequencies,
+                            .compass = header.compass};
   // In one dimension SWAN writes the exception values where a frequency has no energy.
-  std::vector<double> values = is_1d ? quantity_in(block, header, 0, 0) : block;
-  const double scale = scale_of(header, keys.units);
-  for (double& value : values) value *= scale;
+  const std::vector<double> values =
+      scaled(is_1d ? quantity_in(block, header, 0, 0) : block, scale_of(header, keys.units));
   if (block.empty()) {
     spectrum.density.assign(header.frequencies.size(), 0);
   } else if (!is_1d) {
