@@ -3,8 +3,6 @@
 #include <cmath>
 #include <numbers>
 
-#include "import/companions.hpp"
-#include "import/frame.hpp"
 #include "import/sections.hpp"
 
 namespace undula::oceanwave3d {
@@ -12,55 +10,73 @@ namespace {
 
 using std::numbers::pi;
 
+/// A bed as the case gives it.
 struct Bed {
   int line = 0;
   std::string remark;
-  std::vector<std::string> yaml;
-  double least = 0;
+  std::string yaml;  ///< The lines under `bathymetry`.
+  double least = 0;  ///< The least depth in metres.
   bool is_level = false;
 };
 
 Bed level(int line, double depth) {
-  return {line, "A level bed.", {"depth: " + number(depth)}, depth, true};
+  return {line, "A level bed.", "depth: " + number(depth), depth, true};
 }
 
-/// Each of the `parts` of the expression gets a line.
-Bed built_in(const Deck& deck, std::string remark, double least,
-             const std::vector<std::string>& parts) {
-  Bed bed{deck.start.line, std::move(remark), {"depth: >-"}, least};
-  for (const std::string& part : parts) bed.yaml.push_back("  " + part);
-  return bed;
+Bed built_in(const Deck& deck, std::string remark, double least, const std::string& expression) {
+  return {deck.start.line, std::move(remark), "depth: >-\n" + indented(expression), least};
 }
 
-/// From `deep` to `shallow` as the expression `s` goes from 0 to 1.
+/// The depth goes from `deep` to `shallow` as the expression `s` goes from 0 to 1.
 Bed smooth_step(const Deck& deck, std::string remark, double deep, double shallow,
                 const std::string& s) {
-  return built_in(
-      deck, std::move(remark), shallow,
-      {fmt::format("if({0} <= 0, {1}, if({0} >= 1, {2},", s, number(deep), number(shallow)),
-       fmt::format("{} - {}*tanh(sin(pi*({} - 0.5))", number((deep + shallow) / 2),
-                   number((deep - shallow) / 2), s),
-       fmt::format("/(1 - (2*{} - 1)^2))))", s)});
+  return built_in(deck, std::move(remark), shallow,
+                  fmt::format("if({0} <= 0, {1}, if({0} >= 1, {2},\n"
+                              "{3} - {4}*tanh(sin(pi*({0} - 0.5))\n"
+                              "/(1 - (2*{0} - 1)^2))))",
+                              s, number(deep), number(shallow), number((deep + shallow) / 2),
+                              number((deep - shallow) / 2)));
+}
+
+/// Older files have no flag, and start with a row of five numbers.
+bool read_has_slopes(Records& in) {
+  const std::string kinds = in.kinds_ahead();
+  if (kinds.size() >= 5 && kinds[4] != 's') return true;
+  in.begin("flag");
+  const int flag = in.integer("flag");
+  if (flag != 0 && flag != 1) {
+    in.refuse("`flag` cannot be {}. Give 0 if slopes follow each depth, or 1.", flag);
+  }
+  return flag == 0;
 }
 
 Bed from_file(const Deck& deck, Draft& draft) {
   const int line = deck.mesh.line;
-  const DepthFile file = read_depth_file(deck);
-  if (file.has_slopes) {
+  if (deck.mesh.depth_file.empty()) {
+    deck.refuse(line, "Lz is not above zero, and no depth file follows `gz`. Give either.");
+  }
+  Records in = deck.open(line, deck.mesh.depth_file, "depth file");
+  const bool has_slopes = read_has_slopes(in);
+  std::vector<double> depths;
+  while (depths.size() < deck.nodes()) {
+    in.begin_row(has_slopes ? "h h_x h_xx h_y h_yy" : "h", depths.size(), deck.nodes());
+    depths.push_back(in.real("h"));
+    if (depths.back() <= 0) in.refuse("`h` cannot be {}. Give a depth above zero.", depths.back());
+    if (has_slopes) in.skip_reals("h_x h_xx h_y h_yy");
+  }
+  if (has_slopes) {
     draft.note(line, "The bed's slopes are found from its depths, and not taken from the file.");
   }
-  if (file.has_more_rows) {
+  if (!in.at_end() && !in.kinds_ahead().starts_with('s')) {
     draft.note(line,
                "The depth file has more rows than the grid has nodes. As in the old run, the "
                "rest are not read: check that it was made for this grid.");
   }
-  const auto [least, greatest] = std::ranges::minmax(file.depths);
+  const auto [least, greatest] = std::ranges::minmax(depths);
   if (least == greatest) return level(line, least);
-  return {line,
-          fmt::format("The depths of {}, node by node.", in_quotes(deck.mesh.depth_file)),
-          {"file: " + draft.attach(line, "depth", node_table(deck, "depth", {file.depths})),
-           "crs: local", "nodata: none", "smoothing: none"},
-          least};
+  const std::string table = draft.attach(line, "depth", node_table(deck, "depth", {depths}));
+  return {line, fmt::format("The depths of {}, node by node.", in_quotes(deck.mesh.depth_file)),
+          "file: " + table + "\ncrs: local\nnodata: none\nsmoothing: none", least};
 }
 
 Bed smooth_basin(const Deck& deck, Draft& draft) {
@@ -76,22 +92,21 @@ Bed smooth_basin(const Deck& deck, Draft& draft) {
 Bed whalin(const Deck& deck) {
   const int along = deck.x().nodes > deck.y().nodes ? 0 : 1;
   // The old program keeps half a cell from the side wall, where the contours' slope is infinite.
-  const std::string across = fmt::format("max({}, {})", coordinate(deck, 1 - along),
-                                         number(deck.mesh.axes.at(1 - along).spacing() / 2));
-  return built_in(
-      deck, "Whalin's shoal.", 0.1524,
-      {fmt::format("max(0.1524, min(0.4572, 0.4572 + 0.04*(10.67 - {}", coordinate(deck, along)),
-       fmt::format("- sqrt(max(0, {0}*(6.096 - {0}))))))", across)});
+  const std::string half_a_cell = number(deck.extent(1 - along).spacing() / 2);
+  return built_in(deck, "Whalin's shoal.", 0.1524,
+                  fmt::format("max(0.1524, min(0.4572, 0.4572 + 0.04*(10.67 - {0}\n"
+                              "- sqrt(max(0, max({1}, {2})*(6.096 - max({1}, {2})))))))",
+                              coordinate(deck, along), coordinate(deck, 1 - along), half_a_cell));
 }
 
-/// The node at the lower or upper `end` of a zone, from 0, along the new x.
+/// Returns the new x of the node at the lower (0) or upper (1) `end` of a zone, counted from 0.
 double zone_edge(const Deck& deck, std::size_t zone, int end) {
   if (deck.relaxation.zones.size() <= zone) {
     deck.refuse(deck.relaxation.line,
                 "the bed of case {} is placed by zone {}. Turn relaxation on, and give that zone.",
                 static_cast<int>(deck.start.setting), zone + 1);
   }
-  const int axis = main_axis(deck);
+  const int axis = deck.main_axis();
   return node_from(deck, axis, deck.relaxation.zones[zone].box.at(axis).at(end));
 }
 
@@ -113,8 +128,8 @@ Bed bar(const Deck& deck) {
   const double edge = zone_edge(deck, 0, 1);
   return {deck.start.line,
           "Beji and Battjes's bar, whose toe is 6 m from the last node of the first zone.",
-          {fmt::format("profile: [[{}, 0.4], [{}, 0.1], [{}, 0.1], [{}, 0.4]]", number(edge + 6),
-                       number(edge + 12), number(edge + 14), number(edge + 17))},
+          fmt::format("profile: [[{}, 0.4], [{}, 0.1], [{}, 0.1], [{}, 0.4]]", number(edge + 6),
+                      number(edge + 12), number(edge + 14), number(edge + 17)),
           0.1};
 }
 
@@ -124,11 +139,13 @@ Bed berkhoff(const Deck& deck) {
   const std::string y = fmt::format("({} - 11)", coordinate(deck, 1));
   const std::string a = fmt::format("({}*cos(pi/9) - {}*sin(pi/9))", x, y);
   const std::string b = fmt::format("({}*sin(pi/9) + {}*cos(pi/9))", x, y);
-  return built_in(
-      deck, "Berkhoff's elliptic shoal, on a slope that is turned by 20 degrees.", 0.1,
-      {fmt::format("max(0.1, 0.45 - 0.02*max(0, 5.82 + {})", b), fmt::format("+ if(({}/4)^2", a),
-       fmt::format("+ ({}/3)^2 < 1,", b), fmt::format("0.3 - 0.5*sqrt(max(0, 1 - ({}/5)^2", a),
-       fmt::format("- ({}/3.75)^2)), 0))", b)});
+  return built_in(deck, "Berkhoff's elliptic shoal, on a slope that is turned by 20 degrees.", 0.1,
+                  fmt::format("max(0.1, 0.45 - 0.02*max(0, 5.82 + {1})\n"
+                              "+ if(({0}/4)^2\n"
+                              "+ ({1}/3)^2 < 1,\n"
+                              "0.3 - 0.5*sqrt(max(0, 1 - ({0}/5)^2\n"
+                              "- ({1}/3.75)^2)), 0))",
+                              a, b));
 }
 
 Bed vincent_briggs(const Deck& deck) {
@@ -137,13 +154,13 @@ Bed vincent_briggs(const Deck& deck) {
   const std::string y = fmt::format("({} - {})", coordinate(deck, 1), number(13.72 - ghost));
   return built_in(
       deck, "Vincent and Briggs's elliptic mound.", 0.1524,
-      {fmt::format("if(({}/3.05)^2 + ({}/3.96)^2 < 1,", x, y),
-       fmt::format("0.9144 - 0.762*sqrt(max(0, 1 - ({}/3.81)^2 - ({}/4.95)^2)), 0.4572)", x, y)});
+      fmt::format("if(({0}/3.05)^2 + ({1}/3.96)^2 < 1,\n"
+                  "0.9144 - 0.762*sqrt(max(0, 1 - ({0}/3.81)^2 - ({1}/4.95)^2)), 0.4572)",
+                  x, y));
 }
 
 Bed bed_of(const Deck& deck, Draft& draft) {
-  const Deck::Mesh& mesh = deck.mesh;
-  const double length = mesh.axes.at(main_axis(deck)).length;
+  const Mesh& mesh = deck.mesh;
   switch (deck.start.setting) {
     case Setting::restart:
     case Setting::still:
@@ -159,9 +176,9 @@ Bed bed_of(const Deck& deck, Draft& draft) {
     case Setting::whalin:
       return whalin(deck);
     case Setting::deep_cosine:
-      return level(mesh.line, length);
+      return level(mesh.line, deck.along().length);
     case Setting::shallow_cosine:
-      return level(mesh.line, length / (4 * pi));
+      return level(mesh.line, deck.along().length / (4 * pi));
     case Setting::smooth_beach:
       return smooth_beach(deck);
     case Setting::berkhoff:
@@ -179,16 +196,14 @@ Bed bed_of(const Deck& deck, Draft& draft) {
 
 }  // namespace
 
-std::optional<double> write_bed(const Deck& deck, bool keeps_shallows, Draft& draft) {
+void write_bed(const Deck& deck, Draft& draft) {
   const Bed bed = bed_of(deck, draft);
+  if (bed.is_level) draft.level_depth = bed.least;
   draft.section(bed.line, bed.remark);
-  draft.put(bed.line, "bathymetry:");
-  for (const std::string& line : bed.yaml) draft.put(bed.line, "  {}", line);
-  if (keeps_shallows) {
-    draft.section(bed.line, "The old run had no land, so even the shallowest node stays water.");
-    draft.put(bed.line, "coast: {{min_depth: {:.3g}}}", bed.least / 2);
-  }
-  return bed.is_level ? std::optional(bed.least) : std::nullopt;
+  draft.put(bed.line, "bathymetry:\n{}", indented(bed.yaml));
+  if (!draft.keeps_shallows) return;
+  draft.section(bed.line, "The old run had no land, so even the shallowest node stays water.");
+  draft.put(bed.line, "coast: {{min_depth: {:.3g}}}", bed.least / 2);
 }
 
 }  // namespace undula::oceanwave3d

@@ -1,34 +1,32 @@
-#include "import/frame.hpp"
-
+// The old axes in terms of the new. They differ only for a flume along y, which comes to lie on x.
 #include <algorithm>
 #include <cmath>
 
-#include "import/draft.hpp"
+#include "import/sections.hpp"
 
 namespace undula::oceanwave3d {
 
 std::string coordinate(const Deck& deck, int axis) {
-  const Extent& extent = deck.mesh.axes.at(axis);
-  if (!extent.exists()) return fmt::format("({})", number(extent.length));
-  return axis == main_axis(deck) ? "x" : "y";
+  if (!deck.extent(axis).exists()) return fmt::format("({})", number(deck.extent(axis).length));
+  return axis == deck.main_axis() ? "x" : "y";
 }
 
-std::string place(const Deck& deck, std::array<double, 2> at) {
-  if (deck.is_flume()) return fmt::format("[{}]", number(at.at(main_axis(deck))));
+std::string place(const Deck& deck, Pair at) {
+  if (deck.is_flume()) return fmt::format("[{}]", number(at.at(deck.main_axis())));
   return fmt::format("[{}, {}]", number(at[0]), number(at[1]));
 }
 
 double direction(const Deck& deck, int line, double degrees) {
-  const double turned = std::remainder(degrees - 90 * main_axis(deck), 360);
+  const double turned = std::remainder(degrees - 90 * deck.main_axis(), 360);
   if (!deck.is_flume()) return turned;
   if (std::abs(std::remainder(turned, 180)) > 1e-9) {
     deck.refuse(line, "waves that head {:g} degrees from x cross this flume. Send them along {}.",
-                degrees, main_axis(deck) == 0 ? 'x' : 'y');
+                degrees, deck.main_axis() == 0 ? 'x' : 'y');
   }
   return std::abs(turned) < 90 ? 0 : 180;
 }
 
-double direction_of(const Deck& deck, int line, const Deck::Heading& heading) {
+double direction_of(const Deck& deck, int line, const Heading& heading) {
   if (axis_named(deck, line, "wavedir", heading.axis) == 0) return heading.angle;
   return heading.angle == 0 ? 90 : -heading.angle;
 }
@@ -41,7 +39,7 @@ int axis_named(const Deck& deck, int line, std::string_view field, const std::st
 }
 
 double node_from(const Deck& deck, int axis, double position) {
-  const Extent& extent = deck.mesh.axes.at(axis);
+  const Extent& extent = deck.extent(axis);
   const double ghosts = deck.mesh.ghosts.at(axis);
   double i = std::floor(position / extent.spacing());
   if (i * extent.spacing() < position) ++i;
@@ -50,7 +48,7 @@ double node_from(const Deck& deck, int axis, double position) {
 
 std::string node_table(const Deck& deck, std::string_view headings,
                        std::initializer_list<std::span<const double>> columns) {
-  const Extent& along = deck.mesh.axes.at(main_axis(deck));
+  const Extent& along = deck.along();
   std::string table = fmt::format("x,{}{}\n", deck.is_flume() ? "" : "y,", headings);
   for (std::size_t n = 0; n < columns.begin()->size(); ++n) {
     table += number(along.node(n % along.nodes));

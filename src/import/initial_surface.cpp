@@ -3,8 +3,6 @@
 #include <cmath>
 #include <numbers>
 
-#include "import/companions.hpp"
-#include "import/frame.hpp"
 #include "import/sections.hpp"
 
 namespace undula::oceanwave3d {
@@ -12,17 +10,12 @@ namespace {
 
 using std::numbers::pi;
 
-/// Each of the `parts` of the expression gets a line.
-void write_elevation(int line, std::string_view remark, const std::vector<std::string>& parts,
-                     Draft& draft) {
+void write_elevation(int line, std::string_view remark, const std::string& eta, Draft& draft) {
   draft.section(line, remark);
-  draft.put(line, "initial:");
-  draft.put(line, "  eta: >-");
-  for (const std::string& part : parts) draft.put(line, "    {}", part);
+  draft.put(line, "initial:\n  eta: >-\n{}", indented(indented(eta)));
 }
 
-void write_table(const Deck& deck, std::string_view remark, const InitialFile& surface,
-                 Draft& draft) {
+void write_table(const Deck& deck, std::string_view remark, const Surface& surface, Draft& draft) {
   const int line = deck.start.line;
   draft.section(line, remark);
   draft.put(line, "initial: {{file: {}}}",
@@ -32,26 +25,26 @@ void write_table(const Deck& deck, std::string_view remark, const InitialFile& s
 void write_standing_wave(const Deck& deck, Draft& draft) {
   constexpr std::array coefficients = {8.867e-2, 5.243e-3, 4.978e-4, 6.542e-5,
                                        1.007e-5, 1.653e-6, 2.753e-7, 4.522e-8};
-  std::vector<std::string> terms;
+  std::string terms;
   for (std::size_t n = 1; n <= coefficients.size(); ++n) {
-    terms.push_back(fmt::format("{0}{1}^0.25*{2:.3e}/2*cos({1}*pi*x)", n == 1 ? "" : "+ ", n,
-                                coefficients.at(n - 1)));
+    terms += fmt::format("{0}{1}^0.25*{2:.3e}/2*cos({1}*pi*x)", n == 1 ? "" : "\n+ ", n,
+                         coefficients.at(n - 1));
   }
   write_elevation(deck.start.line, "Agnon and Glozman's standing wave, 2 m long.", terms, draft);
 }
 
 void write_basin_mode(const Deck& deck, int line, double amplitude, double length, Draft& draft) {
   write_elevation(line, "A standing wave along both axes.",
-                  {fmt::format("{0}*cos(2*pi*{1}/{3})*cos(2*pi*{2}/{3})", number(amplitude),
-                               coordinate(deck, 0), coordinate(deck, 1), number(length))},
+                  fmt::format("{0}*cos(2*pi*{1}/{3})*cos(2*pi*{2}/{3})", number(amplitude),
+                              coordinate(deck, 0), coordinate(deck, 1), number(length)),
                   draft);
 }
 
 void write_cosine(const Deck& deck, double share_of_length, Draft& draft) {
-  const double length = deck.mesh.axes.at(main_axis(deck)).length;
+  const double length = deck.along().length;
   write_elevation(
       deck.start.line, "A standing wave as long as the domain.",
-      {fmt::format("{}*cos(2*pi*x/{})", number(share_of_length * length), number(length))}, draft);
+      fmt::format("{}*cos(2*pi*x/{})", number(share_of_length * length), number(length)), draft);
 }
 
 WaveTrain train_without_current(const Deck& deck, int line, double degrees) {
@@ -60,14 +53,14 @@ WaveTrain train_without_current(const Deck& deck, int line, double degrees) {
                 "a current that only the initial surface has, and no zone keeps "
                 "up, has no equal. Set U to 0.");
   }
-  std::ignore = direction(deck, line, degrees);
+  direction(deck, line, degrees);  // It refuses a wave that crosses a flume.
   return steady_train(deck, degrees);
 }
 
-/// `envelope` is a function of the old x.
+/// Samples a train at the old nodes, and multiplies it by an `envelope` that depends on the old x.
 template <class Envelope>
-InitialFile sample(const Deck& deck, const WaveTrain& train, double time, Envelope envelope) {
-  InitialFile surface;
+Surface sample(const Deck& deck, const WaveTrain& train, double time, Envelope envelope) {
+  Surface surface;
   for (int j = 0; j < deck.y().nodes; ++j) {
     for (int i = 0; i < deck.x().nodes; ++i) {
       const double x = deck.x().node(i);
@@ -79,19 +72,19 @@ InitialFile sample(const Deck& deck, const WaveTrain& train, double time, Envelo
   return surface;
 }
 
-void write_steady_wave(const Deck& deck, const Zones& zones, const Clock& clock, Draft& draft) {
+void write_steady_wave(const Deck& deck, Draft& draft) {
   constexpr std::string_view remark = "The steady wave fills the domain from the start.";
   const int line = deck.relaxation.line;
   const double degrees = direction_of(deck, line, deck.relaxation.heading);
   if (!deck.relaxation.zones.empty()) {
     draft.note(deck.start.line, "The zones act from t = 0, and do not blend the initial surface.");
   }
-  if (steady_direction(deck, zones) == degrees) {
+  if (steady_direction(deck, draft) == degrees) {
     draft.section(deck.start.line, remark);
     return draft.put(deck.start.line, "initial: waves");
   }
   const WaveTrain train = train_without_current(deck, line, degrees);
-  write_table(deck, remark, sample(deck, train, clock.start, [](double) { return 1; }), draft);
+  write_table(deck, remark, sample(deck, train, draft.start, [](double) { return 1; }), draft);
 }
 
 void write_group(const Deck& deck, Draft& draft) {
@@ -109,15 +102,15 @@ void write_group(const Deck& deck, Draft& draft) {
 }
 
 /// The old potential includes the current's, and the new one does not.
-void write_restart(const Deck& deck, Point current, Draft& draft) {
-  InitialFile surface = read_initial_file(deck);
-  const Extent& along = deck.mesh.axes.at(main_axis(deck));
+void write_restart(const Deck& deck, Draft& draft) {
+  Surface surface = read_restart(deck);
+  const Extent& along = deck.along();
   const double rounding = 1e-5 * (std::ranges::max(surface.phi) - std::ranges::min(surface.phi));
   for (std::size_t n = 0; n < surface.phi.size(); ++n) {
-    surface.phi[n] -=
-        current.x * along.node(n % along.nodes) + current.y * deck.y().node(n / along.nodes);
+    surface.phi[n] -= draft.current[0] * along.node(n % along.nodes) +
+                      draft.current[1] * deck.y().node(n / along.nodes);
   }
-  if (current.x != 0 || current.y != 0) {
+  if (draft.current != Pair{}) {
     // What is left of a potential that held nothing else would pass for very short waves.
     const auto [least, greatest] = std::ranges::minmax(surface.phi);
     if (greatest - least <= rounding) std::ranges::fill(surface.phi, 0);
@@ -128,23 +121,41 @@ void write_restart(const Deck& deck, Point current, Draft& draft) {
   write_table(deck, "The surface of OceanWave3D.init.", surface, draft);
 }
 
-void write_dent(const Deck& deck, const Clock& clock, Draft& draft) {
-  const PressureHead head = pressure_head(deck, fmt::format("({})", number(clock.start)));
+void write_dent(const Deck& deck, Draft& draft) {
+  if (deck.equations.pressure == 0) return;
+  const PressureHead head = pressure_head(deck, fmt::format("({})", number(draft.start)));
   write_elevation(deck.equations.line, "The surface starts at rest under the pressure.",
-                  {"-" + head.expression}, draft);
+                  "-" + head.expression, draft);
 }
 
 }  // namespace
 
-void write_initial_surface(const Deck& deck, const Zones& zones, const Clock& clock, Point current,
-                           Draft& draft) {
-  const Deck::SteadyWave& wave = deck.steady;
+Surface read_restart(const Deck& deck) {
+  Records in = deck.open(deck.start.line, restart_file, "initial surface");
+  in.begin("Lx Ly Nx Ny t");
+  in.skip_reals("Lx Ly");
+  const int nx = in.integer("Nx");
+  const int ny = in.integer("Ny");
+  if (nx != deck.x().nodes || ny != deck.y().nodes) {
+    in.refuse("has {} x {} nodes, and the run {} x {}. Give a surface on the run's grid.", nx, ny,
+              deck.x().nodes, deck.y().nodes);
+  }
+  Surface surface{.time = in.real("t")};
+  while (surface.eta.size() < deck.nodes()) {
+    in.begin_row("eta phi", surface.eta.size(), deck.nodes());
+    surface.eta.push_back(in.real("eta"));
+    surface.phi.push_back(in.real("phi"));
+  }
+  return surface;
+}
+
+void write_initial_surface(const Deck& deck, Draft& draft) {
+  const StreamFunction& wave = deck.steady;
   switch (deck.start.setting) {
     case Setting::restart:
-      return write_restart(deck, current, draft);
+      return write_restart(deck, draft);
     case Setting::still:
-      if (deck.equations.pressure != 0) write_dent(deck, clock, draft);
-      return;
+      return write_dent(deck, draft);
     case Setting::standing_wave:
     case Setting::swense_standing_wave:
       return write_standing_wave(deck, draft);
@@ -156,7 +167,7 @@ void write_initial_surface(const Deck& deck, const Zones& zones, const Clock& cl
     case Setting::shallow_cosine:
       return write_cosine(deck, 0.375 / (4 * pi), draft);
     case Setting::steady_wave:
-      return write_steady_wave(deck, zones, clock, draft);
+      return write_steady_wave(deck, draft);
     case Setting::basin_mode:
     case Setting::swense_basin_mode:
       return write_basin_mode(deck, wave.line, wave.height / 2,

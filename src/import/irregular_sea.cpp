@@ -1,5 +1,4 @@
-#include "import/irregular_sea.hpp"
-
+// The components of OceanWave3D's random seas and wave files, as it draws them.
 #include <algorithm>
 #include <bit>
 #include <cmath>
@@ -8,14 +7,12 @@
 #include <numbers>
 #include <unsupported/Eigen/FFT>
 
-#include "import/companions.hpp"
-#include "input/trains.hpp"
+#include "import/sections.hpp"
 #include "waves/dispersion.hpp"
 
 namespace undula::oceanwave3d {
 namespace {
 
-using input::degree;
 using std::numbers::pi;
 
 /// Park and Miller's minimal standard generator, with Bays and Durham's shuffle.
@@ -27,7 +24,7 @@ class ShuffledGenerator {
     last_ = slots_[0];
   }
 
-  /// From 0 to 1, rounded to single precision as the old phases are.
+  /// Returns a number from 0 to 1, rounded to single precision as the old phases are.
   double draw() {
     last_ = std::exchange(slots_.at(last_ >> 26), advance());
     return static_cast<float>(static_cast<double>(last_) / modulus);
@@ -43,8 +40,8 @@ class ShuffledGenerator {
   std::int64_t last_ = 0;
 };
 
-/// In m2/Hz. JONSWAP's factor is that for a gamma of 3.3 and a gravity of 9.82, whatever they are.
-double density(const Deck::LinearWaves& waves, double f) {
+/// Returns the density in m2/Hz. JONSWAP's factor is always that for gamma = 3.3 and g = 9.82.
+double density(const LinearWaves& waves, double f) {
   const double variance = waves.height * waves.height;
   if (waves.spectrum == 0 || waves.spectrum == 30) {
     const double scale = pi * std::pow(0.71 * waves.period, 4);
@@ -57,7 +54,7 @@ double density(const Deck::LinearWaves& waves, double f) {
          std::pow(waves.gamma, std::exp(-std::pow((ratio - 1) / width, 2) / 2));
 }
 
-/// Degrees off the mean, below which lies `share` of a normal spreading that is cut at 90 degrees.
+/// Returns the degrees off the mean below which lies `share` of a normal spreading cut at 90.
 double normal_offset(double variance, double share) {
   const auto below = [&](double angle) { return std::erf(angle / std::sqrt(2 * variance)); };
   const double sought = (2 * share - 1) * below(pi / 2);
@@ -70,8 +67,8 @@ double normal_offset(double variance, double share) {
   return low / degree;
 }
 
-/// One draw for each of the `bins` of a cos-2s spreading: the lower edge of a bin, in degrees off
-/// the mean.
+/// Draws once for each of the `bins` of a cos-2s spreading. A draw is the lower edge of a bin, in
+/// degrees off the mean.
 std::vector<double> cosine_offsets(double s, std::size_t bins, ShuffledGenerator& generator) {
   const auto edge = [&](double bin) { return 180 * bin / bins - 90; };
   std::vector<double> running(bins);
@@ -87,10 +84,10 @@ std::vector<double> cosine_offsets(double s, std::size_t bins, ShuffledGenerator
 }
 
 void draw_from_spectrum(const Deck& deck, std::size_t samples, std::vector<SeaComponent>& sea) {
-  const Deck::LinearWaves& waves = deck.linear;
-  std::ignore = deck.positive(waves.line, "Tp", waves.period);
-  std::ignore = deck.positive(waves.line, "Hs", waves.height);
-  if (waves.spectrum != 30) std::ignore = deck.positive(waves.line, "gamma", waves.gamma);
+  const LinearWaves& waves = *deck.linear;
+  deck.positive(waves.line, "Tp", waves.period);
+  deck.positive(waves.line, "Hs", waves.height);
+  if (waves.spectrum != 30) deck.positive(waves.line, "gamma", waves.gamma);
   ShuffledGenerator generator(waves.seed);
   std::vector<double> offsets;
   if (waves.spectrum == 34) {
@@ -111,8 +108,16 @@ void draw_from_spectrum(const Deck& deck, std::size_t samples, std::vector<SeaCo
 
 void transform_record(const Deck& deck, double step, std::size_t samples,
                       std::vector<SeaComponent>& sea) {
-  std::vector<double> record = read_wave_file(deck, step, samples).values;
-  record.resize(samples);
+  Records in = deck.open(deck.linear->line, deck.linear->file, "wave file");
+  in.begin("dt");
+  if (const double own = in.time_step(); std::abs(own - step) > 1e-6) {
+    in.refuse("`dt` is {} s, and the run's {} s. Make them equal.", own, step);
+  }
+  std::vector<double> record(samples);
+  for (std::size_t n = 0; n < samples && (n == 0 || !in.at_end()); ++n) {
+    in.begin("eta");
+    record[n] = in.real("eta");
+  }
   std::vector<std::complex<double>> bins;
   Eigen::FFT<double>().fwd(bins, record);
   for (std::size_t n = 0; n < sea.size(); ++n) {
@@ -121,9 +126,9 @@ void transform_record(const Deck& deck, double step, std::size_t samples,
   }
 }
 
-/// Those under the cut-off, and under the highest frequency that the old steps could hold.
+/// Counts the components under the cut-off, and under the highest frequency of the old steps.
 std::size_t component_count(const Deck& deck, std::size_t samples, double step) {
-  const Deck::LinearWaves& waves = deck.linear;
+  const LinearWaves& waves = *deck.linear;
   const double depth = deck.positive(waves.line, "h0", waves.depth);
   const double k = deck.positive(waves.line, "khmax", waves.greatest_kh) / depth;
   const double cut_off = angular_frequency(k, depth, deck.constants.gravity) / (2 * pi);
@@ -146,9 +151,9 @@ std::vector<SeaComponent> sea_components(const Deck& deck, double step) {
   const std::size_t samples = std::bit_ceil(static_cast<std::size_t>(deck.time.levels));
   std::vector<SeaComponent> sea(component_count(deck, samples, step));
   for (std::size_t n = 0; n < sea.size(); ++n) {
-    sea[n] = {.frequency = (n + 1) / (samples * step), .heading = deck.linear.heading};
+    sea[n] = {.frequency = (n + 1) / (samples * step), .heading = deck.linear->heading};
   }
-  if (deck.linear.spectrum == 2) {
+  if (deck.linear->spectrum == 2) {
     transform_record(deck, step, samples, sea);
   } else {
     draw_from_spectrum(deck, samples, sea);

@@ -3,37 +3,36 @@
 #include <cmath>
 #include <numbers>
 
-#include "import/companions.hpp"
-#include "import/frame.hpp"
 #include "import/sections.hpp"
 
 namespace undula::oceanwave3d {
 namespace {
 
-/// The speed in the old program's Courant number, which is not always the wave's.
+/// Returns the speed in the old program's Courant number, which is not always the wave's.
 double courant_speed(const Deck& deck) {
   if (!deck.relaxation.on) return 1;
-  if (deck.start.wave == Incident::linear) {
-    return deck.constants.gravity * deck.positive(deck.linear.line, "Tp", deck.linear.period) /
-           (2 * std::numbers::pi);
+  if (const auto& waves = deck.linear) {
+    const double period = deck.positive(waves->line, "Tp", waves->period);
+    return deck.constants.gravity * period / (2 * std::numbers::pi);
   }
-  const Deck::SteadyWave& wave = deck.steady;
+  const StreamFunction& wave = deck.steady;
   return deck.positive(wave.line, "L", wave.length) / deck.positive(wave.line, "T", wave.period);
 }
 
 double old_step(const Deck& deck) {
-  const Deck::Time& time = deck.time;
+  const Time& time = deck.time;
   if (time.cfl == 0) return deck.positive(time.line, "dt", time.step);
-  double spacing = deck.mesh.axes.at(main_axis(deck)).spacing();
+  double spacing = deck.along().spacing();
   if (deck.relaxation.on && !deck.is_flume()) spacing = std::min(spacing, deck.y().spacing());
   return deck.positive(time.line, "CFL", time.cfl) * spacing / courant_speed(deck);
 }
 
 int choose_order(const Deck& deck, Draft& draft) {
-  const auto& [line, half_widths] = deck.stencils;
+  const int line = deck.stencils.line;
+  const std::array<int, 3>& half_widths = deck.stencils.half_widths;
   std::vector<int> used{half_widths[2]};
   for (const int axis : {0, 1}) {
-    if (deck.mesh.axes.at(axis).exists()) used.push_back(half_widths.at(axis));
+    if (deck.extent(axis).exists()) used.push_back(half_widths.at(axis));
   }
   const auto [least, greatest] = std::ranges::minmax(used);
   if (least < 1) deck.refuse(line, "a stencil's half-width cannot be {}. Give 1 or more.", least);
@@ -46,7 +45,7 @@ int choose_order(const Deck& deck, Draft& draft) {
 }
 
 int choose_levels(const Deck& deck, int order, Draft& draft) {
-  const Deck::Mesh& mesh = deck.mesh;
+  const Mesh& mesh = deck.mesh;
   const int levels = std::clamp(mesh.nz, order, Grid::max_levels);
   if (levels != mesh.nz) {
     draft.note(mesh.line, "There are {} levels for the old {}: order {} takes from {} to {}.",
@@ -63,9 +62,10 @@ int choose_levels(const Deck& deck, int order, Draft& draft) {
 }
 
 void write_constants(const Deck& deck, Draft& draft) {
-  const auto [line, gravity, density] = deck.constants;
+  const int line = deck.constants.line;
+  const double gravity = deck.constants.gravity;
   draft.put(line, "gravity: {}", number(gravity));
-  draft.put(line, "density: {}", number(density));
+  draft.put(line, "density: {}", number(deck.constants.density));
   if (std::abs(gravity - 9.81) > 0.05) {
     draft.note(line, "Gravity is {:g}, and not the Earth's in m/s2. A comma parts two values.",
                gravity);
@@ -74,7 +74,7 @@ void write_constants(const Deck& deck, Draft& draft) {
 
 void write_domain(const Deck& deck, Draft& draft) {
   const int line = deck.mesh.line;
-  const std::string x = number(deck.mesh.axes.at(main_axis(deck)).length);
+  const std::string x = number(deck.along().length);
   const std::string y = number(deck.y().length);
   if (!deck.y().exists()) {
     draft.section(line,
@@ -90,7 +90,7 @@ void write_domain(const Deck& deck, Draft& draft) {
 /// would change them, so there it stays off if the old run had nothing of the kind.
 void write_filter(const Deck& deck, bool breaks, Draft& draft) {
   const auto [line, every] = deck.filter;
-  const bool has_sea = deck.linear.line != 0 && !deck.linear.is_regular();
+  const bool has_sea = deck.linear && !deck.linear->is_regular;
   if (every > 0) {
     draft.note(line,
                "Undula's filter, whose damping does not depend on the step, replaces the old one; "
@@ -110,7 +110,7 @@ void write_filter(const Deck& deck, bool breaks, Draft& draft) {
 }  // namespace
 
 void check_mesh(const Deck& deck) {
-  const Deck::Mesh& mesh = deck.mesh;
+  const Mesh& mesh = deck.mesh;
   if (deck.curvilinear.value != 0 && !deck.is_flume()) {
     deck.refuse(deck.curvilinear.line,
                 "a curvilinear grid has no equal. Write a case on a rectangular grid, with the "
@@ -121,59 +121,58 @@ void check_mesh(const Deck& deck) {
   }
   for (const int axis : {0, 1}) {
     if (!mesh.axes.at(axis).exists()) continue;
-    std::ignore = deck.positive(mesh.line, axis == 0 ? "Lx" : "Ly", mesh.axes.at(axis).length);
+    deck.positive(mesh.line, axis == 0 ? "Lx" : "Ly", mesh.size.at(axis));
     if (mesh.clustering.at(axis) == 0) continue;
     deck.refuse(mesh.line, "a grid that is stretched along {0} has no equal. Set `grid{0}` to 0.",
                 axis == 0 ? 'x' : 'y');
   }
-  std::ignore = deck.positive(deck.constants.line, "g", deck.constants.gravity);
+  deck.positive(deck.constants.line, "g", deck.constants.gravity);
 }
 
-Clock clock_of(const Deck& deck, int substeps) {
+void set_clock(const Deck& deck, Draft& draft) {
   if (deck.time.levels < 2) {
     deck.refuse(deck.time.line, "`Nsteps` counts time levels, so {} takes no step. Give 2 or more.",
                 deck.time.levels);
   }
-  const bool restarts = deck.start.setting == Setting::restart;
-  return {old_step(deck), restarts ? read_initial_file(deck).time : deck.time.start, substeps};
+  const double step = old_step(deck);
+  draft.start = deck.start.setting == Setting::restart ? read_restart(deck).time : deck.time.start;
+  draft.step = step;
 }
 
-int write_grid(const Deck& deck, Draft& draft) {
+void write_grid(const Deck& deck, Draft& draft) {
   const int line = deck.mesh.line;
-  const int order = choose_order(deck, draft);
-  const int levels = choose_levels(deck, order, draft);
-  const Extent& along = deck.mesh.axes.at(main_axis(deck));
+  draft.order = choose_order(deck, draft);
+  const int levels = choose_levels(deck, draft.order, draft);
   write_constants(deck, draft);
   write_domain(deck, draft);
-  draft.put(line, "grid: {{nx: {}, {}nz: {}, order: {}}}", along.nodes,
-            deck.is_flume() ? "" : fmt::format("ny: {}, ", deck.y().nodes), levels, order);
-  if (main_axis(deck) == 1) {
+  draft.put(line, "grid: {{nx: {}, {}nz: {}, order: {}}}", deck.along().nodes,
+            deck.is_flume() ? "" : fmt::format("ny: {}, ", deck.y().nodes), levels, draft.order);
+  if (deck.main_axis() == 1) {
     draft.note(line, "The flume lies along x: the old y, j and v are x, i and u, in exports too.");
   }
   if (deck.curvilinear.value != 0) {
     draft.note(deck.curvilinear.line, "A flume is never curvilinear, and was not in the old run.");
   }
-  return order;
 }
 
-void write_time(const Deck& deck, const Clock& clock, Draft& draft) {
-  const Deck::Time& time = deck.time;
+void write_time(const Deck& deck, Draft& draft) {
+  const Time& time = deck.time;
   const std::string origin =
       time.cfl == 0 ? "" : fmt::format(" CFL {:g} sets the step, in place of dt.", time.cfl);
   draft.section(time.line, fmt::format("{} time levels.{}", time.levels, origin));
-  draft.put(time.line, "time: {{end: {}, step: {}}}", number((time.levels - 1) * clock.step),
-            number(clock.step / clock.substeps));
-  if (clock.substeps > 1) {
+  draft.put(time.line, "time: {{end: {}, step: {}}}", number((time.levels - 1) * draft.step),
+            number(draft.step / draft.substeps));
+  if (draft.substeps > 1) {
     draft.note(time.line,
                "The old step of {:g} s is not stable here, and is taken in {} parts. "
                "Exported files count the new steps.",
-               clock.step, clock.substeps);
+               draft.step, draft.substeps);
   }
   if (time.scheme == 2) draft.note(time.line, "Classical RK4 replaces the low-storage scheme.");
-  if (clock.start != 0) {
+  if (draft.start != 0) {
     draft.note(deck.start.setting == Setting::restart ? deck.start.line : time.line,
                "Time starts at 0, which is the old t = {:.12g} s. The forcing is shifted to match.",
-               clock.start);
+               draft.start);
   }
 }
 

@@ -2,17 +2,14 @@
 
 #include <algorithm>
 #include <cerrno>
-#include <charconv>
 #include <cmath>
+#include <cstdio>
 #include <cstdlib>
 #include <cstring>
 #include <fstream>
 
-#include "base/errors.hpp"
 #include "formats/text_file.hpp"
-#include "import/companions.hpp"
-#include "import/conversion.hpp"
-#include "import/frame.hpp"
+#include "import/sections.hpp"
 #include "input/resolution.hpp"
 
 namespace undula::oceanwave3d {
@@ -20,43 +17,36 @@ namespace {
 
 namespace fs = std::filesystem;
 
-EnvironmentError cannot_write(const fs::path& path, const std::string& cause) {
-  return EnvironmentError(fmt::format("cannot write {}: {}", path.string(), cause));
+[[noreturn]] void cannot_write(const fs::path& path) {
+  throw EnvironmentError(fmt::format("cannot write {}: {}", path.string(), std::strerror(errno)));
 }
 
 /// A hidden folder beside the case, in which its files are tried before they take their places.
-class Stage {
- public:
-  explicit Stage(const fs::path& output) : folder_(output.parent_path()) {
-    std::string pattern = folder_ / ".undula-import-XXXXXX";
-    if (mkdtemp(pattern.data()) == nullptr) throw cannot_write(output, std::strerror(errno));
-    path_ = pattern;
+struct Stage {
+  fs::path path;
+
+  explicit Stage(const fs::path& output) {
+    std::string pattern = output.parent_path() / ".undula-import-XXXXXX";
+    if (mkdtemp(pattern.data()) == nullptr) cannot_write(output);
+    path = pattern;
   }
   Stage(const Stage&) = delete;
   Stage& operator=(const Stage&) = delete;
   ~Stage() {
     std::error_code ignored;
-    fs::remove_all(path_, ignored);
+    fs::remove_all(path, ignored);
   }
-
-  [[nodiscard]] const fs::path& path() const { return path_; }
 
   void write(const fs::path& name, const std::string& text) const {
-    std::ofstream file(path_ / name, std::ios::binary);
+    std::ofstream file(path / name, std::ios::binary);
     file << text;
     file.close();
-    if (!file) throw cannot_write(folder_ / name, std::strerror(errno));
+    if (!file) cannot_write(path.parent_path() / name);
   }
 
-  void publish(const fs::path& name) const {
-    std::error_code error;
-    fs::rename(path_ / name, folder_ / name, error);
-    if (error) throw cannot_write(folder_ / name, error.message());
+  void publish(const fs::path& file) const {
+    if (std::rename((path / file.filename()).c_str(), file.c_str()) != 0) cannot_write(file);
   }
-
- private:
-  fs::path folder_;
-  fs::path path_;
 };
 
 void require_free(const fs::path& path, const Deck& deck, bool overwrite) {
@@ -65,8 +55,10 @@ void require_free(const fs::path& path, const Deck& deck, bool overwrite) {
     throw InputError(fmt::format("the output '{}' is not a file. Name one, such as -o case.yaml",
                                  path.string()));
   }
-  const auto is_same = [&](const fs::path& input) { return fs::equivalent(path, input, ignored); };
-  if (std::ranges::any_of(files_of(deck), is_same)) {
+  for (const std::string& input :
+       {deck.file.filename().string(), std::string(restart_file), deck.mesh.depth_file,
+        deck.linear ? deck.linear->file : "", deck.flux ? deck.flux->file : ""}) {
+    if (!fs::equivalent(path, deck.file.parent_path() / input, ignored)) continue;
     throw InputError(path.string() + " is an input of the old run. Name another case with -o");
   }
   if (!overwrite && fs::exists(fs::symlink_status(path, ignored))) {
@@ -77,71 +69,111 @@ void require_free(const fs::path& path, const Deck& deck, bool overwrite) {
 
 /// A grid that cannot be held is refused before a table of its nodes is made.
 void admit_grid(const Deck& deck, const ImportRequest& request) {
-  if (static_cast<double>(deck.x().nodes) * deck.y().nodes > limits::surface_nodes) {
+  if (static_cast<double>(deck.nodes()) > limits::surface_nodes) {
     deck.refuse(deck.mesh.line, "{} x {} nodes are over the limit of {:g}. Use fewer.",
                 deck.x().nodes, deck.y().nodes, limits::surface_nodes);
   }
   if (!request.admit) return;
-  const Extent& along = deck.mesh.axes.at(main_axis(deck));
   const Axis across = deck.is_flume() ? Axis{} : Axis{0, deck.y().length, deck.y().nodes};
-  request.admit({.x = {0, along.length, along.nodes}, .y = across}, {});
+  request.admit({.x = {0, deck.along().length, deck.along().nodes}, .y = across}, {});
+}
+
+void check_swense(const Deck& deck, Draft& draft) {
+  const Setting setting = deck.start.setting;
+  if (setting == Setting::swense_basin_mode || setting == Setting::swense_standing_wave) {
+    draft.note(deck.start.line,
+               "The whole standing wave is computed from its initial surface, and "
+               "not split by SWENSE into an incident and a scattered part.");
+  } else if (deck.swense.value != 0) {
+    deck.refuse(deck.swense.line,
+                "SWENSE has no equal. Set its first value to 0, and make the incident wave in a "
+                "relaxation zone, with its `generate` 1 and `wave` 1 on line {}.",
+                deck.start.line);
+  }
+}
+
+/// Writes every section that it can, so that one InputError has a line for each that has no equal.
+Draft convert(const Deck& deck, Draft draft) {
+  std::string refusals;
+  const auto attempt = [&](void (*section)(const Deck&, Draft&)) {
+    try {
+      section(deck, draft);
+      return true;
+    } catch (const InputError& error) {
+      if (!holds(refusals, error.what())) refusals += fmt::format("\n{}", error.what());
+      return false;
+    }
+  };
+  if (!deck.in.title().empty()) draft.put(1, "title: {}", yaml_text(deck.in.title()));
+  attempt(check_swense);
+  const bool has_clock = attempt(set_clock);
+  attempt(write_grid);
+  const bool has_bed = attempt(write_bed);
+  const bool has_zones = attempt(find_zones);
+  if (has_clock && has_zones) attempt(write_waves);
+  if (has_bed) attempt(write_current);
+  attempt(write_boundaries);
+  attempt(write_pressure);
+  if (has_zones) attempt(write_initial_surface);
+  write_time(deck, draft);
+  write_dissipation(deck, draft);
+  if (has_clock) attempt(write_outputs);
+  if (!refusals.empty()) throw InputError(refusals.substr(1));
+  return draft;
+}
+
+std::string yaml_of(const Draft& draft) {
+  std::string yaml;
+  for (const Sourced& line : draft.lines) yaml += line.text + '\n';
+  return yaml;
+}
+
+/// The reader's messages call a draft by this name.
+constexpr std::string_view trial_name = "trial";
+
+/// Traces one of the reader's messages back to the old line that it is about.
+Sourced trace(std::string message, const Deck& deck, const Draft& draft, const Stage& stage) {
+  for (const fs::path& folder : {fs::weakly_canonical(stage.path), stage.path}) {
+    const std::string prefix = folder / "";
+    for (std::size_t at = 0; (at = message.find(prefix)) != std::string::npos;) {
+      message.erase(at, prefix.size());
+    }
+  }
+  for (const Attachment& table : draft.attachments) {
+    if (message.starts_with(table.name)) return {table.line, message};
+  }
+  const std::size_t end = message.find(": ");
+  if (!message.starts_with(trial_name) || end == std::string::npos)
+    return {deck.start.line, message};
+  const std::size_t line = std::strtoul(&message[trial_name.size() + 1], nullptr, 10);
+  return {draft.lines[std::clamp<std::size_t>(line, 1, draft.lines.size()) - 1].line,
+          message.substr(end + 2)};
 }
 
 /// Reads a draft with the solver's own reader.
-class Trial {
- public:
-  Trial(const Deck& deck, const Stage& stage) : deck_(deck), stage_(stage) {}
-
-  [[nodiscard]] Model read(const Draft& draft) const {
-    for (const Attachment& table : draft.attachments()) stage_.write(table.name, table.text);
-    try {
-      return parse_case(draft.yaml(), stage_.path() / name);
-    } catch (const InputError& error) {
-      const auto [line, text] = trace(draft, error.what());
-      const bool is_of_waves = line == deck_.steady.line || line == deck_.linear.line;
-      if (is_of_waves && !deck_.equations.nonlinear) {
-        deck_.refuse(deck_.equations.line,
-                     "a linear run has no equal, and the full equations cannot take the waves of "
-                     "line {}. If they are too high, lower them and scale the result. {}",
-                     line, text);
-      }
-      deck_.refuse(line, "the case that this makes cannot be run: {}", text);
+Model try_draft(const Deck& deck, const Draft& draft, const Stage& stage) {
+  for (const Attachment& table : draft.attachments) stage.write(table.name, table.text);
+  try {
+    return parse_case(yaml_of(draft), stage.path / trial_name);
+  } catch (const InputError& error) {
+    const auto [line, text] = trace(error.what(), deck, draft, stage);
+    const bool is_of_waves = line == deck.steady.line || (deck.linear && line == deck.linear->line);
+    if (is_of_waves && !deck.equations.nonlinear) {
+      deck.refuse(deck.equations.line,
+                  "a linear run has no equal, and the full equations cannot take the waves of "
+                  "line {}. If they are too high, lower them and scale the result. {}",
+                  line, text);
     }
+    deck.refuse(line, "the case that this makes cannot be run: {}", text);
   }
+}
 
-  /// One of the reader's messages, with the old line that it is about.
-  [[nodiscard]] Sourced trace(const Draft& draft, std::string message) const {
-    for (const fs::path& folder : {fs::weakly_canonical(stage_.path()), stage_.path()}) {
-      const std::string prefix = folder / "";
-      for (std::size_t at = 0; (at = message.find(prefix)) != std::string::npos;) {
-        message.erase(at, prefix.size());
-      }
-    }
-    for (const Attachment& table : draft.attachments()) {
-      if (message.starts_with(table.name)) return {table.line, message};
-    }
-    const std::size_t end = message.find(": ");
-    if (!message.starts_with(name) || end == std::string::npos) return {deck_.start.line, message};
-    std::size_t line = 0;
-    std::from_chars(&message[name.size() + 1], &message[std::max(end, name.size() + 1)], line);
-    return {draft.source_of(line), message.substr(end + 2)};
-  }
-
- private:
-  static constexpr std::string_view name = "trial";
-
-  const Deck& deck_;
-  const Stage& stage_;
-};
-
-Adjustments adjustments_for(const Deck& deck, const Model& imported) {
-  const double share = resolution_of(imported).stability_share;
-  if (!(share < 1000)) {
-    deck.refuse(deck.time.line, "the step is {:.3g} times the longest stable one. Shorten it.",
-                share);
-  }
-  return {.substeps = share > 1 ? static_cast<int>(std::ceil(share / 0.9)) : 1,
-          .keeps_shallows = imported.site->has_land()};
+/// Returns the number of stable steps into which an old one must be divided.
+int substeps_for(const Deck& deck, const Model& model) {
+  const double share = resolution_of(model).stability_share;
+  if (share < 1000) return share > 1 ? static_cast<int>(std::ceil(share / 0.9)) : 1;
+  deck.refuse(deck.time.line, "the step is {:.3g} times the longest stable one. Shorten it.",
+              share);
 }
 
 std::string listing(std::string_view heading, const std::vector<Sourced>& items) {
@@ -153,25 +185,22 @@ std::string listing(std::string_view heading, const std::vector<Sourced>& items)
   return lines;
 }
 
-/// In UTF-8, as the rest of the case is, and quoted for a shell if need be.
+/// Writes a file's name in UTF-8, as the rest of the case is, and quotes it for a shell if need be.
 std::string shown(const fs::path& file) {
   std::string name = one_line(formats::to_text(file.filename(), file));
   if (name.find_first_of(" !\"#$&'()*;<>?[\\]`{|}~") == std::string::npos) return name;
-  std::string quoted = "'";
-  for (const char c : name) quoted += c == '\'' ? "'\\''" : std::string(1, c);
-  return quoted + "'";
+  return "'" + replace_matches(name, "'", R"('\'')") + "'";
 }
 
-std::string header(const ImportRequest& request, const Draft& draft,
-                   const std::vector<Sourced>& warnings) {
+std::string header(const ImportRequest& request, const Draft& draft) {
   return comment(fmt::format("Imported from {}. To run it, and to get the old program's files "
                              "from the result:",
                              shown(request.input))) +
          fmt::format("#   undula run {}\n#   undula-post export {} --format oceanwave3d\n",
                      shown(request.output),
                      shown(fs::path(request.output).replace_extension("h5"))) +
-         listing("What is approximated, by the line of the old file:", draft.notes()) +
-         listing("Warnings:", warnings) + '\n';
+         listing("What is approximated, by the line of the old file:", draft.notes) +
+         listing("Warnings:", draft.warnings) + '\n';
 }
 
 std::vector<std::string> located(const Deck& deck, const std::vector<Sourced>& items) {
@@ -186,35 +215,34 @@ std::vector<std::string> located(const Deck& deck, const std::vector<Sourced>& i
 }  // namespace
 
 Imported import_case(const ImportRequest& request) {
-  const Deck deck = read_deck(request.input);
+  const Deck deck{request.input};
   check_mesh(deck);
   admit_grid(deck, request);
   const std::string stem = formats::to_text(request.output.stem(), request.output);
-  Draft draft = convert(deck, stem, {});
+  Draft draft = convert(deck, {stem});
   std::vector<fs::path> files{request.output};
-  for (const Attachment& table : draft.attachments()) {
+  for (const Attachment& table : draft.attachments) {
     files.push_back(request.output.parent_path() / table.name);
   }
   for (const fs::path& file : files) require_free(file, deck, request.overwrite);
 
   const Stage stage(request.output);
-  const Trial trial(deck, stage);
-  Model imported = trial.read(draft);
-  if (const Adjustments needed = adjustments_for(deck, imported); needed != Adjustments{}) {
-    draft = convert(deck, stem, needed);
-    imported = trial.read(draft);
+  Model model = try_draft(deck, draft, stage);
+  if (const int substeps = substeps_for(deck, model); substeps > 1 || model.site->has_land()) {
+    draft = convert(deck, {stem, substeps, model.site->has_land()});
+    model = try_draft(deck, draft, stage);
   }
-  if (!deck.equations.nonlinear) admit_linear_run(deck, imported, draft);
-  std::vector<Sourced> warnings = draft.warnings();
-  for (const std::string& warning : imported.warnings)
-    warnings.push_back(trial.trace(draft, warning));
+  if (!deck.equations.nonlinear) admit_linear_run(deck, model, draft);
+  for (const std::string& warning : model.warnings)
+    draft.warnings.push_back(trace(warning, deck, draft, stage));
+  std::ranges::stable_sort(draft.notes, {}, &Sourced::line);
+  for (Sourced& note : draft.notes) note.text = one_line(note.text);
 
-  stage.write(request.output.filename(), header(request, draft, warnings) + draft.yaml());
-  // Again, since the trials take time, in which another program may have taken a name.
+  stage.write(request.output.filename(), header(request, draft) + yaml_of(draft));
+  // The trials take time, in which another program may have taken a name.
   for (const fs::path& file : files) require_free(file, deck, request.overwrite);
-  std::for_each(files.rbegin(), files.rend(),
-                [&](const fs::path& file) { stage.publish(file.filename()); });
-  return {files, located(deck, draft.notes()), located(deck, warnings)};
+  for (auto file = files.rbegin(); file != files.rend(); ++file) stage.publish(*file);
+  return {files, located(deck, draft.notes), located(deck, draft.warnings)};
 }
 
 }  // namespace undula::oceanwave3d

@@ -14,15 +14,14 @@ struct ImportRequest {
   std::filesystem::path input;
   std::filesystem::path output;
   bool overwrite = false;
-  /// As in `ReadOptions`. It may throw EnvironmentError.
-  std::function<void(const Grid&, const SolverOptions&)> admit = {};
+  /// Throws EnvironmentError for a grid that would not fit, as `ReadOptions::admit` does.
+  std::function<void(const Grid&, const SolverOptions&)> admit;
 };
 
 struct Imported {
   std::vector<std::filesystem::path> files;  ///< The case, and then the tables that it names.
-  /// Each starts with the input's name and line.
-  std::vector<std::string> approximations;
-  std::vector<std::string> warnings;  ///< Those that the case gets, in the same form.
+  std::vector<std::string> approximations;   ///< Each starts with the input's name and line.
+  std::vector<std::string> warnings;         ///< The case's warnings, which start likewise.
 };
 
 /// Writes a case that has been read back without error, or else nothing. Throws InputError or

@@ -1,13 +1,12 @@
 // The built-in pressures on the surface.
 #include <cmath>
 
-#include "import/frame.hpp"
 #include "import/sections.hpp"
 
 namespace undula::oceanwave3d {
 namespace {
 
-/// 1 out to `flat` from the middle, and tapering to 0 at `edge`.
+/// Writes an expression that is 1 out to `flat` metres from the middle, and tapers to 0 at `edge`.
 std::string taper(const std::string& distance, double flat, double edge) {
   return fmt::format("cos(pi/2*max(0, min(1, (abs({}) - {})/{})))^2", distance, flat, edge - flat);
 }
@@ -51,16 +50,16 @@ PressureHead pressure_head(const Deck& deck, const std::string& time) {
   }
 }
 
-void write_pressure(const Deck& deck, const Clock& clock, Draft& draft) {
-  const auto [line, nonlinear, kind] = deck.equations;
-  if (kind == 0) return;
+void write_pressure(const Deck& deck, Draft& draft) {
+  const int line = deck.equations.line;
+  if (deck.equations.pressure == 0) return;
   const PressureHead head =
-      pressure_head(deck, clock.start == 0 ? "t" : fmt::format("(t + ({}))", number(clock.start)));
+      pressure_head(deck, draft.start == 0 ? "t" : fmt::format("(t + ({}))", number(draft.start)));
   draft.section(line, head.remark + " In Pa: density times gravity times a head of water.");
   draft.put(line, "pressure: >-");
   draft.put(line, "  {}*{}*{}", number(deck.constants.density), number(deck.constants.gravity),
             head.expression);
-  if (kind == 4) {
+  if (deck.equations.pressure == 4) {
     draft.note(line,
                "The ship keeps its shape as it moves. The old program overwrote it after t = 0.");
   }

@@ -1,10 +1,7 @@
 #include "import/records.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <charconv>
-#include <limits>
 #include <utility>
 
 #include "formats/cells.hpp"
@@ -26,7 +23,7 @@ std::optional<int> to_integer(std::string_view text) {
   return value == std::numeric_limits<int>::min() ? std::nullopt : std::optional(value);
 }
 
-/// Fortran lets a sign stand for the exponent's letter: 1.0-3.
+/// Fortran lets a sign stand for the exponent's letter, as in 1.0-3.
 std::optional<double> to_real(std::string_view text) {
   if (const std::optional<double> value = formats::to_number(text)) return value;
   const std::size_t sign = text.find_last_of("+-");
@@ -46,7 +43,7 @@ int take_repeats(std::string_view& line) {
 
 /// A number ends at a slash or a remark. A bare name keeps its slashes, as a path needs them.
 Token take_token(std::string_view& line) {
-  Token token{.text = {}, .repeats = take_repeats(line)};
+  Token token{.repeats = take_repeats(line)};
   const bool has_quote = line.starts_with('"') || line.starts_with('\'');
   if (const std::size_t close = has_quote ? line.find(line[0], 1) : none; close != none) {
     token.text = line.substr(1, close - 1);
@@ -66,7 +63,7 @@ std::vector<Token> tokens_of(std::string_view line) {
   bool after_value = false;
   while (!(line = trimmed(line, blanks)).empty()) {
     if (line[0] == '/') {
-      tokens.push_back({.text = {}, .repeats = std::numeric_limits<int>::max()});
+      tokens.push_back({.repeats = std::numeric_limits<int>::max()});
       break;
     }
     if (line[0] == ',' || line[0] == ';') {
@@ -101,17 +98,23 @@ bool Records::at_end() const {
   return rest_.find_first_not_of(" \t\f\x1A\n") == none;
 }
 
-void Records::take_line() {
-  tokens_ = tokens_of(take_filled_line(rest_, line_));
-  next_ = 0;
-}
-
 int Records::begin(std::string_view fields, bool may_be_idle) {
-  if (at_end()) refuse(fmt::format("the file ends here. Add the line `{}`.", fields));
+  if (at_end()) refuse("the file ends here. Add the line `{}`.", fields);
   fields_ = fields;
   may_be_idle_ = may_be_idle;
   take_line();
   return line_;
+}
+
+void Records::begin_row(std::string_view fields, std::size_t done, std::size_t wanted) {
+  if (at_end())
+    refuse("the file ends after {} of its {} rows. Add the rest, as `{}`.", done, wanted, fields);
+  begin(fields);
+}
+
+void Records::take_line() {
+  tokens_ = tokens_of(take_filled_line(rest_, line_));
+  next_ = 0;
 }
 
 Token Records::take() {
@@ -120,38 +123,43 @@ Token Records::take() {
   return token;
 }
 
-Token Records::required(std::string_view field) {
+std::string_view Records::required(std::string_view field) {
   if (!has_more()) {
-    if (at_end()) refuse(fmt::format("`{}` is missing. Write `{}`.", field, fields_));
+    if (at_end()) refuse("`{}` is missing. Write `{}`.", field, fields_);
     if (short_line_ == 0) {
       short_line_ = line_;
       short_field_ = fmt::format("`{}` of `{}`", field, fields_);
     }
     take_line();
   }
-  Token token = take();
-  if (!token.text.empty()) return token;
-  if (!may_be_idle_) refuse(fmt::format("`{}` is left empty. Write `{}`.", field, fields_));
-  token.text = "0";
-  return token;
+  const std::string_view text = take().text;
+  if (text.empty() && !may_be_idle_) refuse("`{}` is left empty. Write `{}`.", field, fields_);
+  return text.empty() ? "0" : text;
 }
 
 double Records::real(std::string_view field) {
-  const std::string_view text = required(field).text;
+  const std::string_view text = required(field);
   if (const std::optional<double> value = to_real(text)) return *value;
-  refuse(
-      fmt::format("`{}` must be a number, not {}. Write `{}`.", field, in_quotes(text), fields_));
+  refuse("`{}` must be a number, not {}. Write `{}`.", field, in_quotes(text), fields_);
 }
 
-int Records::integer(std::string_view field) {
-  const std::string_view text = required(field).text;
-  if (const std::optional<int> value = to_integer(text)) return *value;
-  refuse(fmt::format("`{}` must be a whole number, not {}. Write `{}`.", field, in_quotes(text),
-                     fields_));
+int Records::integer(std::string_view field, int least, int most) {
+  const std::string_view text = required(field);
+  const std::optional<int> value = to_integer(text);
+  if (!value)
+    refuse("`{}` must be a whole number, not {}. Write `{}`.", field, in_quotes(text), fields_);
+  if (*value >= least && *value <= most) return *value;
+  refuse("`{}` cannot be {}. Give a number from {} to {}.", field, *value, least, most);
 }
 
-std::string Records::word(std::string_view field) {
-  return std::string(required(field).text);
+double Records::time_step() {
+  const double step = real("dt");
+  if (step <= 0) refuse("`dt` cannot be {}. Give a step above zero.", step);
+  return step;
+}
+
+void Records::skip_reals(std::string_view fields) {
+  for (const std::string_view field : formats::cells_of(fields, ' ')) real(field);
 }
 
 bool Records::goes_on() const {
@@ -166,10 +174,10 @@ std::optional<double> Records::optional_real() {
   return to_real(take().text);
 }
 
-std::optional<int> Records::optional_integer(std::string_view field) {
-  if (has_more() && to_real(tokens_[next_].text)) return integer(field);
+int Records::optional_integer(std::string_view field, int least, int most) {
+  if (has_more() && to_real(tokens_[next_].text)) return integer(field, least, most);
   optional_real();
-  return {};
+  return 0;
 }
 
 std::optional<std::string> Records::optional_word() {
@@ -193,12 +201,12 @@ std::string Records::kinds_ahead() const {
   return kinds;
 }
 
-void Records::refuse(const std::string& message) const {
+void Records::fail(const std::string& message) const {
   if (short_line_ == 0) formats::refuse_line(name_, line_, message);
   formats::refuse_line(name_, short_line_,
-                       fmt::format("the line ends before {}. Complete it. Read on into the next "
-                                   "lines, as Fortran does, the file fails at line {}: {}",
-                                   short_field_, line_, message));
+                       "the line ends before {}. Complete it. Read on into the next lines, as "
+                       "Fortran does, the file fails at line {}: {}",
+                       short_field_, line_, message);
 }
 
 }  // namespace undula::oceanwave3d

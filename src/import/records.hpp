@@ -1,16 +1,15 @@
 // Fortran's list-directed input, in which OceanWave3D's files are written.
 #pragma once
 
-#include <optional>
-#include <string>
-#include <string_view>
-#include <vector>
+#include <climits>
+
+#include "formats/file.hpp"
 
 namespace undula::oceanwave3d {
 
 /// A record starts on a new line, and whatever follows its values there is a remark. A value that
 /// it must have is sought on the next lines too; one that it may have, only on the same line.
-/// Everything throws InputError.
+/// Every method may throw InputError.
 class Records {
  public:
   /// `text` is as `to_text` gives it, and messages call it `name`.
@@ -24,25 +23,39 @@ class Records {
   /// Starts the record with these `fields`, and returns its line. In one that `may_be_idle`, a
   /// field that is left empty reads as zero.
   int begin(std::string_view fields, bool may_be_idle = false);
+  /// Starts a table's next row, when `done` of the `wanted` rows have been read.
+  void begin_row(std::string_view fields, std::size_t done, std::size_t wanted);
 
   double real(std::string_view field);
-  int integer(std::string_view field);
-  std::string word(std::string_view field);
-  /// Whether a number follows on this line, or with nothing left of it a real on the next.
+  int integer(std::string_view field, int least = INT_MIN, int most = INT_MAX);
+  int count(std::string_view field, int least) {
+    return integer(field, least, limits::nodes_along_axis);
+  }
+  bool flag(std::string_view field) { return integer(field, 0, 1) == 1; }
+  std::string word(std::string_view field) { return std::string(required(field)); }
+  /// Reads the field `dt`, which must be above zero.
+  double time_step();
+  /// Reads past numbers. `fields` has spaces between their names.
+  void skip_reals(std::string_view fields);
+  /// Tells whether a number follows on this line, or with nothing left of it a real on the next.
   [[nodiscard]] bool goes_on() const;
   std::optional<double> optional_real();
-  std::optional<int> optional_integer(std::string_view field);
+  /// Returns 0 if the field is not there.
+  int optional_integer(std::string_view field, int least = INT_MIN, int most = INT_MAX);
   std::optional<std::string> optional_word();
 
-  /// The kinds of the first values of the next record: i for an integer, r for another number or
-  /// an empty field, and s for text. It ends with the first s.
+  /// Spells the kinds of the next record's values, up to its first text: i for an integer, r for
+  /// another number or an empty field, and s for text.
   [[nodiscard]] std::string kinds_ahead() const;
 
   /// Blames the line that is being read.
-  [[noreturn]] void refuse(const std::string& message) const;
+  template <class... Args>
+  [[noreturn]] void refuse(fmt::format_string<Args...> message, Args&&... args) const {
+    fail(fmt::format(message, std::forward<Args>(args)...));
+  }
 
   struct Token {
-    std::string_view text;  ///< Empty for a field that is left empty.
+    std::string_view text;  ///< A field that is left empty has none.
     int repeats = 1;
     bool is_quoted = false;
   };
@@ -50,7 +63,8 @@ class Records {
  private:
   void take_line();
   Token take();
-  Token required(std::string_view field);
+  std::string_view required(std::string_view field);
+  [[noreturn]] void fail(const std::string& message) const;
   [[nodiscard]] bool has_more() const { return next_ < tokens_.size(); }
 
   std::string text_;
@@ -62,7 +76,7 @@ class Records {
   int line_ = 1;
   std::string_view fields_;
   bool may_be_idle_ = false;
-  int short_line_ = 0;  ///< The first that ended before its record did.
+  int short_line_ = 0;  ///< The first line that ended before its record did.
   std::string short_field_;
 };
 

@@ -1,91 +1,95 @@
-// The parts of a case, each written from the deck by the file of its name. All throw InputError.
+// The sections of a case, and what they share. Every function may throw InputError.
 #pragma once
 
-#include <array>
-#include <optional>
-#include <vector>
+#include <numbers>
+#include <span>
 
-#include "import/deck.hpp"
 #include "import/draft.hpp"
-#include "reading/read_case.hpp"
-#include "waves/wave_train.hpp"
+#include "model/model.hpp"
 
 namespace undula::oceanwave3d {
 
-/// What a trial of the case can show to be needed.
-struct Adjustments {
-  int substeps = 1;  ///< New steps to an old one.
-  bool keeps_shallows = false;
+constexpr double degree = std::numbers::pi / 180;
 
-  bool operator==(const Adjustments&) const = default;
-};
-
-struct Clock {
-  double step = 0;   ///< The old one.
-  double start = 0;  ///< The old time that becomes t = 0.
-  int substeps = 1;
-};
+// frame.cpp
+/// Writes an old coordinate for an expression: a variable, or across a flume its one value.
+std::string coordinate(const Deck& deck, int axis);
+/// Writes an old place as `[x, y]`, or as `[x]` in a flume.
+std::string place(const Deck& deck, Pair at);
+/// Turns an old direction in degrees into a new one, and refuses one that crosses a flume.
+double direction(const Deck& deck, int line, double degrees);
+/// Returns a stream-function wave's old direction in degrees.
+double direction_of(const Deck& deck, int line, const Heading& heading);
+/// Returns the old axis, 0 or 1, that a letter names.
+int axis_named(const Deck& deck, int line, std::string_view field, const std::string& letter);
+/// Returns the first node at or beyond `position`, as a zone's bounds are taken. It may be a ghost.
+double node_from(const Deck& deck, int axis, double position);
+/// Writes a table with a row for each node: its place, and then `columns` under their `headings`.
+std::string node_table(const Deck& deck, std::string_view headings,
+                       std::initializer_list<std::span<const double>> columns);
 
 // numerics.cpp
 void check_mesh(const Deck& deck);
-Clock clock_of(const Deck& deck, int substeps);
-/// Returns the order.
-int write_grid(const Deck& deck, Draft& draft);
-void write_time(const Deck& deck, const Clock& clock, Draft& draft);
+void set_clock(const Deck& deck, Draft& draft);
+void write_grid(const Deck& deck, Draft& draft);
+void write_time(const Deck& deck, Draft& draft);
 void write_dissipation(const Deck& deck, Draft& draft);
 
 // bed.cpp
-/// Returns the depth, if the bed is level.
-std::optional<double> write_bed(const Deck& deck, bool keeps_shallows, Draft& draft);
+void write_bed(const Deck& deck, Draft& draft);
 
 // zones.cpp
-struct SideZone {
-  int line = 0;  ///< 0 for a wall.
-  bool generates = false;
-  double width = 0;
-};
-struct Zones {
-  std::array<SideZone, 4> sides;  ///< By the new `Side`.
-  std::vector<Deck::Zone> generators;
-};
-Zones find_zones(const Deck& deck, Draft& draft);
-void write_boundaries(const Deck& deck, const Zones& zones, const Clock& clock, Draft& draft);
+void find_zones(const Deck& deck, Draft& draft);
+void write_boundaries(const Deck& deck, Draft& draft);
 
-// zone_strength.cpp
-/// That with which a side's zone holds linear waves as far in as the old ones did.
-double matching_strength(const Deck& deck, const Zones& zones, int side, double step);
+// irregular_sea.cpp
+/// One wave, which is amplitude cos(k . (x - origin) - 2 pi frequency t + phase) in the old axes
+/// and time. Its wavenumber k points along `heading`. The units are hertz, metres and degrees.
+struct SeaComponent {
+  double frequency = 0;
+  double amplitude = 0;
+  double phase = 0;
+  double heading = 0;
+};
+/// The components depend on the old run's `step`, in seconds, and on its number of steps.
+std::vector<SeaComponent> sea_components(const Deck& deck, double step);
 
 // incident_waves.cpp
-/// The old direction of the stream-function wave that the zones make, if they make one.
-std::optional<double> steady_direction(const Deck& deck, const Zones& zones);
-/// That of line 8 without its current, at `degrees` from the old x.
+/// Returns the old direction in degrees of the stream-function wave that the zones make, if any.
+std::optional<double> steady_direction(const Deck& deck, const Draft& draft);
+/// Returns the deck's stream-function wave without its current, at `degrees` from the old x.
 WaveTrain steady_train(const Deck& deck, double degrees);
-void write_waves(const Deck& deck, const Zones& zones, const Clock& clock, Draft& draft);
-/// Returns it, along the new axes.
-Point write_current(const Deck& deck, const Zones& zones, std::optional<double> level_depth,
-                    Draft& draft);
+void write_waves(const Deck& deck, Draft& draft);
+void write_current(const Deck& deck, Draft& draft);
 
 // initial_surface.cpp
-void write_initial_surface(const Deck& deck, const Zones& zones, const Clock& clock, Point current,
-                           Draft& draft);
+constexpr const char* restart_file = "OceanWave3D.init";
+/// The elevation and the potential at every node, with x fastest.
+struct Surface {
+  double time = 0;
+  std::vector<double> eta;
+  std::vector<double> phi;
+};
+Surface read_restart(const Deck& deck);
+void write_initial_surface(const Deck& deck, Draft& draft);
 
 // pressure.cpp
 /// A pressure, as the depth of water that weighs as much.
 struct PressureHead {
   std::string remark;
   std::string expression;
-  double greatest = 0;
-  double wavenumber = 0;  ///< Of the waves that it makes, roughly.
+  double greatest = 0;    ///< The greatest head, in metres.
+  double wavenumber = 0;  ///< The rough wavenumber of the waves that it makes, in rad/m.
 };
-/// `time` is the old time, as an expression.
+/// `time` is an expression for the old time.
 PressureHead pressure_head(const Deck& deck, const std::string& time);
-void write_pressure(const Deck& deck, const Clock& clock, Draft& draft);
+void write_pressure(const Deck& deck, Draft& draft);
 
 // outputs.cpp
-void write_outputs(const Deck& deck, const Clock& clock, int order, Draft& draft);
+void write_outputs(const Deck& deck, Draft& draft);
 
 // linear_run.cpp
-/// Refuses a linear run, unless the waves of its `imported` case are low enough to stay alike.
-void admit_linear_run(const Deck& deck, const Model& imported, Draft& draft);
+/// Refuses a linear run, unless the waves of its `model` are low enough to stay alike.
+void admit_linear_run(const Deck& deck, const Model& model, Draft& draft);
 
 }  // namespace undula::oceanwave3d

@@ -3,9 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "import/companions.hpp"
-#include "import/frame.hpp"
 #include "import/sections.hpp"
+#include "waves/dispersion.hpp"
 
 namespace undula::oceanwave3d {
 namespace {
@@ -13,49 +12,48 @@ namespace {
 /// An old zone, cut to the domain.
 struct Strip {
   int line = 0;
-  int axis = 0;  ///< The old one along which it grows.
-  Deck::Box box{};
-  int strong_end =
-      0;  ///< Where it holds the surface hardest: 0 for its lower end, 1 for its upper.
+  int axis = 0;  ///< The old axis along which it grows.
+  Box box{};
+  int strong_end = 0;  ///< It holds the surface hardest at its lower (0) or upper (1) end.
   bool generates = false;
-  std::array<bool, 2> reaches_wall{};  ///< The lower and the upper, itself or through others.
+  std::array<bool, 2> reaches_wall{};  ///< It or a chain of others touches the lower or upper wall.
 
   [[nodiscard]] double width() const { return box.at(axis)[1] - box.at(axis)[0]; }
 };
 
-/// From the wall at `end` of a strip's axis, to its nearer and further edges.
-std::array<double, 2> distances(const Deck& deck, const Strip& strip, int end) {
+/// Returns the distances from the wall at `end` of a strip's axis to its nearer and further edges.
+Pair distances(const Deck& deck, const Strip& strip, int end) {
   const auto [lower, upper] = strip.box.at(strip.axis);
-  const double length = deck.mesh.axes.at(strip.axis).length;
+  const double length = deck.extent(strip.axis).length;
   return end == 0 ? std::array{lower, upper} : std::array{length - upper, length - lower};
 }
 
-/// Bounds this near each other fall on the same node or on neighbours.
+/// Bounds within this distance of each other fall on the same node or on neighbours.
 double slack(const Deck& deck, int axis) {
-  return 1.5 * deck.mesh.axes.at(axis).spacing();
+  return 1.5 * deck.extent(axis).spacing();
 }
 
 Strip cut_to_domain(const Deck& deck, Strip strip) {
   const char label = strip.axis == 0 ? 'x' : 'y';
-  if (!deck.mesh.axes.at(strip.axis).exists()) {
+  if (!deck.extent(strip.axis).exists()) {
     deck.refuse(strip.line, "the zone grows along {}, across the flume. Turn it, or remove it.",
                 label);
   }
   for (const int axis : {0, 1}) {
-    const double length = std::max(deck.mesh.axes.at(axis).length, 0.0);
+    const double length = std::max(deck.extent(axis).length, 0.0);
     for (double& bound : strip.box.at(axis)) bound = std::clamp(bound, 0.0, length);
   }
   if (strip.width() <= 0) {
     deck.refuse(strip.line, "the zone holds no water. Give {0}1 below {0}2, within 0 to {1:g} m.",
-                label, deck.mesh.axes.at(strip.axis).length);
+                label, deck.extent(strip.axis).length);
   }
   return strip;
 }
 
-bool makes_waves(const Deck& deck, const Deck::Zone& zone, Draft& draft) {
+bool makes_waves(const Deck& deck, const RelaxationZone& zone, Draft& draft) {
   if (!zone.generates) return false;
   if (deck.has_steady_wave()) return true;
-  if (deck.start.wave != Incident::linear) {
+  if (!deck.linear) {
     draft.warn(
         zone.line,
         "this zone is set to generate but only absorbs, as in the program of 2022, because line {} "
@@ -68,7 +66,7 @@ bool makes_waves(const Deck& deck, const Deck::Zone& zone, Draft& draft) {
   return false;
 }
 
-Strip relaxation_strip(const Deck& deck, const Deck::Zone& zone, Draft& draft) {
+Strip relaxation_strip(const Deck& deck, const RelaxationZone& zone, Draft& draft) {
   const int type = std::abs(zone.type);
   if (type < 9 || type > 14) {
     deck.refuse(zone.line, "zones of type {} have no equal. Give 9 to 14, with either sign.",
@@ -82,7 +80,7 @@ Strip relaxation_strip(const Deck& deck, const Deck::Zone& zone, Draft& draft) {
                               .generates = makes_waves(deck, zone, draft)});
 }
 
-void add_damping(const Deck& deck, const Deck::Damping& zone, std::vector<Strip>& strips,
+void add_damping(const Deck& deck, const DampingZone& zone, std::vector<Strip>& strips,
                  Draft& draft) {
   if (zone.on_phi < 0 || zone.on_eta < 0) {
     deck.refuse(zone.line,
@@ -159,12 +157,13 @@ SideZone merge(const Deck& deck, std::vector<Strip> strips, int side, Draft& dra
 }
 
 /// A zone may leave the corners to the zones beside it, and a third of the rest to be filled in.
-void check_span(const Deck& deck, const Strip& strip, const Zones& zones, Draft& draft) {
+void check_span(const Deck& deck, const Strip& strip, const std::array<SideZone, 4>& sides,
+                Draft& draft) {
   const int across = 1 - strip.axis;
-  const double length = deck.mesh.axes.at(across).length;
+  const double length = deck.extent(across).length;
   const auto [lower, upper] = strip.box.at(across);
-  const double first = zones.sides.at(2 * across).width;
-  const double last = length - zones.sides.at(2 * across + 1).width;
+  const double first = sides.at(2 * across).width;
+  const double last = length - sides.at(2 * across + 1).width;
   if (std::max(lower - first, last - upper) <= slack(deck, across)) return;
   if (std::min(upper, last) - std::max(lower, first) >= 2 * (last - first) / 3) {
     return draft.warn(strip.line,
@@ -176,23 +175,90 @@ void check_span(const Deck& deck, const Strip& strip, const Zones& zones, Draft&
               across == 0 ? 'x' : 'y', length);
 }
 
-void write_paddle(const Deck& deck, const Clock& clock, Draft& draft) {
-  const int line = deck.flux.line;
-  const Signal velocity = read_flux_file(deck);
+/// Returns the share of the surface that an old zone keeps in a step, at a place along its axis.
+double kept_by(const Deck& deck, const RelaxationZone& zone, int axis, double place) {
+  const double lower = node_from(deck, axis, zone.box.at(axis)[0]);
+  const double upper = node_from(deck, axis, zone.box.at(axis)[1]);
+  if (place <= lower || place >= upper) return 1;
+  const double s = (zone.type > 0 ? place - lower : upper - place) / (upper - lower);
+  const double rising = std::expm1(std::pow(s, zone.exponent)) / (std::numbers::e - 1);
+  const double bell = std::exp(-std::pow((1 - s) / zone.exponent, 2) / 2);
+  const std::array by_type = {
+      1 - std::pow(s, zone.exponent), s * s * (3 - 2 * s), rising, bell, 1 - bell, 1 - rising};
+  return by_type.at(std::abs(zone.type) - 9);
+}
+
+/// Linear waves start to change as soon as a zone lets them go, so to repeat an old run the new
+/// zone must do so at the same place: where a disturbance from its inner edge is down to 1/e.
+double matching_strength(const Deck& deck, const Draft& draft, int side) {
+  const SideZone& zone = draft.sides.at(side);
+  if (!zone.generates || !deck.linear || deck.linear->depth <= 0) return 1;
+  const int axis = side / 2 + deck.main_axis();
+  const double g = deck.constants.gravity;
+  const double depth = deck.linear->depth;
+  const double period = deck.linear->period;
+  // With no peak period, the energy moves as a long wave's does.
+  const double k = period > 0 ? wavenumber_of(2 * std::numbers::pi / period, depth, g) : 0;
+  const double speed = group_speed(k, depth, g);
+  constexpr int slices = 1000;
+  double decay = 0;
+  double share = 0;  // of the zone's width
+  for (int slice = 0; slice < slices && decay < 1; ++slice) {
+    share = (slice + 0.5) / slices;
+    const double from_wall = (1 - share) * zone.width;
+    const double place = side % 2 == 0 ? from_wall : deck.extent(axis).length - from_wall;
+    for (const RelaxationZone& old : draft.generators) {
+      if (axis_named(deck, old.line, "axis", old.axis) != axis) continue;
+      decay -=
+          std::log(kept_by(deck, old, axis, place)) * zone.width / (slices * speed * draft.step);
+    }
+  }
+  const double plain = Zone::rate_at_wall / 4 * std::pow(share, 4) * std::sqrt(g * depth) / speed;
+  return plain < 1 ? std::round(std::min(1 / plain, 1e4)) : 1;
+}
+
+/// Reads a row of the flux file, whose velocity must be the same at all its `positions`.
+double read_velocity(Records& in, int positions) {
+  in.real("t");
+  const double velocity = in.real("u");
+  for (int j = 1; j < positions; ++j) {
+    if (std::abs(in.real("u") - velocity) <= 1e-9) continue;
+    in.refuse(
+        "the velocity differs along the wall, and a segmented wave maker has no equal. Give one "
+        "position, or make oblique waves in a relaxation zone.");
+  }
+  return velocity;
+}
+
+void write_paddle(const Deck& deck, Draft& draft) {
+  const int line = deck.flux->line;
+  Records in = deck.open(line, deck.flux->file, "flux file");
+  in.begin("dt nt np");
+  const double step = in.time_step();
+  const int rows = in.integer("nt");
+  const int positions = in.integer("np");
+  if (rows < 2 || positions < 1 || std::cmp_greater(positions, limits::table_columns)) {
+    in.refuse("cannot have {} times at {} positions. Give their numbers as `nt np`.", rows,
+              positions);
+  }
+  in.begin("y_1 ... y_np");
+  for (int j = 0; j < positions; ++j) in.real("y");
   std::string table = "time (s),velocity (m/s)\n";
-  for (std::size_t n = 0; n < velocity.values.size(); ++n) {
-    const double t = n * velocity.step;
-    const double s = t < deck.flux.ramp ? t / deck.flux.ramp : 1;
-    table += fmt::format("{},{}\n", number(t), number(s * s * (3 - 2 * s) * velocity.values[n]));
+  for (int n = 0; n < rows; ++n) {
+    in.begin_row("t u_1 ... u_np", n, rows);
+    const double t = n * step;
+    const double s = t < deck.flux->ramp ? t / deck.flux->ramp : 1;
+    table += fmt::format("{},{}\n", number(t),
+                         number(s * s * (3 - 2 * s) * read_velocity(in, positions)));
   }
   draft.put(line,
             "  west: {{type: paddle, motion: piston, file: {}, quantity: velocity, start: {}}}",
-            draft.attach(line, "paddle", std::move(table)), number(clock.start));
+            draft.attach(line, "paddle", std::move(table)), number(draft.start));
   draft.note(line,
              "The wall's velocity, with its ramp, drives a piston. A spline joins the samples, "
              "and it acts at every stage of a step, where the old one acted at whole steps.");
-  const double span = (velocity.values.size() - 1) * velocity.step - clock.start;
-  if (span < (deck.time.levels - 1.5) * clock.step) {
+  const double span = (rows - 1) * step - draft.start;
+  if (span < (deck.time.levels - 1.5) * draft.step) {
     draft.note(line, "The flux file ends at t = {:g} s, before the run. The piston then rests.",
                span);
   }
@@ -200,45 +266,47 @@ void write_paddle(const Deck& deck, const Clock& clock, Draft& draft) {
 
 }  // namespace
 
-Zones find_zones(const Deck& deck, Draft& draft) {
-  Zones zones;
+void find_zones(const Deck& deck, Draft& draft) {
+  std::vector<RelaxationZone> generators;
   std::vector<Strip> strips;
-  for (const Deck::Zone& zone : deck.relaxation.zones) {
+  for (const RelaxationZone& zone : deck.relaxation.zones) {
     strips.push_back(relaxation_strip(deck, zone, draft));
-    if (strips.back().generates) zones.generators.push_back(zone);
+    if (strips.back().generates) generators.push_back(zone);
   }
-  for (const Deck::Damping& zone : deck.damping) add_damping(deck, zone, strips, draft);
+  for (const DampingZone& zone : deck.damping) add_damping(deck, zone, strips, draft);
   for (int side = 0; side < 4; ++side) chain_to_wall(deck, side / 2, side % 2, strips);
   std::array<std::vector<Strip>, 4> by_side;
   for (const Strip& strip : strips) {
-    by_side.at(2 * (strip.axis - main_axis(deck)) + end_of(deck, strip)).push_back(strip);
+    by_side.at(2 * (strip.axis - deck.main_axis()) + end_of(deck, strip)).push_back(strip);
   }
+  std::array<SideZone, 4> sides;
   for (int side = 0; side < 4; ++side) {
-    if (!by_side.at(side).empty())
-      zones.sides.at(side) = merge(deck, by_side.at(side), side, draft);
+    if (!by_side.at(side).empty()) sides.at(side) = merge(deck, by_side.at(side), side, draft);
   }
   for (const Strip& strip : strips) {
-    if (!deck.is_flume()) check_span(deck, strip, zones, draft);
+    if (!deck.is_flume()) check_span(deck, strip, sides, draft);
   }
-  return zones;
+  // The later sections see no zones if these are refused.
+  draft.sides = sides;
+  draft.generators = std::move(generators);
 }
 
-void write_boundaries(const Deck& deck, const Zones& zones, const Clock& clock, Draft& draft) {
-  if (deck.has_flux() && !deck.x().exists()) {
+void write_boundaries(const Deck& deck, Draft& draft) {
+  if (deck.flux && !deck.x().exists()) {
     deck.refuse(deck.start.line, "a flux through x = 0 crosses this flume. Lay the flume along x.");
   }
-  if (const int line = zones.sides[west].line; deck.has_flux() && line != 0) {
+  if (const int line = draft.sides[west].line; deck.flux && line != 0) {
     deck.refuse(line, "a zone in front of the wall's flux has no equal. Remove either.");
   }
   const auto is_wall = [](const SideZone& zone) { return zone.line == 0; };
-  if (!deck.has_flux() && std::ranges::all_of(zones.sides, is_wall)) return;
+  if (!deck.flux && std::ranges::all_of(draft.sides, is_wall)) return;
   draft.section(deck.relaxation.line, "A side that is not named is a wall.");
   draft.put(deck.relaxation.line, "boundaries:");
-  if (deck.has_flux()) write_paddle(deck, clock, draft);
+  if (deck.flux) write_paddle(deck, draft);
   for (int side = 0; side < 4; ++side) {
-    const SideZone& zone = zones.sides.at(side);
+    const SideZone& zone = draft.sides.at(side);
     if (is_wall(zone)) continue;
-    const double strength = matching_strength(deck, zones, side, clock.step);
+    const double strength = matching_strength(deck, draft, side);
     if (strength > 1) {
       draft.put(zone.line, "  # So strong a zone sets the waves free where the old one did.");
     }

@@ -13,16 +13,15 @@ namespace {
 using std::numbers::pi;
 using Type = Zone::Type;
 
-double at(const std::vector<double>& field, const Model& setup, int i, int j = 0) {
-  return field.at(setup.site->grid.index(i, j));
+double at(const std::vector<double>& field, const Model& model, int i, int j = 0) {
+  return field.at(model.site->grid.index(i, j));
 }
 
 TEST_F(Import, KeepsTheGridTheStepAndTheWave) {
-  const Model setup = import_with({{4, "2 2 2 1 1 1"}, {6, "9.82 1025"}});
-  const Model& model = setup;
+  const Model model = import_with({{4, "2 2 2 1 1 1"}, {6, "9.82 1025"}});
   EXPECT_EQ(std::tuple(model.site->grid.x.n, model.site->grid.nz, model.site->grid.order),
             std::tuple(101, 9, 4));
-  EXPECT_EQ(std::tuple(setup.numerics.steps, model.numerics.time_step), std::tuple(100, 0.05));
+  EXPECT_EQ(std::tuple(model.numerics.steps, model.numerics.time_step), std::tuple(100, 0.05));
   EXPECT_EQ(std::tuple(model.site->gravity, model.site->density), std::tuple(9.82, 1025));
   EXPECT_NEAR(model.sea.waves.at(0).wave.period(), 2, 1e-12);
   EXPECT_EQ(model.sea.waves[0].ramp, 4);
@@ -47,11 +46,11 @@ TEST_F(Import, TakesTheStepFromTheCourantNumber) {
 }
 
 TEST_F(Import, DividesAnUnstableStepAndKeepsTheStoredTimes) {
-  const Model setup = import_with({{5, "11 0.5 1 0 1"}, {9, "2 20 1 1\n1 101 1 1 1 1 3 11 2"}});
-  EXPECT_LT(resolution_of(setup).stability_share, 1);
-  const int parts = static_cast<int>(setup.numerics.steps / 10);
-  EXPECT_NEAR(parts * setup.numerics.time_step, 0.5, 1e-14);
-  EXPECT_EQ(setup.output.surface.every, 2 * parts);
+  const Model model = import_with({{5, "11 0.5 1 0 1"}, {9, "2 20 1 1\n1 101 1 1 1 1 3 11 2"}});
+  EXPECT_LT(resolution_of(model).stability_share, 1);
+  const int parts = static_cast<int>(model.numerics.steps / 10);
+  EXPECT_NEAR(parts * model.numerics.time_step, 0.5, 1e-14);
+  EXPECT_EQ(model.output.surface.every, 2 * parts);
   EXPECT_THAT(
       folder.read("case.yaml"),
       ::testing::HasSubstr(fmt::format("{}, {}, {}]", 2 * parts + 1, 10 * parts + 1, 2 * parts)));
@@ -69,9 +68,9 @@ TEST_F(Import, ShiftsWavesAndRampToALaterStart) {
 }
 
 TEST_F(Import, JoinsZonesAndTurnsDampingIntoAbsorption) {
-  const Model setup = import_with(
+  const Model model = import_with(
       {{13, "1 4 2 X 0\n3 7 0 1 10 3 X 1 X 0\n0 3 0 1 9 3 X 1 X 0"}, {14, "1 1\n12 20 0 0 1 1 0"}});
-  const std::array zones{setup.site->zone(west), setup.site->zone(east)};
+  const std::array zones{model.site->zone(west), model.site->zone(east)};
   EXPECT_EQ(std::pair(zones[west].type, zones[west].width), std::pair(Type::generation, 7.0));
   EXPECT_EQ(std::pair(zones[east].type, zones[east].width), std::pair(Type::absorption, 8.0));
   expect_note(14, "lines 14 and 13");
@@ -80,23 +79,23 @@ TEST_F(Import, JoinsZonesAndTurnsDampingIntoAbsorption) {
 }
 
 TEST_F(Import, ExtendsAZoneThatCoversMostOfItsSide) {
-  const Model setup = import_with(
+  const Model model = import_with(
       {{3, basin},
        {13, "1 4 3 X 0\n0 4 0 10 10 3 X 1 X 0\n16 20 0 10 9 3 X 0 X 0\n4 13 0 3 10 3 Y 1 X 0"}});
-  EXPECT_EQ(setup.site->zone(south).type, Type::generation);
+  EXPECT_EQ(model.site->zone(south).type, Type::generation);
   expect_warning(15, "only from 4 to 13 m");
 }
 
 TEST_F(Import, SendsObliqueWavesThroughAllFourSides) {
-  const Model setup =
+  const Model model =
       import_with({{2, "7 1"},
                    {3, basin},
                    {13,
                     "1 0 4 Y 20\n0 4 0 10 10 3 X 1 Y 20\n16 20 0 10 -10 3 X 1 Y 20\n"
                     "4 16 0 3 -9 3 Y 1 Y 20\n0 20 7 10 9 3 Y 1 X -20"}});
-  for (const Side side : all_sides) EXPECT_EQ(setup.site->zone(side).type, Type::generation);
-  EXPECT_NEAR(setup.sea.waves.at(0).direction, -pi / 9, 1e-14);
-  EXPECT_NEAR(at(setup.sea.initial_eta, setup, 0), 0.01, 0.001);
+  for (const Side side : all_sides) EXPECT_EQ(model.site->zone(side).type, Type::generation);
+  EXPECT_NEAR(model.sea.waves.at(0).direction, -pi / 9, 1e-14);
+  EXPECT_NEAR(at(model.sea.initial_eta, model, 0), 0.01, 0.001);
 }
 
 TEST_F(Import, LaysAFlumeAlongYAlongX) {
@@ -105,16 +104,16 @@ TEST_F(Import, LaysAFlumeAlongYAlongX) {
                                            {3, "20 0 1 101 1 9 0 0 1 1 1 1"},
                                            {9, "0 20 1 1\n7 9 2 1 1 1 1 50 1"}})
                                   .resolved_yaml;
-  const Model setup = import_with({{2, "6 1"},
+  const Model model = import_with({{2, "6 1"},
                                    {8, "0.002 1.5 3 2 0 0 0 4 16"},
                                    {3, "1 20 1 1 101 9 0 0 1 1 1 1"},
                                    {9, "0 20 1 1\n1 1 1 7 9 2 1 50 1"},
                                    {13, "1 4 2 Y 0\n0 1 0 5 10 3 Y 1 Y 0\n0 1 14 20 9 3 Y 0 Y 0"}});
   const Model same = parse_case(along_x, "along x");
-  EXPECT_EQ(setup.site->depth, same.site->depth);
-  EXPECT_EQ(setup.sea.waves.at(0).direction, 0);
-  EXPECT_EQ(setup.site->zone(east).width, 6);
-  EXPECT_NEAR(setup.output.gauges.at(1).x, 1.6, 1e-12);
+  EXPECT_EQ(model.site->depth, same.site->depth);
+  EXPECT_EQ(model.sea.waves.at(0).direction, 0);
+  EXPECT_EQ(model.site->zone(east).width, 6);
+  EXPECT_NEAR(model.output.gauges.at(1).x, 1.6, 1e-12);
   EXPECT_THAT(folder.read("case.yaml"), ::testing::HasSubstr("[7, 9, 2, 1, 1, 1, 1, 50, 1]"));
 }
 
@@ -124,8 +123,8 @@ double smooth_step(double s) {
 
 TEST_F(Import, BuildsTheBeds) {
   const auto depth = [&](const char* start, const char* grid, int i, int j) {
-    const Model setup = import_with({{2, start}, {3, grid}, {5, "9 0.01 1 0 0"}, {13, no_zones}});
-    return at(setup.site->depth, setup, i, j);
+    const Model model = import_with({{2, start}, {3, grid}, {5, "9 0.01 1 0 0"}, {13, no_zones}});
+    return at(model.site->depth, model, i, j);
   };
   const double whalin = 0.4572 + 0.04 * (10.67 - std::sqrt(2 * 4.096) - 12);
   EXPECT_NEAR(depth("3", "30 3 1 31 4 9 0 0 1 1 1 1", 12, 2), whalin, 1e-12);
@@ -156,10 +155,10 @@ TEST_F(Import, TakesDepthsNodeByNodeAndLeavesNoLand) {
   std::filesystem::create_directory(folder / "beds");
   for (const std::string& form : forms) {
     folder.write("beds/a", form);
-    const Model setup =
+    const Model model =
         import_with({{3, "20 10 0 41 21 9 0 0 1 1 1 1 'beds/a'"}, {13, basin_zones}});
-    EXPECT_THAT(setup.site->depth, ::testing::Pointwise(::testing::DoubleNear(1e-7), depths));
-    EXPECT_FALSE(setup.site->has_land());
+    EXPECT_THAT(model.site->depth, ::testing::Pointwise(::testing::DoubleNear(1e-7), depths));
+    EXPECT_FALSE(model.site->has_land());
   }
 }
 
@@ -204,12 +203,12 @@ TEST_F(Import, RestartsFromTheOldSurfaceAtItsTime) {
 
 TEST_F(Import, PressesOnTheSurface) {
   const auto head = [&](int kind, const char* grid, double x, double y, double t) {
-    const Model setup = import_with({{2, "0"},
+    const Model model = import_with({{2, "0"},
                                      {3, grid},
                                      {5, "9 0.01 1 0 0 1"},
                                      {10, fmt::format("1 {}", kind)},
                                      {13, no_zones}});
-    return setup.sea.pressure({x, y}, t - 1) / (1000 * 9.81);
+    return model.sea.pressure({x, y}, t - 1) / (1000 * 9.81);
   };
   EXPECT_NEAR(head(1, basin, 12.5, 0, 1), 0.01 * std::exp(-0.5), 1e-14);
   EXPECT_NEAR(head(2, basin, 11.5, 0.5, 3), 0.01 * std::exp(-2.0 / 3), 1e-14);
@@ -235,9 +234,9 @@ TEST_F(Import, DrivesAPistonWithTheRampedFlux) {
   std::string flux = "title\n0.05 200 2\n0.25\n0.75\n";
   for (int n = 0; n < 200; ++n) flux += fmt::format("99 2*{}\n", 0.01 * std::cos(pi * n / 20));
   folder.write("flux", flux);
-  const Model setup =
+  const Model model =
       import_with({{2, "0 3"}, {5, "101 0.05 1 0 1 1"}, {13, no_zones}, {17, "4 2 flux"}});
-  const Paddle paddle = std::get<Paddle>(setup.site->sides[west]);
+  const Paddle paddle = std::get<Paddle>(model.site->sides[west]);
   EXPECT_NEAR(paddle.measured_velocity(1), 0.005, 1e-12);
   EXPECT_NEAR(paddle.measured_velocity(4), -0.01, 1e-12);
 }

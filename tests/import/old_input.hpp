@@ -12,7 +12,7 @@
 
 namespace undula::testing {
 
-/// By their numbers in docs/oceanwave3d.md. One may have several lines, or none.
+/// Records by their numbers in docs/oceanwave3d.md. One may have several lines, or none.
 using OldRecords = std::map<int, std::string>;
 
 /// A steady wave in a flume of 20 m. Records 1 to 11 are on the lines of their numbers, the
@@ -56,7 +56,7 @@ class Import : public ::testing::Test {
   }
   Model import_with(const OldRecords& changes) { return import_text(old_input(changes)); }
 
-  /// The message, which must start with `place`, such as "old.inp:3".
+  /// Expects a refusal whose message starts with `place`, such as "old.inp:3".
   void expect_refusal(const OldRecords& changes, const std::string& place,
                       const std::string& words) {
     try {

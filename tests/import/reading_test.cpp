@@ -75,9 +75,8 @@ TEST_F(Import, BlamesTheLineThatIsShortOrMistyped) {
   expect_refusal({{2, "0 2"}}, "old.inp:16", "Add the line `spectrum");
 }
 
-void expect_finite(const Model& setup) {
+void expect_finite(const Model& model) {
   const auto is_finite = [](double value) { return std::isfinite(value); };
-  const Model& model = setup;
   EXPECT_TRUE(std::ranges::all_of(model.site->depth, is_finite));
   EXPECT_TRUE(std::ranges::all_of(model.sea.initial_eta, is_finite));
   EXPECT_TRUE(std::ranges::all_of(model.sea.initial_phi, is_finite));

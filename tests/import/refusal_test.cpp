@@ -59,13 +59,13 @@ TEST_F(Import, GivesAllRefusalsAtOnce) {
 }
 
 TEST_F(Import, IsNotTroubledByUnusedRecords) {
-  const Model setup = import_with({{2, "0 2"},
+  const Model model = import_with({{2, "0 2"},
                                    {3, "20 0 0.5 101 1 9 0 1 1 1 0 1 missing"},
                                    {4, "3 0 3 1 1 1"},
                                    {8, "99 -1 0 0 1 5 1 0 0"},
                                    {13, "0 -1 7 Q 45"},
                                    {16, "1"}});
-  EXPECT_TRUE(setup.is_closed());
+  EXPECT_TRUE(model.is_closed());
   expect_note(2, "none is made");
 }
 

@@ -44,7 +44,7 @@ class Samples : public Import {
   std::filesystem::path data_ = shared_data() / "oceanwave3d";
 };
 
-/// The elevation along the last row of nodes: a row for each step, from 0 to `steps`.
+/// Returns the elevation along the last row of nodes: a row for each step, from 0 to `steps`.
 Eigen::MatrixXd history(const Model& model, int steps, const Blend& blend = {}) {
   Simulation simulation(model, cpu_device(1));
   Coupling coupling(model, simulation);
@@ -63,7 +63,7 @@ Eigen::MatrixXd history(const Model& model, int steps, const Blend& blend = {}) 
   return rows;
 }
 
-/// The complex amplitudes of eight harmonics, a row for each, over the last four periods to `end`.
+/// Fits eight harmonics to the last four periods before `end`: a row of complex amplitudes each.
 Eigen::MatrixXcd harmonics(const Model& model, double end, const Blend& blend = {}) {
   const double period = model.sea.waves.at(0).wave.period();
   const int steps = static_cast<int>(std::lround(end / model.numerics.time_step));
@@ -81,7 +81,7 @@ Eigen::MatrixXcd harmonics(const Model& model, double end, const Blend& blend = 
   return fit.topRows(8) + std::complex(0.0, 1.0) * fit.middleRows(8, 8);
 }
 
-/// For three harmonics, the rms difference between the zones over the incident amplitude.
+/// Returns three harmonics' rms differences between the zones, over the incident amplitude.
 Values differences(const std::string& name, const Model& model, const Eigen::MatrixXcd& ours,
                    const formats::Table& old) {
   const Values& x = old.numbers(0);
@@ -91,7 +91,7 @@ Values differences(const std::string& name, const Model& model, const Eigen::Mat
     int count = 0;
     for (std::size_t i = 0; i < x.size(); ++i) {
       if (x[i] < 5.1 || x[i] > 30) continue;
-      const auto node = std::lround(x[i] / model.site->grid.x.spacing());
+      const auto node = std::lround(model.site->grid.x.place_of(x[i]));
       sum += std::pow(std::abs(ours(n, node)) - old.numbers(3 + n)[i], 2);
       ++count;
     }
@@ -115,7 +115,7 @@ TEST_F(Samples, WhalinsShoalAndTheFlumeHaveTheOldHarmonicsAndBeds) {
   }
 }
 
-/// The wave that comes back from the absorber behind the bar, over that which goes into it.
+/// Returns the wave that comes back from the absorber behind the bar, over the one that goes in.
 double reflection(const Values& x, const std::function<std::complex<double>(int)>& first_harmonic) {
   const double k = wavenumber_of(2 * pi / 2.01, 0.4, 9.81);
   const auto first = std::ranges::lower_bound(x, 22.5) - x.begin();
@@ -160,10 +160,10 @@ TEST_F(Samples, TheBarDiffersByWhatTheOldAbsorberReflects) {
 }
 
 TEST_F(Samples, TheStandingWaveEndsAsItDid) {
-  const Model setup = sample("standing_wave");
+  const Model model = sample("standing_wave");
   const formats::Table old = result("standing_wave_final");
-  EXPECT_LT(largest_difference(setup.sea.initial_eta, old.numbers(1)), 1e-9);
-  const Eigen::VectorXd last = history(setup, 200).row(setup.numerics.steps);
+  EXPECT_LT(largest_difference(model.sea.initial_eta, old.numbers(1)), 1e-9);
+  const Eigen::VectorXd last = history(model, 200).row(model.numerics.steps);
   const double difference = largest_difference(Values(last.begin(), last.end()), old.numbers(2));
   EXPECT_LT(measured("standing wave, over its amplitude", difference / 0.0445), 0.05);
 }
@@ -191,17 +191,17 @@ TEST_F(Samples, TheRandomSeaHasTheOldComponents) {
 struct SeaDifference {
   double series = 0;
   double hm0 = 0;
-  double series_at_zone = 0;  ///< At its inner edge, the first gauge.
+  double series_at_zone = 0;  ///< The difference at the zone's inner edge, the first gauge.
 };
 
-/// The worst of the gauges from 200 to 600 m, as shares of the old rms.
+/// Returns the worst of the gauges from 200 to 600 m, as shares of the old rms.
 SeaDifference difference_at_gauges(const std::string& name, const Model& model,
                                    const formats::Table& old, const Blend& blend = {}) {
   const Eigen::MatrixXd rows = history(model, 1023, blend);
   SeaDifference worst;
   for (int gauge = 2; gauge <= 6; ++gauge) {
     const auto theirs = Eigen::VectorXd::Map(old.numbers(gauge).data(), 1024);
-    const auto ours = rows.col(std::lround(100 * gauge / model.site->grid.x.spacing()));
+    const auto ours = rows.col(std::lround(model.site->grid.x.place_of(100 * gauge)));
     worst.series = std::max(worst.series, (ours - theirs).norm() / theirs.norm());
     if (gauge == 2) worst.series_at_zone = worst.series;
     worst.hm0 = std::max(worst.hm0, std::abs(ours.norm() / theirs.norm() - 1));

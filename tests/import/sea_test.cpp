@@ -14,7 +14,7 @@ using std::numbers::pi;
 
 class ImportedSea : public Import {
  protected:
-  /// Of 4096 steps of 0.05 s.
+  /// Imports a sea that repeats after 4096 steps of 0.05 s.
   Sea sea_of(const std::string& waves, const char* time = "4000 0.05 1 0 1") {
     return import_with({{2, "0 2"}, {3, basin}, {5, time}, {13, basin_zones}, {17, waves}})
         .sea.seas.at(0);
