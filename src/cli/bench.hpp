@@ -1,25 +1,21 @@
-// The `bench` command.
+// The `bench` command. Its benchmarks are case files, so they run on what any case gets.
 #pragma once
 
-#include <string>
-#include <vector>
-
+#include "cli/arguments.hpp"
 #include "kernels/device.hpp"
 
 namespace undula {
 
-struct BenchOptions {
-  std::vector<std::string> cases{"swell", "coast"};  ///< --case
-  int nx = 0;                                        ///< --size; 0 is 1024 on a GPU, 256 on a CPU.
-  int ny = 0;                                        ///< --ny; 0 is nx, 1 is a flume.
-  int steps = 200;                                   ///< --steps
-  std::vector<std::string> overrides;                ///< --set
-  std::string output;    ///< --output: if given, results are written there while the clock runs.
-  bool json = false;     ///< --json
-  bool profile = false;  ///< --profile
+struct Benchmark {
+  std::string yaml;
+  int untimed_steps = 0;  ///< These steps are taken before the clock starts.
+  bool is_exact = false;  ///< Its waves are the exact solution.
 };
 
+/// Writes the case swell, coast or harbour, of nx by ny nodes. With ny = 1 it is a flume.
+Benchmark benchmark_case(const std::string& name, int nx, int ny, int steps);
+
 /// Prints the results on standard output.
-void run_bench(const BenchOptions& options, const Device& device);
+void run_bench(const Arguments& options, const Device& device);
 
 }  // namespace undula

@@ -1,5 +1,4 @@
-#include "cli/bench_cases.hpp"
-
+// The benchmarks' case files.
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -7,15 +6,17 @@
 #include <numbers>
 
 #include "base/errors.hpp"
+#include "cli/bench.hpp"
+#include "grid/point.hpp"
 
 namespace undula {
 namespace {
 
 constexpr double spacing = 2.5;
 constexpr double time_step = 0.16;
-constexpr int untimed_steps = 200;  // Of a sea, which takes time to settle.
+constexpr int untimed_steps = 200;  // A sea takes so many steps to settle.
 
-/// The whole number of `repeats` nearest to `nodes` spacings.
+/// Returns the length in metres of the whole number of `repeat`s nearest to `nodes` spacings.
 double side(int nodes, double repeat) {
   return repeat * std::max(1.0, std::round(nodes * spacing / repeat));
 }
@@ -59,7 +60,7 @@ Benchmark coast(int nx, int ny, int steps) {
   return {yaml, untimed_steps, false};
 }
 
-/// The coast's sea, before a beach with a harbour on it and an island off it.
+/// The harbour has the coast's sea, before a beach with breakwaters on it and an island off it.
 Benchmark harbour(int nx, int ny, int steps) {
   if (ny == 1) throw InputError("The harbour benchmark cannot be a flume. Give --ny above 1.");
   const double length = nx * spacing;
@@ -92,22 +93,7 @@ Benchmark harbour(int nx, int ny, int steps) {
 }  // namespace
 
 Benchmark benchmark_case(const std::string& name, int nx, int ny, int steps) {
-  if (name == "swell") return swell(nx, ny, steps);
-  if (name == "coast") return coast(nx, ny, steps);
-  if (name == "harbour") return harbour(nx, ny, steps);
-  throw InputError(fmt::format("There is no benchmark '{}'. Use swell, coast or harbour.", name));
-}
-
-void add_output(Model& setup) {
-  constexpr int gauges = 100;
-  const Grid& grid = setup.site->grid;
-  setup.output = {.surface = {0, setup.numerics.steps, 40},
-                  .gauge_times = {0, setup.numerics.steps, 1}};
-  for (int n = 0; n < gauges; ++n) {
-    const double along = (n + 0.5) / gauges;
-    setup.output.gauges.push_back({std::to_string(n + 1), grid.x.lower + along * grid.x.length(),
-                                   grid.y.lower + along * grid.y.length()});
-  }
+  return (name == "swell" ? swell : name == "coast" ? coast : harbour)(nx, ny, steps);
 }
 
 }  // namespace undula

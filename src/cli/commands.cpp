@@ -1,5 +1,4 @@
-#include "cli/commands.hpp"
-
+// The commands init, import, run, check, bench, info and schema.
 #include <fmt/format.h>
 
 #include <cctype>
@@ -8,10 +7,10 @@
 
 #include "base/errors.hpp"
 #include "base/words.hpp"
+#include "cli/bench.hpp"
 #include "cli/examples.hpp"
 #include "cli/progress.hpp"
 #include "cli/report.hpp"
-#include "cli/resume.hpp"
 #include "cli/signals.hpp"
 #include "import/oceanwave3d.hpp"
 #include "input/schema.hpp"
@@ -40,7 +39,7 @@ void warn(const std::vector<std::string>& warnings) {
   for (const std::string& warning : warnings) std::cerr << "warning: " << warning << '\n';
 }
 
-/// Even a quiet run says so, as a warning.
+/// Tells the user some news. A quiet run gives it as a warning.
 void tell(const Arguments& arguments, std::string news) {
   if (arguments.quiet) return warn({news});
   news.front() = static_cast<char>(std::toupper(news.front()));
@@ -63,7 +62,7 @@ RunSummary run_with_progress(const Arguments& arguments, const Job& job) {
   });
 }
 
-/// Returns the exit status.
+/// Reports on a run that has ended, and returns the exit status.
 int conclude(const Arguments& arguments, const Job& job, const RunSummary& summary) {
   const bool interrupted = summary.status == Status::interrupted;
   if (!arguments.quiet) {
@@ -107,35 +106,31 @@ auto admit_if_readable(const Device& device) {
 
 void check(const Arguments& arguments, const Device& device) {
   if (!arguments.output.empty()) choose_destination(request_of(arguments)).require_writable();
-  Model setup = read_case(arguments.case_file, {.overrides = arguments.overrides,
+  Model model = read_case(arguments.case_file, {.overrides = arguments.overrides,
                                                 .admit = admit_if_readable(device),
                                                 .ranks = device.ranks->count(),
                                                 .rank = device.ranks->rank()});
-  const MemoryBudget memory(setup, device);
-  if (const auto lack = memory.shortfall()) setup.warnings.push_back(*lack);
-  if (const auto gpu = gpu_passed_over(arguments.device, device)) setup.warnings.push_back(*gpu);
-  std::cout << describe_case(setup, device, memory) << std::flush;
-  warn(setup.warnings);
+  const MemoryBudget memory(model, device);
+  if (const auto lack = memory.shortfall()) model.warnings.push_back(*lack);
+  if (const auto gpu = gpu_passed_over(arguments.device, device)) model.warnings.push_back(*gpu);
+  std::cout << describe_case(model, device, memory) << std::flush;
+  warn(model.warnings);
   if (!arguments.output.empty()) {
     const Destination destination = choose_destination(request_of(arguments)).locked();
     destination.require_writable();
-    spare_inputs(setup, destination);
+    spare_inputs(model, destination);
     if (const auto news = describe_remains(destination)) tell(arguments, *news);
     keep_remains(destination);
-    ResultWriter(setup, destination, device_label(device)).finish(Status::checked);
+    ResultWriter(model, destination, device_label(device)).finish(Status::checked);
     remove_checkpoint(destination);
   }
   std::cout << arguments.case_file << " is valid"
-            << (setup.warnings.empty() ? ".\n" : ", but see the warnings.\n");
+            << (model.warnings.empty() ? ".\n" : ", but see the warnings.\n");
 }
 
-void init(const Arguments& arguments) {
-  if (arguments.example.empty()) {
-    std::cout << "`undula init EXAMPLE` writes one of these cases:\n"
-              << describe_examples() << '\n';
-  } else {
-    std::cerr << write_example(arguments.example, arguments.output) << '\n';
-  }
+void bench(const Arguments& arguments, const Device& device) {
+  if (const auto gpu = gpu_passed_over(arguments.device, device)) warn({*gpu});
+  run_bench(arguments, device);
 }
 
 void import_case(const Arguments& arguments) {
@@ -157,33 +152,17 @@ void import_case(const Arguments& arguments) {
 }  // namespace
 
 int execute(const Arguments& arguments, Ranks& ranks) {
-  switch (arguments.command) {
-    case Arguments::Command::run:
-      return run(arguments, ranks);
-    case Arguments::Command::check: {
-      const Device device = choose_device(arguments.device, arguments.threads, ranks);
-      ranks.on_first([&] { check(arguments, device); });
-      break;
-    }
-    case Arguments::Command::bench: {
-      const Device device = choose_device(arguments.device, arguments.threads, ranks);
-      if (const auto gpu = gpu_passed_over(arguments.device, device)) warn({*gpu});
-      run_bench(arguments.bench, device);
-      break;
-    }
-    case Arguments::Command::init:
-      ranks.on_first([&] { init(arguments); });
-      break;
-    case Arguments::Command::import_case:
-      ranks.on_first([&] { import_case(arguments); });
-      break;
-    case Arguments::Command::info:
-      std::cout << describe_program();
-      break;
-    case Arguments::Command::schema:
-      std::cout << input::case_schema();
-      break;
+  const std::string& command = arguments.command;
+  if (command == "run") return run(arguments, ranks);
+  if (command == "check" || command == "bench") {
+    const Device device = choose_device(arguments.device, arguments.threads, ranks);
+    if (command == "check") ranks.on_first([&] { check(arguments, device); });
+    if (command == "bench") bench(arguments, device);
   }
+  if (command == "init") ranks.on_first([&] { init_example(arguments.example, arguments.output); });
+  if (command == "import") ranks.on_first([&] { import_case(arguments); });
+  if (command == "info") std::cout << describe_program();
+  if (command == "schema") std::cout << input::case_schema();
   return 0;
 }
 

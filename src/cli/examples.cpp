@@ -2,14 +2,14 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <cerrno>
 #include <cstdio>
 #include <cstring>
-#include <string_view>
+#include <iostream>
 #include <vector>
 
 #include "base/errors.hpp"
+#include "base/words.hpp"
 #include "formats/text_file.hpp"
 
 namespace undula {
@@ -26,10 +26,14 @@ constexpr File files[] = {
 #include "example_files.inc"
 };
 
-std::string_view title_of(const File& file) {
-  constexpr std::string_view key = "\ntitle: ";
-  const std::string_view rest = file.text.substr(file.text.find(key) + key.size());
-  return rest.substr(0, rest.find('\n'));
+std::string describe_examples() {
+  std::string lines;
+  for (const File& file : files) {
+    if (!file.name.ends_with(".yaml")) continue;
+    lines += fmt::format("\n  {:<16} {}", fs::path(file.name).stem().string(),
+                         find_match(file.text, "\ntitle: (.*)", 1).value_or(""));
+  }
+  return lines;
 }
 
 const File& find_example(const std::string& name) {
@@ -39,7 +43,7 @@ const File& find_example(const std::string& name) {
     }
   }
   throw InputError(
-      fmt::format("there is no example '{}'. Choose one of these:\n{}", name, describe_examples()));
+      fmt::format("there is no example '{}'. Choose one of these:{}", name, describe_examples()));
 }
 
 bool is_taken(const fs::path& path) {
@@ -47,11 +51,11 @@ bool is_taken(const fs::path& path) {
   return fs::exists(fs::symlink_status(path, ignored));
 }
 
-/// One that an earlier `init` left is used as it is.
+/// Lists the files that an example needs. One that an earlier `init` left is used as it is.
 std::vector<File> files_to_add(const File& example, const fs::path& folder) {
   std::vector<File> missing;
   for (const File& file : files) {
-    if (example.text.find(fmt::format("file: {}", file.name)) == std::string_view::npos) continue;
+    if (!holds(example.text, fmt::format("file: {}", file.name))) continue;
     const fs::path path = folder / file.name;
     if (!is_taken(path)) {
       missing.push_back(file);
@@ -81,17 +85,11 @@ void write_new(const fs::path& path, std::string_view text) {
 
 }  // namespace
 
-std::string describe_examples() {
-  std::string lines;
-  for (const File& file : files) {
-    if (!file.name.ends_with(".yaml")) continue;
-    lines += fmt::format("{}  {:<16} {}", lines.empty() ? "" : "\n",
-                         fs::path(file.name).stem().string(), title_of(file));
+void init_example(const std::string& name, fs::path path) {
+  if (name.empty()) {
+    std::cout << "`undula init EXAMPLE` writes one of these cases:" << describe_examples() << '\n';
+    return;
   }
-  return lines;
-}
-
-std::string write_example(const std::string& name, fs::path path) {
   const File& example = find_example(name);
   if (path.empty()) path = example.name;
   if (is_taken(path)) throw InputError(path.string() + " exists. Name another file with -o");
@@ -101,8 +99,8 @@ std::string write_example(const std::string& name, fs::path path) {
     written += " and " + (path.parent_path() / file.name).string();
   }
   write_new(path, example.text);
-  return fmt::format("Wrote {}. Edit the case, then try `undula check` and `undula run` on it.",
-                     written);
+  std::cerr << "Wrote " << written
+            << ". Edit the case, then try `undula check` and `undula run` on it.\n";
 }
 
 }  // namespace undula

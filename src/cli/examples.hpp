@@ -6,11 +6,8 @@
 
 namespace undula {
 
-/// A line for each, with its name and title.
-std::string describe_examples();
-
-/// Writes the case, by default as NAME.yaml, and beside it the files that it names. Returns what to
-/// tell the user. Throws InputError, before it writes anything, if a file is in the way.
-std::string write_example(const std::string& name, std::filesystem::path path);
+/// Writes a case, by default as NAME.yaml, and beside it the files that it names. With no `name` it
+/// lists the examples. Throws InputError, before it writes anything, if a file is in the way.
+void init_example(const std::string& name, std::filesystem::path path);
 
 }  // namespace undula

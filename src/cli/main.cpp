@@ -7,7 +7,6 @@
 
 #include "base/errors.hpp"
 #include "cli/arguments.hpp"
-#include "cli/commands.hpp"
 #include "kernels/memory_limit.hpp"
 #include "kernels/ranks.hpp"
 
@@ -18,12 +17,6 @@ using undula::Fault;
 void report(const Fault& fault) {
   std::fprintf(stderr, "%s: %s\n", fault.status == Fault::defect ? "internal error" : "error",
                fault.message.c_str());
-}
-
-/// The first rank speaks for all.
-void fall_silent() {
-  std::cout.rdbuf(nullptr);
-  std::cerr.rdbuf(nullptr);
 }
 
 int obey(int count, const char* const* words, undula::Ranks& ranks) {
@@ -44,7 +37,10 @@ int main(int argc, char** argv) {
   if (undula::address_space_left() != SIZE_MAX) mallopt(M_ARENA_MAX, 1);
 #endif
   const auto ranks = undula::join_ranks();
-  if (!ranks->is_first()) fall_silent();
+  if (!ranks->is_first()) {  // The first rank speaks for all.
+    std::cout.rdbuf(nullptr);
+    std::cerr.rdbuf(nullptr);
+  }
   int status = 0;
   Fault fault;
   try {

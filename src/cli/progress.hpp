@@ -10,7 +10,7 @@
 
 namespace undula {
 
-/// A bar on a terminal. Elsewhere plain lines, which grow rarer so that a long run's log is short.
+/// Draws a bar on a terminal. Elsewhere it prints lines, which grow rarer to keep a long log short.
 class ProgressDisplay {
  public:
   explicit ProgressDisplay(std::int64_t steps);
@@ -32,7 +32,7 @@ class ProgressDisplay {
   bool on_terminal_;
   bool bar_is_drawn_ = false;
   Clock::time_point start_;
-  double next_update_ = 0;  ///< Seconds after `start_`.
+  double next_update_ = 0;  ///< The seconds after `start_` at which the display is next due.
 };
 
 }  // namespace undula

@@ -1,6 +1,7 @@
 #include "cli/report.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>
@@ -9,7 +10,7 @@
 #include <system_error>
 
 #include "base/errors.hpp"
-#include "cli/coast_report.hpp"
+#include "base/words.hpp"
 #include "formats/gis.hpp"
 #include "grid/split.hpp"
 #include "input/resolution.hpp"
@@ -20,50 +21,97 @@
 namespace undula {
 namespace {
 
-/// A label and its text, whose further lines are indented to match.
-std::string row(std::string_view label, std::string_view text) {
-  std::string line = fmt::format("  {:<12}", label);
-  const std::string indent(line.size(), ' ');
-  for (const char letter : text) {
-    line += letter;
-    if (letter == '\n') line += indent;
-  }
-  return line + '\n';
+constexpr double degrees = 180 / std::numbers::pi;
+
+/// Lays out a label and its text, whose further lines are indented to match. No text gives no row.
+std::string row(std::string_view label, const std::string& text) {
+  if (text.empty()) return {};
+  const std::string start = fmt::format("  {:<12}", label);
+  return start + replace_matches(text, "\n", '\n' + std::string(start.size(), ' ')) + '\n';
 }
 
 /// A terminal would act on control characters instead of showing them.
-std::string printable(std::string text) {
-  std::ranges::replace_if(
-      text, [](unsigned char letter) { return letter < ' ' || letter == 0x7f; }, ' ');
-  return text;
+std::string printable(const std::string& text) {
+  return replace_matches(text, "[[:cntrl:]]", " ");
 }
 
 std::string counted(std::size_t count, std::string_view noun) {
   return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
 }
 
-std::string describe_grid(const Grid& grid) {
-  if (grid.is_flume()) {
-    return fmt::format("flume of {} x {} points, order {}, dx = {:.4g} m", grid.x.n, grid.nz,
-                       grid.order, grid.x.spacing());
-  }
-  return fmt::format("{} x {} x {} points, order {}, dx = {:.4g} m, dy = {:.4g} m", grid.x.n,
-                     grid.y.n, grid.nz, grid.order, grid.x.spacing(), grid.y.spacing());
+std::string describe_grid(const Model& model) {
+  const Grid& grid = model.site->grid;
+  const std::string size = grid.is_flume() ? fmt::format("flume of {}", grid.x.n)
+                                           : fmt::format("{} x {}", grid.x.n, grid.y.n);
+  std::string text = fmt::format("{} x {} points, order {}, dx = {:.4g} m", size, grid.nz,
+                                 grid.order, grid.x.least_spacing());
+  if (!grid.is_flume()) text += fmt::format(", dy = {:.4g} m", grid.y.least_spacing());
+  if (grid.stretch > 0) text += fmt::format(", stretch {:g}", grid.stretch);
+  return text + (model.notes.grid_was_chosen ? " (chosen)" : "");
 }
 
-/// Empty for a case that is on no map, and gives its domain itself.
-std::string describe_map(const Model& setup) {
-  const Grid& grid = setup.site->grid;
-  if (setup.site->crs_name.empty() && setup.notes.bed.empty() && grid.frame.is_identity())
+/// A case that is on no map, and gives its domain itself, has nothing to say here.
+std::string describe_map(const Model& model) {
+  const Grid& grid = model.site->grid;
+  if (model.site->crs_name.empty() && model.notes.bed.empty() && grid.frame.is_identity())
     return {};
-  std::string text = setup.site->crs_name.empty() ? "" : printable(setup.site->crs_name) + '\n';
+  std::string text = model.site->crs_name.empty() ? "" : printable(model.site->crs_name) + '\n';
   text += fmt::format("x from {:.9g} to {:.9g}", grid.x.lower, grid.x.upper);
   if (!grid.is_flume())
     text += fmt::format(", y from {:.9g} to {:.9g}", grid.y.lower, grid.y.upper);
   if (grid.frame.is_identity()) return text;
   return text + fmt::format(", about [{:.10g}, {:.10g}], turned by {:.6g} degrees",
                             grid.frame.origin()[0], grid.frame.origin()[1],
-                            grid.frame.rotation() * 180 / std::numbers::pi);
+                            grid.frame.rotation() * degrees);
+}
+
+std::string describe_reflections(const std::vector<Structure>& structures) {
+  const auto [least, most] = std::ranges::minmax_element(structures, {}, &Structure::reflection);
+  return least->reflection == most->reflection
+             ? fmt::format("{:g}", least->reflection)
+             : fmt::format("{:g} to {:g}", least->reflection, most->reflection);
+}
+
+std::string describe_land(const Model& model) {
+  if (!model.site->has_land()) return {};
+  const Coast& coast = model.notes.coast;
+  const Obstacles& obstacles = model.site->walls->obstacles();
+  std::string text =
+      fmt::format("{:.3g}% of the nodes, where the depth is under {:g} m{}\nreflection {:g}",
+                  100 * coast.land_share, coast.min_depth,
+                  coast.min_depth_was_chosen ? " (chosen)" : "", obstacles.shore_reflection);
+  if (const std::size_t regions = obstacles.shore_regions.size(); regions > 0) {
+    text += fmt::format(", and {} in {}", describe_reflections(obstacles.shore_regions),
+                        counted(regions, "region"));
+  }
+  if (const auto [nodes, most] = coast.deepening; nodes > 0) {
+    text += fmt::format("\nsteep banks deepened at {}, by up to {:.2g} m", counted(nodes, "node"),
+                        most);
+  }
+  return text;
+}
+
+/// Describes the structures, and the sides that absorb.
+std::string describe_structures(const Model& model) {
+  if (!model.site->walls) return {};
+  const Obstacles& obstacles = model.site->walls->obstacles();
+  std::vector<std::string> lines;
+  for (const bool is_thin : {false, true}) {
+    std::vector<Structure> alike;
+    for (const Structure& structure : obstacles.structures) {
+      if (structure.is_thin == is_thin) alike.push_back({{}, is_thin, structure.reflection});
+    }
+    if (alike.empty()) continue;
+    lines.push_back(fmt::format("{}, reflection {}",
+                                counted(alike.size(), is_thin ? "thin wall" : "solid"),
+                                describe_reflections(alike)));
+  }
+  for (const Side side : all_sides) {
+    const double reflection = obstacles.side_reflections.at(side);
+    if (reflection == 1) continue;
+    lines.push_back(fmt::format("the {} wall, reflection {:g}", side_names.at(side), reflection));
+  }
+  return fmt::format("{}", fmt::join(lines, "\n"));
 }
 
 std::string describe_depth(const std::vector<double>& depth) {
@@ -72,8 +120,7 @@ std::string describe_depth(const std::vector<double>& depth) {
                        : fmt::format("{:.4g} to {:.4g} m", least, most);
 }
 
-std::string describe_forcing(const Model& setup) {
-  const Model& model = setup;
+std::string describe_forcing(const Model& model) {
   std::string text;
   const auto range = [](const Extremes& of, std::string_view unit) {
     // Tails of next to nothing read as zero.
@@ -82,8 +129,8 @@ std::string describe_forcing(const Model& setup) {
     };
     return fmt::format("about {:.4g} to {:.4g} {}", tidy(of.least), tidy(of.greatest), unit);
   };
-  if (model.site->uplift) text += row("uplift", range(setup.notes.uplift, "m"));
-  if (model.sea.pressure) text += row("pressure", range(setup.notes.pressure, "Pa"));
+  if (model.site->uplift) text += row("uplift", range(model.notes.uplift, "m"));
+  if (model.sea.pressure) text += row("pressure", range(model.notes.pressure, "Pa"));
   const double speed = model.sea.current.length();
   if (speed == 0) return text;
   const double way =
@@ -91,27 +138,12 @@ std::string describe_forcing(const Model& setup) {
   return text +
          row("current",
              fmt::format("{:.4g} m/s towards {:.1f} degrees; periods are those at a fixed point",
-                         speed, std::remainder(way * 180 / std::numbers::pi, 360) + 0.0));
-}
-
-std::string describe_regular_wave(const TrainResolution& train) {
-  return fmt::format(
-      "H = {:.4g} m, T = {:.4g} s, L = {:.4g} m, kh = {:.3g}\n"
-      "steepness H/L = {:.3g}, {:.0f}% of the highest possible wave\n",
-      train.height, train.period, train.length, train.kh, train.height / train.length,
-      100 * train.steepness);
-}
-
-std::string describe_solitary_wave(const TrainResolution& wave) {
-  return fmt::format(
-      "solitary: H = {:.4g} m, H/h = {:.3g}, speed {:.5g} m/s, about {:.3g} m long\n", wave.height,
-      wave.height / wave.depth, wave.length / wave.period, wave.length);
+                         speed, std::remainder(way * degrees, 360) + 0.0));
 }
 
 std::string describe_sea(const WaveSource& source, const Model& model,
                          const TrainResolution& peak) {
   const Sea& sea = model.sea.seas[source.sea.value_or(0)];
-  constexpr double degrees = 180 / std::numbers::pi;
   const bool is_random = source.kind == WaveSource::Kind::random;
   std::string text = fmt::format(
       "{}: {} = {:.4g} m, Tp = {:.4g} s, Lp = {:.4g} m, kh = {:.3g}, steepness {:.3g}\n"
@@ -130,9 +162,20 @@ std::string describe_sea(const WaveSource& source, const Model& model,
 
 std::string describe_train(const WaveSource& source, const Model& model,
                            const TrainResolution& train) {
-  std::string text = source.sea ? describe_sea(source, model, train)
-                     : source.kind == WaveSource::Kind::solitary ? describe_solitary_wave(train)
-                                                                 : describe_regular_wave(train);
+  std::string text;
+  if (source.sea) {
+    text = describe_sea(source, model, train);
+  } else if (source.kind == WaveSource::Kind::solitary) {
+    text = fmt::format(
+        "solitary: H = {:.4g} m, H/h = {:.3g}, speed {:.5g} m/s, about {:.3g} m long\n",
+        train.height, train.height / train.depth, train.length / train.period, train.length);
+  } else {
+    text = fmt::format(
+        "H = {:.4g} m, T = {:.4g} s, L = {:.4g} m, kh = {:.3g}\n"
+        "steepness H/L = {:.3g}, {:.0f}% of the highest possible wave\n",
+        train.height, train.period, train.length, train.kh, train.height / train.length,
+        100 * train.steepness);
+  }
   if (!source.note.empty()) text += source.note + '\n';
   text += fmt::format("{:.1f} points per {}wavelength", train.points_per_wavelength,
                       source.sea ? "peak " : "");
@@ -143,19 +186,25 @@ std::string describe_train(const WaveSource& source, const Model& model,
   return text;
 }
 
-std::string describe_time(const Model& setup, const Resolution& resolution) {
-  const double step = setup.numerics.time_step;
+std::string describe_time(const Model& model, const Resolution& resolution) {
+  const double step = model.numerics.time_step;
   return fmt::format(
       "{} of {:g} s ({}) to t = {:g} s\n"
       "Courant number {:.2f}; the step is {:.0f}% of the longest stable one",
-      counted(setup.numerics.steps, "step"), step,
-      setup.notes.step_was_chosen ? "chosen" : "as given",
-      step * static_cast<double>(setup.numerics.steps), resolution.courant,
+      counted(model.numerics.steps, "step"), step,
+      model.notes.step_was_chosen ? "chosen" : "as given",
+      step * static_cast<double>(model.numerics.steps), resolution.courant,
       100 * resolution.stability_share);
 }
 
-std::string describe_flow_output(const OutputPlan& plan) {
-  std::string text;
+std::string describe_output(const Model& model) {
+  const OutputPlan& plan = model.output;
+  std::string text = fmt::format("about {}: {}", format_bytes(expected_output_size(model)),
+                                 counted(snapshot_count(model), "snapshot"));
+  if (!plan.gauges.empty()) {
+    text += fmt::format(", {} of {}", counted(gauge_sample_count(model), "sample"),
+                        counted(plan.gauges.size(), "gauge"));
+  }
   if (plan.kinematics_times.count() > 0) {
     text += fmt::format(
         "\n{} of kinematics at {} and {}", counted(plan.kinematics_times.count(), "sample"),
@@ -171,21 +220,11 @@ std::string describe_flow_output(const OutputPlan& plan) {
   return text;
 }
 
-std::string describe_output(const Model& setup) {
-  std::string text = fmt::format("about {}: {}", format_bytes(expected_output_size(setup)),
-                                 counted(snapshot_count(setup), "snapshot"));
-  if (!setup.output.gauges.empty()) {
-    text += fmt::format(", {} of {}", counted(gauge_sample_count(setup), "sample"),
-                        counted(setup.output.gauges.size(), "gauge"));
-  }
-  return text + describe_flow_output(setup.output);
-}
-
-std::string describe_checkpoints(const Model& setup) {
-  const CheckpointPlan& plan = setup.output.checkpoints;
+std::string describe_checkpoints(const Model& model) {
+  const CheckpointPlan& plan = model.output.checkpoints;
   if (!plan.enabled) return "none, so the run cannot be resumed";
   return fmt::format("up to {}, every {} of wall time{} and at the end",
-                     format_bytes(checkpoint_size(setup)), format_duration(plan.wall_seconds),
+                     format_bytes(checkpoint_size(model)), format_duration(plan.wall_seconds),
                      plan.steps.count() > 0 ? ", every " + counted(plan.steps.every, "step") : "");
 }
 
@@ -202,11 +241,9 @@ std::string describe_effort(const RunSummary& summary) {
 
 std::string describe_breaking(const RunSummary& summary) {
   if (summary.breaking_steps == 0) return {};
-  return row("breaking",
-             fmt::format("waves broke, first at t = {:g} s, and in {:.3g}% of the steps",
-                         summary.first_breaking_time,
-                         100.0 * static_cast<double>(summary.breaking_steps) /
-                             static_cast<double>(summary.steps)));
+  return fmt::format(
+      "waves broke, first at t = {:g} s, and in {:.3g}% of the steps", summary.first_breaking_time,
+      100.0 * static_cast<double>(summary.breaking_steps) / static_cast<double>(summary.steps));
 }
 
 std::string describe_drift(const RunSummary& summary) {
@@ -234,6 +271,7 @@ std::string describe_usable_gpus() {
 }
 
 std::string describe_split(const Grid& grid, const Device& device) {
+  if (device.ranks->is_alone()) return {};
   const auto [along_x, along_y] = ranks_along_axes(grid);
   const Layout part = layout_of(grid);
   std::string text = fmt::format("{} x {}, each with up to {} x {} columns", along_x, along_y,
@@ -246,48 +284,42 @@ std::string describe_split(const Grid& grid, const Device& device) {
 
 }  // namespace
 
-std::string describe_case(const Model& setup, const Device& device, const MemoryBudget& memory) {
-  const Resolution resolution = resolution_of(setup);
-  std::string text = setup.title.empty() ? "" : printable(setup.title) + '\n';
+std::string describe_case(const Model& model, const Device& device, const MemoryBudget& memory) {
+  const Resolution resolution = resolution_of(model);
+  std::string text = model.title.empty() ? "" : printable(model.title) + '\n';
   text += row("device", device_label(device));
-  if (!device.ranks->is_alone()) text += row("ranks", describe_split(setup.site->grid, device));
-  text += row("grid", describe_grid(setup.site->grid) +
-                          (setup.site->grid.stretch > 0
-                               ? fmt::format(", stretch {:g}", setup.site->grid.stretch)
-                               : "") +
-                          (setup.notes.grid_was_chosen ? " (chosen)" : ""));
-  if (const std::string map = describe_map(setup); !map.empty()) text += row("map", map);
-  if (!setup.notes.north.empty()) text += row("north", setup.notes.north);
-  for (const std::string& reading : setup.notes.readings) text += row("file", printable(reading));
-  if (!setup.notes.bed.empty()) text += row("bed", setup.notes.bed);
-  text += row("depth", describe_depth(setup.site->depth));
-  for (const auto& [label, words] :
-       {std::pair("land", describe_land(setup)), {"structures", describe_structures(setup)}}) {
-    if (!words.empty()) text += row(label, words);
-  }
-  text += describe_forcing(setup);
+  text += row("ranks", describe_split(model.site->grid, device));
+  text += row("grid", describe_grid(model));
+  text += row("map", describe_map(model));
+  text += row("north", model.notes.north);
+  for (const std::string& reading : model.notes.readings) text += row("file", printable(reading));
+  text += row("bed", model.notes.bed);
+  text += row("depth", describe_depth(model.site->depth));
+  text += row("land", describe_land(model));
+  text += row("structures", describe_structures(model));
+  text += describe_forcing(model);
   for (std::size_t i = 0; i < resolution.trains.size(); ++i) {
     text += row(resolution.trains.size() == 1 ? "waves" : fmt::format("waves {}", i + 1),
-                describe_train(setup.sea.sources[i], setup, resolution.trains[i]));
+                describe_train(model.sea.sources[i], model, resolution.trains[i]));
   }
-  text += row("time", describe_time(setup, resolution));
+  text += row("time", describe_time(model, resolution));
   text += row("memory", memory.describe());
-  return text + row("output", describe_output(setup)) +
-         row("checkpoint", describe_checkpoints(setup));
+  return text + row("output", describe_output(model)) +
+         row("checkpoint", describe_checkpoints(model));
 }
 
-std::string describe_run(const Model& setup, const RunSummary& summary,
+std::string describe_run(const Model& model, const RunSummary& summary,
                          const std::filesystem::path& output) {
   const std::string outcome = summary.status == Status::complete
                                   ? "Complete: " + counted(summary.steps, "step")
                                   : fmt::format("Interrupted: {} of {}", summary.steps,
-                                                counted(setup.numerics.steps, "step"));
+                                                counted(model.numerics.steps, "step"));
   const std::string timed = summary.first_step > 0
                                 ? fmt::format(", the last {}", summary.steps - summary.first_step)
                                 : "";
   return fmt::format("{} to t = {:g} s{} in {}\n", outcome, summary.time, timed,
                      format_duration(summary.wall_seconds)) +
-         describe_effort(summary) + describe_breaking(summary) +
+         describe_effort(summary) + row("breaking", describe_breaking(summary)) +
          row("drift", describe_drift(summary)) +
          row("elevation", fmt::format("{:.4g} m, the highest stored", summary.highest_elevation)) +
          row("result", describe_file(output));

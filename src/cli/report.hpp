@@ -2,17 +2,15 @@
 #pragma once
 
 #include <filesystem>
-#include <string>
-#include <vector>
 
 #include "simulation/memory_budget.hpp"
 #include "simulation/run.hpp"
 
 namespace undula {
 
-std::string describe_case(const Model& setup, const Device& device, const MemoryBudget& memory);
+std::string describe_case(const Model& model, const Device& device, const MemoryBudget& memory);
 
-std::string describe_run(const Model& setup, const RunSummary& summary,
+std::string describe_run(const Model& model, const RunSummary& summary,
                          const std::filesystem::path& output);
 
 std::string describe_program();

@@ -10,7 +10,7 @@ namespace undula {
 namespace {
 
 std::atomic<int> first_signal = 0;
-/// When each signal first came, in milliseconds; 0 if it has not.
+/// The time in milliseconds at which each signal first came, or 0 if it has not.
 std::array<std::atomic<std::int64_t>, NSIG> first_ms{};
 
 void note_signal(int signal) {
@@ -18,7 +18,7 @@ void note_signal(int signal) {
   first_signal.compare_exchange_strong(none, signal);
 }
 
-/// For a signal that a person repeats when the checkpoint takes too long.
+/// Handles a signal that a person repeats when the checkpoint takes too long.
 void note_or_obey_signal(int signal) {
   note_signal(signal);
   timespec clock{};

@@ -7,7 +7,7 @@ namespace undula {
 /// only noted. SIGINT, SIGQUIT or SIGTERM ends it at once if it is repeated a second or more later.
 void catch_stop_signals();
 
-/// The signal that asked for a stop, or 0.
+/// Returns the signal that asked for a stop, or 0.
 int stop_signal();
 
 }  // namespace undula

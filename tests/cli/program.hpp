@@ -19,8 +19,7 @@ struct Outcome {
   std::string err;
 };
 
-/// Each test has a folder of its own, which holds `flume.yaml`: a standing wave, 20 steps of 0.05
-/// s.
+/// Gives each test its own folder, which holds `flume.yaml`: a standing wave, 20 steps of 0.05 s.
 class Program : public ::testing::Test {
  protected:
   Program();

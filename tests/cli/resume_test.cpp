@@ -32,14 +32,14 @@ struct Resuming : Program {
     EXPECT_TRUE(folder.read("flume.h5.checkpoint") == checkpoint);
   }
 
-  /// Each new checkpoint is another file. Empty if there is none.
+  /// Identifies the checkpoint, since each new one is another file. With none it is empty.
   [[nodiscard]] std::tuple<ino_t, time_t, long> checkpoint_stamp(const std::string& result) const {
     struct stat status {};
     if (stat((folder / (result + ".checkpoint")).c_str(), &status) != 0) return {};
     return {status.st_ino, status.st_mtim.tv_sec, status.st_mtim.tv_nsec};
   }
 
-  /// Or for the program's end.
+  /// Returns when there is a new checkpoint, or the program has ended.
   void wait_for_a_checkpoint(const std::string& result) {
     const auto before = checkpoint_stamp(result);
     siginfo_t ended{};
@@ -54,7 +54,7 @@ struct Resuming : Program {
   }
 };
 
-/// UNDULA_KILLS asks for more of them.
+/// UNDULA_KILLS asks for more kills.
 TEST_F(Resuming, AfterManyKillsGivesTheSameBits) {
   using Clock = std::chrono::steady_clock;
   folder.write("surf.yaml", surf_case + "  checkpoint: {every: 0.2}\n");
