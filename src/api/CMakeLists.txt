@@ -1,4 +1,4 @@
-add_library(undula_library SHARED run.cpp simulation.cpp translation.cpp)
+add_library(undula_library SHARED library.cpp)
 add_library(undula::undula ALIAS undula_library)
 set(exports ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
 set_target_properties(undula_library PROPERTIES

@@ -28,7 +28,7 @@ using Made = nb::ndarray<nb::numpy, double, nb::ndim<1>>;
 using Source = std::optional<std::function<Given(const Values&, const Values&)>>;
 using WithoutGil = nb::call_guard<nb::gil_scoped_release>;
 
-/// How long Python waits for its turn, in which it sees Ctrl-C and draws the progress bar.
+/// Python waits this long for its turn, in which it sees Ctrl-C and draws the progress bar.
 constexpr std::chrono::milliseconds turn{50};
 
 Values copy_of(const Given& array) {
@@ -55,15 +55,15 @@ void bind_error(nb::module_& module, const char* name) {
       type.ptr());
 }
 
-undula::Model::Array array_from(const Source& source) {
+undula::Case::Array array_from(const Source& source) {
   if (!source) return {};
   return [call = *source](const Values& x, const Values& y) { return copy_of(call(x, y)); };
 }
 
-void make_case(undula::Model* self, const std::filesystem::path& file, const std::string& text,
+void make_case(undula::Case* self, const std::filesystem::path& file, const std::string& text,
                const std::vector<std::string>& overrides, const Source& depth, const Source& eta,
                const Source& phi, const std::function<void(Placement)>& place) {
-  new (self) undula::Model{
+  new (self) undula::Case{
       file, text, overrides, array_from(depth), array_from(eta), array_from(phi), place};
 }
 
@@ -75,7 +75,7 @@ void make_options(undula::Options* self, const std::string& device, int threads,
                              }};
 }
 
-void run(const undula::Model& setup, const undula::Options& options,
+void run(const undula::Case& setup, const undula::Options& options,
          const std::filesystem::path& file, bool overwrite, bool resume,
          const std::function<void(std::int64_t, std::int64_t)>& report) {
   Clock::time_point due;
@@ -147,14 +147,14 @@ NB_MODULE(core, module) {
       .def_ro("periodic", &Placement::periodic)
       .def_ro("water_level", &Placement::water_level)
       .def_ro("is_provisional", &Placement::is_provisional);
-  nb::class_<undula::Model>(module, "Case")
+  nb::class_<undula::Case>(module, "Case")
       .def("__init__", &make_case, nb::arg("file"), nb::arg("text"), nb::arg("overrides"),
            nb::arg("depth").none(), nb::arg("eta").none(), nb::arg("phi").none(), nb::arg("place"));
   nb::class_<undula::Options>(module, "Options").def("__init__", &make_options);
   module.def("run", &run, WithoutGil());
   nb::class_<Simulation>(module, "Simulation")
       .def("__init__",
-           [](Simulation* self, const undula::Model& setup, const undula::Options& options) {
+           [](Simulation* self, const undula::Case& setup, const undula::Options& options) {
              without_gil([&] { new (self) Simulation(setup, options); });
            })
       .def("advance", &advance, WithoutGil())

@@ -29,7 +29,7 @@ Table read_table(const std::filesystem::path& file, std::optional<char> separato
                               {.separator = separator, .decimal = decimal, .skip_rows = skip_rows});
 }
 
-/// Its arguments are the message and the key that would settle the matter, which may be empty.
+/// Binds TableError, whose arguments are the message and any key that would settle the matter.
 void bind_table_error(nb::module_& module) {
   const nb::exception<undula::InputError> type(module, "TableError");
   nb::register_exception_translator(

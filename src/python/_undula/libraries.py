@@ -23,7 +23,7 @@ _REBUILD = "build Undula on this machine, with `pip install .` in its source"
 
 
 def explain(error: Exception) -> str:
-    """From the dynamic loader's complaint."""
+    """Turn the dynamic loader's complaint into advice."""
     missing = re.search(r"([^\s/]+): cannot open shared object file", str(error))
     for prefix, package in _PACKAGES.items():
         if missing and missing[1].startswith(prefix):
