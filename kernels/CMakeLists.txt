@@ -3,9 +3,6 @@ add_library(undula_kernels STATIC
   ranks.cpp cpu/loops.cpp cpu/queue.cpp cpu/threads.cpp)
 target_link_libraries(undula_kernels PUBLIC undula_base PRIVATE fmt::fmt OpenMP::OpenMP_CXX)
 target_compile_definitions(undula_options INTERFACE UNDULA_WITH_CUDA=$<BOOL:${UNDULA_WITH_CUDA}>)
-# Kernels are aggregates with an empty base, which their initialisers leave out.
-target_compile_options(undula_options INTERFACE
-  $<$<COMPILE_LANGUAGE:CXX>:-Wno-missing-field-initializers>)
 
 # Only the program links the launcher, so all else is compiled alike with and without MPI.
 if(UNDULA_MPI)

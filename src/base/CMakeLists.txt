@@ -1,1 +1,2 @@
-undula_layer(base PUBLIC undula_options)
+undula_layer(base PUBLIC undula_options fmt::fmt)
+undula_optimise_lightly(patterns.cpp)

@@ -28,7 +28,7 @@ using Made = nb::ndarray<nb::numpy, double, nb::ndim<1>>;
 using Source = std::optional<std::function<Given(const Values&, const Values&)>>;
 using WithoutGil = nb::call_guard<nb::gil_scoped_release>;
 
-/// How long Python waits for its turn, in which it sees Ctrl-C and draws the progress bar.
+/// Python waits this long for its turn, in which it sees Ctrl-C and draws the progress bar.
 constexpr std::chrono::milliseconds turn{50};
 
 Values copy_of(const Given& array) {

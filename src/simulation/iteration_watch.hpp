@@ -17,7 +17,7 @@ class IterationWatch {
   /// have doubled since.
   std::optional<std::string> note(double time, int iterations);
 
-  /// What a checkpoint keeps of it.
+  /// Visits each figure that a checkpoint keeps, with its name there.
   template <class Self, class Visit>
   static void for_each_figure(Self& self, const Visit& visit) {
     visit("summary/watched_steps", self.steps_);

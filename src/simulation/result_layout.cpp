@@ -6,7 +6,7 @@
 
 #include <limits>
 
-#include "simulation/grid_mapping.hpp"
+#include "formats/gis.hpp"
 
 namespace undula {
 namespace {
@@ -59,7 +59,12 @@ Variable crs_variable(const Site& site, const Patch& patch) {
           ? R"(LOCAL_CS["local",UNIT["metre",1],AXIS["Easting",EAST],AXIS["Northing",NORTH]])"
           : site.crs_wkt;
   Variable crs{{"crs", "coordinate system of the map"}, {}, Storage::int32, [](auto /*zero*/) {}};
-  crs.attributes = describe_projection(site.crs_wkt);
+  // CF's own words serve readers that know no WKT. A case with no system must not need GDAL.
+  if (const auto cf = site.crs_wkt.empty() ? std::nullopt : formats::cf_mapping_of(site.crs_wkt)) {
+    crs.attributes.push_back({"grid_mapping_name", cf->name});
+    for (const auto& [name, list] : cf->parameters) crs.attributes.push_back({name, list});
+    for (const auto& [name, value] : cf->earth) crs.attributes.push_back({name, value});
+  }
   crs.attributes.insert(crs.attributes.end(), {{"crs_wkt", wkt}, {"spatial_ref", wkt}});
   if (site.grid.frame.is_turned()) {
     crs.attributes.push_back({"GeoTransform", geo_transform(site.grid, patch)});

@@ -33,7 +33,7 @@ struct Stage {
   int half_steps;         ///< The state lies 0, 1 or 2 half steps into it.
   bool is_new_time;       ///< False if the stage before it had the same time.
   int slot;               ///< Which of the copies of each evolving field holds the state.
-  SurfaceFields surface;  ///< That copy of eta and phi.
+  SurfaceFields surface;  ///< Eta and phi, from that copy.
 };
 
 /// The surface at the end of a step, and two spare fields. A process may write a new surface into

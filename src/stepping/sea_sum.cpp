@@ -175,7 +175,8 @@ SeaSum::Line SeaSum::line_of(const PlaneWave& wave, const Grid& grid, const Regi
   const auto [nearest, farthest] =
       std::minmax({distance(whole.i0, whole.j0), distance(whole.i1 - 1, whole.j0),
                    distance(whole.i0, whole.j1 - 1), distance(whole.i1 - 1, whole.j1 - 1)});
-  // As close as the nodes, or close enough to interpolate the shortest wave to a thousandth.
+  // Samples lie as close as the nodes, or close enough to interpolate the shortest wave to a
+  // thousandth.
   const double of_nodes =
       std::max(std::abs(cos) * grid.x.even_spacing(), std::abs(sin) * grid.y.even_spacing());
   const double step =

@@ -373,7 +373,7 @@ class RungeKutta final : public Stepper {
   Context context_;
   std::vector<Process*> on_host_;  ///< The processes that need the host in the step under way.
   std::vector<Work> recordings_;
-  std::vector<std::array<Work, 2>> halves_;  ///< The same steps, parted where the host comes in.
+  std::vector<std::array<Work, 2>> halves_;  ///< Each recording, parted where the host comes in.
   std::int64_t steps_done_ = 0;
   bool is_primed_ = false;  ///< The solver holds the flow under the present state.
   /// The solver's mode before the last step was tried, which a replay of its failure needs.

@@ -58,7 +58,8 @@ class Stepper {
 
   /// The last state that was accepted. Its `step` is the number of steps done.
   [[nodiscard]] virtual Stage present() const = 0;
-  /// That state, with the flow under it in the solver. This costs nothing unless a step has failed.
+  /// Gives the present state, with its flow in the solver. This costs nothing unless a step has
+  /// failed.
   virtual Stage solved() = 0;
   /// Whether the solver has turned to Anderson acceleration.
   [[nodiscard]] virtual bool is_accelerated() const = 0;

@@ -23,7 +23,7 @@ void write_checkpoint(const Destination& result, const std::function<void(StateW
 /// Throws InputError if the file is damaged, or of a later format.
 std::unique_ptr<StateReader> open_checkpoint(const Destination& result);
 
-/// With what a kill may have left of the next one. Throws EnvironmentError.
+/// Removes it, with what a kill may have left of the next one. Throws EnvironmentError.
 void remove_checkpoint(const Destination& result);
 
 }  // namespace undula

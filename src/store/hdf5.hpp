@@ -51,7 +51,7 @@ class Handle {
 
 Handle dataspace(std::span<const hsize_t> shape);
 
-/// UTF-8 strings of any length.
+/// The type of UTF-8 strings of any length.
 Handle string_type();
 
 /// Creation properties of a file, group or dataset, set as netCDF sets them.

@@ -23,7 +23,7 @@ class Driver {
   void serve(hid_t access);
 
   [[nodiscard]] const SystemFile& disk() const { return file_.disk(); }
-  /// Of the space that HDF5 has allotted.
+  /// The address at the end of the space that HDF5 has allotted.
   [[nodiscard]] std::uint64_t end() const { return end_; }
 
   /// Until the next commit the file may shrink, and no values are written: HDF5 would clear the
@@ -32,7 +32,7 @@ class Driver {
   /// HDF5 must have been flushed.
   void commit();
 
-  // For HDF5.
+  // HDF5 calls these.
   void set_end(std::uint64_t end);
   void read(std::uint64_t address, std::span<std::byte> bytes) const { file_.read(address, bytes); }
   void write(H5FD_mem_t type, std::uint64_t address, std::span<const std::byte> bytes);

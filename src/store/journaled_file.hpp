@@ -26,10 +26,10 @@ class JournaledFile {
   /// `flags` are those of open(2). Completes a commit that was cut short.
   JournaledFile(const std::filesystem::path& path, int flags);
 
-  /// For reserving space.
+  /// The file itself, in which space can be reserved.
   [[nodiscard]] const SystemFile& disk() const { return disk_; }
 
-  /// With the changes that are held.
+  /// What it reads includes the changes that are held.
   void read(std::uint64_t address, std::span<std::byte> bytes) const;
   void hold(std::uint64_t address, std::span<const std::byte> bytes);
   /// Writes at once, which is safe only where no committed contents lie.

@@ -9,10 +9,10 @@
 
 namespace undula {
 
-/// As `Destination::require_writable`, for the result and its checkpoint.
+/// Calls `Destination::require_writable` for the result and its checkpoint.
 void require_vacant(const Destination& destination);
 
-/// Such as "keeping it as a.1.h5", of the result, or nothing if `keep_remains` would do nothing.
+/// Says what `keep_remains` would do, if anything, as in "keeping it as a.1.h5" for the result.
 std::optional<std::string> describe_remains(const Destination& destination);
 
 /// Renames them as those of NAME.1.h5 for NAME.h5, or of the next number that is free. The

@@ -89,7 +89,7 @@ void set_rates(const Model& model, int side, std::vector<double>& rate) {
 struct ZoneFields {
   /// The rates of eta and of phi for each axis that has a zone. Opposite zones do not overlap.
   std::array<std::array<Field<double>*, 2>, 2> rates{};
-  Field<double>* reach = nullptr;  ///< As `reach_of_waves` gives it, if that is not empty.
+  Field<double>* reach = nullptr;  ///< The values of `reach_of_waves`, if there are walls.
 };
 
 class Zones final : public Process {
