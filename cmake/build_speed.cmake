@@ -36,5 +36,7 @@ undula_header_set(undula_headers HEADERS ${UNDULA_COMMON_HEADERS} LIBRARIES fmt:
 
 # For files whose run time does not matter, such as those that parse options or write messages.
 function(undula_optimise_lightly)
-  set_property(SOURCE ${ARGN} APPEND PROPERTY COMPILE_OPTIONS $<$<NOT:$<CONFIG:Debug>>:-O1>)
+  # Clang refuses a header that was precompiled at another level.
+  set_property(SOURCE ${ARGN} APPEND PROPERTY COMPILE_OPTIONS
+               $<$<AND:$<CXX_COMPILER_ID:GNU>,$<NOT:$<CONFIG:Debug>>>:-O1>)
 endfunction()

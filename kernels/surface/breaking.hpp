@@ -75,7 +75,8 @@ struct BreakerOnset {
 
   /// Returns the square of the slope that a front would have on a grid fine enough for the depth.
   template <class At, class Real>
-  UNDULA_INLINE Pack<At, Real> steepness2(const At& at, const Geometry<Real>& geometry) const {
+  [[nodiscard]] UNDULA_INLINE Pack<At, Real> steepness2(const At& at,
+                                                        const Geometry<Real>& geometry) const {
     const auto along = [&](const Real* slope, double spacing) {
       const auto flattening = Real(breaker::front_spacings * spacing) * at.load(geometry.inverse_d);
       return at.load(slope) * breaker::larger(Pack<At, Real>{} + Real(1), flattening);
@@ -87,7 +88,8 @@ struct BreakerOnset {
 
   /// Returns the square of the Froude number that a crest would have on such a grid.
   template <class At, class Real>
-  UNDULA_INLINE Pack<At, Real> froude2(const At& at, const SurfaceFlow<Real>& flow) const {
+  [[nodiscard]] UNDULA_INLINE Pack<At, Real> froude2(const At& at,
+                                                     const SurfaceFlow<Real>& flow) const {
     const Geometry<Real>& geometry = flow.geometry;
     const Pack<At, Real> zero{};
     const auto inverse_d = at.load(geometry.inverse_d);
@@ -104,7 +106,8 @@ struct BreakerOnset {
 
   /// Returns a number that is over 1 where a wave starts to break.
   template <class At, class Real>
-  UNDULA_INLINE Pack<At, double> severity(const At& at, const SurfaceFlow<Real>& flow) const {
+  [[nodiscard]] UNDULA_INLINE Pack<At, double> severity(const At& at,
+                                                        const SurfaceFlow<Real>& flow) const {
     constexpr auto per_slope2 = Real(1 / (breaker::onset_slope * breaker::onset_slope));
     constexpr auto per_froude2 = Real(1 / (breaker::onset_froude * breaker::onset_froude));
     return at.along_x(allowed_x) * allowed_y[at.j] *
@@ -129,7 +132,7 @@ struct Links {
 
   /// Returns the link's weight in the Laplacian, in 1/m^2. It is zero if no water can pass.
   template <class At>
-  UNDULA_INLINE Pack<At, double> coupling(const At& at, int link) const {
+  [[nodiscard]] UNDULA_INLINE Pack<At, double> coupling(const At& at, int link) const {
     const Pack<At, double> none{};
     if (openings.share == nullptr) return none + weight[link / 2];
     const double* open = link < 2 ? openings.open_x : openings.open_y;

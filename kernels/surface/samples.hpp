@@ -208,7 +208,7 @@ struct SampledWaves {
   int j0;
 
   template <class At>
-  UNDULA_INLINE SurfaceRates<Pack<At, double>> surface(const At& at) const {
+  [[nodiscard]] UNDULA_INLINE SurfaceRates<Pack<At, double>> surface(const At& at) const {
     SurfaceRates<Pack<At, float>> sum{};
     UNDULA_UNROLL
     for (int p = 0; p < sample_points; ++p) {

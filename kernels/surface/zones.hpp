@@ -59,7 +59,7 @@ struct TargetWaves {
   int stride_y;
 
   template <class At>
-  UNDULA_INLINE SurfaceRates<Pack<At, double>> surface(const At& at) const {
+  [[nodiscard]] UNDULA_INLINE SurfaceRates<Pack<At, double>> surface(const At& at) const {
     SurfaceRates<Pack<At, double>> sum{};
     for (int c = 0; c < count; ++c) {
       const TrainTerms train = trains[c];

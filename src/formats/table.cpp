@@ -18,10 +18,16 @@ namespace {
                   : "");
 }
 
+/// If the decimal mark is known, a cell with the other mark is no number.
+std::optional<double> number_in(const std::string& cell, const RowForm& form) {
+  const char other_mark = form.decimal == '.' ? ',' : '.';
+  if (form.decimal && cell.find(other_mark) != std::string::npos) return std::nullopt;
+  return to_number(cell);
+}
+
 /// Returns whether each column has anything written in it.
 std::vector<bool> read_rows(const FoundLayout& found, bool keep_cells, Table& table) {
   const RowForm& form = found.form;
-  const char* other_mark = !form.decimal ? "" : form.decimal == '.' ? "," : ".";
   std::vector<bool> is_written(form.width);
   DecimalMarks marks;
   for (const Line& line : found.rows) {
@@ -31,8 +37,7 @@ std::vector<bool> read_rows(const FoundLayout& found, bool keep_cells, Table& ta
     for (std::size_t i = 0; i < cells.size(); ++i) {
       Table::Column& column = table.columns[i];
       const std::string& cell = cells[i];
-      std::optional<double> value =
-          cell.find_first_of(other_mark) == std::string::npos ? to_number(cell) : std::nullopt;
+      std::optional<double> value = number_in(cell, form);
       if (value) {
         marks.note(cell, line.number);
       } else {

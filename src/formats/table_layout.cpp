@@ -304,6 +304,16 @@ std::vector<Table::Text> skipped_rows(Lines lines, Lines rows, const RowForm& fo
   return skipped;
 }
 
+/// Puts a row of units into the headings.
+void add_units(const Cells& units, Table& table) {
+  for (std::size_t i = 0; i < units.size(); ++i) {
+    const std::string_view unit = trimmed(units[i], "()[]-");
+    std::string& heading = table.columns[i].heading;
+    if (unit.empty() || parse_heading(heading).unit == lower_case(unit)) continue;
+    heading += fmt::format("{}({})", heading.empty() ? "" : " ", unit);
+  }
+}
+
 /// The headings are the nearest line above the rows that fits them, with any row of units. They
 /// lower `skip_rows`.
 void read_headings(Lines above, const RowForm& form, Table& table) {
@@ -332,12 +342,7 @@ void read_headings(Lines above, const RowForm& form, Table& table) {
     }
     table.layout.skip_rows = line.number - 1;
   }
-  for (std::size_t i = 0; i < units.size(); ++i) {
-    const std::string_view unit = trimmed(units[i], "()[]-");
-    std::string& heading = table.columns[i].heading;
-    if (unit.empty() || parse_heading(heading).unit == lower_case(unit)) continue;
-    heading += fmt::format("{}({})", heading.empty() ? "" : " ", unit);
-  }
+  add_units(units, table);
   if (found || above.empty() || is_comment(above.back()) || form.separator != ',') return;
   const std::size_t count = parse_cells(above.back().text, ',').size();
   if (count < 2 || count >= form.width) return;

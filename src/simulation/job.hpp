@@ -18,9 +18,9 @@ inline constexpr int most_threads = 4096;
 
 struct CaseSource {
   std::filesystem::path file;
-  std::optional<std::string> text = {};  ///< Stands for what the file holds.
-  std::vector<std::string> overrides = {};
-  Arrays arrays = {};
+  std::optional<std::string> text;  ///< Stands for what the file holds.
+  std::vector<std::string> overrides;
+  Arrays arrays;
 };
 
 struct JobRequest {
@@ -30,7 +30,7 @@ struct JobRequest {
   int threads = 0;
   bool overwrite = false;
   bool resume = false;
-  std::string resume_command = {};  ///< What messages tell the user to repeat.
+  std::string resume_command;  ///< What messages tell the user to repeat.
   Ranks* ranks = &Ranks::alone();
 };
 

@@ -20,7 +20,7 @@ struct Progress {
   double time = 0;
   int iterations = 0;  ///< The solver's, in the last step.
   /// What that step gave cause to warn of; mostly empty.
-  std::string warning = {};
+  std::string warning;
 };
 
 /// Called at the start and after every step. Returns false to stop the run.

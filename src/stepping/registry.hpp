@@ -74,7 +74,7 @@ class Registry {
 
   /// Calls `declare` with a float or a double, whichever Laplace's equation is solved in.
   template <class Declare>
-  auto in_precision(const Declare& declare) const {
+  [[nodiscard]] auto in_precision(const Declare& declare) const {
     return is_single_precision_ ? declare(float{}) : declare(double{});
   }
 

@@ -41,6 +41,7 @@ class Absorption {
 
   [[nodiscard]] std::vector<AbsorbingNode> nodes() const {
     std::vector<AbsorbingNode> list;
+    list.reserve(sums_.size());
     for (const auto& [id, sum] : sums_) {
       list.push_back({id, sum.admittance / graph_.node(id).area, 1 / sum.admittance * sum.to_wall});
     }

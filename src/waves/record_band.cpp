@@ -39,11 +39,12 @@ WavesInRecord::WavesInRecord(EvenSamples record, double median) {
   const auto upper = energies.begin() + std::ssize(energies) / 2;
   const auto middle = upper + (energies.end() - upper) / 2;
   std::nth_element(upper, middle, energies.end());
-  for (auto bin = bins.rbegin(); bin != bins.rend(); ++bin) {
-    const double energy = bin->amplitude * bin->amplitude;
-    if (energy > above_noise * *middle && bin->omega < fastest_wave)
-      parts_.push_back({bin->omega, energy / all});
+  for (const Component& bin : bins) {
+    const double energy = bin.amplitude * bin.amplitude;
+    if (energy > above_noise * *middle && bin.omega < fastest_wave)
+      parts_.push_back({bin.omega, energy / all});
   }
+  std::ranges::reverse(parts_);
 }
 
 double WavesInRecord::omega_leaving(double share) const {

@@ -64,7 +64,7 @@ struct Crash : ::testing::Test {
     for (int step = first; step <= last; ++step) write_sample_step(writer, longer, step);
   }
 
-  void finish(SampleWriter& writer, int first, int last) const {
+  static void finish(SampleWriter& writer, int first, int last) {
     write_steps(writer, first, last);
     writer.write_statistics(last);
     writer.finish(Status::complete);

@@ -14,7 +14,7 @@ UNDULA_SUITE_ON_BOTH(Records);
 constexpr double depth = 0.5;
 
 template <class Signal>
-std::string flume(const Scratch& folder, Signal signal, double end) {
+std::string flume(const Scratch& folder, const Signal& signal, double end) {
   std::string table = "time (s),eta (m)\n";
   for (int i = 0; i <= 25 * end + 250; ++i) {
     table += fmt::format("{},{}\n", i / 25.0, signal(i / 25.0));

@@ -64,7 +64,7 @@ const auto* const ranks_end_together = [] {
 
 class ThirdField : public OnBackend {
  protected:
-  [[nodiscard]] Device shared_device() const {
+  static Device shared_device() {
     return GetParam() == Backend::cpu ? cpu_device(1, ranks()) : cuda_device(ranks());
   }
 
