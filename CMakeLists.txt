@@ -33,7 +33,7 @@ file(GLOB UNDULA_EXAMPLE_FILES CONFIGURE_DEPENDS cases/*.yaml cases/*.asc)
 add_library(undula_options INTERFACE)
 target_include_directories(undula_options INTERFACE ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/src)
 target_compile_options(undula_options INTERFACE
-  "$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wshadow;$<$<BOOL:${UNDULA_WERROR}>:-Werror>>")
+  "$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wshadow;-Wno-missing-field-initializers;$<$<BOOL:${UNDULA_WERROR}>:-Werror>>")
 if(UNDULA_SANITIZE)
   set(sanitizers -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all)
   set(CMAKE_CXX_FLAGS_RELEASE "-O1 -g1 -DNDEBUG -D_GLIBCXX_ASSERTIONS")
@@ -44,7 +44,8 @@ endif()
 include(cmake/build_speed.cmake)
 
 add_subdirectory(kernels)
-foreach(layer base grid walls waves laplace surface flow formats input import output simulation)
+foreach(layer base grid walls waves laplace surface flow formats model case setup advice reading
+              import output simulation)
   add_subdirectory(src/${layer})
   undula_use_header_set(undula_${layer} undula_headers)
 endforeach()

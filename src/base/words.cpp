@@ -72,6 +72,10 @@ std::string listed(const Words& words, std::string_view conjunction) {
   return list;
 }
 
+std::string counted(std::size_t count, std::string_view noun) {
+  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
+
 std::string in_quotes(std::string_view text) {
   if (text.size() <= longest_quote) return fmt::format("'{}'", text);
   std::size_t end = longest_quote;

@@ -28,6 +28,9 @@ bool is_among(std::string_view word, std::string_view list);
 /// "a, b or c", with `conjunction` for "or".
 std::string listed(const Words& words, std::string_view conjunction);
 
+/// A count and its noun, as in "1 node" and "2 nodes".
+std::string counted(std::size_t count, std::string_view noun);
+
 /// Users' text in quotation marks, cut short if it is long.
 std::string in_quotes(std::string_view text);
 

@@ -9,10 +9,11 @@
 #include <system_error>
 
 #include "base/errors.hpp"
+#include "base/words.hpp"
 #include "cli/coast_report.hpp"
 #include "formats/gis.hpp"
 #include "grid/split.hpp"
-#include "input/resolution.hpp"
+#include "model/resolution.hpp"
 #include "output/checkpoint_file.hpp"
 #include "output/format.hpp"
 #include "simulation/checkpoints.hpp"
@@ -36,10 +37,6 @@ std::string printable(std::string text) {
   std::ranges::replace_if(
       text, [](unsigned char letter) { return letter < ' ' || letter == 0x7f; }, ' ');
   return text;
-}
-
-std::string counted(std::size_t count, std::string_view noun) {
-  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
 }
 
 std::string describe_grid(const Grid& grid) {

@@ -2,18 +2,15 @@
 #include <cmath>
 #include <stdexcept>
 
+#include "base/numbers.hpp"
 #include "import/frame.hpp"
 #include "import/irregular_sea.hpp"
 #include "import/sections.hpp"
-#include "input/trains.hpp"
 #include "waves/dispersion.hpp"
 #include "waves/highest_wave.hpp"
 
 namespace undula::oceanwave3d {
 namespace {
-
-using input::degree;
-constexpr double two_pi = 2 * std::numbers::pi;
 
 WaveRequest steady_request(const Deck& deck) {
   const Deck::SteadyWave& wave = deck.steady;

@@ -8,14 +8,13 @@
 #include <numbers>
 #include <unsupported/Eigen/FFT>
 
+#include "base/numbers.hpp"
 #include "import/companions.hpp"
-#include "input/trains.hpp"
 #include "waves/dispersion.hpp"
 
 namespace undula::oceanwave3d {
 namespace {
 
-using input::degree;
 using std::numbers::pi;
 
 /// Park and Miller's minimal standard generator, with Bays and Durham's shuffle.

@@ -3,7 +3,7 @@
 #include <cmath>
 
 #include "import/sections.hpp"
-#include "input/trains.hpp"
+#include "setup/waves/trains.hpp"
 #include "waves/dispersion.hpp"
 
 namespace undula::oceanwave3d {

@@ -13,7 +13,7 @@
 #include "import/companions.hpp"
 #include "import/conversion.hpp"
 #include "import/frame.hpp"
-#include "input/resolution.hpp"
+#include "model/resolution.hpp"
 
 namespace undula::oceanwave3d {
 namespace {

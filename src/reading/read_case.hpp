@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "model/model.hpp"
+#include "setup/arrays.hpp"
 
 namespace undula {
 
@@ -29,10 +30,11 @@ struct ReadOptions {
   int rank = 0;   ///< and the one that is reading.
 };
 
-/// Throws InputError.
+/// Reads a case from a file. Throws InputError.
 Model read_case(const std::filesystem::path& file, const ReadOptions& options = {});
 
-/// As `read_case`, from text. Messages call it `name`.
-Model parse_case(const std::string& yaml, const std::string& name, const ReadOptions& options = {});
+/// Reads a case from text, which messages call `name`. Throws InputError.
+Model parse_case(const std::string& yaml, const std::string& name, const ReadOptions& options = {},
+                 const Arrays& arrays = {});
 
 }  // namespace undula

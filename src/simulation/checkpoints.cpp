@@ -8,11 +8,11 @@
 #include <sstream>
 #include <system_error>
 
-#include "input/resumed_case.hpp"
 #include "kernels/ranks.hpp"
 #include "output/checkpoint_file.hpp"
 #include "output/format.hpp"
 #include "output/result_writer.hpp"
+#include "reading/resumed_case.hpp"
 #include "simulation/flow_outputs.hpp"
 #include "simulation/shared_checkpoint.hpp"
 #include "surface/stepper.hpp"

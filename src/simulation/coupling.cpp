@@ -8,7 +8,7 @@
 #include <utility>
 
 #include "base/errors.hpp"
-#include "input/fields.hpp"
+#include "model/geometry.hpp"
 #include "simulation/simulation.hpp"
 #include "surface/stepper.hpp"
 #include "walls/sites.hpp"
@@ -52,8 +52,8 @@ Position on_grid(const Grid& grid, const Position& point, std::size_t number) {
   const std::optional<double> y = inside(grid.y, across, slack);
   if (x && y) return {*x, *y, point.z};
   throw refusal(fmt::format("lies outside the domain. Move it to between the corners {} and {}",
-                            input::position_of(grid, Point{grid.x.lower, grid.y.lower}),
-                            input::position_of(grid, Point{grid.x.upper, grid.y.upper})));
+                            position_of(grid, Point{grid.x.lower, grid.y.lower}),
+                            position_of(grid, Point{grid.x.upper, grid.y.upper})));
 }
 
 }  // namespace
@@ -88,7 +88,7 @@ void Coupling::prepare(const char* name, std::vector<double>& values) const {
     if (std::isfinite(values[column])) continue;
     throw InputError(fmt::format("{} is {} at {}, which is in the water. Give it a value there.",
                                  name, std::isnan(values[column]) ? "NaN or masked" : "infinite",
-                                 input::position_of(grid, column)));
+                                 position_of(grid, column)));
   }
 }
 
@@ -115,7 +115,7 @@ void Coupling::set_surface(std::vector<double> eta, std::vector<double> phi) {
     if (eta[column] + depth > 0 || present[column] + depth <= 0) continue;
     throw InputError(fmt::format(
         "eta is {:.4g} m at {}, which is not above the bed at {:.4g} m. Raise the surface there.",
-        eta[column], input::position_of(model_.site->grid, column), -depth));
+        eta[column], position_of(model_.site->grid, column), -depth));
   }
   solved_step_.reset();
   simulation_.stepper().set_surface(eta, phi);

@@ -7,12 +7,12 @@
 
 #include "base/errors.hpp"
 #include "formats/text_file.hpp"
-#include "input/named_files.hpp"
 #include "kernels/gpu_presence.hpp"
 #include "kernels/memory_limit.hpp"
 #include "output/checkpoint_file.hpp"
 #include "output/hdf5_mutex.hpp"
 #include "output/remains.hpp"
+#include "reading/resumed_case.hpp"
 #include "simulation/simulation.hpp"
 
 namespace undula {

@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "input/arrays.hpp"
+#include "reading/read_case.hpp"
 #include "simulation/checkpoints.hpp"
 #include "simulation/memory_budget.hpp"
 #include "simulation/run.hpp"

@@ -1,1 +1,1 @@
-undula_test(fuzz SOURCES case_test.cpp text_test.cpp LIBRARIES fuzzer undula_input)
+undula_test(fuzz SOURCES case_test.cpp text_test.cpp LIBRARIES fuzzer undula_reading)

@@ -5,11 +5,11 @@
 #include <cmath>
 
 #include "base/errors.hpp"
+#include "case/expression.hpp"
 #include "formats/cells.hpp"
 #include "formats/table.hpp"
 #include "formats/text_file.hpp"
 #include "fuzzer.hpp"
-#include "input/expression.hpp"
 
 namespace undula::input {
 namespace {

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <numbers>
 
-#include "input/resolution.hpp"
+#include "model/resolution.hpp"
 #include "tests/import/old_input.hpp"
 
 namespace undula::testing {

@@ -3,7 +3,7 @@
 #include <numbers>
 #include <tuple>
 
-#include "input/resolution.hpp"
+#include "model/resolution.hpp"
 #include "sample_cases.hpp"
 
 namespace undula {

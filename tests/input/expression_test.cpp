@@ -1,4 +1,4 @@
-#include "input/expression.hpp"
+#include "case/expression.hpp"
 
 #include <gtest/gtest.h>
 

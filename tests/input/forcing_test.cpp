@@ -6,8 +6,8 @@
 #include <random>
 
 #include "base/words.hpp"
-#include "input/expression.hpp"
 #include "sample_cases.hpp"
+#include "setup/steps.hpp"
 
 namespace undula::input {
 namespace {
@@ -58,7 +58,7 @@ TEST(Formula, HasTheValuesThatMuParserFinds) {
     const std::string text = texts.next(1 + n % 4);
     const Expression expression(text, Expression::Of::place_and_time);
     const double wanted = expression(0.7, -1.3, 2);
-    const double found = expression.formula()({0.7, -1.3}, 2);
+    const double found = formula_of(expression)({0.7, -1.3}, 2);
     if (std::isnan(wanted) || std::isinf(wanted)) {
       EXPECT_TRUE(found == wanted || (std::isnan(found) && std::isnan(wanted))) << text;
     } else {

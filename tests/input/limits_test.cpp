@@ -6,7 +6,7 @@
 #include <filesystem>
 #include <random>
 
-#include "input/outlines.hpp"
+#include "model/outlines.hpp"
 #include "sample_cases.hpp"
 #include "tests/output/scratch.hpp"
 #include "walls/solids.hpp"
@@ -81,7 +81,7 @@ TEST_F(Limits, OnExpressions) {
 }
 
 TEST_F(Limits, OnCountsComeBeforeTheGrid) {
-  const auto list = [](int count) { return fmt::format("[{}]", repeated("1,", count)); };
+  const auto list = [](int count) { return fmt::format("[{}]", repeated("{},", count)); };
   EXPECT_TRUE(says(early_refusal(flume + "waves: " + list(10'000)), {"no room"}));
   EXPECT_TRUE(says(early_refusal(flume + "waves: " + list(10'001)), {"waves: has 10001"}));
   EXPECT_TRUE(says(early_refusal(basin + "structures: " + list(10'001)), {"limit is 10000"}));
@@ -173,9 +173,9 @@ TEST(Outline, ThatIsLongAndThinIsSearchedForCrossings) {
   Outline ring;
   for (int n = 0; n <= 100'000; ++n) ring.push_back({0.1 * (n % 2), 1.0 * n});
   ring.insert(ring.end(), {{1, 100'000}, {1, 0}});
-  EXPECT_FALSE(input::self_crossing(ring));
+  EXPECT_FALSE(self_crossing(ring));
   ring.at(70'000).x = 2;
-  const Point at = input::self_crossing(ring).value_or(Point{});
+  const Point at = self_crossing(ring).value_or(Point{});
   EXPECT_NEAR(at.x, 1, 1e-9);
   EXPECT_NEAR(at.y, 70'000, 1);
 }

@@ -1,9 +1,10 @@
 // Keeps the manual's reference pages and the shipped cases in step with the reader.
 #include <filesystem>
+#include <map>
 #include <set>
 
+#include "case/spec.hpp"
 #include "formats/text_file.hpp"
-#include "input/keys.hpp"
 #include "sample_cases.hpp"
 
 namespace undula::input {
@@ -38,15 +39,34 @@ TEST(Manual, HasARowForEveryKeyAndNoOther) {
   std::set<std::string_view> documented;
   for (const std::string_view row : key_rows(text)) documented.insert(split(row, '`')[1]);
   std::set<std::string_view> known;
-  for (const Key& key : case_keys()) {
-    if (key.kind != Key::Kind::section) known.insert(key.path);
-    for (const std::string_view word : split(key.words, ' ')) {
-      EXPECT_TRUE(word.empty() ||
-                  text.find(std::string("`").append(word) + "`") != std::string::npos)
-          << word;
+  const auto keys = case_keys();
+  for (const auto& [path, key] : keys) {
+    if (key->kind() != Key::Kind::section || !key->rules().words.empty()) known.insert(path);
+    for (const std::string_view word : split(key->rules().words, ' ')) {
+      EXPECT_TRUE(word.empty() || holds(text, fmt::format("`{}`", word))) << word;
     }
   }
   EXPECT_EQ(documented, known);
+}
+
+TEST(Manual, GivesEachKeyTheDefaultOfItsRow) {
+  const std::string text = manual();
+  std::map<std::string_view, std::string> defaults;
+  for (const std::string_view row : key_rows(text)) {
+    std::string cell(split(row, '|')[2]);
+    std::ranges::replace_if(
+        cell,
+        [](char c) {
+          return holds("`,;", {&c, 1});
+        },
+        ' ');
+    defaults[split(row, '`')[1]] = cell;
+  }
+  for (const auto& [path, key] : case_keys()) {
+    const std::string_view usual = key->rules().usual;
+    if (usual.empty()) continue;
+    EXPECT_TRUE(is_among(usual, defaults[path])) << path << " is " << usual << " by default";
+  }
 }
 
 TEST(Manual, ShowsOnlyCasesThatAreReadWithoutWarning) {

@@ -6,8 +6,8 @@
 #include <functional>
 #include <numbers>
 
-#include "input/time_series.hpp"
 #include "sample_cases.hpp"
+#include "setup/files/time_series.hpp"
 #include "tests/output/scratch.hpp"
 #include "tests/support/shared_data.hpp"
 
@@ -325,9 +325,10 @@ TEST(SecondOrder, IsForLongCrestedWavesOnly) {
 }
 
 input::TimeSeries read_sample(const std::filesystem::path& folder, const std::string& keys) {
-  input::Value tree = input::parse_document("waves: {" + keys + "}", {.name = "case.yaml"});
-  std::vector<std::string> warnings;
-  return input::read_time_series(input::Entry(tree, warnings, folder)["waves"], false);
+  const std::string yaml = "waves: {type: record, " + keys + "}";
+  input::Spec spec(input::parse_document(yaml, {.name = "case.yaml"}), folder);
+  input::TrainSpec& train = spec.waves.items()[0];
+  return input::read_time_series(train.file, train.series, input::Signal::elevation);
 }
 
 TEST(SampleRecords, GiveTheirPublishedFigures) {

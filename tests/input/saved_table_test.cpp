@@ -1,7 +1,7 @@
 // Each reader of tables, on files whose form could mislead it.
-#include "input/spectrum_file.hpp"
-#include "input/survey/bed_file.hpp"
-#include "input/time_series.hpp"
+#include "setup/files/spectrum_file.hpp"
+#include "setup/files/time_series.hpp"
+#include "setup/survey/bed_file.hpp"
 #include "survey_cases.hpp"
 
 namespace undula::input {
@@ -11,25 +11,31 @@ using Numbers = std::vector<double>;
 
 class SavedTable : public SurveyTest {
  protected:
-  /// `reader` is given the section `name`, which names the file and has `keys`.
+  /// `reader` is given a case whose section `name` names the file and has `keys`.
   template <class Reader>
   auto with(const std::string& text, const std::string& name, const std::string& keys,
             Reader reader) {
     folder.write("a.txt", text);
-    Value tree = parse_document(name + ": {file: a.txt, " + keys + "}", {.name = "case.yaml"});
-    warnings.clear();
-    return reader(Entry(tree, warnings, folder.path())[name]);
+    Spec spec(parse_document(name + ": {file: a.txt, " + keys + "}", {.name = "case.yaml"}),
+              folder.path());
+    auto read = reader(spec);
+    warnings = spec.warnings;
+    return read;
   }
 
   TimeSeries record(const std::string& text, const std::string& keys = "") {
-    return with(text, "waves", keys,
-                [](const Entry& train) { return read_time_series(train, false); });
+    return with(text, "waves", "type: record, " + keys, [](Spec& spec) {
+      TrainSpec& train = spec.waves.items()[0];
+      return read_time_series(train.file, train.series, Signal::elevation);
+    });
   }
   MeasuredSpectrum spectrum(const std::string& text) {
-    return with(text, "waves", "", read_spectrum_file);
+    return with(text, "waves", "type: spectrum",
+                [](Spec& spec) { return read_spectrum_file(spec.waves.items()[0]); });
   }
   BedFile bed(const std::string& text, const std::string& keys = "") {
-    return with(text, "bathymetry", keys, read_bed_file);
+    return with(text, "bathymetry", keys,
+                [](Spec& spec) { return read_bed_file(spec.bathymetry); });
   }
   std::vector<Gauge> gauges(const std::string& text) {
     folder.write("a.txt", text);

@@ -8,9 +8,9 @@
 #include <functional>
 #include <numbers>
 
-#include "input/sections.hpp"
-#include "input/survey/survey.hpp"
 #include "sample_cases.hpp"
+#include "setup/steps.hpp"
+#include "setup/survey/survey.hpp"
 #include "tests/output/scratch.hpp"
 #include "tests/support/shared_data.hpp"
 
@@ -49,16 +49,15 @@ class SurveyTest : public ::testing::Test {
  protected:
   [[nodiscard]] Bed read_yaml(const std::string& yaml) const {
     Bed bed;
-    Value tree = parse_document(yaml, {.name = "case.yaml"});
-    const Entry root(tree, bed.warnings, folder.path());
-    root.check_keys();
-    const auto survey = open_survey(root);
-    bed.grid = read_domain(root);
-    read_nodes(root, bed.grid);
-    bed.depth = bed_from_survey(root["bathymetry"], *survey, bed.grid, bed.note);
-    bed.note += smooth_survey(root["bathymetry"]["smoothing"], bed.grid, 0, bed.depth);
-    bed.reading = tree.child("bathymetry").child("file").reading;
-    bed.yaml = to_yaml(tree);
+    Spec spec(parse_document(yaml, {.name = "case.yaml"}), folder.path());
+    const auto survey = open_survey(spec);
+    bed.grid = domain_of(spec);
+    count_nodes(spec.grid, bed.grid);
+    bed.depth = bed_from_survey(spec.bathymetry, *survey, bed.grid, bed.note);
+    bed.note += smooth_survey(spec.bathymetry.smoothing, bed.grid, 0, bed.depth);
+    bed.reading = spec.bathymetry.file.reading;
+    bed.yaml = to_yaml(spec.resolved());
+    bed.warnings = spec.warnings;
     return bed;
   }
 

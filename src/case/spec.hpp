@@ -1,0 +1,313 @@
+// Every key that a case file may hold, one to a row. A row gives the key's type, name, meaning,
+// default and range. Its reading, its errors, its entry in the JSON Schema and its place in the
+// resolved case all follow, and tests/input/manual_test.cpp holds the manual's tables to it.
+//
+// Keep the order of the rows, and what they say of quotes and implied defaults: a run is known by a
+// checksum of its resolved case.
+#pragma once
+
+#include <climits>
+#include <filesystem>
+#include <memory>
+
+#include "case/output_keys.hpp"
+
+// The rows are laid out as a table: name and meaning first, and then the rules.
+// clang-format off
+namespace undula::input {
+
+inline constexpr Range share_of_height = between(0, 1, "a share of the waves' height,");
+
+struct DomainSpec : Section {
+  using Section::Section;
+  Numbers x{this, "x", "the west and east ends in metres, as [lower, upper]", ends};
+  Numbers y{this, "y", "the south and north ends in metres, as [lower, upper]", ends};
+  Numbers origin{this, "origin",
+      "the place on the map of the grid's x = 0, y = 0, as [east, north]",
+      {.form = {2, 2, "[east, north]"}}};
+  Number rotation{this, "rotation", "the degrees anticlockwise from the map's x axis to the grid's",
+      {.usual = "0", .is_implied = true}};
+  Number north{this, "north", "the degrees clockwise from the map's y axis to true north",
+      {.usual = "0", .is_implied = true}};
+  Text crs{this, "crs", "the map's coordinate system, such as EPSG:32633"};
+};
+
+struct GridSpec : Section {
+  using Section::Section;
+  Number nx{this, "nx", "the number of nodes along x"};
+  Number ny{this, "ny", "the number of nodes along y"};
+  Number dx{this, "dx", "the spacing along x in metres", positive_number};
+  Number dy{this, "dy", "the spacing along y in metres", positive_number};
+  Number nz{this, "nz", "the number of levels from bed to surface", {.usual = "9"}};
+  Number stretch{this, "stretch", "how much further the levels crowd towards the surface",
+      {.usual = "0", .range = at_least_zero}};
+  Number order{this, "order", "the order of the finite differences", {.usual = "6"}};
+};
+
+struct BathymetrySpec : TableSection {
+  using TableSection::TableSection;
+  /// `depth`, `profile` or `file`, whichever gives the bed.
+  Key& source() { return either<Key>(either<Key>(depth, profile), file); }
+
+  Function depth{this, "depth", "the still-water depth in metres, positive down",
+      {.is_quoted = true}};
+  List<Numbers> profile{this, "profile", "depths along x, as [[x, depth], ...]",
+      {.form = {2, 2, "[x, depth]"}}};
+  Number water_level{this, "water_level", "metres added to every depth", {.usual = "0"}};
+  Function uplift{this, "uplift", "the bed's rise in metres, in x, y and t",
+      {.varies_in_time = true}};
+  File file{this, "file", "the path of a raster, soundings, a profile or a bare matrix"};
+  Text companion_hash{this, "companion_hash", "the hash of what the files beside it add", of_file};
+  Word positive{this, "positive", "which way the file's values count",
+      {.words = "up down", .needs_file = true}};
+  Text units{this, "units", "the unit of the file's values", of_file};
+  Text xy_units{this, "xy_units", "the unit of the file's x and y", of_file};
+  Text crs{this, "crs", "the file's coordinate system, such as EPSG:4326", of_file};
+  Number nodata{this, "nodata", "the value that marks a gap",
+      {.words = "none nan", .needs_file = true}};
+  Text variable{this, "variable", "the NetCDF variable, or the raster's band from 1", of_file};
+  List<Text> columns{this, "columns", "a table's columns, as [x, y, value] or [x, value]", of_file};
+  Word gaps{this, "gaps", "what nodes without a value become",
+      {.words = "land fill", .needs_file = true}};
+  Number max_gap{this, "max_gap", "the widest hole between soundings to bridge, in metres",
+      {.range = above_zero, .needs_file = true}};
+  Number smoothing{this, "smoothing", "auto, none, or the length of a Gaussian mean in metres",
+      {.usual = "auto", .range = at_least_zero, .words = "auto none", .needs_file = true,
+       .is_quoted = true}};
+  Numbers shape{this, "shape", "a bare matrix's numbers of values, as [nx, ny]",
+      {.form = {1, 2, "[nx, ny]"}, .needs_file = true}};
+  Numbers origin{this, "origin", "the place of a bare matrix's south-west value, as [x, y]",
+      {.form = {1, 2, "[x, y]"}, .needs_file = true}};
+  Numbers spacing{this, "spacing", "the distances between a bare matrix's values, as [dx, dy]",
+      {.range = above_zero, .form = {1, 2, "[dx, dy]"}, .needs_file = true}};
+  Word rows{this, "rows", "the order of a bare matrix's rows",
+      {.usual = "south_first", .words = "south_first north_first", .needs_file = true}};
+  File x_file{this, "x_file", "the path of a bare matrix's x", of_file};
+  File y_file{this, "y_file", "the path of a bare matrix's y", of_file};
+};
+
+struct RegionSpec : TableSection {
+  using TableSection::TableSection;
+  List<Numbers> polygon{this, "polygon", "the corners, as [[x, y], ...]"};
+  OutlineFile file{this, "file", "the path of a GIS file or a table of x and y"};
+  Number reflection{this, "reflection", "the share of a wave's height that comes back there",
+      {.range = share_of_height}};
+};
+
+struct CoastSpec : Section {
+  using Section::Section;
+  Number min_depth{this, "min_depth", "the depth in metres below which there is land",
+      positive_number};
+  Number reflection{this, "reflection", "the share of a wave's height that the shore sends back",
+      {.usual = "0", .range = share_of_height}};
+  List<RegionSpec> regions{this, "regions", "a list of {polygon, reflection} or {file, reflection}",
+      {.most_items = limits::structures, .remedy = "Join those that are alike."}};
+};
+
+struct CircleSpec : Section {
+  using Section::Section;
+  Numbers center{this, "center", "the centre, as [x, y]"};
+  Number radius{this, "radius", "the radius in metres", positive_number};
+};
+
+struct StructureSpec : TableSection {
+  using TableSection::TableSection;
+  List<Numbers> polygon{this, "polygon", "the corners, as [[x, y], ...]"};
+  CircleSpec circle{this, "circle", "a cylinder, as {center: [x, y], radius}"};
+  List<Numbers> wall{this, "wall", "the line of a thin wall, as [[x, y], ...]"};
+  OutlineFile file{this, "file", "the path of a GIS file or a table of x and y"};
+  Word shape{this, "shape", "what the file's lines are",
+      {.words = "polygon wall", .needs_file = true}};
+  Number reflection{this, "reflection", "the share of a wave's height that it sends back",
+      {.usual = "1", .range = share_of_height}};
+};
+
+/// In these rows, `regular` stands for linear and stream-function waves, and `random` for the three
+/// standard spectra.
+struct TrainSpec : TableSection {
+  using TableSection::TableSection;
+  std::string_view type_name() override;
+  std::string why_unused(const Key& key, bool suits_type) override;
+
+  Word type{this, "type", "the wave theory",
+      {.words = "linear stream_function solitary jonswap pierson_moskowitz tma focused "
+       "spectrum record components"}};
+  Number height{this, "height", "the height from trough to crest in metres",
+      {.range = above_zero, .types = "regular solitary"}};
+  Number period{this, "period", "the period in seconds", {.range = above_zero, .types = "regular"}};
+  Number length{this, "length", "the wavelength in metres",
+      {.range = above_zero, .types = "regular"}};
+  Number direction{this, "direction", "where the waves go, in degrees anticlockwise from +x"};
+  Number from{this, "from", "where the waves come from, in degrees clockwise from true north"};
+  Number phase{this, "phase", "the phase at `position` at t = 0, in degrees",
+      {.usual = "0", .types = "regular"}};
+  Numbers position{this, "position", "the point from which the phase is measured"};
+  Number depth{this, "depth", "the depth in metres for which the wave is computed",
+      positive_number};
+  Word mean_flow{this, "mean_flow", "which mean flow is zero",
+      {.usual = "eulerian", .words = "eulerian mass", .types = "regular"}};
+  Number ramp{this, "ramp", "the seconds over which a generation zone starts the waves",
+      {.range = at_least_zero}};
+  Number hs{this, "hs", "the significant height Hm0 in metres",
+      {.range = above_zero, .types = "random"}};
+  Number tp{this, "tp", "the peak period in seconds",
+      {.range = above_zero, .types = "random focused"}};
+  Number gamma{this, "gamma", "the peak enhancement factor",
+      {.usual = "3.3", .range = between(1, 100), .types = "random focused"}};
+  Number spread{this, "spread", "the standard deviation of the directions in degrees",
+      {.usual = "0", .range = at_least_zero, .types = "random focused spectrum"}};
+  Numbers frequencies{this, "frequencies", "the band in hertz, as [low, high]",
+      {.form = {2, 2, "[low, high]"}, .types = "random focused spectrum record"}};
+  Number seed{this, "seed", "the number from which the phases are drawn",
+      {.usual = "1", .range = whole_number(0, INT_MAX), .types = "random spectrum"}};
+  Number order{this, "order", "the order of the wave theory",
+      {.usual = "1", .range = whole_number(1, 2),
+       .types = "random focused spectrum record components"}};
+  Word amplitudes{this, "amplitudes", "whether amplitudes are drawn too",
+      {.usual = "fixed", .words = "fixed random", .types = "random spectrum"}};
+  Number repeat{this, "repeat", "the seconds after which the sea repeats",
+      {.range = above_zero, .types = "random spectrum"}};
+  Number amplitude{this, "amplitude", "the height of the focused crest in metres",
+      {.range = above_zero, .types = "focused"}};
+  Number time{this, "time", "the time of the focus in seconds", {.types = "focused"}};
+  File file{this, "file", "the path of the spectrum, record or components",
+      {.types = "spectrum record components"}};
+  Text variable{this, "variable", "the NetCDF variable that holds the spectra",
+      {.types = "spectrum"}};
+  Word convention{this, "convention", "how the file counts its directions",
+      {.words = "from to cartesian", .types = "spectrum", .is_quoted = true}};
+  Number site{this, "site", "which of the file's sites, from 1",
+      {.usual = "1", .types = "spectrum"}};
+  Text record{this, "record", "which of the file's spectra: a number from 1, or a date",
+      {.usual = "1", .types = "spectrum"}};
+  SeriesKeys series{this, false};
+};
+
+struct SideSpec : TableSection {
+  static constexpr std::string_view types = "wall periodic generation absorption paddle";
+
+  SideSpec(Key* holder, std::string_view name, std::string_view meaning)
+      : TableSection(holder, name, meaning, {.usual = "wall", .words = types}) {}
+  /// A bare word becomes the side's `type`.
+  void read() override;
+  std::string_view type_name() override { return type(); }
+  std::string why_unused(const Key& key, bool suits_type) override;
+
+  Word type{this, "type", "what the side does to waves", {.words = types}};
+  Number width{this, "width", "the width of the zone in metres",
+      {.range = above_zero, .types = "generation absorption"}};
+  Number strength{this, "strength", "the factor on the rate at which the zone acts",
+      {.usual = "1", .range = between(1, 1e4), .types = "generation absorption",
+       .is_implied = true}};
+  Flag flatten{this, "flatten", "whether to level the bed under the zone",
+      {.usual = "false", .types = "generation"}};
+  Number reflection{this, "reflection", "the share of a wave's height that a wall sends back",
+      {.usual = "1", .range = share_of_height, .types = "wall", .is_implied = true}};
+  Word motion{this, "motion", "how the paddle moves",
+      {.usual = "piston", .words = "piston flap", .types = "paddle"}};
+  Number hinge{this, "hinge", "the z of a flap's hinge in metres", {.types = "paddle"}};
+  File file{this, "file", "the path of the measured motion", {.types = "paddle"}};
+  SeriesKeys series{this, true};
+};
+
+struct BoundariesSpec : Section {
+  using Section::Section;
+  /// The sides count from 0 in the order of their rows.
+  SideSpec& operator[](int side) { return static_cast<SideSpec&>(*members().at(side)); }
+
+  SideSpec west{this, "west", "the side at the lower end of x"};
+  SideSpec east{this, "east", "the side at the upper end of x"};
+  SideSpec south{this, "south", "the side at the lower end of y"};
+  SideSpec north{this, "north", "the side at the upper end of y"};
+};
+
+struct InitialSpec : TableSection {
+  using TableSection::TableSection;
+  Function eta{this, "eta", "the surface elevation in metres", {.usual = "0"}};
+  Function phi{this, "phi", "the potential on the surface in m^2/s", {.usual = "0"}};
+  File file{this, "file", "the path of a table of x, y, eta and phi"};
+};
+
+struct TimeSpec : Section {
+  using Section::Section;
+  Number end{this, "end", "the time to simulate in seconds", positive_number};
+  Number step{this, "step", "the time step in seconds", positive_number};
+};
+
+struct SolverSpec : Section {
+  using Section::Section;
+  Number tolerance{this, "tolerance",
+      "the relative change in surface velocity at which a solve stops",
+      {.usual = "1e-4", .range = between(1e-12, 0.1)}};
+  Number max_iterations{this, "max_iterations", "the most iterations that one solve may take",
+      {.usual = "200", .range = whole_number(1, 1e6)}};
+  Flag low_memory{this, "low_memory", "whether to trade speed for memory", {.usual = "false"}};
+};
+
+struct FilterSpec : Section {
+  using Section::Section;
+  Number strength{this, "strength", "a factor on the damping",
+      {.usual = "1", .range = at_least_zero}};
+};
+
+/// A case as typed values. Setup adds its choices, and `resolved` then gives the resolved case.
+struct Spec : Section {
+  /// Makes a blank case, which serves as the list of keys.
+  Spec();
+  /// Reads a document, in which paths are relative to `base`. Throws InputError.
+  Spec(Value tree, std::filesystem::path base);
+  /// What is chosen in a copy, and what it warns of, leave the original as it is.
+  Spec(const Spec& other);
+  Spec& operator=(const Spec&) = delete;
+  ~Spec() override;
+
+  /// Lets each key see its value in the resolved case of the run that this one continues.
+  void resume(Value tree);
+  /// Finds a key by a path as --set takes it, such as "waves.0.height". The key must exist.
+  [[nodiscard]] const Key& find(std::string_view key_path) const;
+
+  Text title{this, "title", "a name for the case"};
+  Number gravity{this, "gravity", "the acceleration of gravity in m/s^2",
+      {.usual = "9.81", .range = above_zero}};
+  Number density{this, "density", "the density of the water in kg/m^3",
+      {.usual = "1025", .range = above_zero}};
+  DomainSpec domain{this, "domain", "the extent of the basin"};
+  GridSpec grid{this, "grid", "the nodes on which the flow is computed"};
+  BathymetrySpec bathymetry{this, "bathymetry", "the bed"};
+  CoastSpec coast{this, "coast", "where land begins, and what it does to waves"};
+  List<StructureSpec> structures{this, "structures", "a list of polygons, circles and walls",
+      {.most_items = limits::structures, .remedy = "Give them in a GeoJSON `file`."}};
+  List<TrainSpec> waves{this, "waves", "one wave train, or a list of them that is summed",
+      {.most_items = limits::trains, .remedy = "Give the sea as a spectrum or a record."}};
+  BoundariesSpec boundaries{this, "boundaries", "the four sides"};
+  Numbers current{this, "current", "a uniform current in m/s, as [u, v]"};
+  Function pressure{this, "pressure", "the pressure on the surface in Pa, in x, y and t",
+      {.varies_in_time = true}};
+  InitialSpec initial{this, "initial", "the state at t = 0",
+      {.usual = "still", .words = "still waves"}};
+  TimeSpec time{this, "time", "the length of the run and of its steps"};
+  SolverSpec solver{this, "solver", "the solver of Laplace's equation"};
+  FilterSpec filter{this, "filter", "the damping of the shortest waves on the grid"};
+  Flag breaking{this, "breaking", "whether waves that are too steep break", {.usual = "true"}};
+  OutputSpec output{this, "output", "what the result file holds"};
+
+  std::filesystem::path folder;       ///< Paths in the case are relative to it.
+  std::vector<std::string> warnings;  ///< Each names file, line, key and remedy.
+
+ private:
+  std::shared_ptr<const Value> document_;
+  std::shared_ptr<const Value> stored_document_;
+};
+
+/// The blank case, for looking up rows.
+const Spec& blank_spec();
+
+/// Every key with its path as the manual writes it, in which SIDE stands for any side and SECTION
+/// for any section that has a `file`.
+std::vector<std::pair<std::string, const Key*>> case_keys();
+
+/// What to tell someone who wrote the unknown key `name` in `section`.
+std::string advice_on_unknown(const Key& section, std::string_view name);
+
+}  // namespace undula::input
+// clang-format on

@@ -1,0 +1,187 @@
+// Tables of x, y and a value, or of x and a value.
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "formats/beds/plain_text.hpp"
+#include "formats/columns.hpp"
+#include "formats/heading.hpp"
+
+namespace undula::formats {
+namespace {
+
+using Columns = std::vector<std::size_t>;
+
+bool names_values(const Table::Column& column) {
+  const std::string name = parse_heading(column.heading).name;
+  return name == "z" || !direction_in_name(name).empty();
+}
+
+/// The columns that the headings name. Empty unless they leave no doubt.
+Columns columns_by_heading(const Table& table, const Columns& numeric) {
+  const std::optional<std::size_t> x = x_column(table);
+  const std::optional<std::size_t> y = y_column(table);
+  Columns others;
+  Columns named;
+  for (const std::size_t i : numeric) {
+    if (i == x || i == y) continue;
+    others.push_back(i);
+    if (names_values(table.columns[i])) named.push_back(i);
+  }
+  if (x && y && (others.size() == 1 || named.size() == 1)) {
+    return {*x, *y, others.size() == 1 ? others[0] : named[0]};
+  }
+  // The y of a profile is often its height.
+  if (x && numeric.size() == 2 && std::ranges::count(numeric, *x) == 1) {
+    return {*x, numeric[0] == *x ? numeric[1] : numeric[0]};
+  }
+  return {};
+}
+
+/// Whether a heading says that the columns are not in the usual order.
+bool is_out_of_order(const Table& table, const Columns& numeric) {
+  const std::optional<std::size_t> x = x_column(table);
+  const std::optional<std::size_t> y = y_column(table);
+  const auto is_value = [&](std::size_t i) {
+    return !direction_in_name(table.columns[i].heading).empty();
+  };
+  return (x && *x != numeric[0]) || (y && *y != numeric[1]) ||
+         std::any_of(numeric.begin(), numeric.end() - 1, is_value);
+}
+
+/// A column with a stray word among its numbers counts, so that the word is refused. So does one
+/// of words alone, if it is all that is headed as the bed.
+Columns numeric_columns(const Table& table) {
+  const bool names_one = std::ranges::count_if(table.columns, names_values) == 1;
+  Columns numeric;
+  for (std::size_t i = 0; i < table.columns.size(); ++i) {
+    const std::vector<double>& values = table.columns[i].values;
+    const auto missing =
+        std::ranges::count_if(values, [](double value) { return std::isnan(value); });
+    if (missing < std::ssize(values) || (names_one && names_values(table.columns[i]))) {
+      numeric.push_back(i);
+    }
+  }
+  return numeric;
+}
+
+/// The warning for columns that are taken in their order, whatever their headings say.
+std::string warning_of_order(const Table& table, const Columns& columns) {
+  const auto heading = [&](std::size_t n) { return in_quotes(table.columns[columns[n]].heading); };
+  const bool is_profile = columns.size() == 2;
+  if (!has_heading(table.columns[columns[0]])) return {};
+  if (is_profile && names_values(table.columns[columns[1]])) return {};
+  return fmt::format(
+      "is missing, and the headings of {} are not all known, so {} is taken as x{} and {} as the "
+      "bed. Give `columns: [{}]` with the headings in that order.",
+      table.name, heading(0), is_profile ? "" : ", " + heading(1) + " as y",
+      heading(columns.size() - 1), is_profile ? "x, value" : "x, y, value");
+}
+
+/// Whether a column goes 0, 1, 2, ... or 1, 2, 3, ...
+bool numbers_the_rows(const std::vector<double>& values) {
+  const auto skips = [](double one, double next) { return next != one + 1; };
+  return values.size() > 3 && (values[0] == 0 || values[0] == 1) &&
+         std::ranges::adjacent_find(values, skips) == values.end();
+}
+
+/// A column that counts the rows is taken for a place or a depth only if its heading says so, or
+/// if it is the x of a profile that has no headings at all.
+void refuse_counters(const Table& table, const Columns& columns) {
+  const auto is_constant = [&](std::size_t i) {
+    const std::vector<double>& values = table.columns[i].values;
+    return std::ranges::count(values, values[0]) == std::ssize(values);
+  };
+  const bool is_profile = columns.size() == 2 || is_constant(columns[1]);
+  const bool is_headed = std::ranges::any_of(table.columns, has_heading);
+  for (const std::size_t i : columns) {
+    const Table::Column& column = table.columns[i];
+    const Heading heading = parse_heading(column.heading);
+    const bool is_named = ((i == x_column(table) || i == y_column(table)) && heading.name != "n") ||
+                          names_values(column) || find_length(heading.unit);
+    const bool is_doubted = is_headed ? !is_named : i == columns[0] && !is_profile;
+    if (!is_doubted || !numbers_the_rows(column.values)) continue;
+    throw KeyError("columns",
+                   fmt::format("is missing, and column {} of {} may only count the rows. Give [x, "
+                               "y, value], or [x, value] for a profile, each as {}.",
+                               i + 1, table.name, column_choices(table)));
+  }
+}
+
+void check_order(const Table& table, const std::vector<double>& x) {
+  for (std::size_t n = 1; n < x.size(); ++n) {
+    if ((x[n] - x[n - 1]) * (x.back() - x.front()) > 0) continue;
+    refuse_line(table.name, table.lines[n],
+                fmt::format("x = {:.10g} follows {:.10g}, but a profile's x must rise or fall "
+                            "throughout. Sort the rows, and spread a step over some distance.",
+                            x[n], x[n - 1]));
+  }
+}
+
+void check_same_unit(const Table& table, const Columns& columns) {
+  const std::string& x = table.columns[columns[0]].heading;
+  const std::string& y = table.columns[columns[1]].heading;
+  const std::string y_written = parse_heading(y).unit;
+  const std::optional<Unit> y_unit = find_unit(y_written);
+  const std::string x_unit = parse_heading(x).unit;
+  if (y_written == x_unit || (!y_unit && !is_ambiguous_length(y_written))) return;
+  if (conversion(y_written, x_unit.empty() ? "m" : x_unit) == 1) return;
+  throw KeyError(
+      "file", fmt::format("the columns {} and {} of {} differ in their units. Give them the same.",
+                          in_quotes(x), in_quotes(y), table.name));
+}
+
+}  // namespace
+
+ColumnChoice find_bed_columns(const Table& table) {
+  const Columns numeric = numeric_columns(table);
+  const std::optional<std::size_t> y = y_column(table);
+  if (numeric.size() == 2 && y && x_column(table) &&
+      !parse_heading(table.columns[*y].heading).name.starts_with('y')) {
+    throw KeyError("columns", fmt::format("is missing, and {} has places but no depths. Add those, "
+                                          "or give [x, value] for a profile.",
+                                          table.name));
+  }
+  ColumnChoice choice{columns_by_heading(table, numeric)};
+  if (choice.columns.empty()) {
+    if (numeric.size() < 2 || numeric.size() > 3 || is_out_of_order(table, numeric)) {
+      throw KeyError("columns",
+                     fmt::format("is missing, and {} has {} column{} of numbers. For soundings "
+                                 "give [x, y, value], and for a profile [x, value], each as {}. "
+                                 "For a bare matrix give `spacing` or `x_file` instead.",
+                                 table.name, numeric.size(), numeric.size() == 1 ? "" : "s",
+                                 column_choices(table)));
+    }
+    choice = {numeric, warning_of_order(table, numeric)};
+  }
+  refuse_counters(table, choice.columns);
+  return choice;
+}
+
+BedFile read_bed_table(const Table& table, const Columns& columns) {
+  const bool is_profile = columns.size() == 2;
+  const std::string& x_heading = table.columns[columns.front()].heading;
+  const std::string& heading = table.columns[columns.back()].heading;
+  BedFile bed;
+  bed.format = fmt::format("{}; x from {}, {}the bed from {}", table.summary(),
+                           column_label(table, columns[0]),
+                           is_profile ? "" : "y from " + column_label(table, columns[1]) + ", ",
+                           column_label(table, columns.back()));
+  bed.kind = is_profile ? BedFile::Kind::profile : BedFile::Kind::soundings;
+  bed.x = coordinates_in(table, columns.front());
+  bed.values = table.numbers(columns.back());
+  bed.positive = direction_in_name(heading);
+  bed.units = parse_heading(heading).unit;
+  if (names_longitude(x_heading)) {
+    bed.crs = "EPSG:4326";
+  } else {
+    bed.xy_units = parse_heading(x_heading).unit;
+    if (!is_profile) check_same_unit(table, columns);
+  }
+  if (is_profile) check_order(table, bed.x);
+  if (!is_profile) bed.y = coordinates_in(table, columns[1]);
+  return bed;
+}
+
+}  // namespace undula::formats

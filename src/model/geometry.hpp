@@ -1,0 +1,84 @@
+// Places on a grid, the sides of its domain, and the water along them.
+#pragma once
+
+#include <string>
+
+#include "model/model.hpp"
+
+namespace undula {
+
+/// Calls `visit(i, j)` for every node, in the order in which they are stored.
+template <class Visit>
+void for_each_node(const Grid& grid, Visit visit) {
+  for (int j = 0; j < grid.y.n; ++j) {
+    for (int i = 0; i < grid.x.n; ++i) visit(i, j);
+  }
+}
+
+inline Point node_at(const Grid& grid, int i, int j) {
+  return {grid.x.node(i), grid.y.node(j)};
+}
+
+/// The column of a node, or of its mirrored or wrapped image if it lies beyond an end.
+std::size_t column_at(const Grid& grid, int i, int j);
+
+/// The spacing in metres at the node that is nearest to a coordinate.
+double spacing_near(const Axis& axis, double coordinate);
+
+/// A place on the grid as messages name it, which is on the map: "x = 1, y = 2".
+std::string position_of(const Grid& grid, Point point);
+std::string position_of(const Grid& grid, std::size_t column);
+/// A place and its time, as in "x = 1, t = 2 s".
+std::string position_of(const Grid& grid, const ForcingFigures::Peak& peak);
+
+inline bool ends_x(Side side) {
+  return side == west || side == east;
+}
+inline bool is_lower(Side side) {
+  return side == west || side == south;
+}
+
+/// The axis that ends at a side.
+inline const Axis& axis_across(const Grid& grid, Side side) {
+  return ends_x(side) ? grid.x : grid.y;
+}
+
+/// The part of a vector that points from a side into the domain.
+inline double inward_part(Point vector, Side side) {
+  return (is_lower(side) ? 1 : -1) * (ends_x(side) ? vector.x : vector.y);
+}
+
+/// The part of a unit vector, at `direction` radians from +x, that points from a side inward.
+inline double inward_part(double direction, Side side) {
+  return inward_part(Point{std::cos(direction), std::sin(direction)}, side);
+}
+
+/// How many metres a point lies inside a side.
+double distance_from(const Grid& grid, Side side, Point point);
+
+/// Whether a side has a generation zone, or a paddle that makes the case's waves.
+bool makes_waves(const Site& site, Side side);
+
+/// Whether water joins a node to the one before it along x (axis 0) or y (axis 1).
+inline bool is_joined_behind(const Site& site, int i, int j, int axis) {
+  return !site.walls || site.walls->opening(i - 1 + axis, j - axis, axis) > 0;
+}
+
+/// Calls `visit(column, area of its cell)` for the nodes within `width` metres of a side.
+void for_nodes_along(const Grid& grid, Side side, double width,
+                     const std::function<void(std::size_t, double)>& visit);
+
+/// Depths in metres. The mean is weighted by area.
+struct DepthSummary {
+  double least = 0;
+  double mean = 0;
+  double greatest = 0;
+};
+
+/// The depth of the water within `width` metres of a side. If that strip is all dry, the nearest
+/// water stands for it.
+DepthSummary depth_along(const Site& site, Side side, double width = 0);
+
+DepthSummary depth_overall(const Site& site);
+
+}  // namespace undula

@@ -1,0 +1,59 @@
+// The sizes of a model's waves, and how well its grid and time step resolve them.
+#pragma once
+
+#include <vector>
+
+#include "model/model.hpp"
+
+namespace undula {
+
+/// A train's figures, in seconds and metres, at the depth of its theory.
+struct TrainResolution {
+  double period = 0;
+  double length = 0;
+  double height = 0;
+  double depth = 0;
+  double kh = 0;                           ///< The wavenumber times the depth.
+  double steepness = 0;                    ///< The height as a share of the highest of its length.
+  double points_per_wavelength = 0;        ///< Counted along the train's direction.
+  double least_points_per_wavelength = 0;  ///< Counted in the shallowest water instead.
+};
+
+struct Resolution {
+  std::vector<TrainResolution> trains;  ///< One for each of `SeaState::sources`.
+  /// Phase speed times step over the smallest spacing. The speed is that of the fastest train, or
+  /// with no trains that of a long wave in the deepest water.
+  double courant = 0;
+  double stable_step = 0;      ///< RK4's limit for the shortest wave on the grid, in seconds.
+  double stability_share = 0;  ///< The step over `stable_step`.
+};
+
+Resolution resolution_of(const Model& model);
+
+/// The frequency in rad/s of the shortest wave on the grid, in the deepest water and with any
+/// current.
+double highest_frequency(const Model& model);
+
+/// The shortest wave that matters in a source. A regular wave is its own.
+SteadyWave shortest_wave(const WaveSource& source, double gravity);
+
+/// A source's height as a share of the highest possible, if it came to `depth` unchanged in height.
+double steepness_at_depth(const WaveSource& source, double depth, double gravity);
+
+/// The factor by which a wave's height grows on its way to `depth`, by linear theory.
+double shoaling_to(const SteadyWave& wave, double depth, double gravity);
+
+/// The least depth in metres in which the grid must follow a wave. With land that is no less than
+/// the depth at which it breaks, or at which it has shortened to about a quarter.
+double shallowest_for(const SteadyWave& wave, const Site& site);
+
+/// The length in metres that a wave takes on at another depth, scaled by linear theory.
+double length_at_depth(const SteadyWave& wave, double depth, double gravity);
+
+/// The length in metres of the longest train at the mean depth along a side, or 0 with no trains.
+double longest_wave_along(const Model& model, Side side);
+
+/// The least zone width in metres for the waves that oppose the current, or 0 if none does.
+double width_against_current(const Model& model);
+
+}  // namespace undula

@@ -1,0 +1,97 @@
+// Reading goes one way: YAML to a typed description, that and its files to a model, and advice on
+// the finished model.
+#include "reading/read_case.hpp"
+
+#include <fmt/ranges.h>
+
+#include "advice/advice.hpp"
+#include "base/errors.hpp"
+#include "formats/text_file.hpp"
+#include "reading/resumed_case.hpp"
+#include "setup/setup.hpp"
+
+namespace undula {
+namespace input {
+namespace {
+
+Value document_of(const std::string& yaml, const std::string& name,
+                  const std::vector<std::string>& overrides) {
+  Value tree = parse_document(formats::to_text(yaml, name), {.name = name});
+  if (tree.shape != Value::Shape::map) {
+    throw InputError(fmt::format(
+        "{}: {}. A case needs at least the sections domain, bathymetry and time, and grid or "
+        "waves.",
+        name, tree.shape == Value::Shape::none ? "is empty" : "holds no `key: value` lines"));
+  }
+  for (const std::string& one : overrides) apply_override(tree, formats::to_text(one, "--set"));
+  return tree;
+}
+
+/// Reading a table fills in all of its keys, so some without the rest had no table.
+void refuse_idle_table_keys(const TableSection& keys) {
+  if (keys.separator.has_value() && keys.decimal.has_value() && keys.skip_rows.has_value()) return;
+  refuse_keys(keys, table_keys, "has no use, as no table is read here");
+}
+
+/// Collects how each file was read, in the order in which the case names them.
+void account_for_files(const Key& key, std::vector<std::string>& readings) {
+  if (const auto* section = dynamic_cast<const TableSection*>(&key)) {
+    refuse_idle_table_keys(*section);
+  }
+  if (const auto* file = dynamic_cast<const File*>(&key); file && !file->reading.empty()) {
+    const std::filesystem::path path = file->resolved().text;
+    readings.push_back(path.filename().string() + ": " + file->reading);
+  }
+  if (key.kind() == Key::Kind::list) {
+    for (const Key* item : key.members()) account_for_files(*item, readings);
+  } else if (key.kind() == Key::Kind::section && key.written() != nullptr) {
+    for (const Value& child : key.written()->children) {
+      account_for_files(*key.member(child.name), readings);
+    }
+  }
+}
+
+Model read_document(Value document, const std::filesystem::path& folder, const ReadOptions& options,
+                    const Arrays& arrays) {
+  Spec spec(std::move(document), folder);
+  if (options.resumed) spec.resume(parse_stored_case(*options.resumed));
+
+  Model model = set_up(spec, arrays, options.admit);
+  account_for_files(spec, model.notes.readings);
+
+  for (const auto& [key, message] : advise(model)) spec.find(key).warn("{}", message);
+  model.warnings = std::move(spec.warnings);
+
+  const Value resolved = spec.resolved();
+  model.resolved_yaml = to_yaml(resolved);
+  if (options.resumed) require_same_run(resolved, *options.resumed, model);
+  if (options.ranks > 1) {
+    Grid& grid = model.own_site().grid;
+    grid.ranks = options.ranks;
+    grid.rank = options.rank;
+  }
+  return model;
+}
+
+}  // namespace
+}  // namespace input
+
+Model parse_case(const std::string& yaml, const std::string& name, const ReadOptions& options,
+                 const Arrays& arrays) {
+  input::Value document = input::document_of(yaml, name, options.overrides);
+  try {
+    return input::read_document(std::move(document), std::filesystem::path(name).parent_path(),
+                                options, arrays);
+  } catch (const InputError& error) {
+    // An override can make a line of the file wrong, as a smaller depth does a wave's height.
+    if (options.overrides.empty() || holds(error.what(), "--set ")) throw;
+    throw InputError(fmt::format("{} (The case was read with --set {}.)", error.what(),
+                                 fmt::join(options.overrides, " --set ")));
+  }
+}
+
+Model read_case(const std::filesystem::path& file, const ReadOptions& options) {
+  return parse_case(formats::read_bytes(file), file.string(), options);
+}
+
+}  // namespace undula

@@ -1,0 +1,253 @@
+// Resolved cases are compared, so that comments, layout and defaults spelled out do not count.
+#include "reading/resumed_case.hpp"
+
+#include <cmath>
+#include <map>
+
+#include "base/errors.hpp"
+#include "case/spec.hpp"
+
+namespace undula::input {
+namespace {
+
+/// A time within this share of a step counts as that step.
+constexpr double slack = 1e-6;
+constexpr std::size_t most_listed = 8;
+
+struct Setting {
+  std::string text;
+  std::string place;
+  bool is_default = false;
+};
+
+/// A case's values, by their paths as --set takes them.
+using Settings = std::map<std::string, Setting>;
+
+void gather(const Value& node, const std::string& path, Settings& settings) {
+  if (node.shape == Value::Shape::scalar) settings[path] = {node.text, node.place, node.is_default};
+  std::string names;
+  int index = 0;
+  for (const Value& child : node.children) {
+    const bool is_item = node.shape == Value::Shape::list;
+    gather(child, join_path(path, is_item ? std::to_string(index++) : child.name), settings);
+    names += (names.empty() ? "" : ", ") + child.name;
+  }
+  // The order of named places is that of their values in the result.
+  const bool names_places = node.name == "points" || node.name == "columns";
+  if (names_places && node.shape == Value::Shape::map) settings[path] = {names, node.place};
+}
+
+Settings settings_of(const Value& tree) {
+  Settings settings;
+  gather(tree, "", settings);
+  return settings;
+}
+
+/// The number at a path, or NaN if there is none.
+double number_at(const Settings& settings, const std::string& path) {
+  const auto found = settings.find(path);
+  return found == settings.end() ? NAN : plain_number(found->second.text).value_or(NAN);
+}
+
+bool is_expression(std::string_view path) {
+  return std::ranges::any_of(case_keys(), [&](const auto& row) {
+    return row.first == path && row.second->kind() == Key::Kind::expression;
+  });
+}
+
+bool means_the_same(std::string_view path, std::string one, std::string other) {
+  if (one == other) return true;
+  // A default that is computed may end in other digits on another machine.
+  const double number = plain_number(one).value_or(NAN);
+  const double difference = std::abs(number - plain_number(other).value_or(NAN));
+  if (difference <= 1e-12 * std::abs(number)) return true;
+  // A file's mean direction may be zero but for rounding.
+  if (path.ends_with(".direction") && difference < 1e-9) return true;
+  if (!is_expression(path)) return false;
+  const auto is_space = [](unsigned char letter) { return letter <= ' '; };
+  std::erase_if(one, is_space);
+  std::erase_if(other, is_space);
+  return one == other;
+}
+
+std::vector<std::string> differing_paths(const Settings& before, const Settings& now) {
+  Settings either = before;
+  either.insert(now.begin(), now.end());
+  std::vector<std::string> paths;
+  for (const auto& [path, setting] : either) {
+    const bool is_in_both = before.contains(path) && now.contains(path);
+    if (!is_in_both || !means_the_same(path, setting.text, now.at(path).text)) {
+      paths.push_back(path);
+    }
+  }
+  return paths;
+}
+
+bool is_solver(std::string_view path) {
+  return path.starts_with("solver.");
+}
+
+bool is_hash(std::string_view path) {
+  return path.ends_with("sha256");
+}
+
+/// The keys of a file's path and hash differ only in their endings.
+std::string with_ending(const std::string& path, std::string_view from, std::string_view to) {
+  return path.substr(0, path.size() - from.size()).append(to);
+}
+
+/// Whether a path is an output's own key with this ending, and not a gauge that has the name.
+bool is_of_window(std::string_view path, std::string_view ending) {
+  return path.starts_with("output.") && path.ends_with(ending) &&
+         std::ranges::count(path, '.') == 2;
+}
+
+/// Whether the window of an output, which ends at `path`, was still open after `steps`.
+bool is_still_open(const Settings& settings, const std::string& path, std::int64_t steps) {
+  const double end = number_at(settings, path);
+  return end >= number_at(settings, "time.end") ||
+         end / number_at(settings, "time.step") + slack >= static_cast<double>(steps);
+}
+
+/// Whether the window of an output, which starts at `path`, had yet to open after `steps`.
+bool is_yet_to_open(const Settings& settings, const std::string& path, std::int64_t steps) {
+  return number_at(settings, path) / number_at(settings, "time.step") - slack >
+         static_cast<double>(steps);
+}
+
+/// Whether an earlier release stored the key's section, but had no such key. Its default then
+/// describes that run, and so does a key that only settles how an unchanged file is read.
+bool is_newer_key(const std::string& path, const Settings& before, const Settings& now) {
+  // These come from the files beside a file, which may have appeared since.
+  if (path.ends_with(".crs") || path.ends_with(".companion_hash")) return false;
+  if (before.contains(path)) return false;
+  const std::string section = path.substr(0, path.rfind('.') + 1);
+  const auto sibling = before.lower_bound(section);
+  if (sibling == before.end() || !sibling->first.starts_with(section)) return false;
+  const Setting& setting = now.at(path);
+  const std::string name = path.substr(section.size());
+  // Such a release joined all the rows of a table into one outline.
+  if (name == "parts") return !setting.is_default && setting.text == "one";
+  return setting.is_default || is_among(name, "skip_rows units convention");
+}
+
+/// The paths whose change would make what has been stored untrue of the new case.
+std::vector<std::string> conflicts(const Settings& before, const Settings& now,
+                                   std::int64_t steps) {
+  std::vector<std::string> paths = differing_paths(before, now);
+  std::erase_if(paths, [&](const std::string& path) {
+    if (path == "time.end" || is_solver(path) || path.starts_with("output.checkpoint")) return true;
+    if (is_newer_key(path, before, now)) return true;
+    if (is_of_window(path, ".end")) {
+      return is_still_open(before, path, steps) && is_still_open(now, path, steps);
+    }
+    if (is_of_window(path, ".start")) {
+      return is_yet_to_open(before, path, steps) && is_yet_to_open(now, path, steps);
+    }
+    // A file is known by its hash, so it may move.
+    if (!path.ends_with("file")) return false;
+    const std::string hash = with_ending(path, "file", "sha256");
+    return before.contains(hash) && now.contains(hash);
+  });
+  // A changed file is likely to be the cause of the other differences.
+  std::stable_partition(paths.begin(), paths.end(), is_hash);
+  return paths;
+}
+
+std::string value_at(const Settings& settings, const std::string& path) {
+  const auto found = settings.find(path);
+  return found == settings.end() ? "not given" : in_quotes(found->second.text);
+}
+
+std::string describe(const std::string& path, const Settings& before, const Settings& now,
+                     const std::string& place_of_case) {
+  if (is_hash(path) && before.contains(path) && now.contains(path)) {
+    const std::string key = with_ending(path, "sha256", "file");
+    const Setting& file = now.at(key);
+    return located(file.place, key,
+                   fmt::format("{} has changed: its SHA-256 was {}, and is now {}.", file.text,
+                               before.at(path).text, now.at(path).text));
+  }
+  return located(
+      now.contains(path) ? now.at(path).place : place_of_case, path,
+      fmt::format("was {}, and is now {}.", value_at(before, path), value_at(now, path)));
+}
+
+/// The comments in a stored case, which are the notes of earlier resumes.
+std::string comments_in(std::string_view yaml) {
+  std::string comments;
+  for (const std::string_view line : split(yaml, '\n')) {
+    if (line.starts_with("# ")) comments.append(line) += '\n';
+  }
+  return comments;
+}
+
+void note_solver_changes(const Settings& before, const Settings& now, double time, Model& result) {
+  for (const std::string& path : differing_paths(before, now)) {
+    if (!is_solver(path) || !before.contains(path) || !now.contains(path)) continue;
+    const std::string was = fmt::format("was {} until t = {:g} s", before.at(path).text, time);
+    result.resolved_yaml += fmt::format("# {} {}.\n", path, was);
+    result.warnings.push_back(located(
+        now.at(path).place, path,
+        fmt::format("{}, and is {} from there on. Restore it to keep one setting throughout.", was,
+                    now.at(path).text)));
+  }
+}
+
+}  // namespace
+
+Value parse_stored_case(const ResumedRun& run) {
+  return parse_document(run.yaml, {.name = "the case in " + run.name});
+}
+
+std::vector<std::filesystem::path> files_named_in(const std::string& resolved_yaml) {
+  std::vector<std::filesystem::path> files;
+  for (const auto& [path, setting] : settings_of(parse_stored_case({"", resolved_yaml}))) {
+    if (path.ends_with("file")) files.emplace_back(setting.text);
+  }
+  return files;
+}
+
+void require_same_run(const Value& tree, const ResumedRun& run, Model& result) {
+  const Settings before = settings_of(parse_stored_case(run));
+  const Settings now = settings_of(tree);
+  if (const auto paths = conflicts(before, now, run.steps_done); !paths.empty()) {
+    std::string message = fmt::format("cannot resume {}, which is of another case:\n", run.name);
+    for (std::size_t n = 0; n < std::min(paths.size(), most_listed); ++n) {
+      message += "  " + describe(paths[n], before, now, tree.place) + '\n';
+    }
+    if (paths.size() > most_listed) {
+      message += fmt::format("  and {} more\n", paths.size() - most_listed);
+    }
+    throw InputError(message +
+                     "Only time.end, solver and output.checkpoint may change. Restore the rest, "
+                     "name another file with -o, or start again with --overwrite.");
+  }
+  const double time = static_cast<double>(run.steps_done) * result.numerics.time_step;
+  if (result.numerics.steps < run.steps_done) {
+    const Setting& end = now.at("time.end");
+    throw InputError(located(end.place, "time.end",
+                             fmt::format("is {} s, and {} has already reached t = {:g} s. Give a "
+                                         "later end, or start again with --overwrite.",
+                                         end.text, run.name, time)));
+  }
+  if (run.steps_done == 0) return;
+  result.resolved_yaml += comments_in(run.yaml);
+  note_solver_changes(before, now, time, result);
+}
+
+}  // namespace undula::input
+
+namespace undula {
+
+std::int64_t steps_of_stored_case(const ResumedRun& run) {
+  const input::Settings settings = input::settings_of(input::parse_stored_case(run));
+  const double steps =
+      std::ceil(input::number_at(settings, "time.end") / input::number_at(settings, "time.step") -
+                input::slack);
+  if (steps >= 1 && steps < 1e18) return static_cast<std::int64_t>(steps);
+  throw InputError(
+      fmt::format("cannot resume {}: its case has no time.end and time.step", run.name));
+}
+
+}  // namespace undula

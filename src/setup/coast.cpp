@@ -1,0 +1,156 @@
+// The section `coast`, and the walls that land, structures and absorbing sides make.
+#include "base/numbers.hpp"
+#include "model/outlines.hpp"
+#include "setup/steps.hpp"
+#include "setup/survey/survey.hpp"
+
+namespace undula::input {
+namespace {
+
+std::vector<Outline> shore_of(BathymetrySpec& keys, const Survey* survey, const Site& site,
+                              double min_depth) {
+  const Field bed = survey != nullptr ? survey_between_nodes(keys, *survey, site, min_depth)
+                                      : bed_between_nodes(keys, site.grid);
+  return trace_shore(site.grid, site.depth, min_depth, bed);
+}
+
+/// A point of land on the way from node (i, j) to node (i + di, j + dj), where no node beside that
+/// way shows any.
+std::optional<Point> hidden_land(const Site& site, const Field& bed, double min_depth, int i, int j,
+                                 int di, int dj) {
+  const Grid& grid = site.grid;
+  if (i + di >= grid.x.n || j + dj >= grid.y.n) return {};
+  for (const int aside : {-1, 0, 1}) {
+    for (const int on : {0, 1}) {
+      const std::size_t column =
+          column_at(grid, i + on * di + aside * dj, j + on * dj + aside * di);
+      if (site.depth[column] < min_depth) return {};
+    }
+  }
+  for (const double share : {0.25, 0.5, 0.75}) {
+    const Point at =
+        node_at(grid, i, j) + share * Point{di * grid.x.spacing(i), dj * grid.y.spacing(j)};
+    if (bed(at.x, at.y) <= 0) return at;
+  }
+  return {};
+}
+
+/// Only a condition or a profile with a dry point is searched, as the search costs more than the
+/// bed itself. What is smooth shows at the nodes, as a rough bed.
+void warn_of_hidden_land(BathymetrySpec& keys, const Site& site, double min_depth) {
+  const auto is_dry = [&](Numbers& point) { return point()[1] + keys.water_level() <= 0; };
+  const bool has_condition = keys.depth.text().find_first_of("<>") != std::string::npos;
+  if (!has_condition && std::ranges::none_of(keys.profile.items(), is_dry)) return;
+  const Field bed = bed_between_nodes(keys, site.grid);
+  std::optional<Point> at;
+  for_each_node(site.grid, [&](int i, int j) {
+    if (!at) at = hidden_land(site, bed, min_depth, i, j, 1, 0);
+    if (!at) at = hidden_land(site, bed, min_depth, i, j, 0, 1);
+  });
+  if (!at) return;
+  keys.source().warn(
+      "has land between the nodes at {}, which the grid misses, so waves pass through it. Widen "
+      "it, refine the grid, or draw it in `structures`.",
+      position_of(site.grid, *at));
+}
+
+std::vector<Structure> areas_of(RegionSpec& region, const Grid& grid) {
+  const Key& shape = either<Key>(region.polygon, region.file);
+  if (grid.is_flume()) shape.refuse("a flume has no room for it. Give domain.y to make a basin.");
+  if (region.file.given()) return read_outline_file(region.file, nullptr, grid);
+  return {{.outlines = {polygon_of(region.polygon, grid)}}};
+}
+
+void add_region(RegionSpec& region, const Grid& grid, Obstacles& obstacles) {
+  bool holds_shore = false;
+  for (Structure& area : areas_of(region, grid)) {
+    for (const Outline& ring : area.outlines) check_reach(region, ring, grid);
+    area.reflection = region.reflection();
+    const auto is_held = [&](Point point) { return is_inside(area.outlines.front(), point); };
+    for (const Outline& ring : obstacles.shore) {
+      holds_shore = holds_shore || std::ranges::any_of(ring, is_held);
+    }
+    obstacles.shore_regions.push_back(std::move(area));
+  }
+  if (holds_shore) return;
+  region.warn("holds none of the shore, and has no effect. Draw it across the waterline.");
+}
+
+/// Only a case that has land gets defaults for its coast.
+void settle_coast(CoastSpec& keys, const Site& site, double min_depth, Obstacles& obstacles) {
+  if (!obstacles.shore.empty() || keys.reflection.given()) {
+    obstacles.shore_reflection = keys.reflection();
+  }
+  if (obstacles.shore.empty() || keys.min_depth.given()) return;
+  keys.min_depth.set(min_depth);
+  const auto shallowest = std::ranges::min_element(site.depth);
+  if (*shallowest <= 0) return;
+  keys.min_depth.warn(
+      "is {:g} m by default, so shallower water counts as land, as the {:.3g} m at {} does. Give "
+      "it a value: {:.3g} or less keeps all the water.",
+      min_depth, *shallowest, position_of(site.grid, shallowest - site.depth.begin()),
+      rounded_down(*shallowest, 3));
+}
+
+/// Cuts the walls, and refuses those that leave no water at all, or none where waves are made.
+void cut_walls(Spec& spec, const Obstacles& obstacles, Site& site) {
+  site.walls = std::make_shared<const Walls>(site.grid, obstacles);
+  const auto has_water = [&](Side side, double width) {
+    bool found = false;
+    for_nodes_along(site.grid, side, width, [&](std::size_t column, double) {
+      found = found || (site.is_wet(column) && site.depth[column] > 0);
+    });
+    return found;
+  };
+  if (!has_water(south, HUGE_VAL)) {
+    if (!spec.structures.given()) {
+      spec.coast.min_depth.refuse("leaves no node in the water. Give a smaller value.");
+    }
+    spec.structures.refuse(
+        "leave no node of the grid in the water. A polygon or circle is solid inside: to enclose "
+        "water, use a `wall` that ends where it begins.");
+  }
+  for (const Side side : all_sides) {
+    if ((!makes_waves(site, side) && !site.paddle(side)) || has_water(side, 0)) continue;
+    spec.boundaries[side].refuse(
+        "lies wholly on land or in a structure, so it can make no waves. Make them on a side in "
+        "the water, or move the domain.");
+  }
+}
+
+}  // namespace
+
+void build_walls(Spec& spec, const Survey* survey, double min_depth, Site& site,
+                 SetupNotes& notes) {
+  Coast& coast = notes.coast;
+  coast = {.min_depth = min_depth, .min_depth_was_chosen = !spec.coast.min_depth.given()};
+  for (const double depth : site.depth) coast.is_land.push_back(depth < min_depth);
+  coast.land_share =
+      static_cast<double>(std::count(coast.is_land.begin(), coast.is_land.end(), true)) /
+      static_cast<double>(site.depth.size());
+  Obstacles obstacles{.shore = shore_of(spec.bathymetry, survey, site, min_depth)};
+  warn_of_hidden_land(spec.bathymetry, site, min_depth);
+  for (RegionSpec& region : spec.coast.regions.items()) add_region(region, site.grid, obstacles);
+  settle_coast(spec.coast, site, min_depth, obstacles);
+  add_structures(spec, site.grid, obstacles, notes.structure_items);
+  for (const Side side : all_sides) {
+    const Wall* wall = std::get_if<Wall>(&site.sides[side]);
+    if (wall != nullptr) obstacles.side_reflections[side] = wall->reflection;
+  }
+  const bool all_reflect = std::ranges::min(obstacles.side_reflections) == 1;
+  if (obstacles.shore.empty() && obstacles.structures.empty() && all_reflect) return;
+  cut_walls(spec, obstacles, site);
+}
+
+void outline_land(Spec& spec, const Survey* survey, double min_depth, Site& site) {
+  const Obstacles land{.shore = shore_of(spec.bathymetry, survey, site, min_depth)};
+  if (survey != nullptr) smooth_survey(spec.bathymetry.smoothing, site.grid, min_depth, site.depth);
+  if (land.shore.empty()) return;
+  cut_walls(spec, land, site);
+  const double deepest = std::ranges::max(site.depth);
+  for (std::size_t column = 0; column < site.depth.size(); ++column) {
+    if (!site.is_wet(column)) site.depth[column] = deepest;
+  }
+}
+
+}  // namespace undula::input

@@ -1,0 +1,101 @@
+#include "setup/fields.hpp"
+
+namespace undula::input {
+namespace {
+
+/// `field` takes the coordinate along the periodic axis first.
+void check_seam(const Key& blamed, const Field& field, const Axis& along, const Axis& across,
+                char label, double scale) {
+  double jump = 0;
+  double worst_line = 0;
+  for (int j = 0; j < across.n; ++j) {
+    const double line = across.node(j);
+    const double difference = std::abs(field(along.upper, line) - field(along.lower, line));
+    if (difference > jump) std::tie(jump, worst_line) = std::pair(difference, line);
+  }
+  // A wavenumber typed to four digits misses by this much.
+  if (jump <= 0.005 * scale || scale == 0) return;
+
+  double largest_step = 0;
+  for (int i = 1; i < along.n; ++i) {
+    const double step = field(along.node(i), worst_line) - field(along.node(i - 1), worst_line);
+    largest_step = std::max(largest_step, std::abs(step));
+  }
+  const std::string message = fmt::format(
+      "jumps by {:.3g} between {} = {:g} and {:g}, which the periodic axis joins. Make it the same "
+      "at both ends, or use walls.",
+      jump, label, along.lower, along.upper);
+  // A field with steps as large elsewhere may be meant to have one here.
+  if (jump > 0.05 * scale && jump > 2 * largest_step) blamed.refuse("{}", message);
+  blamed.warn("{}", message);
+}
+
+}  // namespace
+
+Field along_grid(Field on_map, const Grid& grid) {
+  if (grid.frame.is_identity()) return on_map;
+  return [on_map = std::move(on_map), frame = grid.frame](double x, double y) {
+    const auto [east, north] = frame.to_map({x, y});
+    return on_map(east, north);
+  };
+}
+
+Expression expression_of(Function& key, const Grid& grid) {
+  Expression expression = key();
+  if (expression.uses("y") && grid.is_flume() && grid.frame.is_identity()) {
+    key.warn("uses y, which is 0 in a flume. Give domain.y to make a basin.");
+  }
+  return expression;
+}
+
+std::vector<double> sample(const Key& blamed, const Field& field, const Grid& grid) {
+  std::vector<double> values;
+  values.reserve(grid.columns());
+  for_each_node(grid, [&](int i, int j) {
+    const double value = values.emplace_back(field(grid.x.node(i), grid.y.node(j)));
+    if (std::abs(value) <= limits::metres) return;
+    const std::string where = position_of(grid, grid.index(i, j));
+    if (!std::isfinite(value)) refuse_not_finite(blamed, value, where);
+    blamed.refuse("is {:g} at {}, and the limit is {:g}. Check its units.", value, where,
+                  limits::metres);
+  });
+  return values;
+}
+
+void refuse_not_finite(const Key& blamed, double value, const std::string& where) {
+  blamed.refuse(
+      "is {} at {}. Look for a division by zero, or a root or logarithm of a negative number.",
+      std::isnan(value) ? "not a number" : "infinite", where);
+}
+
+void check_seams(const Key& blamed, const Field& field, const Grid& grid, double scale) {
+  const auto transposed = [&](double y, double x) { return field(x, y); };
+  if (grid.x.periodic) check_seam(blamed, field, grid.x, grid.y, 'x', scale);
+  if (grid.y.periodic) check_seam(blamed, transposed, grid.y, grid.x, 'y', scale);
+}
+
+Point point_on_grid(const Key& blamed, std::span<const double> on_map, const Grid& grid) {
+  const MapFrame& frame = grid.frame;
+  if (on_map.size() == 1 && frame.is_turned()) {
+    blamed.refuse("needs both x and y on the map, because the grid is turned.");
+  }
+  const auto [x, y] =
+      frame.to_grid({on_map[0], on_map.size() == 1 ? frame.origin()[1] : on_map[1]});
+  if (!grid.is_flume()) return {x, y};
+  if (frame.is_identity() && y != 0) {
+    blamed.refuse(
+        "has a y of {}, but a flume has no y. Write it as [x], with a decimal point and not a "
+        "decimal comma.",
+        y);
+  }
+  if (std::abs(y) <= 0.01 * grid.x.length()) return {x, 0};
+  const auto [east, north] = frame.to_map({x, 0});
+  blamed.refuse("lies {:.4g} m beside the flume. Its nearest point is [{:.10g}, {:.10g}].",
+                std::abs(y), east, north);
+}
+
+Point point_of(Numbers& key, const Grid& grid) {
+  return point_on_grid(key, key(grid.is_flume() ? Form{1, 2, "[x]"} : Form{2, 2, "[x, y]"}), grid);
+}
+
+}  // namespace undula::input

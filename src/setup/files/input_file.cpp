@@ -1,0 +1,126 @@
+#include "setup/files/input_file.hpp"
+
+#include <sha2.h>
+
+#include "formats/cells.hpp"
+#include "formats/heading.hpp"
+#include "formats/text_file.hpp"
+#include "formats/units.hpp"
+
+namespace undula::input {
+namespace {
+
+std::vector<std::size_t> columns_called(const std::string& name, const Table& table) {
+  std::vector<std::size_t> whole;
+  std::vector<std::size_t> without_unit;
+  for (std::size_t i = 0; i < table.columns.size(); ++i) {
+    const std::string& heading = table.columns[i].heading;
+    if (lower_case(heading) == name) whole.push_back(i);
+    if (parse_heading(heading).name == name) without_unit.push_back(i);
+  }
+  return whole.empty() ? without_unit : whole;
+}
+
+/// Reads one of `marks`, which may be written as itself or by its name.
+char read_mark(Text& key, std::string_view marks, std::string_view choices) {
+  constexpr std::pair<std::string_view, char> names[] = {{"comma", ','},
+                                                         {"semicolon", ';'},
+                                                         {"tab \\t", '\t'},
+                                                         {"space blank whitespace", ' '},
+                                                         {"point dot", '.'}};
+  std::string written = lower_case(key());
+  for (const auto& [spellings, mark] : names) {
+    if (is_among(written, spellings)) written = mark;
+  }
+  if (written.size() == 1 && holds(marks, written)) return written[0];
+  key.refuse("cannot be {}. Give {}.", in_quotes(written), choices);
+}
+
+void warn_of_skipped_rows(const File& key, const Table& table) {
+  if (table.skipped.empty()) return;
+  const std::size_t others = table.skipped.size() - 1;
+  key.warn(
+      "line {} of {} looks like a row but is skipped{}: {}. If it is data, give it its numbers and "
+      "a first cell that is no comment or total. If not, start it with # and a space.",
+      table.skipped[0].line, table.name,
+      others == 0 ? ""
+                  : fmt::format(", with {} more up to line {}", others, table.skipped.back().line),
+      in_quotes(table.skipped[0].text));
+}
+
+}  // namespace
+
+std::string sha256(std::string_view bytes) {
+  std::array<char, SHA256_DIGEST_STRING_LENGTH> digits{};
+  return SHA256Data(reinterpret_cast<const std::uint8_t*>(bytes.data()), bytes.size(),
+                    digits.data());
+}
+
+InputFile read_input_file(File& key) {
+  namespace fs = std::filesystem;
+  if (key().empty()) key.refuse("is empty. Give {}.", key.meaning());
+  std::error_code error;
+  const fs::path whole = fs::absolute(key.root().folder / key(), error);
+  const fs::path plain = fs::weakly_canonical(whole, error);
+  InputFile file{.name = (error ? whole : plain).string()};
+  key.set_text(file.name);
+  if (fs::exists(file.name, error) && !fs::is_regular_file(file.name, error)) {
+    key.refuse("{} is not a file. Check the path.", file.name);
+  }
+  try {
+    file.bytes = read_bytes(file.name, limits::data_megabytes);
+  } catch (const InputError& failure) {
+    key.refuse("{} Paths are relative to the case file.", failure.what());
+  }
+  const std::string hash = sha256(file.bytes);
+  if (lower_case(key.hash.or_choose(hash)) == hash) return file;
+  key.hash.refuse("{} has changed: its hash is now {}. Restore the file, or remove this key.",
+                  file.name, hash);
+}
+
+Table read_table(File& key, const InputFile& file, TableOptions options) {
+  TableSection& keys = key.section;
+  if (keys.separator.given()) {
+    options.separator = read_mark(keys.separator, ",;\t| :", R"(",", ";", "|", ":", tab or space)");
+  }
+  if (keys.decimal.given()) options.decimal = read_mark(keys.decimal, ".,", R"("." or ",")");
+  if (keys.skip_rows.given()) options.skip_rows = static_cast<int>(keys.skip_rows());
+  Table table = naming_keys(
+      keys, [&] { return parse_table(to_text(file.bytes, file.name), file.name, options); });
+  keys.separator.or_choose({&table.layout.separator, 1});
+  keys.decimal.or_choose({&table.layout.decimal, 1});
+  keys.skip_rows.or_choose(table.layout.skip_rows);
+  if (!options.is_matrix) warn_of_skipped_rows(key, table);
+  return table;
+}
+
+std::size_t find_column(Text& key, const Table& table) {
+  const std::string written = key();
+  const std::vector<std::size_t> named = columns_called(lower_case(trimmed(written)), table);
+  const double number = to_number(written).value_or(0);
+  const bool is_place = number >= 1 && number <= std::ssize(table.columns) &&
+                        written.find_first_not_of("0123456789") == std::string::npos;
+  const std::size_t place = is_place ? static_cast<std::size_t>(number) - 1 : 0;
+  if (named.size() > 1 || (is_place && !named.empty() && named[0] != place)) {
+    key.refuse("{} could be column {} or {} of {}. Give its number, or rename the columns.",
+               in_quotes(written), named[0] + 1, (is_place ? place : named[1]) + 1, table.name);
+  }
+  if (!is_place && named.empty()) {
+    key.refuse("{} has no column {}. Give {}.", table.name, in_quotes(written),
+               column_choices(table));
+  }
+  return is_place ? place : named[0];
+}
+
+void refuse_units_in_titles(const Text& units, const Table& table) {
+  const std::optional<Mention> mention = find_mention(table, is_other_length);
+  if (!mention) return;
+  const std::optional<Unit> unit = find_unit(mention->word);
+  units.refuse(
+      "is missing. The values name no unit, but {} mentions {}. Give {}`units: m` if they are in "
+      "metres.",
+      mention->place, in_quotes(mention->word),
+      unit ? fmt::format("`units: {}`, or ", unit->name) : "");
+}
+
+}  // namespace undula::input

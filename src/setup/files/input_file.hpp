@@ -1,0 +1,42 @@
+// The files that a case names, and the columns of those that are tables.
+#pragma once
+
+#include "case/spec.hpp"
+#include "formats/columns.hpp"
+#include "formats/file.hpp"
+#include "formats/unit_mentions.hpp"
+
+namespace undula::input {
+
+using namespace formats;
+
+/// The SHA-256 hash of the bytes, in hexadecimal.
+std::string sha256(std::string_view bytes);
+
+/// Reads the file, and checks its hash. The resolved case gets its full path, and the hash.
+InputFile read_input_file(File& key);
+
+/// Returns what `read` does. A KeyError becomes the refusal of that key of `section`.
+template <class Read>
+auto naming_keys(const Key& section, const Read& read) {
+  try {
+    return read();
+  } catch (const KeyError& error) {
+    if (section.member(error.key) == nullptr) throw;
+    section.member(error.key)->refuse("{}", error.what());
+  }
+}
+
+/// Reads `file` as the table keys beside `key` say. Those that are left out are found from the
+/// file, and recorded. Unless it is a matrix, lines that look like rows but are skipped get a
+/// warning.
+Table read_table(File& key, const InputFile& file, TableOptions options = {});
+
+/// The column, from 0, that `key` gives by its heading, with or without the unit, or by its number.
+std::size_t find_column(Text& key, const Table& table);
+
+/// Asks for `units` if a title such as "Feedback in cm", or a heading, may or may not be about a
+/// column that names no unit.
+void refuse_units_in_titles(const Text& units, const Table& table);
+
+}  // namespace undula::input

@@ -1,0 +1,111 @@
+#include "setup/steps.hpp"
+#include "setup/survey/survey.hpp"
+#include "setup/waves/trains.hpp"
+
+namespace undula::input {
+namespace {
+
+Numerics numerics_of(Spec& spec) {
+  return {.solver = {.tolerance = spec.solver.tolerance(),
+                     .max_iterations = static_cast<int>(spec.solver.max_iterations()),
+                     .low_memory = spec.solver.low_memory()},
+          .filter_strength = spec.filter.strength(),
+          .breaking = spec.breaking()};
+}
+
+/// A survey can take long to read, so a grid whose size does not depend on it is admitted first.
+void admit_before_survey(const Spec& original, const SolverOptions& solver, const Admit& admit) {
+  if (!admit || !original.bathymetry.file.given()) return;
+  Spec spec = original;
+  const auto is_known = [](Numbers& range, const Number& count, const Number& spacing) {
+    if (!range.given() && count.given()) range.set({0, 1});
+    return count.given() || (range.given() && spacing.given());
+  };
+  const bool is_flume = !spec.domain.y.given() && !has_width(spec.grid);
+  if (!is_known(spec.domain.x, spec.grid.nx, spec.grid.dx)) return;
+  if (!is_flume && !is_known(spec.domain.y, spec.grid.ny, spec.grid.dy)) return;
+  Grid grid = domain_of(spec);
+  count_nodes(spec.grid, grid);
+  admit(grid, solver);
+}
+
+/// Gives the grid its nodes, and opens the waves: before that if they choose the grid, and else
+/// only once the grid has been admitted.
+void size_grid(Spec& spec, Sources& sources, const Admit& admit, Model& model, Grid& grid) {
+  GridSpec& keys = spec.grid;
+  if (!keys.nx.given() && !keys.ny.given() && !keys.dx.given() && !keys.dy.given()) {
+    sources.waves = std::make_shared<WaveMakers>(open_waves(spec, grid));
+    model.notes.grid_was_chosen = choose_grid(spec, sources, model);
+  }
+  count_nodes(keys, grid);
+  if (admit) admit(grid, model.numerics.solver);
+  if (static_cast<double>(grid.columns()) > limits::surface_nodes) {
+    keys.refuse("{} x {} surface nodes are over the limit of {:g}. Use fewer.", grid.x.n, grid.y.n,
+                limits::surface_nodes);
+  }
+  if (!sources.waves) sources.waves = std::make_shared<WaveMakers>(open_waves(spec, grid));
+}
+
+/// Builds the bed and the walls. Only the default of `coast.min_depth` looks at the sea.
+void build_site(Spec& spec, const Sources& sources, const SeaState& sea, Site& site,
+                SetupNotes& notes) {
+  notes.bed_key = spec.bathymetry.source().path();
+  notes.bed = lay_bed(spec.bathymetry, sources.survey.get(), site);
+  const double min_depth = min_depth_of(spec, sources, site, sea);
+  build_walls(spec, sources.survey.get(), min_depth, site, notes);
+  // Smoothing comes after the shore is traced, so that the shore stays where the file has it.
+  if (sources.survey) {
+    notes.bed += smooth_survey(spec.bathymetry.smoothing, site.grid, min_depth, site.depth);
+  }
+}
+
+/// Builds the sea state, and what follows from it at the site: paddles, zones and the bed under
+/// them.
+void build_sea(Spec& spec, const Sources& sources, Model& model, Site& site) {
+  set_forcing(spec, site, model.sea);
+  check_current(spec.current, site, model.sea.current);
+  const Aims aims = add_waves(spec, *sources.waves, site, model.sea);
+  for (const Side side : all_sides) {
+    if (model.sea.plane_waves.empty() || site.has_generation_zone() || !makes_waves(site, side)) {
+      continue;
+    }
+    spec.boundaries[side].refuse(
+        "a paddle moves by linear theory, and cannot make solitary waves or `order: 2`. Use `type: "
+        "generation`, or give the paddle its motion in a `file`.");
+  }
+  size_zones(spec.boundaries, model, site);
+  for (const auto& aim : aims) aim();
+  flatten_zones(spec.boundaries, model.sea, site);
+}
+
+}  // namespace
+
+Model set_up(Spec& spec, const Arrays& arrays, const Admit& admit) {
+  if (spec.time.step.given()) count_steps(spec.time);
+  check_arrays(spec, arrays);
+  Model model{.title = spec.title(), .numerics = numerics_of(spec)};
+  admit_before_survey(spec, model.numerics.solver, admit);
+  Sources sources{arrays, open_survey(spec)};
+
+  Site& site = model.own_site();
+  site.gravity = spec.gravity();
+  site.density = spec.density();
+  site.grid = domain_of(spec);
+  model.notes.north = set_map(spec, site);
+  set_sides(spec.boundaries, site);
+  model.sea.current = current_of(spec, site);
+  size_grid(spec, sources, admit, model, site.grid);
+  read_arrays(spec, arrays, false, site, model.sea);
+  build_site(spec, sources, model.sea, site, model.notes);
+
+  build_sea(spec, sources, model, site);
+  model.notes.coast.deepening = fit_bed(spec.bathymetry, site);
+  model.notes.initial_is_file = spec.initial.file.given();
+  set_initial_state(spec, site, model.sea);
+  set_time(spec, model);
+  check_forcing(spec, model);
+  model.output = plan_output(spec.output, model);
+  return model;
+}
+
+}  // namespace undula::input

@@ -1,0 +1,138 @@
+// The section `boundaries`: the kind of each side, and the widths and the beds of zones.
+#include "base/numbers.hpp"
+#include "model/resolution.hpp"
+#include "setup/steps.hpp"
+
+namespace undula::input {
+namespace {
+
+constexpr double rounding = 1e-9;
+constexpr std::pair<Side, Side> opposites[] = {{west, east}, {south, north}};
+
+Boundary boundary_of(SideSpec& keys) {
+  const std::string_view type = keys.type();
+  if (type == "wall") return Wall{keys.reflection()};
+  if (type == "periodic") return Periodic{};
+  if (type == "paddle") return Paddle{};
+  return Zone{.type = type == "generation" ? Zone::Type::generation : Zone::Type::absorption,
+              .strength = keys.strength()};
+}
+
+/// A side that is left out is periodic if the opposite one is.
+void choose_type(SideSpec& side, SideSpec& opposite) {
+  const bool must_wrap = opposite.given() && opposite.type() == "periodic";
+  if (side.type.or_choose(must_wrap ? "periodic" : side.rules().usual) == "periodic" ||
+      !must_wrap) {
+    return;
+  }
+  side.refuse("cannot be {} while {} is periodic. Make both periodic, or neither.", side.type(),
+              opposite.name());
+}
+
+double width_of(SideSpec& keys, const Model& model, Side side) {
+  Number& key = keys.width;
+  // Another release may derive the default otherwise, so a resumed run keeps its own.
+  if (keys.type.stored() != nullptr && keys.type.stored()->text == keys.type()) key.keep_stored();
+  if (model.sea.sources.empty() && keys.type() == "generation") {
+    keys.refuse("is a generation zone, but the case has no waves. Add a `waves` section.");
+  }
+  if (model.sea.sources.empty() && !key.has_value()) {
+    key.refuse(
+        "is missing, and there are no waves to choose it from. Give it in metres: about twice the "
+        "length of the waves to absorb.");
+  }
+  const char* origin = key.has_value() ? "" : " (two wavelengths, the default)";
+  const Axis& axis = axis_across(model.site->grid, side);
+  const double for_current = std::min(width_against_current(model), 0.3 * axis.length());
+  const double width = key.or_choose(std::max(2 * longest_wave_along(model, side), for_current));
+  const double least = 2 * axis.spacing(is_lower(side) ? 0 : axis.n - 1);
+  if (width < least * (1 - rounding)) {
+    key.refuse("{:g} m{} is narrower than two cells. Give at least {:g} m, or refine the grid.",
+               width, origin, rounded_up(least, 6));
+  }
+  if (width <= axis.length() * (1 + rounding)) return width;
+  key.refuse(
+      "{:g} m{} is wider than the domain's {:g} m. Zones lie inside the domain: narrow the zone or "
+      "enlarge the domain.",
+      width, origin, axis.length());
+}
+
+void warn_of_uneven_bed(const SideSpec& keys, const DepthSummary& bed) {
+  if (bed.greatest - bed.least <= 0.05 * bed.mean) return;
+  keys.warn(
+      "the depth under this generation zone varies from {:.4g} to {:.4g} m, but its waves are "
+      "those of a flat bed. Level the bed there to within 5%, narrow the zone, or add `flatten: "
+      "true`.",
+      bed.least, bed.greatest);
+}
+
+/// The depth in metres of the train that enters most squarely through a side.
+double depth_of_waves(const Key& flatten, const SeaState& sea, Side side) {
+  const auto inward = [&](const WaveSource& source) { return inward_part(source.direction, side); };
+  const double depth = std::ranges::max_element(sea.sources, {}, inward)->wave.depth;
+  for (const WaveSource& source : sea.sources) {
+    if (std::abs(source.wave.depth - depth) <= 0.05 * depth) continue;
+    flatten.warn(
+        "levels the bed to {:.4g} m, but some waves are those of {:.4g} m. Give every train the "
+        "same `depth`.",
+        depth, source.wave.depth);
+    break;
+  }
+  return depth;
+}
+
+/// The bed becomes level in the outer half of the zone, which does 15/16 of its work, and blends
+/// into the true bed over the inner half.
+void flatten(Site& site, Side side, double level_depth) {
+  const Axis& axis = axis_across(site.grid, side);
+  for_each_node(site.grid, [&](int i, int j) {
+    const int node = ends_x(side) ? i : j;
+    const double from_wall = (is_lower(side) ? node : axis.n - 1 - node) * axis.even_spacing();
+    const double s = std::clamp(2 * (1 - from_wall / site.zone(side).width), 0.0, 1.0);
+    double& depth = site.depth[site.grid.index(i, j)];
+    if (depth > 0) depth = std::lerp(depth, level_depth, s * s * (3 - 2 * s));
+  });
+}
+
+}  // namespace
+
+void set_sides(BoundariesSpec& keys, Site& site) {
+  for (const auto& [lower, upper] : opposites) {
+    if (lower == south && site.grid.is_flume()) break;
+    choose_type(keys[lower], keys[upper]);
+    choose_type(keys[upper], keys[lower]);
+    (ends_x(lower) ? site.grid.x : site.grid.y).periodic = keys[lower].type() == "periodic";
+    for (const Side side : {lower, upper}) site.sides[side] = boundary_of(keys[side]);
+  }
+  for (const Side side : {south, north}) {
+    if (!site.grid.is_flume() || !keys[side].given()) continue;
+    keys[side].refuse("a flume has no such side. Remove it, or give domain.y to make a basin.");
+  }
+}
+
+void size_zones(BoundariesSpec& keys, const Model& model, Site& site) {
+  for (const Side side : all_sides) {
+    Zone* zone = std::get_if<Zone>(&site.sides[side]);
+    if (zone == nullptr) continue;
+    zone->width = width_of(keys[side], model, side);
+    if (zone->type != Zone::Type::generation || keys[side].flatten()) continue;
+    warn_of_uneven_bed(keys[side], depth_along(site, side, zone->width));
+  }
+  for (const auto& [lower, upper] : opposites) {
+    const double length = axis_across(site.grid, lower).length();
+    if (site.zone(lower).width + site.zone(upper).width <= length * (1 + rounding)) continue;
+    keys[upper].width.refuse(
+        "this zone of {:g} m overlaps the {} zone of {:g} m in a domain of {:g} m. Give narrower "
+        "widths, or enlarge the domain.",
+        site.zone(upper).width, side_names[lower], site.zone(lower).width, length);
+  }
+}
+
+void flatten_zones(BoundariesSpec& keys, const SeaState& sea, Site& site) {
+  for (const Side side : all_sides) {
+    if (site.zone(side).type != Zone::Type::generation || !keys[side].flatten()) continue;
+    flatten(site, side, depth_of_waves(keys[side].flatten, sea, side));
+  }
+}
+
+}  // namespace undula::input

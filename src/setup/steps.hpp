@@ -1,0 +1,97 @@
+// The steps of `set_up`, in their order. Each takes from the model only what those before it have
+// filled in. A step that is given no sea state builds a part of the site that needs none.
+#pragma once
+
+#include "setup/fields.hpp"
+#include "setup/setup.hpp"
+
+namespace undula::input {
+
+struct Survey;
+struct WaveMakers;
+
+/// The data that a case names, which are read once however many grids they are tried on.
+struct Sources {
+  const Arrays& arrays;
+  std::shared_ptr<const Survey> survey;  ///< The bed in a file, or null if there is none.
+  std::shared_ptr<const WaveMakers> waves;
+};
+
+/// Refuses a case that cannot take these arrays, or needs others.
+void check_arrays(Spec& spec, const Arrays& arrays);
+
+/// Whether the grid is given more than one node along y.
+bool has_width(GridSpec& keys);
+MapFrame frame_of(DomainSpec& keys);
+/// A grid with the ends of its axes, its frame and its order, but not yet its numbers of nodes.
+Grid domain_of(Spec& spec);
+/// Names the map's coordinate system and finds true north. Returns the summary's line on that.
+std::string set_map(Spec& spec, Site& site);
+/// Sets the kind of each side, and marks the periodic axes. The zones get their widths later.
+void set_sides(BoundariesSpec& keys, Site& site);
+/// The current in m/s along the grid's axes. Refuses one that a side contradicts.
+Point current_of(Spec& spec, const Site& site);
+/// Chooses the numbers of nodes and levels from the waves. Returns false if there are no waves.
+bool choose_grid(Spec& spec, const Sources& sources, const Model& model);
+/// Sets the numbers of nodes and levels, which depend on whether an axis is periodic.
+void count_nodes(GridSpec& keys, Grid& grid);
+
+/// Tells the caller of the grid, and takes the depth and the initial fields that it passes.
+void read_arrays(Spec& spec, const Arrays& arrays, bool is_provisional, Site& site, SeaState& sea);
+/// Sets the depth at every node, unless an array has. Returns the summary's lines on a file's bed.
+std::string lay_bed(BathymetrySpec& keys, const Survey* survey, Site& site);
+/// The depth of an expression or a profile at any place on the grid. Empty for any other bed.
+Field bed_between_nodes(BathymetrySpec& keys, const Grid& grid);
+/// The depth in metres below which there is land. The site has its bed, but no walls yet.
+double min_depth_of(Spec& spec, const Sources& sources, const Site& site, const SeaState& sea);
+/// Traces the shore at `min_depth` and builds the walls of land, structures and absorbing sides.
+void build_walls(Spec& spec, const Survey* survey, double min_depth, Site& site, SetupNotes& notes);
+/// Builds the walls of the land alone, on a provisional grid, and gives dry nodes the greatest
+/// depth.
+void outline_land(Spec& spec, const Survey* survey, double min_depth, Site& site);
+/// Adds the case's structures, and for each the index of the item that it comes from.
+void add_structures(Spec& spec, const Grid& grid, Obstacles& obstacles,
+                    std::vector<std::size_t>& items);
+/// The corners of a polygon on the grid, with no point repeated.
+Outline polygon_of(List<Numbers>& key, const Grid& grid);
+/// The shapes in a file that reach the domain. Without a `shape` key, all its lines are closed.
+std::vector<Structure> read_outline_file(OutlineFile& file, Word* shape, const Grid& grid);
+/// Refuses an outline that reaches further from the grid than walls can be cut.
+void check_reach(const Key& blamed, const Outline& outline, const Grid& grid);
+
+/// Compiles an expression for kernels. Throws ExpressionError if it is nested too deeply.
+Formula formula_of(const Expression& expression);
+/// Sets the pressure and the uplift.
+void set_forcing(Spec& spec, Site& site, SeaState& sea);
+/// Refuses a current that the bed, land or a structure contradicts.
+void check_current(const Key& key, const Site& site, Point current);
+/// Sets the zones' widths from the model's waves. `site` is the model's.
+void size_zones(BoundariesSpec& keys, const Model& model, Site& site);
+/// Blends the bed under the generation zones that ask for it to the depth of their waves.
+void flatten_zones(BoundariesSpec& keys, const SeaState& sea, Site& site);
+/// Makes the bed what the solver needs beside walls, and warns if that changes it much.
+Deepening fit_bed(const Key& blamed, Site& site);
+void set_initial_state(Spec& spec, const Site& site, SeaState& sea);
+/// The elevation and the potential in `initial.file` at every column. They may hold NaN.
+std::array<std::vector<double>, 2> read_initial_file(File& file, const Grid& grid);
+
+/// The number of steps that reach `time.end`. The step must have a value.
+std::int64_t count_steps(TimeSpec& keys);
+/// Sets the time step and the number of steps.
+void set_time(Spec& spec, Model& model);
+/// Samples a pressure or an uplift over a run of `end` seconds.
+ForcingFigures sample_forcing(const Formula& formula, const Site& site, double step, double end);
+/// Samples both for the notes, and refuses one that cannot be.
+void check_forcing(Spec& spec, Model& model);
+
+OutputPlan plan_output(OutputSpec& keys, const Model& model);
+/// Places in a list, or in a map from their names. Messages call one a `noun`. Like all places of
+/// outputs, they are refused outside the domain.
+std::vector<Gauge> gauges_of(List<Numbers>& key, const Grid& grid, std::string_view noun);
+std::vector<Gauge> read_gauge_file(PlaceFile& file, const Grid& grid);
+/// Places that have a z, which is refused under the bed.
+std::vector<Gauge> flow_points_of(List<Numbers>& key, const Site& site);
+/// The nodes within the ranges `x` and `y`, which default to the domain's.
+Patch patch_of(PatchSpec& keys, const Grid& grid);
+
+}  // namespace undula::input

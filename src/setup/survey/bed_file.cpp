@@ -1,0 +1,186 @@
+#include "setup/survey/bed_file.hpp"
+
+#include <numbers>
+
+#include "formats/beds/layout.hpp"
+#include "formats/beds/plain_text.hpp"
+#include "formats/beds/raster.hpp"
+#include "formats/text_file.hpp"
+
+namespace undula::input {
+namespace {
+
+constexpr std::string_view matrix_keys =
+    "shape origin spacing rows x_file y_file x_sha256 y_sha256";
+
+bool starts_with_any(const std::string& bytes, const Words& marks) {
+  return std::ranges::any_of(marks, [&](std::string_view mark) { return bytes.starts_with(mark); });
+}
+
+/// Refuses the keys of tables and matrices, for a format that has its own layout.
+void refuse_layout_keys(BathymetrySpec& keys) {
+  for (const std::string_view names : {matrix_keys, table_keys, {"columns"}}) {
+    refuse_keys(keys, names, "has no use with " + keys.file() + ", whose format settles it");
+  }
+}
+
+BedFile with_aux_xml(BedFile bed, const std::string& name, bool is_scaled) {
+  const std::string ending = std::filesystem::path(name).extension().string() + ".aux.xml";
+  const std::optional<std::string> xml = read_companion(name, ending);
+  if (!xml) return bed;
+  apply_aux_xml(*xml, is_scaled, bed);
+  if (read_companion(name, ".prj")) bed.companion_crs.clear();
+  return bed;
+}
+
+/// The coordinates of a bare matrix's values along x (axis 0) or y (axis 1).
+std::vector<double> axis_of_matrix(BathymetrySpec& keys, std::size_t axis, const Matrix& matrix) {
+  const double first = keys.origin.given() && axis < keys.origin().size() ? keys.origin()[axis] : 0;
+  const std::size_t count = axis == 0 ? matrix.nx : matrix.ny;
+  File& file = axis == 0 ? keys.x_file : keys.y_file;
+  if (file.given()) {
+    std::vector<double> values = read_coordinates(read_input_file(file), matrix, count);
+    for (double& value : values) {
+      if (std::isnan(value)) file.refuse("{} has missing values. Give every coordinate.", file());
+      value += first;
+    }
+    return values;
+  }
+  if (!keys.spacing.given()) {
+    keys.spacing.refuse("is missing. Give it as [dx, dy], or give {}.", file.name());
+  }
+  std::vector<double> values =
+      even_axis(first, axis == 0 ? keys.spacing().front() : keys.spacing().back(), count);
+  if (axis == 1 && keys.rows() == "north_first") std::ranges::reverse(values);
+  return values;
+}
+
+BedFile from_bare_matrix(BathymetrySpec& keys, const InputFile& file, const std::string& text) {
+  refuse_keys(keys, "columns variable", "has no use with a bare matrix");
+  const MatrixText source{file.name, text,
+                          [&] { return read_table(keys.file, file, {.is_matrix = true}); }};
+  const auto size = [&](std::size_t axis, int least) {
+    return axis < keys.shape().size() ? keys.shape.whole_at(axis, least, 100'000'000) : 1;
+  };
+  Matrix matrix =
+      keys.shape.given() ? read_matrix(source, size(0, 2), size(1, 1)) : read_matrix(source);
+  const bool has_y = matrix.ny > 1 || keys.y_file.given();
+  if (keys.y_file.given()) refuse_keys(keys, "rows", "has no use beside y_file");
+  if (keys.x_file.given() && (!has_y || keys.y_file.given())) {
+    refuse_keys(keys, "spacing", "has no use beside the files of coordinates");
+  }
+  const std::vector<double> x = axis_of_matrix(keys, 0, matrix);
+  const std::vector<double> y = has_y ? axis_of_matrix(keys, 1, matrix) : std::vector<double>();
+  BedFile bed = bed_of_matrix(source, std::move(matrix), x, y);
+  if (has_y && keys.rows.has_value()) bed.format += fmt::format(", {}", keys.rows());
+  return bed;
+}
+
+std::vector<std::size_t> columns_of(List<Text>& key, const Table& table) {
+  if (!key.given()) {
+    const auto [columns, warning] = find_bed_columns(table);
+    if (!warning.empty()) key.warn("{}", warning);
+    return columns;
+  }
+  if (!key.is_list() || key.items().size() < 2 || key.items().size() > 3) {
+    key.refuse("must be [x, y, value], or [x, value] for a profile. Give each as {}.",
+               column_choices(table));
+  }
+  std::vector<std::size_t> columns;
+  for (Text& item : key.items()) {
+    columns.push_back(find_column(item, table));
+    if (std::ranges::count(columns, columns.back()) > 1) item.refuse("is named twice.");
+  }
+  return columns;
+}
+
+BedFile from_table(BathymetrySpec& keys, const Table& table) {
+  refuse_keys(keys, "variable", "has no use with a table, whose key is `columns`");
+  const std::vector<std::size_t> columns = columns_of(keys.columns, table);
+  BedFile bed = read_bed_table(table, columns);
+  if (!keys.units.given() && bed.units.empty()) refuse_units_in_titles(keys.units, table);
+  if (keys.xy_units.given() || !bed.crs.empty() || !bed.xy_units.empty()) return bed;
+  const std::optional<Mention> mention = find_unit_of_places(table, columns.front());
+  if (!mention) return bed;
+  if (const std::optional<Crs> crs = file_crs(keys.crs, table.name, "")) {
+    const double metres = conversion(mention->word, "m").value_or(0);
+    if (crs->is_geographic || std::abs(metres / crs->metres_per_unit - 1) < 2e-5) return bed;
+  }
+  keys.xy_units.refuse(
+      "is missing. The places name no unit, but {} mentions {}. Give `xy_units: m`, or their unit.",
+      mention->place, in_quotes(mention->word));
+}
+
+BedFile from_text(BathymetrySpec& keys, const InputFile& file) {
+  std::string text = to_text(file.bytes, file.name);
+  if (std::optional<BedFile> grid = read_ascii_grid(text, file.name)) {
+    refuse_layout_keys(keys);
+    refuse_keys(keys, "variable", "has no use with " + file.name + ", which holds one grid");
+    return with_aux_xml(std::move(*grid), file.name, true);
+  }
+  const auto is_given = [&](std::string_view name) { return keys.member(name)->given(); };
+  if (std::ranges::any_of(split(matrix_keys, ' '), is_given)) {
+    return from_bare_matrix(keys, file, text);
+  }
+  std::string().swap(text);  // The table needs the memory.
+  return from_table(keys, read_table(keys.file, file));
+}
+
+BedFile from_any_format(BathymetrySpec& keys) {
+  InputFile file = read_input_file(keys.file);
+  const std::string name = file.name;
+  const ReadBeside beside = [&](const std::string& ending) { return read_companion(name, ending); };
+  std::string variable = keys.variable.given() ? keys.variable() : "";
+  if (const std::optional<RasterFormat> format = find_raster_format(file, beside)) {
+    refuse_layout_keys(keys);
+    require_gdal("Reading " + name, "ESRI ASCII and NetCDF are read without it.");
+    return read_raster(file, *format, find_companions(file, *format, beside), variable);
+  }
+  if (starts_with_any(file.bytes, {"CDF\1", "CDF\2", "CDF\5", "\x89HDF"})) {
+    refuse_layout_keys(keys);
+    BedFile bed = read_netcdf_bed(std::move(file), variable);
+    keys.variable.or_choose(variable);
+    return with_aux_xml(std::move(bed), name, false);
+  }
+  if (!starts_with_any(file.bytes, {"PK\3\4", "\x1F\x8B"})) return from_text(keys, file);
+  throw InputError(name + ": is an archive or a workbook. Unpack it, or save the sheet as CSV.");
+}
+
+/// The resolved case gets all that the files beside the bed add to it.
+void record_companions(BathymetrySpec& keys, const BedFile& bed) {
+  if (!bed.companion_crs.empty()) keys.crs.or_choose(bed.companion_crs);
+  if (bed.companion_facts.empty() && !keys.companion_hash.given()) return;
+  const std::string hash = sha256(bed.companion_facts);
+  if (lower_case(keys.companion_hash.or_choose(hash)) == hash) return;
+  keys.companion_hash.refuse(
+      "a header, world file or .aux.xml beside {} has changed, come or gone. Restore it, or remove "
+      "this key.",
+      keys.file());
+}
+
+}  // namespace
+
+double period_of(const Crs& crs) {
+  constexpr double web_mercators_equator = 2 * std::numbers::pi * 6378137;
+  return crs.is_geographic ? 360 : crs.code == "EPSG:3857" ? web_mercators_equator : 0;
+}
+
+BedFile read_bed_file(BathymetrySpec& keys) {
+  BedFile bed = naming_keys(keys, [&] { return from_any_format(keys); });
+  if (bed.units.empty() && !keys.units.given()) refuse_units_in_titles(keys.units, bed.above);
+  record_companions(keys, bed);
+  for (const std::vector<double>* axis : {&bed.x, &bed.y}) {
+    for (const double at : *axis) {
+      if (std::abs(at) < limits::metres) continue;
+      keys.file.refuse("has a coordinate of {:g}, which is on no map. Correct it.", at);
+    }
+  }
+  if (may_cross_seam(bed)) {
+    const std::optional<Crs> crs = file_crs(keys.crs, keys.file(), bed.crs);
+    if (crs && period_of(*crs) > 0) join_across_seam(bed, period_of(*crs));
+  }
+  arrange(bed, keys.file());
+  return bed;
+}
+
+}  // namespace undula::input

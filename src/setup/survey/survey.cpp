@@ -1,0 +1,176 @@
+// Puts a file's bed on the map, and gives the domain its defaults.
+#include "setup/survey/survey.hpp"
+
+#include "formats/beds/layout.hpp"
+
+namespace undula::input {
+namespace {
+
+using Kind = BedFile::Kind;
+
+/// The most degrees of longitude, about two zones, that one projection suits.
+constexpr double widest_for_utm = 12;
+
+bool fits_degrees(const Extent& box) {
+  return box.west >= -361 && box.east <= 361 && box.south >= -90.01 && box.north <= 90.01;
+}
+
+/// Whether a bed fits the globe and, in metres, would be deeper or higher than it is wide.
+bool looks_like_degrees(const BedFile& bed) {
+  const Extent box = extent_of(bed);
+  const double width = std::max(box.east - box.west, box.north - box.south);
+  return !bed.y.empty() && fits_degrees(box) &&
+         std::ranges::any_of(bed.values, [&](double value) { return std::abs(value) > width; });
+}
+
+void scale_places(BedFile& bed, double metres) {
+  for (double& x : bed.x) x *= metres;
+  for (double& y : bed.y) y *= metres;
+}
+
+/// Scales the places of a file that is in no coordinate system.
+void convert_places_to_metres(BathymetrySpec& keys, BedFile& bed) {
+  Text& key = keys.xy_units;
+  if (key.given() || !bed.xy_units.empty()) {
+    return scale_places(bed, read_length_unit(key, bed.xy_units).in_si);
+  }
+  if (!keys.crs.has_value() && !keys.spacing.given() && looks_like_degrees(bed)) {
+    const Extent box = extent_of(bed);
+    keys.crs.refuse(
+        "is missing, and the file's x from {:g} to {:g} and y from {:g} to {:g} look like "
+        "longitudes and latitudes. Give `crs: EPSG:4326` if they are, or `crs: local` if they are "
+        "metres.",
+        box.west, box.east, box.south, box.north);
+  }
+  if (read_length_unit(keys.units, "").in_si == 1 || keys.spacing.given()) return;
+  key.warn(
+      "is missing, so the file's x and y are taken as metres though its values are not. "
+      "Give `xy_units: m`, or their unit.");
+}
+
+/// Whether what stands for a unit names a system instead, as in "Easting (UTM 33N)".
+bool names_system(const std::string& text) {
+  const std::size_t digit = text.find_first_of("0123456789");
+  return !find_length(text) && !find_unit(text) &&
+         !is_ambiguous_length(text.substr(0, text.find(' '))) &&
+         (holds(lower_case(text), "utm") ||
+          (digit > 2 && digit != std::string::npos && !holds(text.substr(0, digit), " ")));
+}
+
+/// Scales places that are in another unit than their system's, as kilometres often are.
+void convert_places_to_system(BathymetrySpec& keys, const Crs& own, BedFile& bed) {
+  Text& key = keys.xy_units;
+  if (own.is_geographic) return refuse_keys(keys, "xy_units", "has no use with degrees");
+  // A file that says "feet" means those of its system.
+  const auto is_the_systems = [&](const Unit& unit) {
+    return std::abs(unit.in_si / own.metres_per_unit - 1) < 2e-5;
+  };
+  const std::optional<Unit> stated = find_length(bed.xy_units);
+  const bool agrees =
+      stated ? is_the_systems(*stated) : bed.xy_units.empty() || names_system(bed.xy_units);
+  if (agrees && !key.given()) return;
+  const Unit unit = read_length_unit(key, bed.xy_units);
+  if (!is_the_systems(unit)) scale_places(bed, unit.in_si / own.metres_per_unit);
+}
+
+/// The map's system is the file's own if that is a true map in metres or feet, and else a UTM zone.
+Crs choose_map(const Text& key, const Crs& own, const BedFile& bed) {
+  const Point middle = middle_of(bed);
+  if (!own.is_geographic) {
+    Crs map = in_metres(own);
+    const Point at = own.metres_per_unit * middle;
+    if (!(distortion_at(map, at) > 0.005) && !is_mirrored(map, at)) return map;
+  }
+  const Extent box = extent_of(bed);
+  const std::optional<Crs> zone = utm_zone_at(own, middle);
+  if (zone && !(own.is_geographic && box.east - box.west > widest_for_utm)) return *zone;
+  key.refuse(
+      "is missing, and the file is too wide or too near a pole for one UTM zone. Give the map's "
+      "system, such as EPSG:32633 for zone 33 north, and domain.x and domain.y in its metres.");
+}
+
+std::string describe_places(Text& units, const std::optional<Crs>& own) {
+  if (!own) return (units.has_value() ? units() : "m") + ", with no coordinate system";
+  const std::string system = own->is_local ? "the local system " + in_quotes(own->name) : own->name;
+  return units.has_value() ? units() + " of " + system : system;
+}
+
+/// The line that says how the file was read.
+std::string describe(BathymetrySpec& keys, const BedFile& bed, const std::optional<Crs>& own) {
+  const std::string count =
+      bed.kind == Kind::soundings ? fmt::format("{} soundings", bed.values.size())
+      : bed.y.empty()             ? fmt::format("{} values along x", bed.x.size())
+                                  : fmt::format("{} x {} values", bed.x.size(), bed.y.size());
+  const bool has_companions = keys.companion_hash.has_value() || !bed.companion_crs.empty();
+  return fmt::format("{}{}; {} in {}, positive {}; {} in {}", bed.format,
+                     has_companions ? ", with the files beside it" : "", count, keys.units(),
+                     keys.positive(), bed.y.empty() ? "x" : "x and y",
+                     describe_places(keys.xy_units, own));
+}
+
+std::string describe_extent(const BedFile& bed) {
+  const Extent box = extent_of(bed);
+  const std::string x = fmt::format("x from {:.9g} to {:.9g}", box.west, box.east);
+  return bed.y.empty() ? x : fmt::format("{} and y from {:.9g} to {:.9g}", x, box.south, box.north);
+}
+
+/// Soundings are moved onto the map. A lattice stays in its system, to remain a lattice.
+void place(Spec& spec, const Crs& own, BedFile& bed, Survey& survey) {
+  BathymetrySpec& keys = spec.bathymetry;
+  convert_places_to_system(keys, own, bed);
+  if (own.is_local) return scale_places(bed, own.metres_per_unit);
+  if (bed.y.empty()) keys.crs.refuse("needs a y, which the file lacks. Give `crs: local`.");
+  if (const Extent box = extent_of(bed); own.is_geographic && !fits_degrees(box)) {
+    keys.crs.refuse(
+        "is in degrees, but the file's x lies from {:g} to {:g} and its y from {:g} to {:g}. Give "
+        "its true system, or put longitude before latitude.",
+        box.west, box.east, box.south, box.north);
+  }
+  if (Text& key = spec.domain.crs; !survey.map) {
+    if (key.given()) key.refuse("cannot be local, as the file is in {}. Remove it.", own.name);
+    survey.map = choose_map(key, own, bed);
+    key.set_text(survey.map->code);
+  }
+  if (own.code == survey.map->code) return;
+  if (bed.kind == Kind::soundings) return put_on_map(keys.file, own, survey.map, bed.x, bed.y);
+  survey.own = own;
+}
+
+std::unique_ptr<BedSurface> make_surface(BathymetrySpec& keys, BedFile bed) {
+  Number& max_gap = keys.max_gap;
+  if (bed.kind != Kind::soundings) {
+    if (max_gap.given()) {
+      max_gap.warn("has no use, as the file's points form a lattice. Remove it.");
+    }
+    return lattice_surface(std::move(bed));
+  }
+  if (auto surface = soundings_surface(bed, max_gap.given() ? max_gap() : 0)) return surface;
+  keys.file.refuse(
+      "its soundings lie on one line. Give a profile as two columns, distance and depth, or choose "
+      "those with `columns`.");
+}
+
+}  // namespace
+
+std::shared_ptr<const Survey> open_survey(Spec& spec) {
+  BathymetrySpec& keys = spec.bathymetry;
+  if (&keys.source() != &keys.file) return nullptr;
+  BedFile bed = read_bed_file(keys);
+  const std::optional<Crs> own = file_crs(keys.crs, keys.file(), bed.crs);
+  convert_to_depths(keys, own, bed);
+
+  auto survey = std::make_shared<Survey>();
+  survey->map = map_crs(spec);
+  if (own) place(spec, *own, bed, *survey);
+  if (!own) convert_places_to_metres(keys, bed);
+  keys.file.reading = describe(keys, bed, own);
+  choose_domain(spec, bed, *survey);
+  survey->extent = describe_extent(bed) + (survey->own ? " in " + survey->own->name : "");
+  survey->is_scattered = bed.kind == Kind::soundings;
+  survey->middle_x = middle_of(bed).x;
+  if (survey->own && survey->own->is_geographic) repeat_round_globe(bed);
+  survey->surface = make_surface(keys, std::move(bed));
+  return survey;
+}
+
+}  // namespace undula::input

@@ -1,0 +1,126 @@
+// The section `time`, and the choice of a step when it is left out.
+#include "grid/stencil.hpp"
+#include "model/resolution.hpp"
+#include "setup/steps.hpp"
+#include "waves/dispersion.hpp"
+
+namespace undula::input {
+namespace {
+
+constexpr double steps_per_period = 40;
+
+/// The particle speed in m/s at the crest, or at the crest in the shallowest water if that is more.
+double particle_speed(const SteadyWave& wave, double shallowest, double gravity) {
+  double at_crest = 0;
+  for (int j = 1; j <= std::ssize(wave.phi_harmonics); ++j) {
+    at_crest += j * wave.wavenumber * wave.phi_harmonics[j - 1];
+  }
+  // With its energy flux conserved, a linear wave's particle speed goes as its wavenumber over the
+  // root of its group speed.
+  const auto shoaling = [&](double depth) {
+    const double k = wavenumber_of(wave.omega, depth, gravity);
+    return k / std::sqrt(group_speed(k, depth, gravity));
+  };
+  const double breaking = wave.omega / wavenumber_of(wave.omega, shallowest, gravity);
+  return std::max(at_crest,
+                  std::min(at_crest * shoaling(shallowest) / shoaling(wave.depth), breaking));
+}
+
+double steepest_slope(const std::vector<double>& field, const Site& site) {
+  const Grid& grid = site.grid;
+  double steepest = 0;
+  for_each_node(grid, [&](int i, int j) {
+    const int before_x = i > 0 && is_joined_behind(site, i, j, 0) ? i - 1 : i;
+    const int before_y = j > 0 && is_joined_behind(site, i, j, 1) ? j - 1 : j;
+    const double here = field[grid.index(i, j)];
+    const double along_x = (here - field[grid.index(before_x, j)]) / grid.x.spacing(i);
+    const double along_y = (here - field[grid.index(i, before_y)]) / grid.y.spacing(j);
+    steepest = std::max(steepest, along_x * along_x + along_y * along_y);
+  });
+  return std::sqrt(steepest);
+}
+
+/// The speed in m/s that is there at the start, or that the greatest elevation a will turn into:
+/// a sqrt(g / h) for a long wave in the depth h, and a sqrt(g k) for a short one of wavenumber k.
+double initial_particle_speed(const Site& site, const SeaState& sea) {
+  if (sea.initial_eta.empty() || sea.starts_with_seas) return 0;
+  double a = 0;
+  for (std::size_t column = 0; column < sea.initial_eta.size(); ++column) {
+    if (site.is_wet(column)) a = std::max(a, std::abs(sea.initial_eta[column]));
+  }
+  const double slope =
+      std::max(a / std::ranges::min(site.depth), steepest_slope(sea.initial_eta, site));
+  return std::max(std::sqrt(site.gravity * a * std::min(slope, 1.0)),
+                  steepest_slope(sea.initial_phi, site));
+}
+
+/// Rounds to 1, 2, 2.5, 4 or 5 times a power of ten, so that round output times fall on steps.
+double round_down(double step) {
+  const double limit = step * (1 + 1e-9);
+  const double exponent = std::floor(std::log10(limit));
+  double rounded = 0;
+  for (const double digits : {1.0, 2.0, 2.5, 4.0, 5.0}) {
+    // Only positive powers of ten are exact.
+    const double value =
+        exponent < 0 ? digits / std::pow(10, -exponent) : digits * std::pow(10, exponent);
+    if (value <= limit || rounded == 0) rounded = value;
+  }
+  return rounded;
+}
+
+double choose_step(const Model& model) {
+  const Site& site = *model.site;
+  double speed = initial_particle_speed(site, model.sea);
+  for (const WaveSource& train : model.sea.sources) {
+    // A solitary wave's crest stands its whole height above still water.
+    const double crest =
+        train.kind == WaveSource::Kind::solitary ? 2 : train.largest_height() / train.wave.height;
+    speed += crest * particle_speed(train.wave, shallowest_for(train.wave, site), site.gravity);
+  }
+  const double fastest = highest_frequency(model) + speed * highest_wavenumber(site.grid);
+  // With no period to go by, the step must be accurate for whatever the grid can carry.
+  double step = (model.sea.sources.empty() ? 1 : 2) / fastest;
+  for (const WaveSource& train : model.sea.sources) {
+    const double shortest = train.local_period(shortest_wave(train, site.gravity));
+    step = std::min(step, std::min(train.local_period(), 2 * shortest) / steps_per_period);
+  }
+  return round_down(step);
+}
+
+/// Gives `step`, or a part of it that follows the pressure and the uplift.
+double step_for_forcing(const Model& model, double step) {
+  constexpr double smooth =
+      0.05;  // a sine's second difference over its range, at ten steps a period
+  for (const double parts : {1, 2, 4, 10}) {
+    const auto follows = [&](const Formula& formula) {
+      return !formula.uses(Instruction::Op::t) ||
+             sample_forcing(formula, *model.site, step / parts, model.notes.end_time)
+                     .in_time.value <= smooth;
+    };
+    if (follows(model.sea.pressure) && follows(model.site->uplift)) return round_down(step / parts);
+  }
+  return step;  // It has a jump, which no step follows.
+}
+
+}  // namespace
+
+std::int64_t count_steps(TimeSpec& keys) {
+  const double steps = std::ceil(keys.end() / keys.step() - 1e-6);
+  if (steps >= 1 && steps <= limits::steps) return static_cast<std::int64_t>(steps);
+  keys.end.refuse(
+      "{} s takes {:g} steps of {} s, where 1 to {:g} are possible. Change it or time.step.",
+      keys.end(), std::abs(steps), keys.step(), limits::steps);
+}
+
+void set_time(Spec& spec, Model& model) {
+  Number& step = spec.time.step;
+  model.notes.end_time = spec.time.end();
+  model.notes.step_was_chosen = !step.given();
+  // A resumed run keeps its step, since the choice depends on `time.end` and on the release.
+  step.keep_stored();
+  if (!step.has_value()) step.set(step_for_forcing(model, step.set(choose_step(model))));
+  model.numerics.steps = count_steps(spec.time);
+  model.numerics.time_step = step();
+}
+
+}  // namespace undula::input

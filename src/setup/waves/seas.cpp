@@ -1,0 +1,244 @@
+// Random seas and focused groups from the parameters of a spectrum, and what all seas share.
+#include "setup/waves/trains.hpp"
+#include "waves/current.hpp"
+
+namespace undula::input {
+namespace {
+
+/// The share of a sea that is slower than the shortest wave that matters.
+constexpr double bulk = 0.95;
+
+double peak_period_of(const Train& train) {
+  const double period = train.keys.tp();
+  const double kh = train.wavenumber(two_pi / period) * train.depth;
+  if (kh > 1e-6 && kh < 1e9) return period;
+  train.keys.tp.refuse("{} is out of all proportion to the depth. Check its units.", period);
+}
+
+std::array<double, 2> band_around(const Train& train, double peak_period) {
+  const auto [low, high] = band_of(train, {0.5 / peak_period, 3 / peak_period});
+  if (low * peak_period <= 1 && high * peak_period >= 1) return {low, high};
+  train.keys.frequencies.refuse(
+      "{} to {} Hz leaves out the peak at {:.4g} Hz. Widen it, and give it in hertz.", low, high,
+      1 / peak_period);
+}
+
+/// The train's standard spectrum, up to a factor.
+Spectrum spectrum_of(const Train& train, double peak_period) {
+  TrainSpec& keys = train.keys;
+  if (keys.type() == "pierson_moskowitz" && keys.gamma.or_choose(1) != 1) {
+    keys.gamma.refuse("is 1 for pierson_moskowitz. Use `type: jonswap`.");
+  }
+  const auto density = [train, peak = 1 / peak_period, gamma = keys.gamma(),
+                        is_tma = keys.type() == "tma"](double f) {
+    return jonswap_shape(f, peak, gamma) * (is_tma ? tma_factor(f, train.depth, train.gravity) : 1);
+  };
+  return {.density = density, .direction = spread_directions(train)};
+}
+
+double short_omega(const Sea& sea, Weight weight) {
+  return quantile_of(sea, weight, bulk, [](const Component& wave) { return wave.omega; });
+}
+
+void check_second_order(const Train& train, const Sea& sea, double spread, double height) {
+  if (spread > 0) {
+    train.keys.order.refuse(
+        "2 is for long-crested waves, but these have a spread of {:.3g} degrees. Use 1, or give "
+        "`spread: 0` and keep the waves square to any periodic axis.",
+        spread / degree);
+  }
+  const double share =
+      second_harmonic_share(train.wavenumber(omega_below(sea, 0.5)), height, sea.depth);
+  if (share <= largest_second_harmonic) return;
+  train.keys.order.warn(
+      "these waves are too high for second-order theory in {:.3g} m of water: their second "
+      "harmonic is {:.0f}% of the first. Generate them in deeper water, or use 1.",
+      sea.depth, 100 * share);
+}
+
+}  // namespace
+
+double second_harmonic_share(double wavenumber, double height, double depth) {
+  const double t = std::tanh(wavenumber * depth);
+  return wavenumber * height / 8 * (3 - t * t) / (t * t * t);
+}
+
+bool runs_along_periodic_axis(double direction, const Grid& grid) {
+  return (grid.x.periodic && std::abs(std::cos(direction)) > 1e-9) ||
+         (grid.y.periodic && std::abs(std::sin(direction)) > 1e-9);
+}
+
+std::shared_ptr<const PlaneWave> bound_waves_of(const Train& train, const Sea& sea,
+                                                OmegaRange range) {
+  using enum BoundWaves::Mean;
+  const double direction = figures_of(sea).direction;
+  const auto mean = runs_along_periodic_axis(direction, train.grid) ? none : of_a_long_group;
+  return carried(std::make_shared<BoundWaves>(sea, direction, range, mean),
+                 sea.current.dot({std::cos(direction), std::sin(direction)}));
+}
+
+double components_left(const SeaState& state) {
+  double left = limits::components;
+  for (const WaveSource& source : state.sources) {
+    if (!source.sea || source.type == "record") continue;
+    left -= static_cast<double>(state.seas.at(*source.sea).components.size());
+  }
+  return left;
+}
+
+std::function<double(double, double)> spread_directions(const Train& train) {
+  Number& spread = train.keys.spread;
+  if (spread() > 0 && train.grid.is_flume()) {
+    spread.refuse("a flume has no room for a spread. Remove it, or give domain.y to make a basin.");
+  }
+  if (spread() > 81) {
+    spread.refuse(
+        "cannot be {} degrees: 81 is the same in all directions. Wind seas have about 30.",
+        spread());
+  }
+  return [spreading = Spreading::cos_2s(spread() * degree), mean = train.direction](
+             double, double share) { return mean + spreading.quantile(share); };
+}
+
+std::array<double, 2> band_of(const Train& train, std::array<double, 2> otherwise) {
+  Numbers& key = train.keys.frequencies;
+  if (!key.has_value()) key.set({otherwise[0], otherwise[1]});
+  const std::vector<double>& band = key();
+  if (band[0] >= 0 && band[0] < band[1]) return {band[0], band[1]};
+  key.refuse("cannot run from {} to {}. Write it as [low, high], in hertz.", band[0], band[1]);
+}
+
+SeaOptions sea_options(const Train& train, std::array<double, 2> band, double peak_period) {
+  TrainSpec& keys = train.keys;
+  const double repeat = keys.repeat.or_choose(2000 * peak_period);
+  const double width = band[1] - band[0];
+  const double most = components_left(train.state);
+  if (most < 2) {
+    keys.refuse("the seas before it reach the limit of {:g} components. Shorten their `repeat`.",
+                limits::components);
+  }
+  if (!(repeat * width >= 2 && repeat * width <= most)) {
+    keys.repeat.refuse(
+        "{:g} s puts {:.3g} components between {:.4g} and {:.4g} Hz. Give {:g} to {:g} s, or "
+        "change the band. The limit is {:g} in all seas together.",
+        repeat, repeat * width, band[0], band[1], rounded_up(2 / width), rounded_down(most / width),
+        limits::components);
+  }
+  return {.low = band[0],
+          .high = band[1],
+          .repeat = repeat,
+          .seed = static_cast<std::uint64_t>(keys.seed()),
+          .random_amplitudes = keys.amplitudes() == "random",
+          .depth = train.depth,
+          .gravity = train.gravity};
+}
+
+void fit_to_periodic_axes(const Train& train, Merge merge, Sea& sea) {
+  const auto period = [](const Axis& axis) { return axis.periodic ? axis.length() : 0; };
+  const SeaFigures asked = figures_of(sea);
+  fit_to_box(sea, {period(train.grid.x), period(train.grid.y)}, merge);
+  const SeaFigures got = figures_of(sea);
+  if (std::abs(got.mean_period / asked.mean_period - 1) < 0.05 &&
+      std::abs(std::remainder(got.direction - asked.direction, two_pi)) < 3 * degree &&
+      std::abs(got.spread - asked.spread) < 3 * degree) {
+    return;
+  }
+  const MapFrame& frame = train.grid.frame;
+  train.keys.warn(
+      "the periodic box is too small for these waves. Those that fit it have a mean period of "
+      "{:.3g} s, a direction of {:.0f} and a spread of {:.0f} degrees, in place of {:.3g} s, "
+      "{:.0f} and {:.0f}. Lengthen the periodic axes to five wavelengths or more.",
+      got.mean_period, frame.direction_to_map(got.direction) / degree, got.spread / degree,
+      asked.mean_period, frame.direction_to_map(asked.direction) / degree, asked.spread / degree);
+}
+
+void place_sea(const Train& train, double peak_period, Sea& sea) {
+  if (!std::isnormal(figures_of(sea).hm0)) {
+    train.keys.refuse("these waves have no height that can be computed.");
+  }
+  sea.x0 = train.position.x;
+  sea.y0 = train.position.y;
+  sea.ramp = train.ramp(peak_period);
+}
+
+WaveSource add_sea(const Train& train, Sea sea, double peak_period,
+                   std::optional<SecondOrder> theory) {
+  place_sea(train, peak_period, sea);
+  const SeaFigures figures = figures_of(sea);
+  const bool is_second = train.keys.order() == 2;
+  if (is_second && !theory) theory = {figures.hm0, second_order_range(sea, figures.hm0)};
+  if (is_second && !theory->is_too_long) {
+    check_second_order(train, sea, figures.spread, theory->height);
+    train.state.plane_waves.push_back(bound_waves_of(train, sea, theory->range));
+  }
+  const auto omega_of = [&](const Component& wave) { return std::abs(sea.local_omega(wave)); };
+  const auto [slowest, fastest] = std::ranges::minmax(sea.components, {}, omega_of);
+  const double period = train.drift == 0
+                            ? peak_period
+                            : two_pi / omega_on_current(train.keys, two_pi / peak_period, train);
+  WaveSource source{.kind = WaveSource::Kind::random,
+                    .wave = train.linear(figures.hm0, period),
+                    .direction = figures.direction,
+                    .spread = figures.spread,
+                    .low = omega_of(slowest) / two_pi,
+                    .high = omega_of(fastest) / two_pi,
+                    .short_omega = short_omega(sea, Weight::energy),
+                    .sea = train.state.seas.size()};
+  if (is_second) source.bound_omega = source.short_omega;
+  train.state.seas.push_back(std::move(sea));
+  return source;
+}
+
+WaveSource add_random_sea(const Train& train) {
+  const double hs = train.keys.hs();
+  const double tp = peak_period_of(train);
+  const Spectrum spectrum = spectrum_of(train, tp);
+  Sea sea = random_sea(spectrum, sea_options(train, band_around(train, tp), tp));
+  put_on_current(train, Weight::energy, sea);
+  const double scale = hs / figures_of(sea).hm0;
+  for (Component& wave : sea.components) wave.amplitude *= scale;
+  fit_to_periodic_axes(train, Merge::energy, sea);
+  WaveSource source = add_sea(train, std::move(sea), tp);
+  source.repeat = train.keys.repeat();
+  return source;
+}
+
+WaveSource add_focused_group(const Train& train) {
+  const double crest = train.keys.amplitude();
+  const double tp = peak_period_of(train);
+  const double time = train.keys.time();
+  const Spectrum spectrum = spectrum_of(train, tp);
+  const auto [low, high] = band_around(train, tp);
+  // For `span` seconds before and after its focus, the group stirs some part of the domain.
+  const double slowest = group_speed(train.wavenumber(two_pi * high), train.depth, train.gravity);
+  const double span =
+      train.hindrance() * std::hypot(train.reach().x, train.reach().y) / slowest + 30 * tp;
+  // The group before must be gone at t = 0, and the next not come before this one has left. A
+  // spread needs enough components for its directions too.
+  const double fewest = train.keys.spread() > 0 ? 10000 : 500;
+  const double repeat = std::max(span + std::max(span, std::abs(time)), fewest / (high - low));
+  if (!(repeat * (high - low) <= components_left(train.state))) {
+    train.keys.refuse(
+        "this group would pass the limit of {:g} components in all seas together. Bring its "
+        "`position` and `time` nearer, or lower its highest frequency.",
+        limits::components);
+  }
+  const SeaOptions options{
+      .low = low, .high = high, .repeat = repeat, .depth = train.depth, .gravity = train.gravity};
+  Sea sea = new_wave(spectrum, options, crest);
+  put_on_current(train, Weight::amplitude, sea);
+  fit_to_periodic_axes(train, Merge::amplitude, sea);
+  for (Component& wave : sea.components) {
+    wave.phase = std::remainder(sea.local_omega(wave) * time, two_pi);
+  }
+  sea.end = time + span;
+  const SecondOrder theory{crest, second_order_range(sea, crest)};
+  WaveSource source = add_sea(train, std::move(sea), tp, theory);
+  source.kind = WaveSource::Kind::group;
+  source.wave = train.linear(2 * crest, train.drift == 0 ? tp : source.wave.period());
+  source.short_omega = short_omega(train.state.seas.back(), Weight::amplitude);
+  source.focus_time = time;
+  return source;
+}
+
+}  // namespace undula::input

@@ -1,0 +1,137 @@
+// What all trains share: their direction, position and depth.
+#include "setup/waves/trains.hpp"
+
+#include "setup/fields.hpp"
+
+namespace undula::input {
+namespace {
+
+constexpr double rounding = 1e-9;
+
+TrainBuilder open_train(TrainSpec& keys, const Grid& grid, double north) {
+  const std::string_view type = keys.type_name();
+  if (type == "record") return open_record(keys);
+  if (type == "spectrum") return open_spectrum(keys, grid, north);
+  if (type == "components") return open_components(keys);
+  if (type == "random") return add_random_sea;
+  if (type == "focused") return add_focused_group;
+  return type == "solitary" ? add_solitary_wave : add_regular_wave;
+}
+
+/// A train's direction in radians on the grid.
+double direction_of(TrainSpec& keys, const Grid& grid, double north) {
+  const double turn = grid.frame.rotation() / degree;
+  Number& key = either(keys.direction, keys.from);
+  const bool is_nautical = &key == &keys.from;
+  const double degrees = (is_nautical ? 270 - key() - north : key.or_choose(turn)) - turn;
+  const double off_axis = std::abs(std::remainder(degrees, 180));
+  if (!grid.is_flume() || off_axis <= rounding) return std::remainder(degrees, 360) * degree;
+  const std::string remedy = fmt::format(
+      "Use {:.12g} or {:.12g}, or give domain.y to make a basin.",
+      is_nautical ? 270 - north - turn : turn, is_nautical ? 90 - north - turn : 180 + turn);
+  // A flume's bearing may be read off the map's grid, or rounded, and still leave no doubt of the
+  // end.
+  constexpr double slack = 0.5;
+  if (!is_nautical || north == 0 || off_axis > std::min(std::abs(north), 45.0) + slack) {
+    key.refuse("waves in a flume go along x. {}", remedy);
+  }
+  if (off_axis > slack) {
+    key.warn(
+        "counts from true north, so it is {:.1f} degrees off the flume, along which the waves go. "
+        "{}",
+        off_axis, remedy);
+  }
+  return std::abs(std::remainder(degrees, 360)) < 90 ? 0 : 180 * degree;
+}
+
+Point position_of_train(Numbers& key, const Grid& grid) {
+  const auto [east, north] = grid.frame.origin();
+  if (!key.has_value()) {
+    key.set(grid.frame.is_identity() ? std::vector{0.0} : std::vector{east, north});
+  }
+  const std::vector<double> at = key({1, 2, grid.is_flume() ? "[x]" : "[x, y]"});
+  if (at.size() == 1 && !grid.is_flume()) key.set({at[0], north});
+  return point_on_grid(key, at, grid);
+}
+
+/// The generating side through which waves enter most squarely.
+std::optional<Side> generating_side(const Site& site, double direction) {
+  std::optional<Side> best;
+  for (const Side side : all_sides) {
+    if (!makes_waves(site, side)) continue;
+    if (!best || inward_part(direction, side) > inward_part(direction, *best) + rounding) {
+      best = side;
+    }
+  }
+  return best;
+}
+
+double depth_of_train(Number& key, const Site& site, std::optional<Side> side) {
+  const DepthSummary bed = side ? depth_along(site, *side) : depth_overall(site);
+  const double depth = key.or_choose(bed.mean);
+  if (depth < 0.95 * bed.least || depth > 1.05 * bed.greatest) {
+    key.warn(
+        "{:g} m is far from the mean depth of {:.4g} m {}, so the waves will not suit the bed. "
+        "Leave it out to use that depth.",
+        depth, bed.mean, side ? "along the generating side" : "in the domain");
+  }
+  return depth;
+}
+
+WaveSource add_train(Spec& spec, Train train, const TrainBuilder& build) {
+  TrainSpec& keys = train.keys;
+  train.direction = direction_of(keys, train.grid, spec.domain.north());
+  train.side = generating_side(train.site, train.direction);
+  train.position = position_of_train(keys.position, train.grid);
+  train.depth = depth_of_train(keys.depth, train.site, train.side);
+  train.drift = train.state.current.dot({std::cos(train.direction), std::sin(train.direction)});
+  train.at_start = spec.initial.word() == "waves";
+  WaveSource source = build(train);
+  source.type = keys.type();
+  source.drift = train.drift;
+  if (!train.side && !train.at_start) {
+    keys.warn("nothing uses these waves. Make a side a generation zone, or add `initial: waves`.");
+  } else if (train.side && !source.sea && inward_part(train.direction, *train.side) < rounding) {
+    either(keys.direction, keys.from)
+        .warn(
+            "these waves do not head into the domain from any generation zone. Turn them, or "
+            "generate them on another side.");
+  }
+  return source;
+}
+
+}  // namespace
+
+Point Train::reach() const {
+  const auto along = [](const Axis& axis, double from) {
+    return std::max(std::abs(axis.lower - from), std::abs(axis.upper - from));
+  };
+  return {along(grid.x, position.x), along(grid.y, position.y)};
+}
+
+WaveMakers open_waves(Spec& spec, const Grid& grid) {
+  WaveMakers makers;
+  for (const Side side : all_sides) makers.motions[side] = open_paddle(spec, side);
+  for (TrainSpec& keys : spec.waves.items()) {
+    makers.trains.push_back(open_train(keys, grid, spec.domain.north()));
+  }
+  return makers;
+}
+
+Aims add_waves(Spec& spec, const WaveMakers& makers, Site& site, SeaState& state) {
+  std::vector<WaveSource> replayed;
+  for (const Side side : all_sides) {
+    if (!site.paddle(side)) continue;
+    const auto source = set_paddle(spec.boundaries[side], makers.motions[side], side, site);
+    if (source) replayed.push_back(*source);
+  }
+  Aims aims;
+  for (std::size_t n = 0; n < makers.trains.size(); ++n) {
+    state.sources.push_back(
+        add_train(spec, {spec.waves.items()[n], site, state, aims}, makers.trains[n]));
+  }
+  state.sources.insert(state.sources.end(), replayed.begin(), replayed.end());
+  return aims;
+}
+
+}  // namespace undula::input
