@@ -52,8 +52,8 @@ function(undula_layer name)
 endfunction()
 
 add_subdirectory(kernels)
-foreach(layer base grid walls waves laplace stepping processes probes formats input import store
-              simulation)
+foreach(layer base grid walls waves laplace stepping processes probes formats model case setup advice
+              reading import store simulation)
   add_subdirectory(src/${layer})
   undula_use_header_set(undula_${layer} undula_headers)
 endforeach()

@@ -29,6 +29,9 @@ bool is_among(std::string_view word, std::string_view list);
 /// Joins words as in "a, b or c", with `conjunction` in place of "or".
 std::string listed(const Words& words, std::string_view conjunction);
 
+/// Gives a count and its noun, as in "1 node" and "2 nodes".
+std::string counted(std::size_t count, std::string_view noun);
+
 /// Puts a user's text in quotation marks, and cuts it short if it is long.
 std::string in_quotes(std::string_view text);
 

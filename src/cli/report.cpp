@@ -14,7 +14,7 @@
 #include "base/words.hpp"
 #include "formats/gis.hpp"
 #include "grid/split.hpp"
-#include "input/resolution.hpp"
+#include "model/resolution.hpp"
 #include "simulation/forecast.hpp"
 #include "store/checkpoint_file.hpp"
 
@@ -33,10 +33,6 @@ std::string row(std::string_view label, const std::string& text) {
 /// A terminal would act on control characters instead of showing them.
 std::string printable(const std::string& text) {
   return replace_matches(text, "[[:cntrl:]]", " ");
-}
-
-std::string counted(std::size_t count, std::string_view noun) {
-  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
 }
 
 std::string describe_grid(const Model& model) {

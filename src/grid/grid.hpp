@@ -19,7 +19,6 @@ struct Axis {
 
   [[nodiscard]] double length() const { return upper - lower; }
   [[nodiscard]] int intervals() const { return periodic ? n : n - 1; }
-  [[nodiscard]] double spacing() const { return even_spacing(); }
   /// The spacing in metres, for code that works only if it is the same all along the axis.
   [[nodiscard]] double even_spacing() const { return n == 1 ? 1 : length() / intervals(); }
   /// The spacing in metres at node i.

@@ -2,14 +2,13 @@
 #include <cmath>
 #include <stdexcept>
 
+#include "base/numbers.hpp"
 #include "import/sections.hpp"
 #include "waves/dispersion.hpp"
 #include "waves/highest_wave.hpp"
 
 namespace undula::oceanwave3d {
 namespace {
-
-constexpr double two_pi = 2 * std::numbers::pi;
 
 WaveRequest steady_request(const Deck& deck) {
   const StreamFunction& wave = deck.steady;

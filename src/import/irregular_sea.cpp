@@ -7,6 +7,7 @@
 #include <numbers>
 #include <unsupported/Eigen/FFT>
 
+#include "base/numbers.hpp"
 #include "import/sections.hpp"
 #include "waves/dispersion.hpp"
 

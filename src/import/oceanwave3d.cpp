@@ -10,7 +10,7 @@
 
 #include "formats/text_file.hpp"
 #include "import/sections.hpp"
-#include "input/resolution.hpp"
+#include "model/resolution.hpp"
 
 namespace undula::oceanwave3d {
 namespace {

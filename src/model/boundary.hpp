@@ -41,7 +41,7 @@ struct Zone {
   /// The number of nodes that are nearer to the wall than the zone's width.
   [[nodiscard]] int nodes(const Axis& across) const {
     if (type == Type::none) return 0;
-    return std::min(across.n, static_cast<int>(std::ceil(width / across.spacing() - 1e-6)));
+    return std::min(across.n, static_cast<int>(std::ceil(width / across.even_spacing() - 1e-6)));
   }
 };
 

@@ -1,1 +1,1 @@
-undula_layer(simulation PUBLIC undula_input undula_probes undula_processes undula_store)
+undula_layer(simulation PUBLIC undula_reading undula_probes undula_processes undula_store)

@@ -8,8 +8,8 @@
 #include <sstream>
 #include <system_error>
 
-#include "input/resumed_case.hpp"
 #include "kernels/ranks.hpp"
+#include "reading/resumed_case.hpp"
 #include "simulation/shared_checkpoint.hpp"
 #include "store/checkpoint_file.hpp"
 #include "store/result_writer.hpp"

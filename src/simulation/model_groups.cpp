@@ -1,13 +1,11 @@
 // The groups of a result that describe its model, and that no step changes.
 #include <cmath>
-#include <numbers>
 
+#include "base/numbers.hpp"
 #include "simulation/result_layout.hpp"
 
 namespace undula {
 namespace {
-
-constexpr double degree = std::numbers::pi / 180;
 
 /// The corners of all outlines follow one another, and `corners` says how many each has.
 Group outline_group(const char* name, const Grid& grid, const std::vector<Outline>& outlines,
@@ -56,7 +54,7 @@ Group seas_group(const Grid& grid, const SeaState& state) {
     counts.push_back(static_cast<double>(sea.components.size()));
     ends.push_back(sea.end);
     for (const Component& wave : sea.components) {
-      frequencies.push_back(sea.local_omega(wave) / (2 * std::numbers::pi));
+      frequencies.push_back(sea.local_omega(wave) / two_pi);
       amplitudes.push_back(wave.amplitude);
       phases.push_back(wave.phase / degree);
       directions.push_back(grid.frame.direction_to_map(std::atan2(wave.ky, wave.kx)) / degree);

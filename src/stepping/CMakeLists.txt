@@ -1,1 +1,1 @@
-undula_layer(stepping PUBLIC undula_laplace undula_waves)
+undula_layer(stepping PUBLIC undula_laplace undula_model)
