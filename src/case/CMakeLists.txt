@@ -1,5 +1,4 @@
-add_library(undula_case STATIC document.cpp expression.cpp key.cpp overrides.cpp schema.cpp spec.cpp)
-target_link_libraries(undula_case
+undula_layer(case
   PUBLIC undula_base fmt::fmt
   PRIVATE yaml-cpp::yaml-cpp muparser::muparser nlohmann_json::nlohmann_json)
 undula_optimise_lightly(document.cpp key.cpp overrides.cpp schema.cpp spec.cpp)

@@ -10,6 +10,7 @@
 
 #include "grid/split.hpp"
 #include "kernels/buffer.hpp"
+#include "reading/read_case.hpp"
 #include "simulation/run.hpp"
 #include "simulation/simulation.hpp"
 #include "store/remains.hpp"

@@ -1,15 +1,13 @@
 // The sections of a case, and what they share. Every function may throw InputError.
 #pragma once
 
-#include <numbers>
 #include <span>
 
+#include "base/numbers.hpp"
 #include "import/draft.hpp"
 #include "model/model.hpp"
 
 namespace undula::oceanwave3d {
-
-constexpr double degree = std::numbers::pi / 180;
 
 // frame.cpp
 /// Writes an old coordinate for an expression: a variable, or across a flume its one value.

@@ -3,16 +3,14 @@
 #include <cmath>
 #include <complex>
 #include <map>
-#include <numbers>
 #include <utility>
 
+#include "base/numbers.hpp"
 #include "waves/dispersion.hpp"
 #include "waves/random.hpp"
 
 namespace undula {
 namespace {
-
-constexpr double two_pi = 2 * std::numbers::pi;
 
 /// Each use of the seed has a sequence of its own, counted by the frequency's index.
 enum Stream : std::uint8_t { phases, amplitudes, directions };

@@ -1,14 +1,12 @@
 #include "waves/steady_wave.hpp"
 
 #include <cmath>
-#include <numbers>
 
+#include "base/numbers.hpp"
 #include "waves/dispersion.hpp"
 
 namespace undula {
 namespace {
-
-constexpr double two_pi = 2 * std::numbers::pi;
 
 /// The current in m/s that cancels a linear wave's mass flux, where the request asks for one.
 double return_current(const WaveRequest& request, double wavenumber) {

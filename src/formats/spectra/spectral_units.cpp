@@ -1,7 +1,7 @@
 // The units of a spectrum's frequencies and densities.
 #include <cmath>
-#include <numbers>
 
+#include "base/numbers.hpp"
 #include "formats/spectra/readers.hpp"
 #include "formats/units.hpp"
 
@@ -31,7 +31,6 @@ std::optional<double> spectral_conversion(std::string_view written, std::string_
 }
 
 double density_factor(std::string_view unit, DensityKind kind, const std::string& subject) {
-  constexpr double two_pi = 2 * std::numbers::pi;
   const std::string target = kind.has_directions ? "m2 s deg-1" : "m2 s";
   const bool is_per_radian = kind.is_angular && !holds(lower_case(unit), "hz");
   if (const auto factor = spectral_conversion(unit, target)) {

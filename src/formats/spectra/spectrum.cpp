@@ -4,16 +4,15 @@
 #include <cmath>
 #include <complex>
 #include <map>
-#include <numbers>
 #include <numeric>
 
+#include "base/numbers.hpp"
 #include "formats/arrays.hpp"
 #include "formats/file.hpp"
 
 namespace undula::formats {
 namespace {
 
-constexpr double radians_per_degree = std::numbers::pi / 180;
 constexpr const char* one_frequency = "has one frequency, where a spectrum needs several.";
 
 double trapezoid_weight(const std::vector<double>& points, std::size_t i) {
@@ -62,7 +61,7 @@ void set_sectors(MeasuredSpectrum& spectrum, const std::vector<double>& directio
       spectrum.density[i] += spectrum.sectors[i][j];
     }
   }
-  for (double& edge : edges) edge *= radians_per_degree;
+  for (double& edge : edges) edge *= degree;
 }
 
 /// Returns the length of the mean of the directions' unit vectors, which is 1 with no spread. Only
@@ -125,12 +124,11 @@ void MeasuredSpectrum::spread_out(const std::vector<double>& means,
   std::iota(directions.begin(), directions.end(), 0);
   std::vector<double> per_degree(density.size() * count);
   for (std::size_t i = 0; i < density.size(); ++i) {
-    const double spread = std::clamp(spreads[i], 0.5, 81.0) * radians_per_degree;
+    const double spread = std::clamp(spreads[i], 0.5, 81.0) * degree;
     const double s = std::isnan(means[i]) || !(spreads[i] >= 0) ? 0 : 2 / std::pow(spread, 2) - 1;
     double sum = 0;
     for (int j = 0; j < count; ++j) {
-      sum += per_degree[i * count + j] =
-          std::pow(0.5 + 0.5 * std::cos((j - means[i]) * radians_per_degree), s);
+      sum += per_degree[i * count + j] = std::pow(0.5 + 0.5 * std::cos((j - means[i]) * degree), s);
     }
     for (int j = 0; j < count; ++j) per_degree[i * count + j] *= density[i] / sum;
   }
