@@ -38,7 +38,9 @@ struct Attribute {
 /// and only the first is given any room.
 using Fill = std::function<void(std::span<double>)>;
 
-/// A variable that is named after its only dimension holds that dimension's coordinates.
+/// A variable that is named after its only dimension holds that dimension's coordinates. A constant
+/// may read only the host's data, unless its group is final: the first rank's writer reads it
+/// alone.
 struct Variable {
   Quantity quantity;
   std::vector<Dimension> dimensions;  ///< The slowest comes first. Time is left out.

@@ -1,5 +1,5 @@
-// The probes, which measure the flow and declare the result's outputs. Each declares nothing unless
-// the model asks for it.
+// The probes, which measure the flow and declare the result's outputs. The last three declare
+// nothing unless the model asks for them.
 #pragma once
 
 #include "stepping/registry.hpp"

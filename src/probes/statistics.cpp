@@ -5,6 +5,7 @@
 #include <limits>
 #include <numbers>
 
+#include "grid/saved_field.hpp"
 #include "probes/probes.hpp"
 #include "processes/processes.hpp"
 #include "stepping/stepper.hpp"
@@ -30,7 +31,7 @@ constexpr std::array<std::pair<int, const char*>, Moments::planes + 1> saved_sum
      {Moments::rate_squares, "statistics/rate_squares"},
      {in_breaker, "statistics/breaking"}}};
 
-/// What is known of one node.
+/// What is known of one node. Only a statistic of the squares or the cubes gets the deviations.
 struct Node {
   double sum;  ///< The sum that the statistic has asked for.
   double samples;
@@ -92,13 +93,20 @@ class Statistics final : public Process {
   }
 
   void read(const Statistic& statistic, std::span<double> map) const {
-    const std::vector<double> squares = sums_[Moments::squares]->download();
-    const std::vector<double> rate_squares = sums_[Moments::rate_squares]->download();
-    sums_.at(statistic.sum)->download(map);
     const auto count = static_cast<double>(samples_);
+    const auto deviations = [&](int squares) {
+      const bool is_needed = statistic.sum == Moments::squares || statistic.sum == Moments::cubes;
+      std::vector<double> values =
+          is_needed ? sums_.at(squares)->download() : std::vector<double>();
+      for (double& value : values) value = std::sqrt(value / count);
+      return values;
+    };
+    const std::vector<double> of_eta = deviations(Moments::squares);
+    const std::vector<double> of_rate = deviations(Moments::rate_squares);
+    sums_.at(statistic.sum)->download(map);
     for (std::size_t n = 0; n < map.size(); ++n) {
-      const Node node{map[n], count, std::sqrt(squares[n] / count),
-                      std::sqrt(rate_squares[n] / count)};
+      const Node node =
+          of_eta.empty() ? Node{map[n], count} : Node{map[n], count, of_eta[n], of_rate[n]};
       map[n] = samples_ > 0 ? statistic.value(node) : undefined;
     }
   }
@@ -115,9 +123,16 @@ class Statistics final : public Process {
 
   void save(StateWriter& writer, const Stage& /*state*/) const override {
     writer.write_number("statistics/samples", samples_);
+    if (samples_ == 0) return;  // The sums are zero, and would only make the checkpoint larger.
+    for (const auto& [sum, name] : saved_sums)
+      save_field(writer, name, *sums_.at(sum), context_.layout);
   }
+
   void restore(const StateReader& reader, const Stage& /*state*/) override {
     samples_ = reader.number<std::int64_t>("statistics/samples");
+    if (samples_ == 0) return;
+    for (const auto& [sum, name] : saved_sums)
+      restore_field(reader, name, *sums_.at(sum), context_.layout);
   }
 
  private:
@@ -132,7 +147,8 @@ void add_statistics(Registry& registry) {
   const Model& model = registry.model();
   if (model.output.statistics.count() == 0) return;
   Sums sums{};
-  for (const auto& [sum, name] : saved_sums) sums.at(sum) = &registry.field({name, 0});
+  for (Field<double>*& sum : sums) sum = &registry.field();
+  registry.reserve({.saved_per_column = sums.size() * sizeof(double)});
   const auto probe = registry.process<Statistics>(sums);
   const Patch patch = whole_patch(model.site->grid);
   Output output{{"statistics"}, model.output.statistics, patch};

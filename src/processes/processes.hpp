@@ -1,4 +1,5 @@
-// The processes, and what they show to probes. Each declares nothing unless the model uses it.
+// The processes, and what they show to probes. All but the filter and breaking declare nothing
+// unless the model uses them.
 #pragma once
 
 #include "kernels/surface/breaking.hpp"

@@ -17,5 +17,6 @@ using Features = std::vector<std::function<void(Registry&)>>;
 /// Declares all that the model uses. `extra` features come after the processes, and before the
 /// probes. The first output is the surface's.
 std::unique_ptr<Registry> declare(const Model& model, const Features& extra = {});
+void declare(Model&&, const Features& = {}) = delete;  // A registry refers to its model.
 
 }  // namespace undula

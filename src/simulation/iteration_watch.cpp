@@ -13,8 +13,8 @@ constexpr int memory = 16;
 
 }  // namespace
 
-/// A storm on a coast takes about six iterations a step for each digit of the tolerance. A step
-/// has four solves, so twice the limit of one is half of all that it may take.
+/// A storm on a coast takes about six iterations a step for each digit of the tolerance. A step's
+/// four solves may take 4 `max_iterations`, and the warning comes at half of that.
 IterationWatch::IterationWatch(const SolverOptions& options)
     : usual_most_(10 * std::max(4.0, -std::log10(options.tolerance))),
       near_the_limit_(2.0 * options.max_iterations) {}

@@ -61,7 +61,9 @@ void Recorder::record_end() {
     if (writer_) {
       writer_->add_final(output.group.name);
     } else {
-      for (const Variable& variable : output.group.constants) variable.read({});
+      for (const Variable& variable : output.group.constants) {
+        if (variable.read) variable.read({});
+      }
     }
   }
 }

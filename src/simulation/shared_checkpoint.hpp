@@ -9,7 +9,7 @@
 
 namespace undula {
 
-/// All ranks have it, and are still in step.
+/// All ranks throw this error together, so they can still close the result.
 struct CheckpointNotWritten : EnvironmentError {
   using EnvironmentError::EnvironmentError;
 };

@@ -25,7 +25,7 @@ class Simulation {
   /// EnvironmentError.
   Simulation(const Model& model, const Device& device, const Features& extra = {},
              Start start = Start::now);
-  Simulation(Model&&, const Device&) = delete;
+  Simulation(Model&&, const Device&, const Features& = {}, Start = Start::now) = delete;
   Simulation(const Simulation&) = delete;
   Simulation& operator=(const Simulation&) = delete;
   ~Simulation();

@@ -57,10 +57,13 @@ struct RateSolve {
 
 /// The stepper calls each hook on every process, in the order in which they were registered.
 ///
-/// On a GPU a step is recorded once and then replayed, so the hooks marked "recorded" are not
-/// called for every step. They must launch the same kernels whenever the step's number is the same
-/// modulo two, must not wait for the device, and must take the time from `Context::steps_done`. A
-/// step that fails is taken again from the same state, so only `accept` may change what lasts.
+/// A step is recorded once and then replayed, so the hooks marked "recorded" are not called for
+/// every step, and the number that they get is right only modulo two. They must not wait for the
+/// device, and must take the time from `Context::steps_done`. A step that fails is taken again from
+/// the same state, so nothing that lasts may change before `collect` has passed it.
+///
+/// All ranks must give the same answers to `needs_host` and `collect`. A process that exchanges
+/// nothing may be left out on a rank that has none of its nodes.
 class Process {
  public:
   Process() = default;
@@ -72,7 +75,7 @@ class Process {
   virtual void prepare(std::int64_t /*step*/) {}
   /// Recorded.
   virtual void begin_step(std::int64_t /*step*/) {}
-  /// Stands in for `begin_step` when the solve under a state that no step has led to follows.
+  /// Takes the place of `begin_step` at t = 0, after a restore and before a step is taken again.
   virtual void start_at(std::int64_t step) { begin_step(step); }
 
   /// Recorded. It may change the solver's bed, and fill the context's terms for the surface.
@@ -99,6 +102,7 @@ class Process {
   /// The step that led to this state is final.
   virtual void accept(const Stage& /*state*/) {}
 
+  /// Gives a solve for accelerations the rates of whatever the process gives the step's solves.
   virtual void join_rate_solve(InEitherPrecision<RateSolve> /*solve*/) {}
 
   // These are for what a process keeps from step to step, other than its registered fields.

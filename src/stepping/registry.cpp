@@ -22,21 +22,16 @@ Registry::Registry(const Model& model)
 Field<double>& Registry::field(const FieldRecord& record) {
   Field<double>& field = fields_.emplace_back();
   add_to_allocate(field, record.planes);
-  add_to_save({record, [&field](int /*slot*/) -> auto& { return field;
-}
-}  // namespace undula
-);
-return field;
+  add_to_save({record, [&field](int /*slot*/) -> Field<double>& { return field; }});
+  return field;
 }
 
 EvolvingField& Registry::evolving_field(const FieldRecord& record) {
   EvolvingField& field = evolving_.emplace_back();
   for (Field<double>& copy : field.copies) add_to_allocate(copy, 1);
   if (evolving_.size() > 2) add_to_allocate(field.rate, 1);
-  add_to_save({record, [&field](int slot) -> auto& { return field.copies.at(slot);
-}
-});
-return field;
+  add_to_save({record, [&field](int slot) -> Field<double>& { return field.copies.at(slot); }});
+  return field;
 }
 
 void Registry::add_to_allocate(Field<double>& field, int planes) {

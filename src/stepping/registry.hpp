@@ -35,7 +35,7 @@ struct EvolvingField {
 struct Cost {
   std::size_t on_device = 0;
   std::size_t saved_per_column = 0;
-  /// More memory on the device, each with the words for when it is taken, as in "if it rains".
+  /// Memory that may be taken later, each with the phrase that `undula check` prints for when.
   std::vector<std::pair<std::string, std::size_t>> later;
 };
 

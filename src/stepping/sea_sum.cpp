@@ -34,7 +34,7 @@ int padded_count(const Sea& sea) {
   return static_cast<int>(round_up(std::ssize(sea.components), SumComponents::group));
 }
 
-/// A value for each component of each sea, in whole groups. Those that fill up have no amplitude.
+/// Gives a value for each component of each sea, padded to whole groups by waves of no amplitude.
 template <class Find>
 auto for_components(const std::vector<Sea>& seas, Find find) {
   std::vector<std::invoke_result_t<Find, const Sea&, const Component&>> values;

@@ -22,7 +22,7 @@ struct Breakdown {
   std::vector<double> phi;
 };
 
-/// The words for when a solver takes more memory, as `Cost::later` wants them.
+/// The phrase in `Cost::later` for the memory that a solver may take on top.
 inline constexpr const char* on_fall_back = "if the solver falls back on Anderson acceleration";
 
 /// Counts the memory of the stepper's solver, and the guesses that it saves.

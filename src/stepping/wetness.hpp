@@ -11,7 +11,7 @@ namespace undula {
 
 inline constexpr int wetness_planes = 3;
 
-/// Fills the planes of a field from the site's walls, and returns their names for kernels.
+/// Fills the planes of a field from the site's walls, and returns pointers to them.
 Openings fill_wetness(Executor& executor, const Site& site, Field<double>& planes);
 
 /// The share of the model's waves that is imposed at each of this rank's columns: none on land, and

@@ -111,6 +111,7 @@ void ResultWriter::add_final(const std::string& name) {
   // The values are read here, since only this thread may use the device and the ranks.
   Group group = *std::ranges::find(groups_, name, &Group::name);
   for (Variable& variable : group.constants) {
+    if (!variable.read) continue;
     std::vector<double> values(variable.size());
     variable.read(values);
     variable.read = [values = std::move(values)](std::span<double> room) {

@@ -24,7 +24,8 @@ Links links_of(const Grid& grid, Openings openings) {
           .weight = {1 / (dx * dx), grid.is_flume() ? 0 : 1 / (dy * dy)}};
 }
 
-/// In the outer quarter of a zone the mirror bends the surface, which is no wave's.
+/// Gives 1 at the nodes where waves may start to break. They may not in the outer quarter of a
+/// zone, where the surface is steep only because it must meet the wall squarely.
 std::vector<double> where_allowed(const Axis& axis, const Zone& lower, const Zone& upper) {
   const auto covers = [&](const Zone& zone, int from_wall) {
     return zone.type != Zone::Type::none && from_wall * axis.even_spacing() < zone.width / 4;

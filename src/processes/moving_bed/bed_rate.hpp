@@ -13,8 +13,9 @@ class BedRate {
 
   static std::size_t bytes(const Layout& layout);
 
-  /// Gives the solver what passes through the bed of the rate's gradient. `rise` is the bed's
-  /// velocity, and `uplifts` are those of half a step before the state, at it and after it.
+  /// Gives the solver its condition on the bed, which is the rate of the flow through it. `rise` is
+  /// the bed's velocity, and `uplifts` are those of half a step before the state, at it and after
+  /// it.
   void apply(RateSolve<Real>& solve, const Real* psi, double* rise,
              const std::array<const double*, 3>& uplifts);
 

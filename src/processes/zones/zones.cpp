@@ -48,9 +48,9 @@ double mean_depth(const Model& model, const Region& region) {
   return sum / std::max(count, 1.0);
 }
 
-/// The wall takes a dent out of a wave that a zone makes, and the zone must fill it as it crosses.
-/// On a solitary wave it rides with the crest, faster than any linear wave, and a dent that is left
-/// lowers the wave for good. This factor on the rate leaves exp(-9) of it.
+/// No water comes through the wall, so a wave starts there with a dent that the zone must fill.
+/// On a solitary wave the dent rides with the crest, faster than any linear wave, and a dent that
+/// is left lowers the wave for good. This factor on the rate leaves exp(-9) of it.
 double strengthening(const Model& model, const Zone& zone) {
   double factor = 1;
   for (const WaveSource& source : model.sea.sources) {
