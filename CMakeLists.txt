@@ -38,7 +38,9 @@ target_compile_options(undula_options INTERFACE
 if(UNDULA_SANITIZE)
   set(sanitizers -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all)
   set(CMAKE_CXX_FLAGS_RELEASE "-O1 -g1 -DNDEBUG -D_GLIBCXX_ASSERTIONS")
-  target_compile_options(undula_options INTERFACE "$<$<COMPILE_LANGUAGE:CXX>:${sanitizers}>")
+  target_compile_options(undula_options INTERFACE "$<$<COMPILE_LANGUAGE:CXX>:${sanitizers}>"
+    # GCC's manual warns that sanitizers make this one misfire. The plain build keeps it.
+    $<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-maybe-uninitialized>)
   target_link_options(undula_options INTERFACE ${sanitizers})
 endif()
 

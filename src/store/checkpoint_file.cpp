@@ -101,15 +101,19 @@ std::uint32_t attribute_of(hid_t object, const char* name) {
   return value;
 }
 
+/// Without the times of their making, equal states give equal files.
+Handle timeless(hid_t property_class) {
+  Handle properties(H5Pcreate(property_class));
+  check(H5Pset_obj_track_times(properties, false));
+  return properties;
+}
+
 class Draft final : public StateWriter {
  public:
   explicit Draft(const fs::path& path)
       : disk_(path, O_RDWR | O_CREAT | O_EXCL),
-        file_(H5Fcreate(path.c_str(), H5F_ACC_TRUNC, H5P_DEFAULT, access_properties())),
-        with_groups_(H5Pcreate(H5P_LINK_CREATE)),
-        timeless_(H5Pcreate(H5P_DATASET_CREATE)) {
-    check(H5Pset_create_intermediate_group(with_groups_, 1));
-    check(H5Pset_obj_track_times(timeless_, false));
+        file_(H5Fcreate(path.c_str(), H5F_ACC_TRUNC, timeless(H5P_FILE_CREATE),
+                        access_properties())) {
     set_attribute(file_, "format_version", checkpoint_version);
     write_text("undula_version", std::string(program_version()));
   }
@@ -117,8 +121,9 @@ class Draft final : public StateWriter {
   void write(const std::string& name, const ArrayForm& form, const PlaneVisitor& fill) override {
     // HDF5 cannot undo a write that fails half way, so a full disk has to be met here.
     disk_.allocate(size(), form.planes() * form.plane_bytes() + metadata_margin);
-    const Handle dataset(H5Dcreate2(file_, name.c_str(), type_of(form), space_of(form),
-                                    with_groups_, timeless_, H5P_DEFAULT));
+    add_groups_of(name);
+    const Handle dataset(H5Dcreate2(file_, name.c_str(), type_of(form), space_of(form), H5P_DEFAULT,
+                                    timeless(H5P_DATASET_CREATE), H5P_DEFAULT));
     const auto store = [&](std::size_t plane, std::span<std::byte> bytes, hid_t from, hid_t to) {
       fill(plane, bytes);
       check(H5Dwrite(dataset, type_of(form), from, to, H5P_DEFAULT, bytes.data()));
@@ -136,6 +141,15 @@ class Draft final : public StateWriter {
   }
 
  private:
+  void add_groups_of(const std::string& name) {
+    for (auto end = name.find('/'); end != std::string::npos; end = name.find('/', end + 1)) {
+      const std::string path = name.substr(0, end);
+      if (check(H5Lexists(file_, path.c_str(), H5P_DEFAULT)) > 0) continue;
+      const Handle group(
+          H5Gcreate2(file_, path.c_str(), H5P_DEFAULT, timeless(H5P_GROUP_CREATE), H5P_DEFAULT));
+    }
+  }
+
   [[nodiscard]] hsize_t size() const {
     hsize_t bytes = 0;
     check(H5Fget_filesize(file_, &bytes));
@@ -144,8 +158,6 @@ class Draft final : public StateWriter {
 
   SystemFile disk_;
   Handle file_;
-  Handle with_groups_;
-  Handle timeless_;
 };
 
 class Checkpoint final : public StateReader {
