@@ -117,6 +117,10 @@ std::optional<double> to_date(std::string_view cell) {
   for (const std::string_view utc : {"Z", "UTC"}) {
     if (cell.ends_with(utc)) cell = trimmed(cell.substr(0, cell.size() - utc.size()));
   }
+  // Seconds of many digits would overflow the library's count of nanoseconds.
+  for (std::size_t at = 0; at + 3 < cell.size(); ++at) {
+    if (cell[at] == ':' && std::ranges::all_of(cell.substr(at + 1, 3), is_digit)) return {};
+  }
   std::string text(cell);
   for (const std::string_view swap : {"/-", "T ", ",."})
     std::ranges::replace(text, swap[0], swap[1]);
