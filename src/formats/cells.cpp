@@ -111,19 +111,10 @@ std::optional<double> to_date(int year, int month, int day, double seconds) {
   return 86400.0 * date::sys_days(named).time_since_epoch().count() + seconds;
 }
 
-std::optional<double> to_date(std::string_view cell) {
-  if (cell.size() > 64 || cell.find_first_not_of("0123456789") != 4) return {};
-  if (cell[4] != '-' && cell[4] != '/') return {};
-  for (const std::string_view utc : {"Z", "UTC"}) {
-    if (cell.ends_with(utc)) cell = trimmed(cell.substr(0, cell.size() - utc.size()));
-  }
-  // Seconds of many digits would overflow the library's count of nanoseconds.
-  for (std::size_t at = 0; at + 3 < cell.size(); ++at) {
-    if (cell[at] == ':' && std::ranges::all_of(cell.substr(at + 1, 3), is_digit)) return {};
-  }
-  std::string text(cell);
-  for (const std::string_view swap : {"/-", "T ", ",."})
-    std::ranges::replace(text, swap[0], swap[1]);
+namespace {
+
+/// `sign` is that of any time zone, which `text` gives as positive.
+std::optional<double> parse_date(const std::string& text, int sign) {
   for (const char* zone : {"", " %Ez", " %z"}) {
     for (const std::string form : {"%F %H:%M:%15S", "%F %H:%M", "%F", "%F %H"}) {
       std::istringstream stream(text);
@@ -139,10 +130,34 @@ std::optional<double> to_date(std::string_view cell) {
       return to_date(static_cast<int>(read.ymd.year()),
                      static_cast<int>(static_cast<unsigned>(read.ymd.month())),
                      static_cast<int>(static_cast<unsigned>(read.ymd.day())),
-                     std::chrono::duration<double>(read.tod.to_duration() - ahead).count());
+                     std::chrono::duration<double>(read.tod.to_duration() - sign * ahead).count());
     }
   }
   return {};
+}
+
+}  // namespace
+
+std::optional<double> to_date(std::string_view cell) {
+  if (cell.size() > 64 || cell.find_first_not_of("0123456789") != 4) return {};
+  if (cell[4] != '-' && cell[4] != '/') return {};
+  for (const std::string_view utc : {"Z", "UTC"}) {
+    if (cell.ends_with(utc)) cell = trimmed(cell.substr(0, cell.size() - utc.size()));
+  }
+  // Seconds of many digits would overflow the library's count of nanoseconds.
+  for (std::size_t at = 0; at + 3 < cell.size(); ++at) {
+    if (cell[at] == ':' && std::ranges::all_of(cell.substr(at + 1, 3), is_digit)) return {};
+  }
+  std::string text(cell);
+  for (const std::string_view swap : {"/-", "T ", ",."})
+    std::ranges::replace(text, swap[0], swap[1]);
+  // The library overflows on a minus sign that no proper zone follows, so it is shown a plus.
+  constexpr std::size_t shortest_date = 8;
+  const int sign = text.find('-', shortest_date) == std::string::npos ? 1 : -1;
+  for (std::size_t at = shortest_date; at < text.size(); ++at) {
+    if (text[at] == '-') text[at] = '+';
+  }
+  return parse_date(text, sign);
 }
 
 std::string date_text(double seconds) {

@@ -26,7 +26,14 @@ std::vector<Record> read_list(int count, Args&&... args) {
 
 template <class Record>
 std::optional<Record> read_if(bool is_there, Records& in) {
-  return is_there ? std::optional(Record{in}) : std::nullopt;
+  if (!is_there) return std::nullopt;
+  return Record{in};
+}
+
+/// GCC 12 mishandles a string in a member's conditional initialiser if a later member throws.
+inline std::string word_if(bool is_there, Records& in, const char* name) {
+  if (!is_there) return {};
+  return in.word(name);
 }
 
 /// An axis with nodes from 0 to `length` metres. A single node lies at `length`.
@@ -215,7 +222,7 @@ struct LinearWaves {
   int seed = in.integer("seed2");
   Pair origin{in.real("x0"), in.real("y0")};
   bool has_heading = std::abs(spectrum) >= 30;
-  std::string file = spectrum == 2 || has_heading ? in.word("file") : "";
+  std::string file = word_if(spectrum == 2 || has_heading, in, "file");
   double heading = has_heading ? in.real("beta") : 0;
   double spreading = has_heading ? in.real("s") : 0;
   /// Older files with a heading end before the peak's enhancement.
