@@ -144,9 +144,11 @@ std::optional<double> to_date(std::string_view cell) {
   for (const std::string_view utc : {"Z", "UTC"}) {
     if (cell.ends_with(utc)) cell = trimmed(cell.substr(0, cell.size() - utc.size()));
   }
-  // Seconds of many digits would overflow the library's count of nanoseconds.
-  for (std::size_t at = 0; at + 3 < cell.size(); ++at) {
-    if (cell[at] == ':' && std::ranges::all_of(cell.substr(at + 1, 3), is_digit)) return {};
+  // The library's reading of seconds is undefined if they have no digits, or many.
+  for (auto at = cell.find(':'); at != std::string_view::npos; at = cell.find(':', at + 1)) {
+    const std::string_view rest = cell.substr(at + 1);
+    const auto digits = std::ranges::find_if_not(rest, is_digit) - rest.begin();
+    if (digits < 1 || digits > 2) return {};
   }
   std::string text(cell);
   for (const std::string_view swap : {"/-", "T ", ",."})
