@@ -241,7 +241,7 @@ Imported import_case(const ImportRequest& request) {
   stage.write(request.output.filename(), header(request, draft) + yaml_of(draft));
   // The trials take time, in which another program may have taken a name.
   for (const fs::path& file : files) require_free(file, deck, request.overwrite);
-  for (auto file = files.rbegin(); file != files.rend(); ++file) stage.publish(*file);
+  std::for_each(files.rbegin(), files.rend(), [&](const fs::path& file) { stage.publish(file); });
   return {files, located(deck, draft.notes), located(deck, draft.warnings)};
 }
 

@@ -18,10 +18,10 @@ struct Variable {
   std::string name;
   std::vector<std::string> axes;  ///< A variable that is its own axis must come before its users.
   std::vector<double> values;
-  std::string units = {};
-  std::string standard_name = {};
+  std::string units;
+  std::string standard_name;
   double scale_factor = 1;
-  std::string globwave_name = {};
+  std::string globwave_name;
 };
 
 class NetcdfSpectra : public ::testing::Test {

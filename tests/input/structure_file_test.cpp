@@ -67,8 +67,8 @@ TEST_F(StructureFile, ATablesPartsAreNeverJoined) {
   };
   const std::string two = "2 from 5;2 from 30;";
   for (const char* text : {
-           "name,x,y\nsouth mole,50.5,5\nsouth mole,50.5,20\nnorth mole,50.5,30\nnorth "
-           "mole,50.5,45\n",
+           ("name,x,y\nsouth mole,50.5,5\nsouth mole,50.5,20\n"
+            "north mole,50.5,30\nnorth mole,50.5,45\n"),
            "id,x,y\n7,50.5,5\n7,50.5,20\n8,50.5,30\n8,50.5,45\n",
            "x,y,vertex_index\n50.5,5,0\n50.5,20,1\n50.5,30,0\n50.5,45,1\n",
            "50.5 5\n50.5 20\n999.999 999.999\n50.5 30\n50.5 45\n999.999 999.999\n",

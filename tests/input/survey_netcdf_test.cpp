@@ -8,7 +8,7 @@ namespace {
 struct Cdl {
   std::string type = "float";
   std::string values = "40, 41, 42, 43, 44, 45, 46, 47, 48";
-  std::string attributes = {};
+  std::string attributes;
   std::string x = "500000, 500100, 500200";
   std::string y = "6200000, 6200100, 6200200";
   std::string kind = "classic";

@@ -10,7 +10,7 @@ struct Sample {
   int zone = 0;  ///< Of UTM, if the places are longitudes and latitudes.
   std::vector<std::array<double, 3>> depths;
   double tolerance = 1e-5;  ///< Places are known to a few digits, and the bed slopes.
-  std::string domain = {};
+  std::string domain;
 };
 
 void PrintTo(const Sample& sample, std::ostream* out) {

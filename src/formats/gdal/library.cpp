@@ -156,6 +156,7 @@ Dataset::Dataset(const InputFile& file, unsigned kind, std::vector<const char*> 
                              options.data(), nullptr);
 }
 
+// NOLINTNEXTLINE(bugprone-exception-escape): a call throws only if GDAL lacks that function.
 Dataset::~Dataset() {
   if (handle_) GDAL(GDALClose)(handle_);
   GDAL(VSIRmdirRecursive)(folder_.c_str());

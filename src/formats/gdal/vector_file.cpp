@@ -104,6 +104,12 @@ std::size_t add_entity(OGRFeatureH entity, std::map<std::string, Layer>& layers)
   return add_feature(entity, text, text.empty() ? layer.shapes : layer.labels);
 }
 
+/// Keeps the numbers of a layer's first feature with no shape, and of its first point.
+void note_firsts(OGRFeatureH feature, int number, Layer& layer) {
+  if (layer.first_empty == 0 && !GDAL(OGR_F_GetGeometryRef)(feature)) layer.first_empty = number;
+  if (layer.first_point == 0 && !layer.shapes.points.empty()) layer.first_point = number;
+}
+
 std::map<std::string, Layer> read_layers(const InputFile& file, const VectorRequest& request,
                                          const Words& asked) {
   const Driver& driver = drivers.at(static_cast<std::size_t>(request.format));
@@ -132,9 +138,7 @@ std::map<std::string, Layer> read_layers(const InputFile& file, const VectorRequ
       corners += request.format == VectorFormat::dxf
                      ? add_entity(feature.get(), layers)
                      : add_feature(feature.get(), text_in(feature.get(), names), layer.shapes);
-      if (layer.first_empty == 0 && !GDAL(OGR_F_GetGeometryRef)(feature.get()))
-        layer.first_empty = number;
-      if (layer.first_point == 0 && !layer.shapes.points.empty()) layer.first_point = number;
+      note_firsts(feature.get(), number, layer);
       if (corners <= limits::corners) continue;
       refuse_file(file.name,
                   "has over {} corners, which is the limit. Crop or simplify it with ogr2ogr.",

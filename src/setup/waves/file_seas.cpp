@@ -39,6 +39,7 @@ Spectrum directional_spectrum(const Train& train, const MeasuredSpectrum& file) 
 /// The file's densities with the train's spread.
 Spectrum spread_spectrum(const Train& train, const MeasuredSpectrum& file) {
   std::vector<std::vector<double>> totals;
+  totals.reserve(file.density.size());
   for (const double density : file.density) totals.push_back({density});
   Spectrum spectrum = tabulated_spectrum(file.frequencies, {0, 1}, totals);
   spectrum.direction = spread_directions(train);
