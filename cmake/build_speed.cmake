@@ -36,7 +36,8 @@ undula_header_set(undula_headers HEADERS ${UNDULA_COMMON_HEADERS} LIBRARIES fmt:
 
 # For files whose run time does not matter, such as those that parse options or write messages.
 function(undula_optimise_lightly)
-  # Clang refuses a header that was precompiled at another level.
-  set_property(SOURCE ${ARGN} APPEND PROPERTY COMPILE_OPTIONS
-               $<$<AND:$<CXX_COMPILER_ID:GNU>,$<NOT:$<CONFIG:Debug>>>:-O1>)
+  # Clang and later GCCs refuse a header that was precompiled at another level.
+  if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
+    set_property(SOURCE ${ARGN} APPEND PROPERTY COMPILE_OPTIONS $<$<NOT:$<CONFIG:Debug>>:-O1>)
+  endif()
 endfunction()
