@@ -26,7 +26,9 @@ class Raster : public SurveyTest {
   }
 
   [[nodiscard]] bool translate(const std::string& options_and_file) const {
-    return ran("gdal_translate -q -ot Float32 -a_srs EPSG:32633 source.asc " + options_and_file);
+    const bool has_system = options_and_file.find("-a_srs") != std::string::npos;
+    const std::string system = has_system ? "" : "-a_srs EPSG:32633 ";
+    return ran("gdal_translate -q -ot Float32 " + system + "source.asc " + options_and_file);
   }
 
   [[nodiscard]] Bed elevations(const std::string& file) const {

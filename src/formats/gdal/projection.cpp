@@ -79,7 +79,8 @@ Crs describe(OGRSpatialReferenceH system) {
     crs.height_unit = unit ? unit : "";
     OGRAxisOrientation way = OAO_Up;
     GDAL(OSRGetAxis)(system, "VERT_CS", 0, &way);
-    if (GDAL(OSRGetAuthorityCode)(system, "VERT_CS"))
+    // A system that has a code as a whole may give none for its parts.
+    if (GDAL(OSRGetAuthorityCode)(system, "VERT_CS") || GDAL(OSRGetAuthorityCode)(system, nullptr))
       crs.positive = way == OAO_Down ? "down" : "up";
   }
   GDAL(OSRDemoteTo2D)(system, nullptr);
