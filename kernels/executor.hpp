@@ -77,6 +77,9 @@ class Executor {
   /// Replaces `count` numbers on the device by their sums over the ranks.
   void add_up(double* values, int count) { share(values, count, &Ranks::add_up); }
 
+  /// Gives every rank `count` numbers on the device, of which one knows each and the others hold 0.
+  void merge(double* values, int count) { share(values, count, &Ranks::merge); }
+
   /// Runs an index kernel on 0 to `count` - 1. `cost` is the work of one index, counted in nodes.
   template <class Kernel>
   void for_each_index(int count, const Kernel& kernel, int cost = 1) {

@@ -20,24 +20,23 @@ template <class Real>
 struct GatherStatistics : NodeKernel<double> {
   static constexpr const char* name = "statistics";
   SurfaceFlow<Real> flow;
-  std::array<SurfaceFields, 2> strip_rates;  ///< The zones' rates for each axis, or null.
+  /// The elevation a step earlier, or null at t = 0. Unlike the equations' rate, the change since
+  /// then is right where zones, paddles or the filter work against each other.
+  const double* before;
+  double per_step;  ///< In 1/s.
   const double* eta;
   WetTest wet;
   std::array<double*, Moments::planes> moments;
   double count;  ///< Number of states gathered, this one included.
 
   [[nodiscard]] int bytes_per_node() const {
-    return 5 * sizeof(Real) + (1 + 2 * Moments::planes) * sizeof(double);
+    return (2 + 2 * Moments::planes) * sizeof(double);
   }
 
   template <class At>
   UNDULA_INLINE void operator()(const At& at) const {
     const auto value = at.load(eta);
-    auto rate = flow.local_rates(at).eta;
-    UNDULA_UNROLL
-    for (int axis = 0; axis < 2; ++axis) {
-      if (strip_rates[axis].eta != nullptr) rate += at.load(strip_rates[axis].eta);
-    }
+    const auto rate = before != nullptr ? (value - at.load(before)) * per_step : flow.local_rates(at).eta;
     std::array<Pack<At, double>, Moments::planes> m;
     UNDULA_UNROLL
     for (int plane = 0; plane < Moments::planes; ++plane) m[plane] = at.load(moments[plane]);

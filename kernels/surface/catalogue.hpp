@@ -4,10 +4,12 @@
 #include "kernels/surface/advance_field.hpp"
 #include "kernels/surface/formula.hpp"
 #include "kernels/surface/free_surface.hpp"
+#include "kernels/surface/matching.hpp"
 #include "kernels/surface/moving_bed.hpp"
 #include "kernels/surface/observe.hpp"
 #include "kernels/surface/paddle.hpp"
 #include "kernels/surface/samples.hpp"
+#include "kernels/surface/zone_surf.hpp"
 #include "kernels/surface/zones.hpp"
 
 // clang-format off
@@ -27,6 +29,9 @@
   X(BedIntegrals<float>) \
   X(BedIntegrals<double>) \
   X(SumComponents) \
+  X(AdvanceMemories) \
+  X(RelaxInSurf<float>) \
+  X(RelaxInSurf<double>) \
   X(CompareWithTarget)
 
 #define UNDULA_INDEX_KERNELS(X) \
@@ -39,6 +44,11 @@
   X(AddWallFlow<double>) \
   X(HoldSourcesInPlace<double>) \
   X(IntegrateAcrossZones) \
+  X(FactorLines) \
+  X(SweepLinesForward) \
+  X(SweepLinesBack) \
+  X(FollowSurf<float>) \
+  X(FollowSurf<double>) \
   X(FinishStep)
 
 #define UNDULA_TEAM_KERNELS(X)

@@ -14,7 +14,7 @@ namespace undula {
 enum Integral { of_eta, of_eta_squared, of_phi, of_rise, of_phi_rise, of_steep, integral_count };
 
 /// Returns the integrals over the surface for the volume and the energy (S5). `rise` is eta's rate
-/// by (S1) alone, and `of_steep` is the area in m^2 in which waves may start to break.
+/// by (S1) alone, and `of_steep` counts the nodes at which waves may start to break.
 template <class Real>
 struct SurfaceIntegrals : NodeKernel<double, Reduction::sum, integral_count> {
   static constexpr const char* name = "energy and volume";
@@ -34,8 +34,13 @@ struct SurfaceIntegrals : NodeKernel<double, Reduction::sum, integral_count> {
     const auto rise = flow.rates(at).eta;
     auto area = at.along_x(cell_x) * cell_y[at.j];
     if (share != nullptr) area = area * at.load(share);
-    const auto breaks = where(steep.excess(at, flow) > 0.0, area, Pack<At, double>{});
-    return {area * eta, area * eta * eta, area * phi, area * rise, area * phi * rise, breaks};
+    return {area * eta, area * eta * eta, area * phi, area * rise, area * phi * rise, breaks(at)};
+  }
+
+  template <class At>
+  [[nodiscard]] UNDULA_INLINE Pack<At, double> breaks(const At& at) const {
+    using P = Pack<At, double>;
+    return where(steep.excess(at, flow) > 0.0, share != nullptr ? at.load(share) : P{} + 1.0, P{});
   }
 };
 
@@ -63,7 +68,7 @@ struct ShallowIntegrals : SurfaceIntegrals<Real> {
             P{},
             P{},
             cell * work,
-            where(this->steep.excess(at, this->flow) > 0.0, area, P{})};
+            this->breaks(at)};
   }
 
   template <int Axis, class At>

@@ -129,7 +129,7 @@ struct CompareWithTarget : NodeKernel<double> {
   TargetWaves target;
   SampledWaves irregular;
   const ZoneLevel* level;
-  double set_down;      ///< The metres by which the waves lower the mean level.
+  const double* set_down;  ///< The metres by which the waves lower the level, along the zone.
   double own_set_down;  ///< That of any other wave over its squared elevation, in 1/m.
   SurfaceFields state;
   SurfaceFields rates;
@@ -137,6 +137,9 @@ struct CompareWithTarget : NodeKernel<double> {
   bool crosses_x;
   const double* reach;  ///< The share of the waves that is wanted at each node, or null for all.
   const double* depth;  ///< If not null, no target lies under this bed.
+  /// Where the zone crosses the surf, its share (Z8) and its mean level at each place. Else null.
+  const double* surf;
+  const double* set_up;
 
   [[nodiscard]] static int bytes_per_node() { return 4 * sizeof(double); }
 
@@ -147,9 +150,15 @@ struct CompareWithTarget : NodeKernel<double> {
       const auto sea = irregular.surface(at);
       wanted = {wanted.eta + sea.eta, wanted.phi + sea.phi};
     }
-    wanted = {level->gain * wanted.eta - set_down * level->ramp_squared, level->gain * wanted.phi};
+    const auto at_place = [&](const double* table) {
+ return crosses_x ? Pack<At, double>{} + table[at.j] : at.along_x(table);
+ };
+    wanted = {level->gain * wanted.eta - at_place(set_down) * level->ramp_squared, level->gain * wanted.phi};
     if (reach != nullptr) wanted = {wanted.eta * at.load(reach), wanted.phi * at.load(reach)};
     wanted.eta = wanted.eta + level->tide;
+    if (surf != nullptr) {
+      wanted.eta += at_place(surf) * at_place(set_up) + larger(-at.load(depth) - level->tide, Pack<At, double>{});
+    }
     if (depth != nullptr) wanted.eta = larger(wanted.eta, -at.load(depth));
     const auto gamma = crosses_x ? at.along_x(rate) : Pack<At, double>{} + rate[at.j];
     const auto shortfall = wanted.phi - at.load(state.phi);
@@ -174,6 +183,7 @@ struct IntegrateAcrossZones {
     int nodes;
     int outward;   ///< The step towards the wall: 1 or -1.
     double drift;  ///< The mean current in m/s that is wanted along the axis, besides the waves'.
+    const double* surf;  ///< The share of each line that (Z8) takes over, or null.
     /// Where a zone crosses a seam, ranks pass on each line's sum, its last shortfall and its
     /// gamma.
     const double* taken;  ///< What the rank further in has passed on, or null.
@@ -200,6 +210,7 @@ struct IntegrateAcrossZones {
     const bool goes_on = zone.taken != nullptr;
     auto [sum, before, rate_before] = start_of(zone, place);
     const double drift = zone.drift * level->ramp_squared;
+    const double half = zone.surf != nullptr ? 0.5 * (1 - zone.surf[place]) : 0.5;
     // A batch is read before any of it is written, so that its loads overlap.
     constexpr int batch = 16;
     for (int first = 0; first < zone.nodes; first += batch) {
@@ -221,7 +232,7 @@ struct IntegrateAcrossZones {
       UNDULA_UNROLL
       for (int b = 0; b < batch; ++b) {
         if (first + b >= zone.nodes) continue;
-        sum += 0.5 * (gamma[b] + rate_before) * (shortfall[b] - before - vortical_step[b]);
+        sum += half * (gamma[b] + rate_before) * (shortfall[b] - before - vortical_step[b]);
         if (is_behind_wall[b]) sum = 0;
         before = shortfall[b];
         rate_before = gamma[b];

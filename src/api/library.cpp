@@ -195,15 +195,15 @@ double Simulation::time_step() const {
 }
 
 std::vector<double> Simulation::x() const {
-  return nodes_of(state_->model.site->grid.x);
+  return nodes_of(state_->model.site->domain().grid.x);
 }
 
 std::vector<double> Simulation::y() const {
-  return nodes_of(state_->model.site->grid.y);
+  return nodes_of(state_->model.site->domain().grid.y);
 }
 
 Placement Simulation::placement() const {
-  return placement_of(state_->model.site->grid, {.crs_wkt = state_->model.site->crs_wkt});
+  return placement_of(state_->model.site->domain().grid, {.crs_wkt = state_->model.site->crs_wkt});
 }
 
 std::vector<double> Simulation::depth() const {

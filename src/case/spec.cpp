@@ -67,6 +67,7 @@ std::string SideSpec::why_unused(const Key& key, bool suits_type) {
   const std::string_view own = key.rules().types;
   if (suits_type) return "is for a measured motion. Remove it, or give `file`.";
   if (own == "wall") return "belongs to a wall. Remove it, or use `type: wall`.";
+  if (own == "open") return "is for an open side. Remove it, or use `type: open`.";
   if (own == "paddle") return "is for a paddle. Remove it, or use `type: paddle`.";
   if (own == "generation") return "belongs to a generation zone. Remove it.";
   if (own != width.rules().types) return Section::why_unused(key, suits_type);

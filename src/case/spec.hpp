@@ -189,7 +189,7 @@ struct TrainSpec : TableSection {
 };
 
 struct SideSpec : TableSection {
-  static constexpr std::string_view types = "wall periodic generation absorption paddle";
+  static constexpr std::string_view types = "wall periodic generation absorption open paddle";
 
   SideSpec(Key* holder, std::string_view name, std::string_view meaning)
       : TableSection(holder, name, meaning, {.usual = "wall", .words = types}) {}
@@ -200,9 +200,11 @@ struct SideSpec : TableSection {
 
   Word type{this, "type", "what the side does to waves", {.words = types}};
   Number width{this, "width", "the width of the zone in metres",
-      {.range = above_zero, .types = "generation absorption"}};
+      {.range = above_zero, .types = "generation absorption open"}};
+  Number margin{this, "margin", "the metres of free water between an open side and its zone",
+      {.range = at_least_zero, .types = "open"}};
   Number strength{this, "strength", "the factor on the rate at which the zone acts",
-      {.usual = "1", .range = {1, 1e4}, .types = "generation absorption",
+      {.usual = "1", .range = {1, 1e4}, .types = "generation absorption open",
        .is_implied = true}};
   Flag flatten{this, "flatten", "whether to level the bed under the zone",
       {.usual = "false", .types = "generation"}};

@@ -54,11 +54,11 @@ std::string coast(int nx, int ny, int steps) {
              "  depth: 20 - 10*tanh(6*(x/{0} - 0.5)) - 8*exp(-((x/{0} - 0.45)^2 + {1})/0.005)\n"
              "boundaries:\n"
              "  west: {{type: generation, width: {2}}}\n"
-             "  east: {{type: absorption, width: {2}}}\n"
+             "  east: {{type: absorption, width: {2}}}\n{4}"
              "initial: waves\n"
              "waves: {{type: jonswap, hs: 2, tp: 8, spread: {3}}}\n",
              length, ny == 1 ? "0" : fmt::format("(y/{} - 0.4)^2", width), length / 10,
-             ny == 1 ? 0 : 20);
+             ny == 1 ? 0 : 20, ny == 1 ? "" : "  south: wall\n  north: wall\n");
 }
 
 /// The harbour has the coast's sea, before a beach with breakwaters on it and an island off it.
@@ -76,7 +76,7 @@ std::string harbour(int nx, int ny, int steps) {
              "bathymetry:\n"
              "  depth: min(20, 60*(0.92 + 0.03*sin(9*y/{1}) - x/{0}))"
              " - 24*exp(-((x/{0} - 0.4)^2 + (y/{1} - 0.8)^2)/0.005)\n"
-             "boundaries: {{west: {{type: generation, width: {2}}}}}\n"
+             "boundaries: {{west: {{type: generation, width: {2}}}, south: wall, north: wall}}\n"
              "initial: waves\n"
              "waves: {{type: jonswap, hs: 2, tp: 8, spread: 20}}\n"
              "structures:\n"

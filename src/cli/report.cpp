@@ -36,6 +36,16 @@ std::string describe_grid(const Model& model) {
   return text + (model.notes.grid_was_chosen ? " (chosen)" : "");
 }
 
+std::string describe_layers(const Site& site) {
+  std::vector<std::string> lines;
+  for (const Side side : all_sides) {
+    if (site.layers.at(side) == 0) continue;
+    lines.push_back(fmt::format("{}: a margin of {:.4g} m and a zone of {:.4g} m, on {} outside the domain",
+        side_names.at(side), site.zone(side).margin, site.zone(side).width, counted(site.layers.at(side), "node")));
+  }
+  return fmt::format("{}", fmt::join(lines, "\n"));
+}
+
 /// A case that is on no map, and gives its domain itself, has nothing to say here.
 std::string describe_map(const Model& model) {
   const Grid& grid = model.site->grid;
@@ -274,12 +284,15 @@ std::string describe_split(const Grid& grid, const Device& device) {
 
 }  // namespace
 
-std::string describe_case(const Model& model, const Device& device, const MemoryBudget& memory) {
+std::string describe_case(const Model& solved, const Device& device, const MemoryBudget& memory) {
+  Model model = solved;
+  if (solved.site->given) model.site = solved.site->given;
   const Resolution resolution = resolution_of(model);
   std::string text = model.title.empty() ? "" : printable(model.title) + '\n';
   text += row("device", device_label(device));
-  text += row("ranks", describe_split(model.site->grid, device));
+  text += row("ranks", describe_split(solved.site->grid, device));
   text += row("grid", describe_grid(model));
+  text += row("open sides", describe_layers(*solved.site));
   text += row("map", describe_map(model));
   text += row("north", model.notes.north);
   for (const std::string& reading : model.notes.readings) text += row("file", printable(reading));
@@ -294,7 +307,7 @@ std::string describe_case(const Model& model, const Device& device, const Memory
   }
   text += row("time", describe_time(model, resolution));
   text += row("memory", memory.describe());
-  const DiskForecast disk = disk_forecast(model);
+  const DiskForecast disk = disk_forecast(solved);
   return text + row("output", describe_output(model, disk)) +
          row("checkpoint", describe_checkpoints(model, disk));
 }

@@ -12,6 +12,7 @@ struct Point {
   friend Point operator+(Point a, Point b) { return {a.x + b.x, a.y + b.y}; }
   friend Point operator-(Point a, Point b) { return {a.x - b.x, a.y - b.y}; }
   friend Point operator*(double factor, Point a) { return {factor * a.x, factor * a.y}; }
+  friend bool operator==(Point a, Point b) = default;
   Point& operator+=(Point other) { return *this = *this + other; }
 
   [[nodiscard]] double dot(Point other) const { return x * other.x + y * other.y; }

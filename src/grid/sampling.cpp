@@ -10,6 +10,16 @@
 
 namespace undula {
 
+std::vector<double> values_on(const Patch& patch, const Grid& grid, std::vector<double> all) {
+  if (all.empty() || patch.columns() == all.size()) return all;
+  std::vector<double> values(patch.columns());
+  auto next = values.begin();
+  for (int j = patch.j0; j < patch.j0 + patch.ny; ++j) {
+    next = std::copy_n(&all[grid.index(patch.i0, j)], patch.nx, next);
+  }
+  return values;
+}
+
 int image_of(int i, const Axis& axis) {
   return Extent{axis.n, axis.periodic}.source(i);
 }

@@ -21,6 +21,9 @@ struct Patch {
   [[nodiscard]] std::size_t columns() const { return static_cast<std::size_t>(nx) * ny; }
 };
 
+/// Picks a patch's values from those of all columns. If there are none, it returns none.
+std::vector<double> values_on(const Patch& patch, const Grid& grid, std::vector<double> all);
+
 /// Returns the node whose value stands at `i`, which may lie beyond the ends.
 int image_of(int i, const Axis& axis);
 

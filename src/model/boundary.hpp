@@ -25,20 +25,25 @@ struct Wall {
 /// Waves leave here and come back through the opposite side. The grid's axis is periodic too.
 struct Periodic {};
 
-/// A strip along a wall, inside the domain, where the surface is drawn towards a target: the waves
-/// in a generation zone, still water in an absorption zone.
+/// A strip along a wall, where the surface is drawn towards a target: the waves in a generation
+/// zone, still water in an absorption zone. Those lie inside the domain. The zone of an open side
+/// lies in the layer that is added outside it.
 struct Zone {
   /// `none` is what `Site::zone` gives for a side that is no zone.
-  enum class Type { none, generation, absorption };
+  enum class Type { none, generation, absorption, open };
   /// The rate of relaxation at the wall is this times sqrt(g h) / width, where h is the depth. It
   /// falls as a cube to the inner edge.
-  static constexpr double rate_at_wall = 24;
+  static constexpr double rate_at_wall = 48;
 
   Type type = Type::none;
   double width = 0;           ///< In metres.
   double strength = 1;        ///< Scales the rate.
   bool is_flattened = false;  ///< The bed under it was levelled to the depth of its waves.
+  double margin = 0;          ///< The metres of free water between an open side and its zone.
 
+  [[nodiscard]] bool generates() const { return type == Type::generation || type == Type::open; }
+  /// The metres of the domain that it takes up.
+  [[nodiscard]] double width_inside() const { return type == Type::open ? 0 : width; }
   /// The number of nodes that are nearer to the wall than the zone's width.
   [[nodiscard]] int nodes(const Axis& across) const {
     if (type == Type::none) return 0;

@@ -50,7 +50,7 @@ double distance_from(const Grid& grid, Side side, Point point) {
 
 bool makes_waves(const Site& site, Side side) {
   const Paddle* paddle = site.paddle(side);
-  return site.zone(side).type == Zone::Type::generation || (paddle && !paddle->measured_velocity);
+  return site.zone(side).generates() || (paddle && !paddle->measured_velocity);
 }
 
 void for_nodes_along(const Grid& grid, Side side, double width,

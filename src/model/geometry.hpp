@@ -60,6 +60,19 @@ inline bool is_lower(Side side) {
   return side == west || side == south;
 }
 
+inline Side opposite(Side side) {
+  return static_cast<Side>(side ^ 1);
+}
+/// The two sides at the ends of a side, the lower first.
+inline std::array<Side, 2> ends_of(Side side) {
+  return ends_x(side) ? std::array{south, north} : std::array{west, east};
+}
+
+/// The axis that runs along a side.
+inline const Axis& axis_along(const Grid& grid, Side side) {
+  return ends_x(side) ? grid.y : grid.x;
+}
+
 /// The axis that ends at a side.
 inline const Axis& axis_across(const Grid& grid, Side side) {
   return ends_x(side) ? grid.x : grid.y;
@@ -78,7 +91,7 @@ inline double inward_part(double direction, Side side) {
 /// How many metres a point lies inside a side.
 double distance_from(const Grid& grid, Side side, Point point);
 
-/// Whether a side has a generation zone, or a paddle that makes the case's waves.
+/// Whether a side is open, or has a generation zone or a paddle that makes the case's waves.
 bool makes_waves(const Site& site, Side side);
 
 /// Whether water joins a node to the one before it along x (axis 0) or y (axis 1).

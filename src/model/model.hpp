@@ -72,6 +72,9 @@ struct WaveSource {
 /// The place in which the waves run: its grid, bed, walls and sides.
 struct Site {
   Grid grid;
+  /// Once the site has the layers outside its open sides, this is the site that the case gives.
+  std::shared_ptr<const Site> given;
+  std::array<int, 4> layers{};  ///< The nodes that those add on each side.
   std::string crs_name;  ///< The map's coordinate system, or empty if it has none.
   std::string crs_wkt;
   double gravity = 9.81;  ///< In m/s².
@@ -95,6 +98,12 @@ struct Site {
   std::shared_ptr<const Walls> walls;  ///< Null if the domain's sides, which reflect, are all.
   std::array<Boundary, 4> sides;       ///< Indexed by `Side`. Opposite zones do not overlap.
 
+  [[nodiscard]] const Site& domain() const { return given ? *given : *this; }
+  /// The nodes of `grid` that are the domain's.
+  [[nodiscard]] Patch inside() const {
+    return {layers[west], layers[south], domain().grid.x.n, domain().grid.y.n};
+  }
+
   [[nodiscard]] Zone zone(int side) const {
     const Zone* zone = std::get_if<Zone>(&sides.at(side));
     return zone != nullptr ? *zone : Zone{};
@@ -109,8 +118,7 @@ struct Site {
     return std::ranges::any_of(sides, is_one);
   }
   [[nodiscard]] bool has_generation_zone() const {
-    const auto generates = [&](Side side) { return zone(side).type == Zone::Type::generation; };
-    return std::ranges::any_of(all_sides, generates);
+    return std::ranges::any_of(all_sides, [&](Side side) { return zone(side).generates(); });
   }
 
   [[nodiscard]] bool has_land() const { return walls && walls->has_land(); }
@@ -157,6 +165,11 @@ struct SeaState {
     double all = 0;
     for (const WaveSource& source : sources) all = std::hypot(all, source.wave.height);
     return all;
+  }
+  /// The highest of the sources, or null if there is none.
+  [[nodiscard]] const WaveSource* highest() const {
+    const auto height = [](const WaveSource& source) { return source.wave.height; };
+    return sources.empty() ? nullptr : &*std::ranges::max_element(sources, {}, height);
   }
 };
 

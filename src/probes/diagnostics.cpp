@@ -2,6 +2,7 @@
 #include <cmath>
 
 #include "kernels/surface/observe.hpp"
+#include "model/geometry.hpp"
 #include "probes/probes.hpp"
 #include "processes/processes.hpp"
 #include "stepping/stepper.hpp"
@@ -9,9 +10,11 @@
 namespace undula {
 namespace {
 
-Buffer<double> cell_widths(Executor& executor, const Axis& axis) {
-  std::vector<double> widths(axis.n);
-  for (int i = 0; i < axis.n; ++i) widths[i] = axis.cell_width(i);
+/// The length of each node's cell that lies in the domain, along the axis that starts at a side.
+Buffer<double> cell_widths(Executor& executor, const Site& site, Side lower) {
+  std::vector<double> widths(axis_across(site.grid, lower).n);
+  const Axis& axis = axis_across(site.domain().grid, lower);
+  for (int i = 0; i < axis.n; ++i) widths[site.layers.at(lower) + i] = axis.cell_width(i);
   return axis_table(executor, widths);
 }
 
@@ -93,8 +96,8 @@ class Integrals final : public Process {
 
   /// Catches a solution that has blown up and can still be solved for, so the margins are wide.
   [[nodiscard]] bool is_possible(double kinetic, double potential, double first_energy) const {
-    // The surface does not show the kinetic energy of a flow through a wall.
-    if (site_.has_open_walls()) return true;
+    // The surface does not show the kinetic energy of a flow through a wall or an open side.
+    if (site_.has_open_walls() || site_.given) return true;
     const double rounding = site_.density * site_.gravity * area_ * std::pow(1e-6 * deepest_, 2);
     const bool has_grown =
         is_closed_ && kinetic + potential > first_energy + 0.5 * std::abs(first_energy) + rounding;
@@ -104,15 +107,15 @@ class Integrals final : public Process {
 
   Context& context_;
   const Site& site_ = *context_.model.site;
-  double area_ = site_.water_area();  ///< The water's, in m².
+  double area_ = site_.domain().water_area();  ///< The water's, in m².
   double deepest_ = std::ranges::max(site_.depth);
   bool is_closed_ = context_.model.is_closed();
   double given_energy_ = 0;  ///< The energy in J of the last state that no step led to.
   Diagnostics& latest_ = context_.shared<Diagnostics>();
   SurfState& surf_ = context_.shared<SurfState>();
   const BedState& bed_ = context_.shared<BedState>();
-  Buffer<double> cell_x_ = cell_widths(context_.executor, site_.grid.x);
-  Buffer<double> cell_y_ = cell_widths(context_.executor, site_.grid.y);
+  Buffer<double> cell_x_ = cell_widths(context_.executor, site_, west);
+  Buffer<double> cell_y_ = cell_widths(context_.executor, site_, south);
   Buffer<Sums> sums_{context_.executor, 1, Memory::shared};
 };
 

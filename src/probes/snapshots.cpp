@@ -6,7 +6,7 @@ namespace undula {
 
 void add_snapshots(Registry& registry) {
   const Model& model = registry.model();
-  const Patch patch = whole_patch(model.site->grid);
+  const Patch patch = model.site->inside();
   std::vector<Registry::Map> maps{
       {quantities::eta, [](const Stage& state) { return state.surface.eta; }},
       {{"phi", "velocity potential at the surface", "m2 s-1"},

@@ -31,6 +31,7 @@ struct Node {
   double samples;
   std::array<double, 3> sums;
   const MapFrame& frame;
+  double time_step;
 
   /// The standard deviation from a sum of squares.
   [[nodiscard]] double deviation(int n) const { return std::sqrt(sums.at(n) / samples); }
@@ -62,7 +63,9 @@ const std::array<Statistic, 10> statistics{
        "sea_surface_wave_mean_period_from_variance_spectral_density_second_frequency_moment"},
       {Moments::squares, Moments::rate_squares},
       [](const Node& node) {
-        return node.if_moving(two_pi * node.deviation(0) / node.deviation(1));
+        // The rate is a change over one step, which is a little less than the true one.
+        const double half_turn = node.time_step / 2 * node.deviation(1) / node.deviation(0);
+        return node.if_moving(pi * node.time_step / std::asin(std::min(half_turn, 1.0)));
       }},
      {{"mean", "mean surface elevation", "m"}, {Moments::mean}},
      {{"max", "highest surface elevation", "m"}, {Moments::highest}},
@@ -89,8 +92,8 @@ const std::array<Statistic, 10> statistics{
 template <class Real>
 class Statistics final : public Process {
  public:
-  Statistics(Context& context, const Sums& sums, const TideFit::Sums& of_tide)
-      : context_(context), sums_(sums) {
+  Statistics(Context& context, const EvolvingField* eta, const Sums& sums, const TideFit::Sums& of_tide)
+      : context_(context), eta_(eta), sums_(sums) {
     if (context.model.sea.tide) tide_.emplace(context, of_tide);
     context.solver.as<Real>().keep_potential();
   }
@@ -99,7 +102,8 @@ class Statistics final : public Process {
   void gather() {
     const Stage state = context_.stepper.solved();
     GatherStatistics<Real> kernel{.flow = context_.flow<Real>(),
-                                  .strip_rates = context_.strip_rates,
+                                  .before = state.step > 0 ? eta_->copies.at(1 - state.slot).data() : nullptr,
+ .per_step = 1 / context_.model.numerics.time_step,
                                   .eta = state.surface.eta,
                                   .wet = context_.wet_test<Real>(),
                                   .count = static_cast<double>(++samples_)};
@@ -117,12 +121,12 @@ class Statistics final : public Process {
   void read(const Statistic& statistic, std::span<double> map) const {
     std::vector<std::vector<double>> sums;
     sums.reserve(statistic.sums.size());
-    for (const int sum : statistic.sums) sums.push_back(download(sum));
-    sums_[totals + Totals::dry]->download(map);
+    for (const int sum : statistic.sums) sums.push_back(inside(download(sum)));
+    const std::vector<double> dry = inside(download(totals + Totals::dry));
     for (std::size_t n = 0; n < map.size(); ++n) {
-      Node node{static_cast<double>(samples_), {}, context_.grid.frame};
+      Node node{static_cast<double>(samples_), {}, context_.grid.frame, context_.model.numerics.time_step};
       for (std::size_t s = 0; s < sums.size(); ++s) node.sums.at(s) = sums[s][n];
-      const bool is_known = samples_ > 0 && (map[n] < node.samples || !statistic.is_of_water);
+      const bool is_known = samples_ > 0 && (dry[n] < node.samples || !statistic.is_of_water);
       map[n] = is_known ? statistic.value(node) : undefined;
     }
   }
@@ -160,6 +164,10 @@ class Statistics final : public Process {
   }
 
  private:
+  [[nodiscard]] std::vector<double> inside(std::vector<double> all) const {
+    return values_on(context_.model.site->inside(), context_.grid, std::move(all));
+  }
+
   /// The squares and the cubes are those of the waves alone.
   [[nodiscard]] std::vector<double> download(int sum) const {
     if (!tide_ || (sum != Moments::squares && sum != Moments::cubes))
@@ -171,6 +179,7 @@ class Statistics final : public Process {
   }
 
   Context& context_;
+  const EvolvingField* eta_;
   Sums sums_;
   std::optional<TideFit> tide_;
   std::int64_t samples_ = 0;
@@ -185,12 +194,12 @@ void add_statistics(Registry& registry) {
   for (Field<double>*& sum : sums) sum = &registry.field();
   registry.reserve({.saved_per_column = sums.size() * sizeof(double)});
   const TideFit::Sums of_tide = model.sea.tide ? TideFit::declare(registry) : TideFit::Sums{};
-  const Patch patch = whole_patch(model.site->grid);
+  const Patch patch = model.site->inside();
   Output output{{"statistics"}, model.output.statistics, patch};
   output.group.is_final = true;
   registry.in_precision([&]<class Real>(Real) {
     if (!model.site->has_shallows()) registry.reserve({Field<Real>::bytes(registry.layout(), 1)});
-    const auto probe = registry.process<Statistics<Real>>(sums, of_tide);
+    const auto probe = registry.process<Statistics<Real>>(&registry.evolving().front(), sums, of_tide);
     output.group.attributes = [probe] { return probe->window(); };
     for (const Statistic& statistic : statistics) {
       output.group.constants.push_back(

@@ -60,6 +60,7 @@ Model read_document(Value document, const std::filesystem::path& folder, const R
   const Value resolved = spec.resolved();
   model.resolved_yaml = to_yaml(resolved);
   if (options.resumed) require_same_run(resolved, *options.resumed, model);
+  add_layers(model);
   if (options.ranks > 1) {
     Grid& grid = model.own_site().grid;
     grid.ranks = options.ranks;

@@ -155,7 +155,8 @@ bool has_water(const Site& site, Side side, double width) {
 
 void require_water_where_waves_are_made(Spec& spec, const Site& site) {
   for (const Side side : all_sides) {
-    if ((!makes_waves(site, side) && !site.paddle(side)) || has_water(site, side, 0)) continue;
+    const bool is_maker = site.zone(side).type == Zone::Type::generation || site.paddle(side);
+    if (!is_maker || has_water(site, side, 0)) continue;
     spec.boundaries[side].refuse(
         "lies wholly on land or in a structure, so it can make no waves. Make them on a side in "
         "the water, or move the domain.");

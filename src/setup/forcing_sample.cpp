@@ -68,10 +68,11 @@ class Sampler {
   [[nodiscard]] bool is_in_zone(std::size_t column) const {
     const int i = i_of(column);
     const int j = j_of(column);
-    return i < site_.zone(west).nodes(grid_.x) ||
-           i >= grid_.x.n - site_.zone(east).nodes(grid_.x) ||
-           j < site_.zone(south).nodes(grid_.y) ||
-           j >= grid_.y.n - site_.zone(north).nodes(grid_.y);
+    const auto nodes = [&](Side side) {
+      const Zone zone = site_.zone(side);
+      return zone.width_inside() > 0 ? zone.nodes(axis_across(grid_, side)) : 0;
+    };
+    return i < nodes(west) || i >= grid_.x.n - nodes(east) || j < nodes(south) || j >= grid_.y.n - nodes(north);
   }
 
   /// A sweep that met only a fringe of the forcing says nothing.

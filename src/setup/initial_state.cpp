@@ -27,32 +27,6 @@ void set_field(Function& key, const Site& site, std::vector<double>& values) {
   check_seams(key, field, site.grid, greatest - least);
 }
 
-void start_with_waves(const Site& site, SeaState& sea) {
-  const Grid& grid = site.grid;
-  sea.starts_with_seas = true;
-  sea.initial_eta.resize(grid.columns());
-  sea.initial_phi.resize(grid.columns());
-  for (const WaveTrain& train : sea.waves) {
-    for_each_node(grid, [&](int i, int j) {
-      const SurfaceValue value = train.surface(grid.x.node(i), grid.y.node(j), 0);
-      sea.initial_eta[grid.index(i, j)] += value.eta;
-      sea.initial_phi[grid.index(i, j)] += value.phi;
-    });
-  }
-  // The return current flows along each axis that a generation zone ends.
-  const auto along = [&](Side lower, Side upper, double flux) {
-    const Side side = site.zone(lower).type == Zone::Type::generation ? lower : upper;
-    return site.zone(side).type == Zone::Type::generation ? -flux / depth_along(site, side).mean
-                                                          : 0;
-  };
-  const Point current{along(west, east, sea.returned_flux.x),
-                      along(south, north, sea.returned_flux.y)};
-  for_each_node(grid, [&](int i, int j) {
-    sea.initial_eta[grid.index(i, j)] -= sea.set_down;
-    sea.initial_phi[grid.index(i, j)] += current.dot(node_at(grid, i, j) - node_at(grid, 0, 0));
-  });
-}
-
 /// A surface under the bed leaves it dry, but some water must remain.
 void check_water_remains(const Key& key, const Site& site, const std::vector<double>& eta) {
   for (std::size_t column = 0; column < eta.size(); ++column) {
@@ -172,6 +146,32 @@ std::vector<double> interpolated(const std::vector<double>& values,
 }
 
 }  // namespace
+
+void start_with_waves(const Site& site, SeaState& sea) {
+  const Grid& grid = site.grid;
+  sea.starts_with_seas = true;
+  sea.initial_eta.assign(grid.columns(), 0);
+  sea.initial_phi.assign(grid.columns(), 0);
+  for (const WaveTrain& train : sea.waves) {
+    for_each_node(grid, [&](int i, int j) {
+      const SurfaceValue value = train.surface(grid.x.node(i), grid.y.node(j), 0);
+      sea.initial_eta[grid.index(i, j)] += value.eta;
+      sea.initial_phi[grid.index(i, j)] += value.phi;
+    });
+  }
+  // The return current flows along each axis that a generation zone ends.
+  const auto along = [&](Side lower, Side upper, double flux) {
+    const Side side = site.zone(lower).generates() ? lower : upper;
+    return site.zone(side).generates() ? -flux / depth_along(site, side).mean
+                                                          : 0;
+  };
+  const Point current{along(west, east, sea.returned_flux.x),
+                      along(south, north, sea.returned_flux.y)};
+  for_each_node(grid, [&](int i, int j) {
+    sea.initial_eta[grid.index(i, j)] -= sea.set_down;
+    sea.initial_phi[grid.index(i, j)] += current.dot(node_at(grid, i, j) - node_at(grid, 0, 0));
+  });
+}
 
 void set_initial_state(Spec& spec, const Site& site, SeaState& sea) {
   InitialSpec& keys = spec.initial;

@@ -109,6 +109,7 @@ void build_sea(Spec& spec, const Sources& sources, Model& model, Site& site) {
         "them in deeper water, or start the run at a lower tide.",
         -site.tide_range.least, source.wave.depth);
   }
+  open_lateral_sides(spec.boundaries, model.sea, site);
   size_zones(spec.boundaries, model, site);
   for (const auto& aim : aims) aim();
   flatten_zones(model.sea, site);

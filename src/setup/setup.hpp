@@ -43,5 +43,8 @@ struct Spec;
 Model set_up(Spec& spec, const Arrays& arrays, const Admit& admit,
              std::span<const double> stored_depth = {});
 
+/// Widens a finished model's site by the layers outside its open sides, if it has any.
+void add_layers(Model& model);
+
 }  // namespace input
 }  // namespace undula

@@ -1,5 +1,6 @@
 // The section `boundaries`: the kind of each side, and the widths and the beds of zones.
 #include "base/numbers.hpp"
+#include "model/incident.hpp"
 #include "model/resolution.hpp"
 #include "setup/steps.hpp"
 
@@ -14,6 +15,7 @@ Boundary boundary_of(SideSpec& keys) {
   if (type == "wall") return Wall{keys.reflection()};
   if (type == "periodic") return Periodic{};
   if (type == "paddle") return Paddle{};
+  if (type == "open") return Zone{.type = Zone::Type::open, .strength = keys.strength()};
   return Zone{.type = type == "generation" ? Zone::Type::generation : Zone::Type::absorption,
               .strength = keys.strength()};
 }
@@ -84,16 +86,33 @@ void set_sides(BoundariesSpec& keys, Site& site) {
   }
 }
 
+void open_lateral_sides(BoundariesSpec& keys, const SeaState& sea, Site& site) {
+  for (const WaveSource& source : sea.sources) {
+    if (site.grid.is_flume() || !is_oblique(source) || !site.zone(*source.side).generates()) continue;
+    for (const Side side : ends_of(*source.side)) {
+      SideSpec& own = keys[side];
+      // A resumed run keeps the walls that an earlier release gave it.
+      if (own.given() || own.type() != "wall" || own.type.stored() != nullptr) continue;
+      own.type.set_text("open");
+      site.sides[side] = boundary_of(own);
+    }
+  }
+}
+
 void size_zones(BoundariesSpec& keys, const Model& model, Site& site) {
   for (const Side side : all_sides) {
     Zone* zone = std::get_if<Zone>(&site.sides[side]);
     if (zone == nullptr) continue;
+    if (zone->type == Zone::Type::open) {
+ size_layer(keys[side], model, side, *zone);
+ continue;
+}
     zone->width = width_of(keys[side], model, side);
     zone->is_flattened = zone->type == Zone::Type::generation && keys[side].flatten();
   }
   for (const auto& [lower, upper] : opposites) {
     const double length = axis_across(site.grid, lower).length();
-    if (site.zone(lower).width + site.zone(upper).width <= length * (1 + width_slack)) continue;
+    if (site.zone(lower).width_inside() + site.zone(upper).width_inside() <= length * (1 + width_slack)) continue;
     keys[upper].width.refuse(
         "this zone of {:g} m overlaps the {} zone of {:g} m in a domain of {:g} m. Give narrower "
         "widths, or enlarge the domain.",

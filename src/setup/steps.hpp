@@ -98,6 +98,10 @@ Formula formula_of(const Expression& expression);
 void set_forcing(Spec& spec, Site& site, SeaState& sea);
 /// Refuses a current that the bed, land or a structure contradicts.
 void check_current(const Key& key, const Site& site, Point current);
+/// Opens the sides that the case leaves out, at the ends of a zone that makes oblique waves.
+void open_lateral_sides(BoundariesSpec& keys, const SeaState& sea, Site& site);
+/// Sets the width and the margin of an open side's zone.
+void size_layer(SideSpec& keys, const Model& model, Side side, Zone& zone);
 /// Sets the zones' widths from the model's waves. `site` is the model's.
 void size_zones(BoundariesSpec& keys, const Model& model, Site& site);
 /// Blends the bed under each zone that asks for it to the depth of the train that enters most
@@ -108,6 +112,8 @@ void fill_dry_depths(Site& site);
 /// Chooses the levels, unless the case gives them.
 void choose_levels(Spec& spec, const SeaState& sea, Site& site);
 void set_initial_state(Spec& spec, const Site& site, SeaState& sea);
+/// Sets the initial surface to that of the regular trains, to which the solver adds the rest.
+void start_with_waves(const Site& site, SeaState& sea);
 /// The elevation and the potential in `initial.file` at every column. They may hold NaN.
 std::array<std::vector<double>, 2> read_initial_file(File& file, const Grid& grid);
 

@@ -6,10 +6,6 @@
 namespace undula::input {
 namespace {
 
-bool is_same(Point a, Point b) {
-  return a.x == b.x && a.y == b.y;
-}
-
 /// Refuses an outline that reaches too far from the grid for the integers on which walls are cut.
 void check_reach(const Key& blamed, const Outline& outline, const Grid& grid) {
   for (const Point point : outline) {
@@ -26,7 +22,7 @@ Outline line_of(List<Numbers>& key, const Grid& grid) {
   Outline line;
   for (Numbers& item : key.items()) {
     const Point point = point_of(item, grid);
-    if (line.empty() || !is_same(point, line.back())) line.push_back(point);
+    if (line.empty() || point != line.back()) line.push_back(point);
   }
   check_reach(key, line, grid);
   return line;
@@ -34,7 +30,7 @@ Outline line_of(List<Numbers>& key, const Grid& grid) {
 
 Outline polygon_of(List<Numbers>& key, const Grid& grid) {
   Outline ring = line_of(key, grid);
-  if (ring.size() > 1 && is_same(ring.front(), ring.back())) ring.pop_back();
+  if (ring.size() > 1 && ring.front() == ring.back()) ring.pop_back();
   if (ring.size() < 3) {
     key.refuse("has only {}. Give at least three corners.",
                counted(ring.size(), "different point"));

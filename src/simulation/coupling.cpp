@@ -59,7 +59,7 @@ std::vector<double> Coupling::depth() const {
 }
 
 std::vector<bool> Coupling::wet_columns() const {
-  const std::vector<double> eta = simulation_.eta();
+  const std::vector<double> eta = inside(simulation_.eta());
   const WetTest test{nullptr, site_.dry_depth, site_.film_depth()};
   std::vector<bool> wet(eta.size());
   for_each_node(site_.grid, [&](int i, int j) {
@@ -99,6 +99,14 @@ void Coupling::prepare(const char* name, std::vector<double>& values,
   }
 }
 
+std::vector<double> Coupling::within(std::vector<double> all, const std::vector<double>& values) const {
+  const Patch patch = whole_.inside();
+  for_each_node(site_.grid, [&](int i, int j) {
+    all[whole_.grid.index(patch.i0 + i, patch.j0 + j)] = values[site_.grid.index(i, j)];
+  });
+  return all;
+}
+
 double Coupling::uplift_at(Point point) const {
   if (!site_.uplift) return 0;
   return site_.uplift(site_.grid.frame.to_map({point.x, point.y}), simulation_.time());
@@ -106,8 +114,8 @@ double Coupling::uplift_at(Point point) const {
 
 void Coupling::set_surface(std::vector<double> eta, std::vector<double> phi) {
   if (eta.empty() && phi.empty()) return;
-  prepare("eta", eta, simulation_.eta());
-  prepare("phi", phi, simulation_.phi());
+  prepare("eta", eta, inside(simulation_.eta()));
+  prepare("phi", phi, inside(simulation_.phi()));
   for_each_node(site_.grid, [&](int i, int j) {
     const std::size_t column = site_.grid.index(i, j);
     const double uplift = site_.is_wet(column) ? uplift_at(node_at(site_.grid, i, j)) : 0;
@@ -119,7 +127,7 @@ void Coupling::set_surface(std::vector<double> eta, std::vector<double> phi) {
         eta[column], position_of(site_.grid, column), -depth));
   });
   if (kinematics_) kinematics_->forget();
-  simulation_.stepper().set_surface(eta, phi);
+  simulation_.stepper().set_surface(within(simulation_.eta(), eta), within(simulation_.phi(), phi));
 }
 
 Coupling::Flow Coupling::flow_at(std::span<const Position> points) {

@@ -20,11 +20,11 @@ class Coupling {
   using Flow = std::array<std::vector<double>, 10>;
 
   Coupling(const Model& model, Simulation& simulation)
-      : site_(*model.site), simulation_(simulation) {}
+      : site_(model.site->domain()), whole_(*model.site), simulation_(simulation) {}
 
   [[nodiscard]] std::vector<double> depth() const;
-  [[nodiscard]] std::vector<double> eta() const { return where_wet(simulation_.eta()); }
-  [[nodiscard]] std::vector<double> phi() const { return where_wet(simulation_.phi()); }
+  [[nodiscard]] std::vector<double> eta() const { return where_wet(inside(simulation_.eta())); }
+  [[nodiscard]] std::vector<double> phi() const { return where_wet(inside(simulation_.phi())); }
 
   /// An empty field stays as it is, and so does dry ground where the value is NaN. Values behind
   /// walls are ignored. Where phi changes, the flow loses its vorticity. Throws InputError or
@@ -36,6 +36,11 @@ class Coupling {
   Flow flow_at(std::span<const Position> points);
 
  private:
+  [[nodiscard]] std::vector<double> inside(std::vector<double> all) const {
+    return values_on(whole_.inside(), whole_.grid, std::move(all));
+  }
+  /// Returns `all` with the domain's `values` put in.
+  [[nodiscard]] std::vector<double> within(std::vector<double> all, const std::vector<double>& values) const;
   [[nodiscard]] std::vector<bool> wet_columns() const;
   [[nodiscard]] std::vector<double> where_wet(std::vector<double> values) const;
   void prepare(const char* name, std::vector<double>& values,
@@ -44,6 +49,7 @@ class Coupling {
   void read_batch(std::span<const Position> points, std::size_t first, Flow& flow);
 
   const Site& site_;
+  const Site& whole_;  ///< The site with the layers outside its open sides.
   Simulation& simulation_;
   std::unique_ptr<Kinematics> kinematics_;  ///< Takes no memory until the flow is asked for.
 };

@@ -199,11 +199,15 @@ Group buffered(const Model& model, const Output& output) {
 
 std::vector<Group> result_groups(const Registry& registry) {
   const Model& model = registry.model();
-  const Site& site = *model.site;
+  const Site& site = model.site->domain();
   std::vector<Group> groups;
   for (const Output& output : registry.outputs()) {
     groups.push_back(buffered(model, output));
-    if (output.patch) place_on_map(groups.back(), site, *output.patch);
+    if (!output.patch) continue;
+    Patch patch = *output.patch;
+    patch.i0 -= model.site->layers[west];
+    patch.j0 -= model.site->layers[south];
+    place_on_map(groups.back(), site, patch);
   }
   if (site.has_land() && !site.grid.is_flume()) {
     groups.push_back(outline_group("shore", site.grid, site.walls->obstacles().shore, "ring",

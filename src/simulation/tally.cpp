@@ -82,7 +82,7 @@ RunSummary Tally::summary() const {
   }
   const Diagnostics& now = simulation_.diagnostics();
   summary.level_drift =
-      ((now.volume - now.lifted) - (initial_.volume - initial_.lifted)) / model_.site->water_area();
+      ((now.volume - now.lifted) - (initial_.volume - initial_.lifted)) / model_.site->domain().water_area();
   summary.steps = simulation_.steps_done();
   summary.time = simulation_.time();
   summary.accelerated = simulation_.is_accelerated();

@@ -5,6 +5,7 @@
 #include <limits>
 
 #include "grid/split.hpp"
+#include "model/incident.hpp"
 #include "stepping/sea_sum.hpp"
 
 namespace undula {
@@ -34,18 +35,13 @@ Openings fill_wetness(const Site& site, Field<double>& planes) {
 std::vector<double> reach_of_waves(const Model& model) {
   const Site& site = *model.site;
   if (!site.walls && !site.has_moving_shore) return {};
-  double full_depth = site.has_shore() ? 2 * model.sea.height() : 0;
-  for (const WaveSource& source : model.sea.sources) {
-    full_depth = std::min(full_depth, 0.9 * source.wave.depth);
-  }
   const Region part{layout_of(site.grid)};
   std::vector<double> reach;
   reach.reserve(static_cast<std::size_t>(part.count()));
   for (int j = part.j0; j < part.j1; ++j) {
     for (int i = part.i0; i < part.i1; ++i) {
-      const double depth = site.depth[site.grid.index(i, j)];
-      const double share = depth < full_depth ? depth / full_depth : 1;
-      reach.push_back(site.is_under_still_water(site.grid.index(i, j)) ? share : 0);
+      const std::size_t column = site.grid.index(i, j);
+      reach.push_back(site.is_under_still_water(column) ? reach_in(model, site.depth[column]) : 0);
     }
   }
   return reach;

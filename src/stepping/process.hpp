@@ -29,6 +29,11 @@ class InEitherPrecision {
 
 /// A state within a step.
 struct Stage {
+  static constexpr int count = 4;
+  /// The shares of a step by which each stage's rate moves RK4's running sum and the next stage.
+  static constexpr std::array<double, count> to_sum{1.0 / 6, 1.0 / 3, 1.0 / 3, 0};
+  static constexpr std::array<double, count> to_next{0.5, 0.5, 1, 1.0 / 6};
+
   std::int64_t step;                ///< The number of steps that were done before this one.
   int half_steps;                   ///< The state lies 0, 1 or 2 half steps into it.
   bool is_new_time;                 ///< False if the stage before it had the same time.
@@ -38,6 +43,10 @@ struct Stage {
 
   /// Whether a step starts from this state.
   [[nodiscard]] bool is_whole() const { return slot < 2; }
+  /// The copy that holds the state from which the step that uses its rates starts.
+  [[nodiscard]] int start_slot() const { return is_whole() ? slot : static_cast<int>(step % 2); }
+  /// Its number from 0 in the step that uses its rates.
+  [[nodiscard]] int number() const { return is_whole() ? 0 : 2 * half_steps - (is_new_time ? 1 : 0); }
 };
 
 /// The surface at the end of a step, and two spare fields. A process may write a new surface into

@@ -136,10 +136,7 @@ Variable names_of(const std::vector<NamedLine>& lines, const char* dimension) {
 
 Variable depth_variable(const Model& model, const Patch& patch) {
   const auto read = [site = model.site, patch](std::span<double> room) {
-    auto next = room.begin();
-    for (int j = patch.j0; j < patch.j0 + patch.ny; ++j) {
-      next = std::copy_n(&site->depth[site->grid.index(patch.i0, j)], patch.nx, next);
-    }
+    std::ranges::copy(values_on(patch, site->grid, site->depth), room.begin());
   };
   return {{"depth", "still-water depth", "m", "sea_floor_depth_below_mean_sea_level"},
           dimensions_of(patch),

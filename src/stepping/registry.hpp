@@ -169,10 +169,6 @@ inline Storage field_storage(const Model& model) {
   return model.output.double_precision ? Storage::float64 : Storage::float32;
 }
 
-inline Patch whole_patch(const Grid& grid) {
-  return {0, 0, grid.x.n, grid.y.n};
-}
-
 inline Region region_of(const Layout& layout, const Patch& patch) {
   return {layout, 0, patch.i0, patch.j0, patch.i0 + patch.nx, patch.j0 + patch.ny};
 }

@@ -60,24 +60,51 @@ void for_phases_along(const Axis& axis, int first, int nodes, const std::vector<
   }
 }
 
-std::vector<float> table_along_x(const Axis& x, const Region& part, const std::vector<Sea>& seas,
+/// Calls visit(node from `first`, component, the bed's factor there) at `nodes` nodes of an axis.
+template <class Visit>
+void for_changes_along(int axis, int first, int nodes, const IrregularWaves& waves, Visit visit) {
+  if (waves.bed == nullptr || waves.bed->axis() != axis) return;
+  std::size_t c = 0;
+  for (const Sea& sea : waves.seas) {
+    for (const Component& wave : sea.components) {
+      const auto factors = waves.bed->factors(wave.omega, {wave.kx, wave.ky}, sea.depth);
+      for (int node = 0; node < nodes; ++node) {
+        const std::complex<float> factor(factors[first + node]);
+        visit(node, c, Phasor{factor.real(), factor.imag()});
+      }
+      ++c;
+    }
+    c = round_up(static_cast<std::ptrdiff_t>(c), SumComponents::group);
+  }
+}
+
+std::vector<float> table_along_x(const Axis& x, const Region& part, const IrregularWaves& waves,
                                  std::size_t count) {
   const auto nodes = static_cast<int>(round_up(part.i1 - part.i0, max_lanes));
   std::vector<float> table(2 * count * nodes);
-  const auto store = [&](int i, std::size_t c, Phasor phase) {
-    const std::size_t place = 2 * (i / max_lanes * count + c) * max_lanes + i % max_lanes;
-    table[place] = phase.real;
-    table[place + max_lanes] = phase.imaginary;
+  const auto place = [&](int i, std::size_t c) {
+    return 2 * (i / max_lanes * count + c) * max_lanes + i % max_lanes;
   };
-  for_phases_along(x, part.i0, nodes, seas, &Component::kx, &Sea::x0, store);
+  const auto store = [&](int i, std::size_t c, Phasor phase) {
+    table[place(i, c)] = phase.real;
+    table[place(i, c) + max_lanes] = phase.imaginary;
+  };
+  for_phases_along(x, part.i0, nodes, waves.seas, &Component::kx, &Sea::x0, store);
+  for_changes_along(0, part.i0, part.i1 - part.i0, waves, [&](int i, std::size_t c, Phasor factor) {
+    store(i, c, factor.times({table[place(i, c)], table[place(i, c) + max_lanes]}));
+  });
   return table;
 }
 
-std::vector<Phasor> table_along_y(const Axis& y, const Region& part, const std::vector<Sea>& seas,
+std::vector<Phasor> table_along_y(const Axis& y, const Region& part, const IrregularWaves& waves,
                                   std::size_t count) {
-  std::vector<Phasor> table(count * (part.j1 - part.j0));
-  for_phases_along(y, part.j0, part.j1 - part.j0, seas, &Component::ky, &Sea::y0,
+  const int nodes = part.j1 - part.j0;
+  std::vector<Phasor> table(count * nodes);
+  for_phases_along(y, part.j0, nodes, waves.seas, &Component::ky, &Sea::y0,
                    [&](int j, std::size_t c, Phasor phase) { table[j * count + c] = phase; });
+  for_changes_along(1, part.j0, nodes, waves, [&](int j, std::size_t c, Phasor factor) {
+    table[j * count + c] = factor.times(table[j * count + c]);
+  });
   return table;
 }
 
@@ -135,8 +162,8 @@ SeaSum::SeaSum(Executor& executor, const Grid& grid, IrregularWaves waves, const
       interval_(interval),
       factors_(executor, pair_factors(waves_.seas, interval)),
       at_middle_(executor, factors_.size()),
-      along_x_(executor, table_along_x(grid.x, part, waves_.seas, factors_.size())),
-      along_y_(executor, table_along_y(grid.y, part, waves_.seas, factors_.size())) {
+      along_x_(executor, table_along_x(grid.x, part, waves_, factors_.size())),
+      along_y_(executor, table_along_y(grid.y, part, waves_, factors_.size())) {
   for (const auto& wave : waves_.plane_waves) lines_.push_back(line_of(*wave, grid, part, whole));
 }
 

@@ -7,6 +7,7 @@
 #include "grid/grid.hpp"
 #include "kernels/buffer.hpp"
 #include "kernels/surface/samples.hpp"
+#include "model/incident.hpp"
 #include "waves/plane_wave.hpp"
 #include "waves/sea.hpp"
 
@@ -15,6 +16,7 @@ namespace undula {
 struct IrregularWaves {
   std::vector<Sea> seas;
   std::vector<std::shared_ptr<const PlaneWave>> plane_waves;
+  const IncidentAlong* bed = nullptr;  ///< What changes the seas along a zone, if anything does.
 
   [[nodiscard]] bool empty() const { return seas.empty() && plane_waves.empty(); }
   /// A copy without the components that the grid cannot carry.

@@ -20,13 +20,9 @@
 namespace undula {
 namespace {
 
-constexpr int stages = History<float>::stages;
+constexpr int stages = Stage::count;
 /// The copy of each evolving field that holds the stages within a step.
 constexpr int within = 2;
-
-/// The shares of a step by which each stage's rate moves the running sum and the next stage.
-constexpr std::array<double, stages> to_sum{1.0 / 6, 1.0 / 3, 1.0 / 3, 0};
-constexpr std::array<double, stages> to_next{0.5, 0.5, 1, 1.0 / 6};
 
 constexpr const char* saved_surplus = "guesses/surplus";
 
@@ -337,8 +333,8 @@ class RungeKutta final : public Stepper {
                                                  .sum_so_far = stage == 0 ? start : sum,
                                                  .sum = is_last ? SurfaceFields{} : sum,
                                                  .next = next,
-                                                 .to_sum = to_sum.at(stage) * time_step_,
-                                                 .to_next = to_next.at(stage) * time_step_});
+                                                 .to_sum = Stage::to_sum.at(stage) * time_step_,
+                                                 .to_next = Stage::to_next.at(stage) * time_step_});
     executor_.exchange<double>(nodes, {next.eta}, {next.phi});
   }
 
@@ -353,8 +349,8 @@ class RungeKutta final : public Stepper {
                                                 .sum_so_far = stage == 0 ? start : sum,
                                                 .sum = is_last ? nullptr : sum,
                                                 .next = next,
-                                                .to_sum = to_sum.at(stage) * time_step_,
-                                                .to_next = to_next.at(stage) * time_step_});
+                                                .to_sum = Stage::to_sum.at(stage) * time_step_,
+                                                .to_next = Stage::to_next.at(stage) * time_step_});
     executor_.exchange<double>(nodes, {next});
   }
 

@@ -142,7 +142,7 @@ class AbsorbingWalls final : public Process {
   }
 
   Source sources(const Stage& stage) override {
-    find_.outlets.level = levels_.at(stage.is_whole() ? stage.slot : stage.step % 2).data();
+    find_.outlets.level = levels_.at(stage.start_slot()).data();
     return find_and_add(stage.surface.eta, solver_);
   }
 

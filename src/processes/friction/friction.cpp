@@ -10,9 +10,7 @@ namespace {
 
 /// The angular frequency of the highest waves, or with none that of the domain's slowest seiche.
 double leading_frequency(const Model& model) {
-  const auto height = [](const WaveSource& source) { return source.wave.height; };
-  const auto highest = std::ranges::max_element(model.sea.sources, {}, height);
-  if (highest != model.sea.sources.end()) return highest->wave.omega;
+  if (const WaveSource* waves = model.sea.highest()) return waves->wave.omega;
   const Site& site = *model.site;
   const double length =
       std::max(site.grid.x.length(), site.grid.is_flume() ? 0 : site.grid.y.length());

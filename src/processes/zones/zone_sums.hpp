@@ -33,8 +33,8 @@ class ZoneSums {
     kernel_.openings = crosses_x ? context.wetness.open_x : context.wetness.open_y;
   }
 
-  /// Adds a zone along a side, of which this rank has a part.
-  void add(Side side, const Region& strip, double drift) {
+  /// Adds a zone along a side, of which this rank has a part. `surf` may be null.
+  void add(Side side, const Region& strip, double drift, const double* surf) {
     const Region own = strip.own();
     const auto span_of = [&](const Region& region) {
       return ends_x(side) ? std::pair(region.i0, region.i1) : std::pair(region.j0, region.j1);
@@ -52,6 +52,7 @@ class ZoneSums {
                                   last - first,
                                   outward,
                                   drift,
+ surf != nullptr ? surf + (ends_x(side) ? own.j0 : own.i0) : nullptr,
                                   handover_at(inner_node - outward, taken_),
                                   handover_at(inner_node + (last - first) * outward, handed_on_)};
   }

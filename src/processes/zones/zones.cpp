@@ -2,11 +2,13 @@
 #include <algorithm>
 #include <cmath>
 #include <list>
-#include <numeric>
 
 #include "processes/processes.hpp"
+#include "processes/zones/matching.hpp"
 #include "processes/zones/tide_gain.hpp"
+#include "processes/zones/train_tables.hpp"
 #include "processes/zones/zone_sums.hpp"
+#include "processes/zones/zone_surf.hpp"
 #include "stepping/initial_fields.hpp"
 #include "stepping/sampled_sea.hpp"
 #include "waves/dispersion.hpp"
@@ -14,13 +16,13 @@
 namespace undula {
 namespace {
 
-std::array<Side, 2> ends_of(int axis) {
+std::array<Side, 2> sides_of(int axis) {
   return axis == 0 ? std::array{west, east} : std::array{south, north};
 }
 
 bool has_zone(const Site& site, int axis) {
   const auto is_zone = [&](Side side) { return site.zone(side).type != Zone::Type::none; };
-  return std::ranges::any_of(ends_of(axis), is_zone);
+  return std::ranges::any_of(sides_of(axis), is_zone);
 }
 
 Region strip_of(const Site& site, Side side) {
@@ -40,15 +42,27 @@ double mean_depth(const Site& site, const Region& region) {
   return sum / std::max(count, 1.0);
 }
 
+/// The mean depth in metres across a zone, where that is greatest.
+double zone_depth(const Site& site, Side side) {
+  double deepest = 0;
+  for (int place = 0; place < axis_along(site.grid, side).n; ++place) {
+    Region line = strip_of(site, side);
+    (ends_x(side) ? line.j0 : line.i0) = place;
+    (ends_x(side) ? line.j1 : line.i1) = place + 1;
+    deepest = std::max(deepest, mean_depth(site, line));
+  }
+  return deepest;
+}
+
 /// No water comes through the wall, so a wave starts there with a dent that the zone must fill.
 /// On a solitary wave the dent rides with the crest, faster than any linear wave, and a dent that
 /// is left lowers the wave for good. This factor on the rate leaves exp(-9) of it.
 double strengthening(const Model& model, const Zone& zone) {
   double factor = 1;
   for (const WaveSource& source : model.sea.sources) {
-    if (zone.type != Zone::Type::generation || source.kind != WaveSource::Kind::solitary) continue;
+    if (!zone.generates() || source.kind != WaveSource::Kind::solitary) continue;
     const double speed_at_crest = 3 * std::sqrt(1 + source.wave.height / source.wave.depth) - 2;
-    factor = std::max(factor, 1.5 * speed_at_crest);
+    factor = std::max(factor, 0.75 * speed_at_crest);
   }
   return factor;
 }
@@ -60,11 +74,11 @@ std::vector<double> relaxation_rates(const Model& model, int axis) {
   // RK4 is stable up to 2.78 a step, and in a corner two zones add up.
   const double fastest = (has_zone(site, 1 - axis) ? 1 : 1.5) / model.numerics.time_step;
   std::vector<double> rate(across.n);
-  for (const Side side : ends_of(axis)) {
+  for (const Side side : sides_of(axis)) {
     const Zone zone = site.zone(side);
     if (zone.type == Zone::Type::none) continue;
-    // A long wave crosses the zone and back with exp(-12) of its height.
-    const double speed = std::sqrt(site.gravity * mean_depth(site, strip_of(site, side))) +
+    // A long wave crosses the zone and back with exp(-24 cos angle) of its height.
+    const double speed = std::sqrt(site.gravity * zone_depth(site, side)) +
                          std::abs(inward_part(model.sea.current, side));
     const double at_wall =
         Zone::rate_at_wall * zone.strength * strengthening(model, zone) * speed / zone.width;
@@ -79,8 +93,7 @@ std::vector<double> relaxation_rates(const Model& model, int axis) {
 
 /// The mean current in m/s that a zone asks for along the axis that crosses it.
 double drift_in(const Model& model, Side side) {
-  const bool generates = model.site->zone(side).type == Zone::Type::generation;
-  const Point flux = generates ? -1 * model.sea.returned_flux : model.sea.passing_flux;
+  const Point flux = holds_incident(model, side) ? -1 * model.sea.returned_flux : model.sea.passing_flux;
   const double depth = mean_depth(*model.site, strip_of(*model.site, side));
   return depth > 0 ? (ends_x(side) ? flux.x : flux.y) / depth : 0;
 }
@@ -89,8 +102,7 @@ double drift_in(const Model& model, Side side) {
 double own_set_down_in(const Model& model, const Region& strip) {
   const double depth = mean_depth(*model.site, strip);
   if (model.sea.set_down == 0 || depth == 0) return 0;
-  const auto height = [](const WaveSource& source) { return source.wave.height; };
-  const double omega = std::ranges::max_element(model.sea.sources, {}, height)->wave.omega;
+  const double omega = model.sea.highest()->wave.omega;
   return 2 * set_down(1, wavenumber_of(omega, depth, model.site->gravity), depth);
 }
 
@@ -105,71 +117,8 @@ IrregularWaves irregular_waves(const Model& model) {
   return IrregularWaves{model.sea.seas, model.sea.plane_waves}.carried_by(model.site->grid);
 }
 
-/// The node numbers, then the cosines and the sines of each train's phase at the nodes of x or y.
-Buffer<double> phase_table(Executor& executor, const Axis& axis, bool is_x,
-                           const std::vector<WaveTrain>& trains) {
-  std::vector<double> table(axis.n);
-  std::iota(table.begin(), table.end(), 0);
-  for (const WaveTrain& train : trains) {
-    const auto phase = [&, k = train.wave.wavenumber](int i) {
-      return is_x ? k * std::cos(train.direction) * (axis.node(i) - train.x0) + train.phase
-                  : k * std::sin(train.direction) * (axis.node(i) - train.y0);
-    };
-    for (int i = 0; i < axis.n; ++i) table.push_back(std::cos(phase(i)));
-    for (int i = 0; i < axis.n; ++i) table.push_back(std::sin(phase(i)));
-  }
-  return axis_table(executor, table);
-}
-
-/// The regular trains that generation zones draw the surface towards, as tables on the device.
-struct TrainTables {
-  TrainTables(Executor& executor, const Grid& grid, const std::vector<WaveTrain>& trains)
-      : factors(executor, TimeFactors::moments * trains.size()),
-        along_x(phase_table(executor, grid.x, true, trains)),
-        along_y(phase_table(executor, grid.y, false, trains)) {
-    std::vector<TrainTerms> all_terms;
-    std::vector<double> eta;
-    std::vector<double> phi;
-    for (const WaveTrain& train : trains) {
-      const SteadyWave& wave = train.wave;
-      const int harmonics = wave.last_harmonic(1e-8);  // A zone's own error is about 1e-3.
-      all_terms.push_back(
-          {.omega = wave.omega,
-           .ramp = train.ramp,
-           .rise_x = wave.current * std::cos(train.direction) * grid.x.even_spacing(),
-           .rise_y = wave.current * std::sin(train.direction) * grid.y.even_spacing(),
-           .first_harmonic = static_cast<int>(eta.size()),
-           .harmonics = harmonics});
-      eta.insert(eta.end(), wave.eta_harmonics.begin(), wave.eta_harmonics.begin() + harmonics);
-      phi.insert(phi.end(), wave.phi_harmonics.begin(), wave.phi_harmonics.begin() + harmonics);
-    }
-    terms = {executor, all_terms};
-    eta_harmonics = {executor, eta};
-    phi_harmonics = {executor, phi};
-  }
-
-  /// The waves 0, 1 or 2 half steps into the step that `factors` are for.
-  [[nodiscard]] TargetWaves waves(int half_steps, const Grid& grid) const {
-    return {.count = static_cast<int>(terms.size()),
-            .trains = terms.data(),
-            .factors = factors.data() + half_steps * terms.size(),
-            .eta_harmonics = eta_harmonics.data(),
-            .phi_harmonics = phi_harmonics.data(),
-            .along_x = along_x.data(),
-            .along_y = along_y.data(),
-            .stride_x = grid.x.n,
-            .stride_y = grid.y.n};
-  }
-
-  Buffer<TrainTerms> terms;
-  Buffer<TimeFactor> factors;
-  Buffer<double> eta_harmonics;
-  Buffer<double> phi_harmonics;
-  Buffer<double> along_x;
-  Buffer<double> along_y;
-};
-
 struct ZoneFields {
+  VorticalFields vortical{};
   /// The rates of eta and of phi for each axis that has a zone. Opposite zones do not overlap.
   std::array<std::array<Field<double>*, 2>, 2> rates{};
   Field<double>* reach =
@@ -179,7 +128,7 @@ struct ZoneFields {
 template <class Real>
 class Zones final : public Process {
  public:
-  Zones(Context& context, const ZoneFields& fields) : context_(context) {
+  Zones(Context& context, const ZoneFields& fields) : context_(context), vortical_(fields.vortical) {
     const Model& model = context.model;
     const Site& site = *model.site;
     context.between_strips = {.layout = context.layout,
@@ -187,7 +136,6 @@ class Zones final : public Process {
                               .j0 = strip_of(site, south).j1,
                               .i1 = strip_of(site, east).i0,
                               .j1 = strip_of(site, north).j0};
-    if (site.has_generation_zone()) trains_.emplace(context.executor, site.grid, model.sea.waves);
     if (fields.reach != nullptr) {
       fields.reach->upload_own(reach_of_waves(model));
       reach_ = fields.reach->data();
@@ -197,9 +145,12 @@ class Zones final : public Process {
       if (eta == nullptr) continue;
       context.strip_rates.at(axis) = {eta->data(), phi->data()};
       rates_.at(axis) = axis_table(context.executor, relaxation_rates(model, axis));
+    }
+    for (const int axis : {0, 1}) {
+      if (!has_zone(site, axis)) continue;
       sums_.emplace_back(context, axis == 0, rates_.at(axis).data(), context.strip_rates.at(axis),
                          depth_);
-      for (const Side side : ends_of(axis)) add_strip(side, sums_.back());
+      for (const Side side : sides_of(axis)) add_zone(side, sums_.back());
     }
   }
 
@@ -221,23 +172,44 @@ class Zones final : public Process {
                                                   gains_.data(),
                                                   static_cast<int>(gains_.size()),
                                                   {tides.least, tides.greatest}});
-      if (!trains_) return;
-      const auto count = static_cast<int>(trains_->terms.size());
-      const TimeFactors clock{trains_->terms.data(), count, context_.steps_done, time_step,
-                              trains_->factors.data()};
       for (SampledSea& sea : seas_) sea.begin_step();
-      if (count > 0) context_.executor.for_each_index(TimeFactors::moments * count, clock);
+      for (const TrainTables& trains : trains_) {
+        const auto count = static_cast<int>(trains.terms.size());
+        context_.executor.for_each_index(TimeFactors::moments * count,
+            TimeFactors{trains.terms.data(), count, context_.steps_done, time_step, trains.factors.data()});
+      }
     });
   }
 
   /// A GPU finds the terms beside the solve.
   void before_solve(const Stage& stage) override {
-    if (strips_.empty()) return;
+    const ZoneLevel* level = levels_.data() + stage.half_steps;
     context_.executor.queue().run_aside([&] {
       for (const Strip& strip : strips_) compare_with_target(strip, stage);
-      for (ZoneSums& sums : sums_)
-        sums.integrate(stage.vortical, levels_.data() + stage.half_steps);
+      for (ZoneSums& sums : sums_) sums.integrate(stage.vortical, level);
+      for (Matching& matching : matchings_) matching.remember(stage);
+      for (Matching& matching : matchings_) matching.add_flow(stage, level);
     });
+  }
+
+  void add_rates(const Stage& stage) override {
+    if (surfs_.empty()) return;
+    context_.executor.rejoin();
+    const ZoneLevel* level = levels_.data() + (stage.number() + 1) / 2;
+    for (ZoneSurf<Real>& surf : surfs_) {
+      surf.add_rates(stage, level, rates_of(vortical_));
+      if (stage.is_whole()) surf.follow(stage, level);
+    }
+  }
+
+  void save(StateWriter& writer, const Stage& state) const override {
+    for (const ZoneSurf<Real>& surf : surfs_) surf.save(writer, state);
+    for (const Matching& matching : matchings_) matching.save(writer, state);
+  }
+
+  void restore(const StateReader& reader, const Stage& state) override {
+    for (ZoneSurf<Real>& surf : surfs_) surf.restore(reader, state);
+    for (Matching& matching : matchings_) matching.restore(reader, state);
   }
 
  private:
@@ -245,26 +217,45 @@ class Zones final : public Process {
   struct Strip {
     Region region;
     int axis;  ///< The axis that crosses it.
-    bool generates;
     double own_set_down;
+    Buffer<double> set_down;  ///< In metres at each place along it.
+    const ZoneSurf<Real>* surf;
+    const TrainTables* trains = nullptr;
     SampledSea* sea = nullptr;
   };
 
-  void add_strip(Side side, ZoneSums& sums) {
-    const Zone::Type type = context_.model.site->zone(side).type;
-    const Region whole = strip_of(*context_.model.site, side);
-    if (type == Zone::Type::none || whole.own().is_empty()) return;
-    sums.add(side, whole, drift_in(context_.model, side));
-    Strip strip{whole.own(), ends_x(side) ? 0 : 1, type == Zone::Type::generation,
-                own_set_down_in(context_.model, whole)};
-    const IrregularWaves waves =
-        strip.generates ? irregular_waves(context_.model) : IrregularWaves{};
+  void add_zone(Side side, ZoneSums& sums) {
+    const Model& model = context_.model;
+    if (model.site->zone(side).type == Zone::Type::none) return;
+    const int axis = ends_x(side) ? 0 : 1;
+    const Region whole = strip_of(*model.site, side);
+    const int places = axis_along(context_.grid, side).n;
+    const auto bed = IncidentAlong::of(model, side, relaxation_rates(model, 1 - axis));
+    if (Matching::is_needed(model)) {
+      std::vector<double> shares(places, 1);
+      for (int n = 0; n < places && bed; ++n) shares[n] = bed->calm()[n];
+      matchings_.emplace_back(context_, context_.solver.as<Real>().basis(), side, whole,
+                              std::array<const double*, 2>{rates_[0].data(), rates_[1].data()}, shares);
+    }
+    const ZoneSurf<Real>* surf = nullptr;
+    if (ZoneSurf<Real>::is_needed(*model.site, bed))
+      surf = &surfs_.emplace_back(context_, side, whole, *bed, rates_.at(axis).data());
+    if (whole.own().is_empty()) return;
+    sums.add(side, whole, drift_in(model, side), surf != nullptr ? surf->surf() : nullptr);
+    const bool generates = holds_incident(model, side);
+    const std::vector<double> level(places, generates ? model.sea.set_down : 0);
+    Strip& strip = strips_.emplace_back(Strip{whole.own(), axis, own_set_down_in(model, whole),
+        axis_table(context_.executor, bed ? bed->set_down() : level), surf});
+    if (!generates) return;
+    IrregularWaves waves = irregular_waves(model);
+    waves.bed = bed ? &*bed : nullptr;
     if (!waves.empty()) strip.sea = &seas_.emplace_back(context_, waves, whole);
-    strips_.push_back(strip);
+    strip.trains = &trains_.emplace_back(context_.executor, context_.grid, model.sea.waves, waves.bed);
   }
 
   void compare_with_target(const Strip& strip, const Stage& stage) {
     CompareWithTarget compare{.level = levels_.data() + stage.half_steps,
+                              .set_down = strip.set_down.data(),
                               .own_set_down = strip.own_set_down,
                               .state = stage.surface,
                               .rates = context_.strip_rates.at(strip.axis),
@@ -272,10 +263,11 @@ class Zones final : public Process {
                               .crosses_x = strip.axis == 0,
                               .reach = reach_,
                               .depth = context_.model.site->has_shallows() ? depth_ : nullptr};
-    if (strip.generates) {
-      compare.target = trains_->waves(stage.half_steps, context_.grid);
-      compare.set_down = context_.model.sea.set_down;
+    if (strip.surf != nullptr) {
+      compare.surf = strip.surf->surf();
+      compare.set_up = strip.surf->means(stage).level;
     }
+    if (strip.trains != nullptr) compare.target = strip.trains->waves(stage.half_steps, context_.grid);
     if (strip.sea != nullptr) compare.irregular = strip.sea->waves(stage.half_steps);
     context_.executor.for_each_node(strip.region, compare);
   }
@@ -285,7 +277,10 @@ class Zones final : public Process {
   std::array<Buffer<double>, 2> rates_;  ///< The `relaxation_rates` of x and of y.
   std::vector<ZoneSums> sums_;
   std::list<SampledSea> seas_;
-  std::optional<TrainTables> trains_;
+  std::list<TrainTables> trains_;
+  std::list<Matching> matchings_;
+  std::list<ZoneSurf<Real>> surfs_;
+  VorticalFields vortical_;
   const double* reach_ = nullptr;
   const double* depth_ = context_.solver.as<Real>().depth().data();
   Buffer<Instruction> tide_{context_.executor, context_.model.sea.tide.code};
@@ -299,7 +294,7 @@ class Zones final : public Process {
 void add_zones(Registry& registry) {
   const Site& site = *registry.model().site;
   if (!site.has_side<Zone>()) return;
-  ZoneFields fields;
+  ZoneFields fields{registry.vortical()};
   for (const int axis : {0, 1}) {
     if (has_zone(site, axis)) fields.rates.at(axis) = {&registry.field(), &registry.field()};
   }
@@ -307,8 +302,11 @@ void add_zones(Registry& registry) {
     fields.reach = &registry.field();
   const IrregularWaves waves = irregular_waves(registry.model());
   for (const Side side : all_sides) {
-    if (site.zone(side).type != Zone::Type::generation || waves.empty()) continue;
-    registry.reserve({SampledSea::bytes(waves, strip_of(site, side))});
+    if (site.zone(side).type == Zone::Type::none) continue;
+    const Region strip = strip_of(site, side);
+    if (Matching::is_needed(registry.model())) registry.reserve(Matching::cost(site.grid, strip));
+    if (holds_incident(registry.model(), side) && !waves.empty())
+      registry.reserve({SampledSea::bytes(waves, strip)});
   }
   registry.in_precision([&]<class Real>(Real) { registry.process<Zones<Real>>(fields); });
 }

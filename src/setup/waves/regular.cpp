@@ -172,6 +172,18 @@ void check_periodic_fit(const Train& train, const WaveRequest& request, const St
   }
 }
 
+/// Between periodic sides, the start of an oblique wave also makes the wave of the same length
+/// along its zone that runs along that zone, and never leaves. This is half of their beat, in
+/// seconds. A ramp of three such halves makes none of it.
+double half_a_beat(const Train& train, const SteadyWave& wave) {
+  constexpr double most_periods = 40;
+  if (!train.side || !axis_along(train.grid, *train.side).periodic) return 0;
+  const double k = wave.wavenumber;
+  const double along = k * std::abs(inward_part(train.direction, ends_of(*train.side)[0]));
+  const auto omega = [&](double one) { return angular_frequency(one, train.depth, train.gravity); };
+  return std::min(pi / (omega(k) - omega(along)), most_periods * wave.period());
+}
+
 }  // namespace
 
 WaveSource add_regular_wave(const Train& train) {
@@ -186,7 +198,7 @@ WaveSource add_regular_wave(const Train& train) {
        .phase = std::remainder(train.keys.phase(), 360) * degree,
        .x0 = train.position.x,
        .y0 = train.position.y,
-       .ramp = train.ramp(std::min(source.local_period(), 10 * wave.period()))});
+       .ramp = train.ramp(std::max(std::min(source.local_period(), 10 * wave.period()), half_a_beat(train, wave)))});
   // A wave that has its own current needs none from the zones.
   const Point way{std::cos(train.direction), std::sin(train.direction)};
   add_means(train, (wave.current == 0 ? wave.flux() : 0) * way,

@@ -55,14 +55,18 @@ Point position_of_train(Numbers& key, const Grid& grid) {
   return point_on_grid(key, at, grid);
 }
 
-/// The generating side through which waves enter most squarely.
+/// The generating side through which waves enter most squarely. An open one counts only if they
+/// enter through no other.
 std::optional<Side> generating_side(const Site& site, double direction) {
+  const auto merit = [&](Side side) {
+    const double inward = inward_part(direction, side);
+    return inward + (inward > rounding && site.zone(side).type != Zone::Type::open ? 1 : 0);
+  };
   std::optional<Side> best;
   for (const Side side : all_sides) {
-    if (!makes_waves(site, side)) continue;
-    if (!best || inward_part(direction, side) > inward_part(direction, *best) + rounding) {
-      best = side;
-    }
+    const bool is_idle = site.zone(side).type == Zone::Type::open && inward_part(direction, side) <= rounding;
+    if (!makes_waves(site, side) || is_idle) continue;
+    if (!best || merit(side) > merit(*best) + rounding) best = side;
   }
   return best;
 }

@@ -1,0 +1,269 @@
+// The terms that match a zone to waves at every angle: (Z5) and (Z6) in docs/method.md.
+//
+// A zone is a bundle of lines that run along its side. A line's nodes are counted by their place.
+#pragma once
+
+#include <array>
+#include <cmath>
+
+#include "kernels/surface/zones.hpp"
+
+namespace undula {
+
+/// How arrays that cover one zone, on all ranks, hold its nodes. Rows lie along the grid's x.
+struct ZoneLines {
+  Region zone;
+  bool crosses_x;
+
+  [[nodiscard]] UNDULA_INLINE int pitch() const { return zone.i1 - zone.i0; }
+  [[nodiscard]] UNDULA_INLINE Extent along() const {
+    return crosses_x ? zone.layout.y : zone.layout.x;
+  }
+  [[nodiscard]] UNDULA_INLINE int faces() const { return along().n - (along().periodic ? 0 : 1); }
+  /// The offset in such an array of a place on the line that is node `line` of the crossing axis.
+  [[nodiscard]] UNDULA_INLINE std::ptrdiff_t offset(int line, int place) const {
+    return crosses_x ? place * std::ptrdiff_t{pitch()} + line - zone.i0
+                     : (line - zone.j0) * std::ptrdiff_t{pitch()} + place;
+  }
+  [[nodiscard]] UNDULA_INLINE std::ptrdiff_t offset_in_field(int line, int place) const {
+    return crosses_x ? zone.layout.offset(line, place) : zone.layout.offset(place, line);
+  }
+  /// Adding this to such an array gives a field for a cursor on row j.
+  [[nodiscard]] UNDULA_INLINE std::ptrdiff_t shift(int j) const {
+    return (j - zone.j0) * std::ptrdiff_t{pitch()} - zone.i0 - zone.layout.offset(0, j);
+  }
+  /// Brings a place or a face that lies beyond a periodic end back onto the line.
+  [[nodiscard]] UNDULA_INLINE int wrapped(int place) const {
+    const int n = along().n;
+    return place >= 0 && place < n ? place : (place % n + n) % n;
+  }
+};
+
+/// Takes a stage of RK4 for the memories (Z5), as `Advance` does for the surface. Each array has a
+/// plane for Psi, and then one for Theta.
+struct AdvanceMemories : NodeKernel<double> {
+  static constexpr const char* name = "zone memories";
+  static constexpr int gpu_lanes = 1;
+  ZoneLines lines;
+  std::ptrdiff_t plane;
+  SurfaceFields rates;       ///< The zone's own terms (Z1).
+  const double* other_phi;   ///< Phi's term from the zones that cross this one, or null.
+  const double* rate;        ///< The zone's gamma at each node of the crossing axis.
+  const double* other_rate;  ///< That of the zones that cross it, at each place.
+  double gravity;
+  double leak;  ///< The rate in 1/s at which the memories fade.
+  const double* now;
+  const double* start;
+  const double* sum_so_far;
+  double* sum;  ///< Null in the last stage, whose `start` is the sum.
+  double* next;
+  double to_sum;
+  double to_next;
+  double* theta;  ///< Gets a copy of the present Theta.
+
+  [[nodiscard]] static int bytes_per_node() { return 13 * sizeof(double); }
+
+  template <class At>
+  UNDULA_INLINE void operator()(const At& at) const {
+    using P = Pack<At, double>;
+    const std::ptrdiff_t shift = lines.shift(at.j);
+    const std::array own{at.load(now, shift), at.load(now, shift + plane)};
+    std::array change{gravity * at.load(rates.eta) - leak * own[0],
+                      own[0] - at.load(rates.phi) - leak * own[1]};
+    if (other_phi != nullptr) {
+      change[0] += (lines.crosses_x ? at.along_x(rate) : P{} + rate[at.j]) * at.load(other_phi);
+      change[1] -= (lines.crosses_x ? P{} + other_rate[at.j] : at.along_x(other_rate)) * own[1];
+    }
+    const std::array from{at.load(start, shift), at.load(start, shift + plane)};
+    const std::array so_far{at.load(sum_so_far, shift), at.load(sum_so_far, shift + plane)};
+    UNDULA_UNROLL
+    for (int n = 0; n < 2; ++n) {
+      if (sum != nullptr) at.store_inside(sum + shift + n * plane, so_far[n] + to_sum * change[n]);
+      at.store_inside(next + shift + n * plane, from[n] + to_next * change[n]);
+    }
+    at.store_inside(theta + shift, own[1]);
+  }
+};
+
+/// A value for each of four vertical modes.
+struct alignas(16) FourModes {
+  static constexpr int count = 4;
+  std::array<float, count> of;
+};
+
+/// The tridiagonal systems (Z6) of this rank's lines, as L D L'. An array has a value for each face
+/// of each group of modes of each line.
+struct LineSystems {
+  ZoneLines lines;
+  int first_line;
+  int groups;
+  int run_in;  ///< The faces over which a sweep forgets where it began.
+  FourModes* lower;
+  FourModes* inverse;  ///< The reciprocals of D.
+  FourModes* swept;
+
+  [[nodiscard]] UNDULA_INLINE std::ptrdiff_t row(int line, int group) const {
+    return ((line - first_line) * std::ptrdiff_t{groups} + group) * lines.faces();
+  }
+};
+
+/// Factors the systems for the depth at a tide. An index is one mode of one line.
+struct FactorLines {
+  static constexpr const char* name = "zone lines' factors";
+  LineSystems systems;
+  const float* depth;  ///< Over the zone, at no tide.
+  const float* share;  ///< The weight m of each node in its line's energy.
+  const double* stiffness;
+  double spacing;
+  double compact;  ///< The constant epsilon of (Z6).
+  const ZoneLevel* level;
+
+  UNDULA_INLINE void operator()(int index) const {
+    const int modes = systems.groups * FourModes::count;
+    const int line = systems.first_line + index / modes;
+    const int mode = index % modes;
+    const ZoneLines& lines = systems.lines;
+    const bool wraps = lines.along().periodic;
+    const std::ptrdiff_t row = systems.row(line, mode / FourModes::count);
+    const int first = wraps ? -systems.run_in : 0;
+    double pivot = HUGE_VAL;
+    auto behind = node(line, first, mode);
+    for (int face = first; face < lines.faces(); ++face) {
+      const auto ahead = node(line, face + 1, mode);
+      const double lower = -behind[1] / pivot;
+      pivot = (behind[0] + ahead[0]) / 2 + behind[1] + ahead[1] + lower * behind[1];
+      // A line's ends are mirrors.
+      if (!wraps && face == 0) pivot += behind[1];
+      if (!wraps && face == lines.faces() - 1) pivot += ahead[1];
+      behind = ahead;
+      if (face < 0) continue;
+      systems.lower[row + face].of[mode % FourModes::count] = static_cast<float>(lower);
+      systems.inverse[row + face].of[mode % FourModes::count] = static_cast<float>(1 / pivot);
+    }
+  }
+
+  /// Returns a node's resistance to a flow along the line, and its coupling of the faces beside it.
+  [[nodiscard]] UNDULA_INLINE std::array<double, 2> node(int line, int place, int mode) const {
+    const std::ptrdiff_t at = systems.lines.offset(line, systems.lines.wrapped(place));
+    const double h = fmax(depth[at] + level->tide, 1e-9 * spacing);
+    const double m = fmax(share[at], 1e-12F);
+    const double resistance = spacing * spacing / (m * h);
+    return {resistance, h / (m * stiffness[mode]) - compact * resistance};
+  }
+};
+
+/// Sweeps that run side by side on stretches of the lines. An index is one stretch of one line.
+struct LineSweep {
+  /// A batch is read before any of it is written, so that its loads overlap.
+  static constexpr int batch = 8;
+  LineSystems systems;
+  int own_lines;
+  int stretch;  ///< The places in each.
+};
+
+/// Solves L for the steps in Theta along the lines.
+struct SweepLinesForward : LineSweep {
+  static constexpr const char* name = "zone lines, forward";
+  const double* theta;
+
+  UNDULA_INLINE void operator()(int index) const {
+    const int line = systems.first_line + index % own_lines;
+    const int first = index / own_lines * stretch;
+    for (int group = 0; group < systems.groups; ++group) sweep(line, group, first);
+  }
+
+  UNDULA_INLINE void sweep(int line, int group, int first) const {
+    const ZoneLines& lines = systems.lines;
+    const std::ptrdiff_t row = systems.row(line, group);
+    const int end = std::min(first + stretch, lines.faces());
+    const int from = first - systems.run_in;
+    const auto value = [&](int place) { return theta[lines.offset(line, lines.wrapped(place))]; };
+    FourModes z{};
+    for (int f0 = lines.along().periodic ? from : std::max(from, 0); f0 < end; f0 += batch) {
+      std::array<FourModes, batch> lower;
+      std::array<double, batch + 1> values;
+      values[0] = value(f0);
+      UNDULA_UNROLL
+      for (int b = 0; b < batch; ++b) {
+        const int face = std::min(f0 + b, end - 1);
+        lower[b] = systems.lower[row + lines.wrapped(face)];
+        values[b + 1] = value(face + 1);
+      }
+      UNDULA_UNROLL
+      for (int b = 0; b < batch; ++b) {
+        const auto step = static_cast<float>(values[b + 1] - values[b]);
+        UNDULA_UNROLL
+        for (int m = 0; m < FourModes::count; ++m) z.of[m] = step - lower[b].of[m] * z.of[m];
+        if (f0 + b >= first && f0 + b < end) systems.swept[row + f0 + b] = z;
+      }
+    }
+  }
+};
+
+/// Solves D L' for the flows along the lines, and adds what they bring to eta's rate.
+struct SweepLinesBack : LineSweep {
+  static constexpr const char* name = "zone lines, back";
+  const FourModes* weights;  ///< The square of each mode's mean.
+  const double* matched;     ///< The share of the term, at each node of the crossing axis.
+  double* rise;
+
+  UNDULA_INLINE void operator()(int index) const {
+    const Extent along = systems.lines.along();
+    const int line = systems.first_line + index % own_lines;
+    const int first = index / own_lines * stretch;
+    const int end = std::min(first + stretch, along.n);
+    if (end <= along.first || first >= along.last) return;
+    for (int group = 0; group < systems.groups; ++group) {
+      sweep(line, group, end, std::max(first, along.first), std::min(end, along.last));
+    }
+  }
+
+  /// Adds to the places from `first` up to `last`, of a stretch that stops at `end`.
+  UNDULA_INLINE void sweep(int line, int group, int end, int first, int last) const {
+    const ZoneLines& lines = systems.lines;
+    const Extent along = lines.along();
+    const std::ptrdiff_t row = systems.row(line, group);
+    const FourModes weight = weights[group];
+    const double share = matched[line];
+    const int top = end + systems.run_in;
+    FourModes carried{};
+    float ahead = 0;
+    for (int p0 = along.periodic ? top : std::min(top, along.n - 1); p0 >= first; p0 -= batch) {
+      std::array<std::array<FourModes, 3>, batch> terms;
+      std::array<double, batch> before;
+      UNDULA_UNROLL
+      for (int b = 0; b < batch; ++b) {
+        const int place = std::max(p0 - b, first);
+        const std::ptrdiff_t at =
+            row + (along.periodic ? lines.wrapped(place - 1) : std::max(place - 1, 0));
+        terms[b] = {systems.swept[at], systems.inverse[at], systems.lower[at]};
+        before[b] = rise[lines.offset_in_field(line, std::min(place, last - 1))];
+      }
+      UNDULA_UNROLL
+      for (int b = 0; b < batch; ++b) {
+        const int place = p0 - b;
+        float behind = flow(terms[b], weight, carried);
+        if (!along.periodic && place == 0) behind = -ahead;
+        if (!along.periodic && place == along.n - 1) ahead = -behind;
+        if (place >= first && place < last)
+          rise[lines.offset_in_field(line, place)] = before[b] + share * (behind - ahead);
+        ahead = behind;
+      }
+    }
+  }
+
+  /// Returns the flow through a face, and leaves what the face behind it needs.
+  UNDULA_INLINE static float flow(const std::array<FourModes, 3>& terms, const FourModes& weight,
+                                  FourModes& carried) {
+    FourModes parts;
+    UNDULA_UNROLL
+    for (int m = 0; m < FourModes::count; ++m) {
+      const float q = terms[0].of[m] * terms[1].of[m] - carried.of[m];
+      carried.of[m] = terms[2].of[m] * q;
+      parts.of[m] = weight.of[m] * q;
+    }
+    return (parts.of[0] + parts.of[2]) + (parts.of[1] + parts.of[3]);
+  }
+};
+
+}  // namespace undula

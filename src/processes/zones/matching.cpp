@@ -1,0 +1,204 @@
+#include "processes/zones/matching.hpp"
+
+#include <fmt/format.h>
+
+#include "base/knob.hpp"
+#include "grid/saved_field.hpp"
+#include "kernels/elementary.hpp"
+#include "model/incident.hpp"
+#include "model/resolution.hpp"
+
+namespace undula {
+namespace {
+
+/// The memories fade in so many times the time in which a long wave crosses the zone.
+constexpr double crossings_remembered = 1000;
+
+int groups_of(const Grid& grid) {
+  return (grid.nz - 1 + FourModes::count - 1) / FourModes::count;
+}
+
+/// Whether water fills a node's cell and those beside it.
+bool is_open_water(const Site& site, int i, int j) {
+  return !site.walls || site.walls->graph().is_open_around(i, j, 1, Graph::Shape::cross);
+}
+
+/// A line's flow is that of linear waves on a mild slope. It gives way where the waves are high for
+/// the depth or the bed is steep, since it must never outrun the true flow.
+double share_at(const Site& site, double height, int i, int j) {
+  const Grid& grid = site.grid;
+  const auto depth = [&](int di, int dj) { return site.depth[column_at(grid, i + di, j + dj)]; };
+  const double lowest = depth(0, 0) + site.tide_range.least;
+  if (lowest <= 0 || !is_open_water(site, i, j)) return 0;
+  const double rise_x = std::max(std::abs(depth(1, 0) - depth(0, 0)), std::abs(depth(-1, 0) - depth(0, 0)));
+  const double rise_y = std::max(std::abs(depth(0, 1) - depth(0, 0)), std::abs(depth(0, -1) - depth(0, 0)));
+  const double slope = std::max(rise_x / grid.x.spacing(i), rise_y / grid.y.spacing(j));
+  return 1 - std::max({ramp(height / lowest, 0.35, 0.5), ramp(slope, 0.1, 0.2),
+                       ramp(std::max(rise_x, rise_y) / lowest, 0.05, 0.1)});
+}
+
+/// The waves of a target run into the wall behind it. A plain zone damps their echo at any angle,
+/// so the last tenth is left plain.
+std::vector<double> matched_shares(const Model& model, Side side) {
+  const Axis& across = axis_across(model.site->grid, side);
+  const Zone zone = model.site->zone(side);
+  std::vector<double> shares(across.n, 1);
+  const double plain = std::max(zone.width * knob("PL",0.1), 2 * across.even_spacing());
+  for (int from_wall = 0; from_wall < zone.nodes(across) && holds_incident(model, side); ++from_wall) {
+    shares[is_lower(side) ? from_wall : across.n - 1 - from_wall] =
+        std::min(1.0, from_wall * across.even_spacing() / plain);
+  }
+  return shares;
+}
+
+}  // namespace
+
+bool Matching::is_needed(const Model& model) {
+  return !model.site->grid.is_flume() && model.sea.current.length() == 0;
+}
+
+Cost Matching::cost(const Grid& grid, const Region& zone) {
+  const std::size_t of_node =
+      9 * sizeof(double) + 2 * sizeof(float) + 3 * sizeof(FourModes) * groups_of(grid);
+  const auto nodes = static_cast<std::size_t>(zone.count());
+  return {nodes * of_node, 2 * sizeof(double) * nodes / grid.columns() + 1};
+}
+
+Matching::Matching(Context& context, const ColumnBasis& basis, Side side, const Region& zone,
+                   std::array<const double*, 2> rates, const std::vector<double>& shares)
+    : context_(context),
+      executor_(context.executor),
+      side_(side),
+      lines_{zone, ends_x(side)},
+      own_(zone.own()),
+      plane_(static_cast<std::size_t>(zone.count())),
+      theta_(executor_, plane_) {
+  // The lanes beyond a row's end read on.
+  for (Buffer<double>& memory : memories_) memory = {executor_, 2 * plane_ + max_lanes};
+  const Site& site = *context.model.site;
+  const int axis = ends_x(side) ? 0 : 1;
+  const double speed = std::sqrt(site.gravity * depth_along(site, side).greatest);
+  advance_ = {.lines = lines_,
+              .plane = static_cast<std::ptrdiff_t>(plane_),
+              .rates = context.strip_rates.at(axis),
+              .other_phi = context.strip_rates.at(1 - axis).phi,
+              .rate = rates.at(axis),
+              .other_rate = rates.at(1 - axis),
+              .gravity = site.gravity,
+              .leak = speed / site.zone(side).width / knob("LK",crossings_remembered),
+              .theta = theta_.data()};
+  if (!own_.is_empty()) set_lines(basis, shares);
+}
+
+void Matching::set_lines(const ColumnBasis& basis, const std::vector<double>& shares) {
+  const Site& site = *context_.model.site;
+  const Region& zone = lines_.zone;
+  const double height = height_of_motion(site, context_.model.sea);
+  std::vector<float> depth;
+  std::vector<float> share;
+  for (int j = zone.j0; j < zone.j1; ++j) {
+    for (int i = zone.i0; i < zone.i1; ++i) {
+      depth.push_back(static_cast<float>(site.depth[site.grid.index(i, j)]));
+      share.push_back(static_cast<float>(shares[lines_.crosses_x ? j : i] * share_at(site, height, i, j)));
+    }
+  }
+  const int groups = groups_of(site.grid);
+  std::vector<double> stiffness = basis.stiffness;
+  stiffness.resize(std::size_t{FourModes::count} * groups, stiffness.back());
+  std::vector<FourModes> weights(groups);
+  for (int m = 0; m < basis.modes(); ++m) {
+    weights[m / FourModes::count].of.at(m % FourModes::count) =
+        static_cast<float>(basis.mean[m] * basis.mean[m]);
+  }
+  bed_ = {Buffer(executor_, depth), Buffer(executor_, share)};
+  stiffness_ = {executor_, stiffness};
+  weights_ = {executor_, weights};
+  matched_ = {executor_, matched_shares(context_.model, side_)};
+
+  const int lines = lines_.crosses_x ? own_.i1 - own_.i0 : own_.j1 - own_.j0;
+  for (Buffer<FourModes>& part : systems_) {
+    part = {executor_, std::size_t{1} * lines * groups * lines_.faces()};
+  }
+  const double spacing = (lines_.crosses_x ? site.grid.y : site.grid.x).even_spacing();
+  const double deepest = std::ranges::max(depth) + site.tide_range.greatest;
+  // The slowest mode falls by exp(-12) over this many faces.
+  const int run_in = 6 + static_cast<int>(12 * std::max(deepest, 0.0) / spacing / std::sqrt(stiffness[0]));
+  const LineSystems systems{lines_, lines_.crosses_x ? own_.i0 : own_.j0, groups, run_in,
+                            systems_[0].data(), systems_[1].data(), systems_[2].data()};
+  // At each order these make a line's waves no faster than the grid's, down to the shortest.
+  constexpr std::array compact{0.0, 1.0 / 16, 1.0 / 12, 1.0 / 12};
+  factor_ = {systems, bed_[0].data(), bed_[1].data(), stiffness_.data(), spacing,
+             compact.at(site.grid.order / 2 - 1)};
+  sweep_ = {systems, lines, executor_.on_gpu() ? std::max(32, run_in) : lines_.along().n};
+  const Buffer<ZoneLevel> no_tide(executor_, 1);
+  factor_.level = no_tide.data();
+  executor_.for_each_index(lines * groups * FourModes::count, factor_, lines_.faces());
+  executor_.queue().wait();
+}
+
+void Matching::remember(const Stage& stage) {
+  const int number = stage.number();
+  const bool is_last = number == Stage::count - 1;
+  double* start = memories_.at(stage.start_slot()).data();
+  double* within = memories_[2].data();
+  double* sum = memories_[3].data();
+  const double time_step = context_.model.numerics.time_step;
+  advance_.now = number == 0 ? start : within;
+  advance_.start = is_last ? sum : start;
+  advance_.sum_so_far = number == 0 ? start : sum;
+  advance_.sum = is_last ? nullptr : sum;
+  advance_.next = is_last ? memories_.at((stage.step + 1) % 2).data() : within;
+  advance_.to_sum = Stage::to_sum.at(number) * time_step;
+  advance_.to_next = Stage::to_next.at(number) * time_step;
+  if (context_.layout.is_split) executor_.queue().clear(theta_.data(), plane_ * sizeof(double));
+  if (!own_.is_empty()) executor_.for_each_node(own_, advance_);
+  executor_.merge(theta_.data(), static_cast<int>(plane_));
+}
+
+void Matching::add_flow(const Stage& stage, const ZoneLevel* level) {
+  if (own_.is_empty()) return;
+  if (context_.model.sea.tide && stage.is_whole()) {
+    factor_.level = level;
+    executor_.for_each_index(sweep_.own_lines * sweep_.systems.groups * FourModes::count, factor_,
+                             lines_.faces());
+  }
+  const int count = sweep_.own_lines * ((lines_.along().n - 1) / sweep_.stretch + 1);
+  executor_.for_each_index(count, SweepLinesForward{sweep_, theta_.data()}, sweep_.stretch);
+  executor_.for_each_index(
+      count, SweepLinesBack{sweep_, weights_.data(), matched_.data(), advance_.rates.eta},
+      sweep_.stretch);
+}
+
+std::string Matching::saved_name() const {
+  return fmt::format("state/zone_memories_{}", side_names.at(side_));
+}
+
+ArrayForm Matching::saved_form() const {
+  const auto pitch = static_cast<std::size_t>(lines_.pitch());
+  return {{2, plane_ / pitch, pitch}};
+}
+
+void Matching::save(StateWriter& writer, const Stage& state) const {
+  std::vector<double> values = memories_.at(state.slot).download();
+  executor_.ranks().merge(values);
+  writer.write(saved_name(), saved_form(), [&](std::size_t plane, std::span<std::byte> bytes) {
+    const std::span<double> room = values_in<double>(bytes);
+    std::copy_n(&values[plane * plane_], room.size(), room.begin());
+  });
+}
+
+/// A run that was stored without memories starts them from nothing. A rank keeps only its own.
+void Matching::restore(const StateReader& reader, const Stage& state) {
+  if (!reader.has(saved_name())) return;
+  std::vector<double> values(2 * plane_);
+  reader.read(saved_name(), saved_form(), [&](std::size_t plane, std::span<std::byte> bytes) {
+    const std::span<double> stored = values_in<double>(bytes);
+    for (int j = own_.j0; j < own_.j1; ++j) {
+      const auto first = static_cast<std::size_t>((j - lines_.zone.j0) * std::ptrdiff_t{lines_.pitch()} + own_.i0 - lines_.zone.i0);
+      if (!own_.is_empty()) std::copy_n(&stored[first], own_.i1 - own_.i0, &values[plane * plane_ + first]);
+    }
+  });
+  memories_.at(state.slot).upload(values);
+}
+
+}  // namespace undula
