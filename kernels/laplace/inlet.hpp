@@ -28,4 +28,22 @@ struct Inlet {
   }
 };
 
+/// The energy's derivative (L4) lifts an inflow with the surface. That would press on its node, and
+/// feed a dimple there while water leaves, so this takes it out again: (P2).
+template <class Real>
+struct HeldInflow {
+  int modes;
+  std::ptrdiff_t plane;
+  const Real* psi;
+  const Real* d;
+  Real* head;
+
+  /// `lifts` has the parts of the profile (sigma q)' for an inflow of 1, `stride` values apart.
+  UNDULA_INLINE void hold(std::ptrdiff_t node, Real inflow, const Real* lifts, int stride) const {
+    Real sum = 0;
+    for (int m = 0; m < modes; ++m) sum += lifts[m * stride] * psi[m * plane + node];
+    head[node] += inflow * sum / d[node];
+  }
+};
+
 }  // namespace undula

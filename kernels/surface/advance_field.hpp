@@ -5,6 +5,17 @@
 
 namespace undula {
 
+/// A stage of RK4 for values that a process keeps by itself.
+struct RungeKuttaStage {
+  const double* now;  ///< The values whose rates are taken.
+  const double* start;
+  const double* sum_so_far;
+  double* sum;  ///< Null in the last stage, whose `start` is the sum.
+  double* next;
+  double to_sum;   ///< In seconds.
+  double to_next;  ///< In seconds.
+};
+
 /// One stage of RK4, as in `Advance`: sum = sum_so_far + to_sum rate, next = start + to_next rate.
 /// It leaves the rate at zero, for the next stage to add to.
 struct AdvanceField : NodeKernel<double> {

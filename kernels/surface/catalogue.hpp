@@ -29,6 +29,7 @@
   X(BedIntegrals<float>) \
   X(BedIntegrals<double>) \
   X(SumComponents) \
+  X(SumPairs) \
   X(AdvanceMemories) \
   X(RelaxInSurf<float>) \
   X(RelaxInSurf<double>) \
@@ -39,6 +40,7 @@
   X(ZoneLevels) \
   X(FindMoments) \
   X(AddPlaneWave) \
+  X(AddLongWaves) \
   X(AddWallFlow<float>) \
   X(HoldSourcesInPlace<float>) \
   X(AddWallFlow<double>) \
@@ -49,6 +51,7 @@
   X(SweepLinesBack) \
   X(FollowSurf<float>) \
   X(FollowSurf<double>) \
+  X(AddLineSource) \
   X(FinishStep)
 
 #define UNDULA_TEAM_KERNELS(X)

@@ -6,6 +6,7 @@
 #include <array>
 #include <cmath>
 
+#include "kernels/surface/advance_field.hpp"
 #include "kernels/surface/zones.hpp"
 
 namespace undula {
@@ -52,13 +53,7 @@ struct AdvanceMemories : NodeKernel<double> {
   const double* other_rate;  ///< That of the zones that cross it, at each place.
   double gravity;
   double leak;  ///< The rate in 1/s at which the memories fade.
-  const double* now;
-  const double* start;
-  const double* sum_so_far;
-  double* sum;  ///< Null in the last stage, whose `start` is the sum.
-  double* next;
-  double to_sum;
-  double to_next;
+  RungeKuttaStage stage;
   double* theta;  ///< Gets a copy of the present Theta.
 
   [[nodiscard]] static int bytes_per_node() { return 13 * sizeof(double); }
@@ -67,19 +62,19 @@ struct AdvanceMemories : NodeKernel<double> {
   UNDULA_INLINE void operator()(const At& at) const {
     using P = Pack<At, double>;
     const std::ptrdiff_t shift = lines.shift(at.j);
-    const std::array own{at.load(now, shift), at.load(now, shift + plane)};
+    const std::array own{at.load(stage.now, shift), at.load(stage.now, shift + plane)};
     std::array change{gravity * at.load(rates.eta) - leak * own[0],
                       own[0] - at.load(rates.phi) - leak * own[1]};
     if (other_phi != nullptr) {
       change[0] += (lines.crosses_x ? at.along_x(rate) : P{} + rate[at.j]) * at.load(other_phi);
       change[1] -= (lines.crosses_x ? P{} + other_rate[at.j] : at.along_x(other_rate)) * own[1];
     }
-    const std::array from{at.load(start, shift), at.load(start, shift + plane)};
-    const std::array so_far{at.load(sum_so_far, shift), at.load(sum_so_far, shift + plane)};
+    const std::array from{at.load(stage.start, shift), at.load(stage.start, shift + plane)};
+    const std::array so_far{at.load(stage.sum_so_far, shift), at.load(stage.sum_so_far, shift + plane)};
     UNDULA_UNROLL
     for (int n = 0; n < 2; ++n) {
-      if (sum != nullptr) at.store_inside(sum + shift + n * plane, so_far[n] + to_sum * change[n]);
-      at.store_inside(next + shift + n * plane, from[n] + to_next * change[n]);
+      if (stage.sum != nullptr) at.store_inside(stage.sum + shift + n * plane, so_far[n] + stage.to_sum * change[n]);
+      at.store_inside(stage.next + shift + n * plane, from[n] + stage.to_next * change[n]);
     }
     at.store_inside(theta + shift, own[1]);
   }

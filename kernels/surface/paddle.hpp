@@ -30,30 +30,21 @@ struct AddWallFlow {
   }
 };
 
-/// The energy's derivative (L4) lifts the sources with the surface. That would press on the wall's
-/// nodes, and feed a dimple there while the paddle retreats, so this takes it out again: (P2). An
-/// index is one node.
+/// Takes the false pressure (P2) off the wall. An index is one node.
 template <class Real>
 struct HoldSourcesInPlace {
   static constexpr const char* name = "paddles' head";
   Region wall;
   SampledWaves velocity;
   const Real* lifts;  ///< As the `sources` above, but of the profile (sigma q)'.
-  int modes;
-  const Real* psi;
-  const Real* d;
-  Real* head;
+  HeldInflow<Real> held;
 
   UNDULA_INLINE void operator()(int index) const {
     const int columns = wall.i1 - wall.i0;
     const int nodes = columns * (wall.j1 - wall.j0);
     const int i = wall.i0 + index % columns;
     const int j = wall.j0 + index / columns;
-    const std::ptrdiff_t own = wall.layout.offset(i, j);
-    Real sum = 0;
-    for (int m = 0; m < modes; ++m)
-      sum += lifts[m * nodes + index] * psi[m * wall.layout.plane + own];
-    head[own] += static_cast<Real>(velocity.eta(i, j)) * sum / d[own];
+    held.hold(wall.layout.offset(i, j), velocity.eta(i, j), lifts + index, nodes);
   }
 };
 

@@ -138,6 +138,49 @@ struct SumComponents : NodeKernel<float> {
   }
 };
 
+/// What a pair of components adds to a signal of second order, for unit amplitudes.
+struct alignas(16) PairTerm {
+  int first;
+  int second;
+  Phasor factor;
+};
+
+/// Adds pairs' terms to the complex amplitudes (Z9) of a signal along a line. A node is a place on
+/// that line, and a row is a frequency. Tables are laid out as `SumComponents::along_x`.
+struct SumPairs : NodeKernel<float> {
+  static constexpr const char* name = "bound waves";
+  static constexpr int gpu_lanes = 4;
+  Layout layout;
+  const int* starts;  ///< Row j has the terms from `starts[j]` up to `starts[j + 1]`.
+  const PairTerm* terms;
+  const float* waves;  ///< Each component's complex amplitude at each place.
+  int wave_count;
+  float* signal;
+  int frequencies;
+
+  [[nodiscard]] static int bytes_per_node() { return 4 * sizeof(float); }
+
+  template <class At>
+  UNDULA_INLINE void operator()(const At& at) const {
+    const std::ptrdiff_t run = at.i / max_lanes;
+    const float* own = waves + max_lanes * (2 * run * wave_count - run);
+    float* sums = signal + max_lanes * (2 * (run * frequencies + at.j) - run);
+    auto real = at.along_x(sums);
+    auto imaginary = at.along_x(sums + max_lanes);
+    for (int n = starts[at.j]; n < starts[at.j + 1]; ++n) {
+      const PairTerm term = terms[n];
+      const float* a = own + std::ptrdiff_t{2} * max_lanes * term.first;
+      const float* b = own + std::ptrdiff_t{2} * max_lanes * term.second;
+      const auto both_real = at.along_x(a) * at.along_x(b) - at.along_x(a + max_lanes) * at.along_x(b + max_lanes);
+      const auto both_imaginary = at.along_x(a) * at.along_x(b + max_lanes) + at.along_x(a + max_lanes) * at.along_x(b);
+      real += term.factor.real * both_real - term.factor.imaginary * both_imaginary;
+      imaginary += term.factor.real * both_imaginary + term.factor.imaginary * both_real;
+    }
+    at.store(sums - layout.offset(0, at.j), real);
+    at.store(sums + max_lanes - layout.offset(0, at.j), imaginary);
+  }
+};
+
 /// Adds a long-crested wave to a batch, by (D3) from even points on a line along its direction.
 struct AddPlaneWave {
   static constexpr const char* name = "plane waves";
@@ -163,6 +206,47 @@ struct AddPlaneWave {
       UNDULA_UNROLL
       for (int p = 0; p < points; ++p) sum += weights[p] * lines[plane * length + first + p];
       samples[plane * layout.plane + layout.offset(i, j)] += static_cast<float>(sum);
+    }
+  }
+};
+
+/// Adds long waves to a batch, by (D3) from a coarse lattice of the grid's nodes.
+struct AddLongWaves {
+  static constexpr const char* name = "long bound waves";
+  static constexpr int points = 6;
+  /// The lattice along x and along y.
+  struct Lattice {
+    int stride;  ///< The grid's nodes from one of its points to the next.
+    int first;   ///< The number of its first point, which is 0 at the grid's first node.
+    int count;
+  };
+  Layout layout;
+  int i0;  ///< The grid's column of the layout's first node.
+  int j0;
+  Lattice x;
+  Lattice y;
+  std::array<const float*, 2> values;  ///< Batches that hold eta, and phi, in the place of eta.
+  std::ptrdiff_t their_plane;
+  float* samples;
+
+  UNDULA_INLINE void operator()(int index) const {
+    const int i = i0 + index % layout.x.n;
+    const int j = j0 + index / layout.x.n;
+    constexpr int before = points / 2 - 1;
+    const auto of_x = lagrange_weights<points>(before + static_cast<double>(i % x.stride) / x.stride);
+    const auto of_y = lagrange_weights<points>(before + static_cast<double>(j % y.stride) / y.stride);
+    const int rows = y.count == 1 ? 1 : points;
+    const int corner = (rows == 1 ? 0 : j / y.stride - before - y.first) * x.count + i / x.stride - before - x.first;
+    for (int plane = 0; plane < 2 * samples_in_batch; ++plane) {
+      const float* from = values[plane % 2] + (plane - plane % 2) * their_plane + corner;
+      double sum = 0;
+      for (int b = 0; b < rows; ++b, from += x.count) {
+        double along = 0;
+        UNDULA_UNROLL
+        for (int a = 0; a < points; ++a) along += of_x[a] * from[a];
+        sum += rows == 1 ? along : of_y[b] * along;
+      }
+      samples[plane * layout.plane + layout.offset(i - i0, j - j0)] += static_cast<float>(sum);
     }
   }
 };

@@ -140,6 +140,11 @@ struct CompareWithTarget : NodeKernel<double> {
   /// Where the zone crosses the surf, its share (Z8) and its mean level at each place. Else null.
   const double* surf;
   const double* set_up;
+  /// Where groups die, the factor chi of (Z1) in 1/m, and the mean of the squared shortfall in m^2.
+  double release;
+  const double* variance;  ///< It is null elsewhere.
+  double* next_variance;   ///< It is null but in a step's last stage.
+  double share_of_step;    ///< The fraction of a difference that the mean makes up in one step.
 
   [[nodiscard]] static int bytes_per_node() { return 4 * sizeof(double); }
 
@@ -166,8 +171,16 @@ struct CompareWithTarget : NodeKernel<double> {
     // current.
     const auto lack = wanted.eta - at.load(state.eta);
     const auto half = Pack<At, double>{} + 0.5;
-    at.store_inside(rates.eta,
-                    gamma * lack * (1.0 - larger(smaller(own_set_down * lack, half), -half)));
+    auto lack_times = own_set_down * lack;
+    auto of_mean = Pack<At, double>{};
+    if (variance != nullptr) {
+      const auto mean = at.load(variance);
+      lack_times -= release * lack;
+      of_mean = release * mean;
+      if (depth != nullptr) of_mean = smaller(of_mean, 0.25 * larger(at.load(state.eta) + at.load(depth), Pack<At, double>{}));
+      if (next_variance != nullptr) at.store_inside(next_variance, mean + share_of_step * (lack * lack - mean));
+    }
+    at.store_inside(rates.eta, gamma * (lack * (1.0 - larger(smaller(lack_times, half), -half)) - of_mean));
     at.store_inside(rates.phi, shortfall);
   }
 };
@@ -261,6 +274,26 @@ struct IntegrateAcrossZones {
 
   [[nodiscard]] UNDULA_INLINE double vortical_at(std::ptrdiff_t link) const {
     return vortical != nullptr ? vortical[link] : 0;
+  }
+};
+
+/// Adds the sources (Z10) near a zone's inner edge to eta's rate. An index is one node.
+struct AddLineSource {
+  static constexpr const char* name = "zones' second order";
+  Region nodes;
+  bool crosses_x;
+  const double* weights;  ///< In 1/m, at each node of the crossing axis.
+  SampledWaves strength;  ///< In m^2/s, at each place along the zone.
+  const ZoneLevel* level;
+  const double* wet;  ///< As `CompareWithTarget::reach`.
+  double* rise;
+
+  UNDULA_INLINE void operator()(int index) const {
+    const int i = nodes.i0 + index % (nodes.i1 - nodes.i0);
+    const int j = nodes.j0 + index / (nodes.i1 - nodes.i0);
+    const std::ptrdiff_t at = nodes.layout.offset(i, j);
+    const double share = level->gain * (wet != nullptr ? wet[at] : 1);
+    rise[at] += share * share * weights[crosses_x ? i : j] * strength.eta(crosses_x ? j : i, 0);
   }
 };
 

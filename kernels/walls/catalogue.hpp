@@ -24,8 +24,7 @@
   X(AscendBesideWalls<Real>) \
   X(FindOutflow<Real>) \
   X(AddOutflow<Real>) \
-  X(HoldSinksInPlace<Real>) \
-  X(FillBehindWalls<Real>)
+  X(SettleOutflow<Real>)
 
 #define UNDULA_INDEX_KERNELS(X) UNDULA_IN_EVERY_FORM(X)
 

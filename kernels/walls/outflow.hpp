@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "kernels/laplace/inlet.hpp"
+#include "kernels/surface/advance_field.hpp"
 #include "kernels/surface/free_surface.hpp"
 #include "kernels/walls/cursor.hpp"
 
@@ -13,12 +14,12 @@ namespace undula {
 struct Outlets {
   NodeList list;
   TermLists<Weight<double>> at_wall;  ///< Weights of nodes in the elevation at the wall.
-  /// Surface speed per metre of elevation, times `AbsorbingNode::admittance`, in 1/(m s).
+  /// The wall's length over the node's area, over its direct impedance, in 1/m.
   const double* gain;
   const double* level;  ///< The level behind the wall, in m.
 };
 
-/// Stores the sink (W4) at the surface, times the depth, in m/s, or with no `eta` its rate of
+/// Stores the sink (W4) over its profile, or with no `eta` its rate of
 /// change in `flow`.
 template <class Real>
 struct FindOutflow {
@@ -29,6 +30,7 @@ struct FindOutflow {
   const double* eta;
   SurfaceFlow<Real> flow;
   Real* outflow;
+  double* heights;  ///< Gets the elevation at the wall over the level behind it, unless it is null.
 
   UNDULA_INLINE void operator()(int index) const {
     const Layout& layout = outlets.list.layout;
@@ -43,6 +45,7 @@ struct FindOutflow {
     const double behind = fmax(1 + outlets.level[index] / h, 0.1);
     follow_previous_kernel();
     const double d = at.load(flow.surface.d);
+    if (heights != nullptr) heights[index] = height;
     outflow[index] =
         static_cast<Real>(outlets.gain[index] * d * height * 2 / (sqrt(d / h) + sqrt(behind)));
   }
@@ -64,41 +67,60 @@ struct AddOutflow {
   }
 };
 
-/// Does for the sinks what `HoldSourcesInPlace` does for a paddle: (P2) in docs/method.md.
-template <class Real>
-struct HoldSinksInPlace {
-  static constexpr const char* name = "absorbing walls' head";
-  NodeList list;
-  const Real* outflow;
-  const Real* lifts;  ///< As the `profile` above, but of the derivative of sigma times it.
-  int modes;
-  const Real* psi;
-  const Real* d;
-  Real* head;
-
-  UNDULA_INLINE void operator()(int index) const {
-    const std::ptrdiff_t own = list.nodes[index].offset;
-    Real sum = 0;
-    for (int m = 0; m < modes; ++m)
-      sum += lifts[m * list.count + index] * psi[m * list.layout.plane + own];
-    head[own] -= outflow[index] * sum / d[own];
-  }
+/// What fills behind a wall: (W5). The first number is the level that the water which has passed
+/// gives, and each pair after it a complex state.
+struct WallFilter {
+  static constexpr int states = 5;
+  static constexpr int numbers = 1 + 2 * states;
+  double admittance;  ///< The reciprocal of the direct impedance.
+  double filling;     ///< In 1/s, as are the poles and the residues.
+  std::array<std::array<double, 2>, states> poles;
+  std::array<std::array<double, 2>, states> residues;
 };
 
-/// Raises the level behind each wall by what has flowed through it: (W5). So a wall holds water as
-/// a basin does, and drains none.
+/// Takes the false pressure (P2) off a wall's node, and takes a stage of RK4 for what fills behind
+/// it, as `Advance` does for the surface. Each array has a plane for each of the filter's numbers,
+/// and then one for the level that they give.
 template <class Real>
-struct FillBehindWalls {
-  static constexpr const char* name = "level behind walls";
+struct SettleOutflow {
+  static constexpr const char* name = "behind absorbing walls";
   Outlets outlets;
   const double* depth;
   const Real* outflow;
-  double share;  ///< The fraction of a difference in level that one step makes up.
-  double* next;
+  const double* heights;
+  const Real* lifts;  ///< As the `profile` above, but of the derivative of sigma times it.
+  HeldInflow<Real> held;
+  const WallFilter* filters;
+  const int* filter_of;
+  RungeKuttaStage stage;
 
   UNDULA_INLINE void operator()(int index) const {
-    const double passage = outlets.gain[index] * depth[outlets.list.nodes[index].offset];
-    next[index] = outlets.level[index] + (passage > 0 ? share * outflow[index] / passage : 0);
+    const int count = outlets.list.count;
+    const std::ptrdiff_t own = outlets.list.nodes[index].offset;
+    const WallFilter filter = filters[filter_of[index]];
+    std::array<std::array<double, 3>, WallFilter::numbers> values;
+    UNDULA_UNROLL
+    for (int n = 0; n < WallFilter::numbers; ++n) {
+      values[n] = {stage.now[n * count + index], stage.start[n * count + index], stage.sum_so_far[n * count + index]};
+    }
+    const auto advance = [&](int n, double rate) {
+      if (stage.sum != nullptr) stage.sum[n * count + index] = values[n][2] + stage.to_sum * rate;
+      return stage.next[n * count + index] = values[n][1] + stage.to_next * rate;
+    };
+    // The level follows the water that really passes, so that none is lost.
+    const double passage = outlets.gain[index] * depth[own];
+    double level = advance(0, passage > 0 ? filter.filling * filter.admittance * outflow[index] / passage : 0);
+    const double flow = filter.admittance * heights[index];
+    UNDULA_UNROLL
+    for (int s = 0; s < WallFilter::states; ++s) {
+      const auto [a, b] = filter.poles[s];
+      const double real = values[1 + 2 * s][0];
+      const double imaginary = values[2 + 2 * s][0];
+      level += 2 * filter.residues[s][0] * advance(1 + 2 * s, a * real - b * imaginary + flow);
+      level -= 2 * filter.residues[s][1] * advance(2 + 2 * s, a * imaginary + b * real);
+    }
+    stage.next[WallFilter::numbers * count + index] = level;
+    held.hold(own, -outflow[index], lifts + index, count);
   }
 };
 

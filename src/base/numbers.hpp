@@ -60,15 +60,21 @@ inline double last_digit(double value, int digits) {
   return std::pow(10, std::floor(std::log10(value)) + 1 - digits);
 }
 
+/// Returns so many of that unit, as the number that a user would type. Only positive powers of ten
+/// are exact.
+inline double in_units(double count, double unit) {
+  return unit < 1 ? count / std::round(1 / unit) : count * unit;
+}
+
 /// These two round to the side on which a value still does what advice promises of it.
 inline double rounded_up(double value, int digits = 2) {
   const double unit = last_digit(value, digits);
-  return unit * std::ceil(value / unit * (1 - 1e-12));
+  return in_units(std::ceil(value / unit * (1 - 1e-12)), unit);
 }
 
 inline double rounded_down(double value, int digits = 2) {
   const double unit = last_digit(value, digits);
-  return unit * std::floor(value / unit * (1 + 1e-12));
+  return in_units(std::floor(value / unit * (1 + 1e-12)), unit);
 }
 
 /// Returns the values in rising order, each once.

@@ -16,6 +16,8 @@
 namespace undula::input {
 
 inline constexpr Range share_of_height{0, 1, "a share of the waves' height,"};
+inline constexpr std::string_view long_waves_meaning =
+    "the share that comes back of waves beyond twice the longest peak period";
 
 struct DomainSpec : Section {
   using Section::Section;
@@ -59,12 +61,22 @@ struct BathymetrySpec : SurveySpec {
       {.varies_in_time = true}};
 };
 
-struct RegionSpec : TableSection {
+/// A section that marks out a part of the domain.
+struct AreaSpec : TableSection {
   using TableSection::TableSection;
   List<Numbers> polygon{this, "polygon", "the corners, as [[x, y], ...]"};
   OutlineFile file{this, "file", "the path of a GIS file or a table of x and y"};
+  Numbers x{this, "x", "its ends along a flume in metres, as [lower, upper]", ends};
+};
+
+struct RegionSpec : AreaSpec {
+  using AreaSpec::AreaSpec;
   Number reflection{this, "reflection", "the share of a wave's height that comes back there",
       {.range = share_of_height}};
+  Number long_wave_reflection{this, "long_wave_reflection", long_waves_meaning,
+      {.usual = "1", .range = share_of_height, .is_implied = true}};
+  Number min_depth{this, "min_depth", "the depth in metres at which its coast is a wall",
+      positive_number};
 };
 
 struct CoastSpec : Section {
@@ -73,7 +85,9 @@ struct CoastSpec : Section {
       positive_number};
   Number reflection{this, "reflection", "the share of a wave's height that the shore sends back",
       {.usual = "0", .range = share_of_height}};
-  List<RegionSpec> regions{this, "regions", "a list of {polygon, reflection} or {file, reflection}",
+  Number long_wave_reflection{this, "long_wave_reflection", long_waves_meaning,
+      {.usual = "1", .range = share_of_height, .is_implied = true}};
+  List<RegionSpec> regions{this, "regions", "a list of stretches of the coast that are walls",
       {.most_items = limits::structures, .remedy = "Join those that are alike."}};
 };
 
@@ -93,11 +107,8 @@ struct RoughnessKeys {
   RoughnessSpec manning{in, "manning", "Manning's n in s/m^(1/3)"};
 };
 
-struct FrictionRegionSpec : TableSection {
-  using TableSection::TableSection;
-  List<Numbers> polygon{this, "polygon", "the corners, as [[x, y], ...]"};
-  OutlineFile file{this, "file", "the path of a GIS file or a table of x and y"};
-  Numbers x{this, "x", "its ends along a flume in metres, as [lower, upper]", ends};
+struct FrictionRegionSpec : AreaSpec {
+  using AreaSpec::AreaSpec;
   RoughnessKeys bed{this};
 };
 
@@ -125,6 +136,8 @@ struct StructureSpec : TableSection {
       {.words = "polygon wall", .needs_file = true}};
   Number reflection{this, "reflection", "the share of a wave's height that it sends back",
       {.usual = "1", .range = share_of_height}};
+  Number long_wave_reflection{this, "long_wave_reflection", long_waves_meaning,
+      {.usual = "1", .range = share_of_height, .is_implied = true}};
 };
 
 /// In these rows, `regular` stands for linear and stream-function waves, and `random` for the three
@@ -166,7 +179,7 @@ struct TrainSpec : TableSection {
   Number seed{this, "seed", "the number from which the phases are drawn",
       {.usual = "1", .range = whole_number(0, INT_MAX), .types = "random spectrum"}};
   Number order{this, "order", "the order of the wave theory",
-      {.usual = "1", .range = whole_number(1, 2),
+      {.usual = "2", .range = whole_number(1, 2),
        .types = "random focused spectrum record components"}};
   Word amplitudes{this, "amplitudes", "whether amplitudes are drawn too",
       {.usual = "fixed", .words = "fixed random", .types = "random spectrum"}};
@@ -209,6 +222,8 @@ struct SideSpec : TableSection {
   Flag flatten{this, "flatten", "whether to level the bed under the zone",
       {.usual = "false", .types = "generation"}};
   Number reflection{this, "reflection", "the share of a wave's height that a wall sends back",
+      {.usual = "1", .range = share_of_height, .types = "wall", .is_implied = true}};
+  Number long_wave_reflection{this, "long_wave_reflection", long_waves_meaning,
       {.usual = "1", .range = share_of_height, .types = "wall", .is_implied = true}};
   Word motion{this, "motion", "how the paddle moves",
       {.usual = "piston", .words = "piston flap", .types = "paddle"}};

@@ -62,10 +62,16 @@ std::string describe_map(const Model& model) {
 }
 
 std::string describe_reflections(const std::vector<Structure>& structures) {
-  const auto [least, most] = std::ranges::minmax_element(structures, {}, &Structure::reflection);
-  return least->reflection == most->reflection
-             ? fmt::format("{:g}", least->reflection)
-             : fmt::format("{:g} to {:g}", least->reflection, most->reflection);
+  Extremes of_sea;
+  Extremes of_long_waves;
+  for (const Structure& structure : structures) {
+    of_sea.add(structure.reflection.of_sea);
+    of_long_waves.add(structure.reflection.of_long_waves);
+  }
+  const auto range = [](const Extremes& of) {
+    return of.width() == 0 ? fmt::format("{:g}", of.least) : fmt::format("{:g} to {:g}", of.least, of.greatest);
+  };
+  return range(of_sea) + (of_long_waves.least < 1 ? fmt::format(" ({} of long waves)", range(of_long_waves)) : "");
 }
 
 std::string describe_land(const Model& model) {
@@ -73,20 +79,18 @@ std::string describe_land(const Model& model) {
   const Coast& coast = model.notes.coast;
   const auto land =
       static_cast<double>(std::count(coast.is_land.begin(), coast.is_land.end(), true));
-  if (model.site->has_moving_shore) {
-    return fmt::format("{:.3g}% of the nodes, behind a shore that moves",
-                       100 * (land / coast.is_land.size()));
-  }
+  std::string text = fmt::format("{:.3g}% of the nodes", 100 * (land / coast.is_land.size()));
+  if (coast.min_depth == 0) text += ", behind a shore that moves";
+  if (!model.site->walls) return text;
   const Obstacles& obstacles = model.site->walls->obstacles();
-  std::string text =
-      fmt::format("{:.3g}% of the nodes, where the depth is under {:g} m{}\nreflection {:g}",
-                  100 * (land / coast.is_land.size()), coast.min_depth,
-                  coast.min_depth_was_chosen ? " (chosen)" : "", obstacles.shore_reflection);
-  if (const std::size_t regions = obstacles.shore_regions.size(); regions > 0) {
-    text += fmt::format(", and {} in {}", describe_reflections(obstacles.shore_regions),
-                        counted(regions, "region"));
+  if (coast.min_depth > 0) {
+    text += fmt::format(", where the depth is under {:g} m{}\nreflection {}", coast.min_depth, coast.min_depth_was_chosen ? " (chosen)" : "",
+                        describe_reflections({{.reflection = obstacles.shore_reflection}}));
   }
-  return text;
+  if (obstacles.shore_regions.empty()) return text;
+  const Extremes& depths = coast.region_depths;
+  return text + fmt::format("{} {} in {}, with walls in {} m of water", coast.min_depth > 0 ? ", and" : "\nreflection", describe_reflections(obstacles.shore_regions),
+      counted(obstacles.shore_regions.size(), "region"), depths.width() == 0 ? fmt::format("{:g}", depths.least) : fmt::format("{:g} to {:g}", depths.least, depths.greatest));
 }
 
 /// Describes the structures, and the sides that absorb.
@@ -105,9 +109,9 @@ std::string describe_structures(const Model& model) {
                                 describe_reflections(alike)));
   }
   for (const Side side : all_sides) {
-    const double reflection = obstacles.side_reflections.at(side);
-    if (reflection == 1) continue;
-    lines.push_back(fmt::format("the {} wall, reflection {:g}", side_names.at(side), reflection));
+    const Reflection reflection = obstacles.side_reflections.at(side);
+    if (reflection.is_full()) continue;
+    lines.push_back(fmt::format("the {} wall, reflection {}", side_names.at(side), describe_reflections({{.reflection = reflection}})));
   }
   return fmt::format("{}", fmt::join(lines, "\n"));
 }

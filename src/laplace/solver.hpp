@@ -85,8 +85,10 @@ class LaplaceSolver {
   [[nodiscard]] const PairWeights<Real>& weights() const { return *weights_; }
   /// What the bed and the flows through walls bring to each node in m/s. Either may be null.
   [[nodiscard]] std::array<const Real*, 2> inflows() const { return {bed_rise_, inflow_.data()}; }
-  /// The psi that the `rates` are of.
-  [[nodiscard]] const Real* solution() const { return solution_; }
+  /// It is for the solution that the `rates` are of.
+  [[nodiscard]] HeldInflow<Real> held_inflow() const {
+    return {basis_.modes(), layout_.plane, solution_, surface().d, rates().head};
+  }
   [[nodiscard]] SolvedSurface<Real> surface() const;
   [[nodiscard]] ColumnIntegrals<Real> integrals() const;
   [[nodiscard]] FlowRates<Real> rates() const;

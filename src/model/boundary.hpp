@@ -10,6 +10,7 @@
 #include <variant>
 
 #include "grid/grid.hpp"
+#include "walls/obstacles.hpp"
 
 namespace undula {
 
@@ -19,7 +20,7 @@ inline constexpr std::array<std::string_view, 4> side_names = {"west", "east", "
 
 /// A vertical wall.
 struct Wall {
-  double reflection = 1;  ///< The share of a wave's height that it sends back.
+  Reflection reflection;
 };
 
 /// Waves leave here and come back through the opposite side. The grid's axis is periodic too.

@@ -128,6 +128,11 @@ struct Segment {
 Segment bounds_of(std::span<const Outline> outlines);
 
 bool is_inside(const Outline& ring, Point point);
+/// Whether a point lies in a polygon, and in none of its holes.
+inline bool is_inside(const Structure& polygon, Point point) {
+  const auto holds = [&](const Outline& ring) { return is_inside(ring, point); };
+  return std::ranges::count_if(polygon.outlines, holds) % 2 == 1;
+}
 
 /// A place where two sides of a ring pass through each other.
 std::optional<Point> self_crossing(const Outline& ring);

@@ -51,7 +51,7 @@ class IncidentAlong {
   double gravity_;
   double spacing_;
   std::vector<double> depth_;  ///< It is zero where no wave passes.
-  std::vector<double> kept_;   ///< The share of the height that breaking and zones leave.
+  std::vector<double> kept_;  ///< The share of the height that breaking and zones leave.
   std::vector<Point> velocity_;
   std::vector<double> set_down_;
   std::vector<double> surf_;

@@ -243,7 +243,15 @@ struct Numerics {
 struct Coast {
   double min_depth = 0;  ///< The depth in metres at which the coast is a wall, or 0.
   bool min_depth_was_chosen = false;
+  Extremes region_depths;  ///< Those of the regions that are walls.
   std::vector<bool> is_land;  ///< Whether each column's bed, as given, is land.
+};
+
+/// A narrow way past a structure.
+struct Passage {
+  Gap gap;
+  double width;           ///< Its least, in metres.
+  std::size_t structure;  ///< The structure's index among the obstacles'.
 };
 
 /// What a pressure or an uplift does during a run, from a sample of its nodes and steps.
@@ -275,6 +283,7 @@ struct SetupNotes {
   std::string bed_key;           ///< The path of the key that gives its bed.
   /// The item of `structures`, from 0, that each of the obstacles' structures comes from.
   std::vector<std::size_t> structure_items;
+  std::vector<Passage> long_passages;  ///< Those that are too long to become one link.
   Coast coast;
   ForcingFigures pressure;            ///< In Pa.
   ForcingFigures uplift;              ///< In metres.

@@ -5,6 +5,7 @@
 
 #include "base/numbers.hpp"
 #include "grid/saved_field.hpp"
+#include "model/filling.hpp"
 #include "probes/probes.hpp"
 #include "probes/tide_fit.hpp"
 #include "processes/processes.hpp"
@@ -131,14 +132,17 @@ class Statistics final : public Process {
     }
   }
 
-  /// The times in seconds of the first and the last sample.
+  /// The times in seconds of the first and the last sample, and the sea that was made between them.
   [[nodiscard]] std::vector<Attribute> window() const {
     const Schedule& schedule = context_.model.output.statistics;
     const auto time_of = [&](std::int64_t sample) {
       const auto step = static_cast<double>(schedule.first + sample * schedule.every);
       return samples_ > 0 ? step * context_.model.numerics.time_step : undefined;
     };
-    return {{"start", time_of(0)}, {"end", time_of(samples_ - 1)}};
+    std::vector<Attribute> all{{"start", time_of(0)}, {"end", time_of(samples_ - 1)}};
+    const double incident = incident_hm0(context_.model, time_of(0), time_of(samples_ - 1));
+    if (incident >= 0) all.push_back({"incident_hm0", incident});
+    return all;
   }
 
   void save(StateWriter& writer, const Stage& /*state*/) const override {

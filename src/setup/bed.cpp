@@ -46,9 +46,9 @@ std::pair<double, double> top_between(const Field& bed, Point from, Point way, i
   return top;
 }
 
-}  // namespace
-
-void keep_crests(const Field& bed, int looks, Site& site) {
+/// Raises the nearer node to the top between two nodes. If `are_wet`, both lie in the water and that
+/// top does not. Otherwise one of them is land.
+void keep_tops(const Field& bed, int looks, bool are_wet, Site& site) {
   // Less than this, over the spacing, is the roughness of a survey or the top of a round hill.
   constexpr double least_rise = 0.01;
   const Grid& grid = site.grid;
@@ -56,10 +56,10 @@ void keep_crests(const Field& bed, int looks, Site& site) {
   const auto keep = [&](int i, int j, int di, int dj) {
     const std::array ends{grid.index(i, j), column_at(grid, i + di, j + dj)};
     const double higher = std::min(sampled[ends[0]], sampled[ends[1]]);
-    if (higher > 0) return;
+    if ((higher > 0) != are_wet) return;
     const Point way{di * grid.x.even_spacing(), dj * grid.y.even_spacing()};
     const auto [top, share] = top_between(bed, node_at(grid, i, j), way, looks);
-    if (top > higher - least_rise * way.length()) return;
+    if (top > (are_wet ? 0 : higher - least_rise * way.length())) return;
     double& nearer = site.depth[ends.at(share <= 0.5 ? 0 : 1)];
     nearer = std::min(nearer, top);
   };
@@ -67,6 +67,21 @@ void keep_crests(const Field& bed, int looks, Site& site) {
     if (i + 1 < grid.x.n || grid.x.periodic) keep(i, j, 1, 0);
     if (j + 1 < grid.y.n || (grid.y.periodic && !grid.is_flume())) keep(i, j, 0, 1);
   });
+}
+
+}  // namespace
+
+void keep_crests(const Field& bed, int looks, Site& site) {
+  keep_tops(bed, looks, false, site);
+}
+
+void keep_narrow_land(BathymetrySpec& keys, Site& site) {
+  // On a large grid the search would take seconds, and what is smooth shows from further away.
+  constexpr std::size_t many_columns = 300000;
+  const Field bed = bed_between_nodes(keys, site.grid);
+  if (!bed || (keys.depth.given() && !keys.depth().uses("x") && !keys.depth().uses("y"))) return;
+  const bool is_smooth = keys.depth.given() && keys.depth.text().find_first_of("<>") == std::string::npos;
+  keep_tops(bed, is_smooth && site.grid.columns() > many_columns ? 3 : 16, true, site);
 }
 
 Field bed_between_nodes(BathymetrySpec& keys, const Grid& grid) {

@@ -5,8 +5,6 @@
 namespace undula::input {
 namespace {
 
-using Area = std::function<bool(Point)>;
-
 /// The key's values at every column. Those of a file are NaN in gaps that are not filled.
 std::vector<double> values_of(RoughnessSpec& key, bool is_manning, const Grid& grid) {
   if (!key.is_map())
@@ -51,23 +49,6 @@ bool lay_roughness(RoughnessKeys& keys, const Area& holds, Site& site) {
   return is_used;
 }
 
-Area area_of(FrictionRegionSpec& region, const Grid& grid) {
-  if (&either<Key>(region.x, either<Key>(region.polygon, region.file)) == &region.x &&
-      (region.x.given() || grid.is_flume())) {
-    const auto [lower, upper] = std::minmax({region.x()[0], region.x()[1]});
-    return [=, &grid](Point at) {
-      const double x = grid.frame.to_map({at.x, at.y})[0];
-      return x >= lower && x <= upper;
-    };
-  }
-  return [areas = areas_of(region.polygon, region.file, grid)](Point at) {
-    const auto holds = [&](const Outline& ring) { return is_inside(ring, at); };
-    return std::ranges::any_of(areas, [&](const Structure& area) {
-      return std::ranges::count_if(area.outlines, holds) % 2 == 1;
-    });
-  };
-}
-
 }  // namespace
 
 void set_roughness(FrictionSpec& keys, Site& site) {
@@ -77,7 +58,7 @@ void set_roughness(FrictionSpec& keys, Site& site) {
         keys.bed, [](Point) { return true; }, site);
   }
   for (FrictionRegionSpec& region : keys.regions.items()) {
-    if (lay_roughness(region.bed, area_of(region, site.grid), site)) continue;
+    if (lay_roughness(region.bed, area_within(areas_of(region, site.grid)), site)) continue;
     region.warn("holds no node of the grid, and has no effect. Move or widen it.");
   }
 }

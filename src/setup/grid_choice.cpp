@@ -20,7 +20,7 @@ Model provisional_model(Spec& spec, const Sources& sources, Model model) {
   if (!site.grid.is_flume()) site.grid.y.n = 257;
   read_arrays(trial, sources.arrays, true, site, model.sea);
   lay_bed(trial.bathymetry, sources.survey.get(), site);
-  outline_land(trial, sources.survey.get(), min_depth_of(trial, sources, site, model.sea), site);
+  outline_land(trial, sources, model.sea, site);
   set_forcing(trial, site, model.sea);
   add_waves(trial, *sources.waves, site, model.sea);
   // The grid is chosen for these very waves, so they keep their defaults, such as their depth.

@@ -2,6 +2,7 @@
 #include <set>
 
 #include "base/numbers.hpp"
+#include "model/filling.hpp"
 #include "model/resolution.hpp"
 #include "setup/files/map.hpp"
 #include "setup/steps.hpp"
@@ -70,6 +71,26 @@ Schedule snapshots_of(Window& keys, const Clock& clock, const SeaState& sea) {
   const double first = clock.last_step(end_of(keys, clock)) - default_snapshots * stride;
   if (first > 0 && !keys.every.has_value()) keys.start.or_choose(first * clock.step);
   return schedule_of(keys, clock, default_snapshots, stride);
+}
+
+/// Statistics wait until a lasting sea has filled the domain, and then cover whole periods of a
+/// regular one. A run that is too short for that gives them its last quarter.
+Schedule statistics_of(Window& keys, const Clock& clock, const Model& model) {
+  const double filled = filling_time(model);
+  if (filled == 0) return schedule_of(keys, clock);
+  const double end = std::min(end_of(keys, clock), clock.end);
+  const WaveSource& waves = *model.sea.highest();
+  const double period = waves.local_period();
+  double span = std::max(end - filled, std::min(end / 4, 10 * period));
+  if (!waves.sea && span >= period) span = period * std::floor(span / period);
+  const double start = keys.start.or_choose(clock.step * std::min(std::floor(clock.last_step(end) - span / clock.step + 1 + step_slack), clock.last_step(end)));
+  if (!keys.start.given() && start < filled - period) {
+    keys.start.warn(
+        "the waves fill the domain only after about {:g} s, so statistics from {:g} s are too low "
+        "far from where they come in. Run to {:g} s or longer, or give a start to accept this.",
+        rounded_up(filled), start, rounded_up(filled + (waves.sea ? 100 : 10) * period));
+  }
+  return schedule_of(keys, clock);
 }
 
 CheckpointPlan checkpoints_of(CheckpointSpec& keys, const Clock& clock) {
@@ -295,7 +316,7 @@ OutputPlan plan_output(OutputSpec& keys, const Model& model) {
     std::tie(plan.volume.j0, plan.volume.ny) = nodes_within(keys.volume.region.y, grid.y);
     plan.volume_times = schedule_of(kept(keys.volume.window), clock, default_volumes, clock.steps);
   }
-  if (keys.statistics.given()) plan.statistics = schedule_of(keys.statistics.window, clock);
+  if (keys.statistics.given()) plan.statistics = statistics_of(keys.statistics.window, clock, model);
   if (keys.runup.given()) {
     plan_runup(keys.runup, *model.site, plan);
     plan.runup_times = schedule_of(keys.runup.window, clock);

@@ -78,8 +78,9 @@ void build_site(Spec& spec, const Sources& sources, const SeaState& sea, Site& s
                 SetupNotes& notes) {
   notes.bed_key = spec.bathymetry.source().path();
   notes.bed = lay_bed(spec.bathymetry, sources.survey.get(), site);
-  const double min_depth = min_depth_of(spec, sources, site, sea);
-  build_walls(spec, sources.survey.get(), min_depth, site, notes);
+  keep_narrow_land(spec.bathymetry, site);
+  build_walls(spec, sources, sea, site, notes);
+  const double min_depth = notes.coast.min_depth;
   if (site.has_moving_shore) keep_crests_of(spec.bathymetry, sources.survey.get(), site);
   // Smoothing comes after the shore is traced, so that the shore stays where the file has it.
   if (sources.survey) {

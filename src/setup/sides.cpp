@@ -12,7 +12,7 @@ constexpr std::pair<Side, Side> opposites[] = {{west, east}, {south, north}};
 
 Boundary boundary_of(SideSpec& keys) {
   const std::string_view type = keys.type();
-  if (type == "wall") return Wall{keys.reflection()};
+  if (type == "wall") return Wall{{keys.reflection(), keys.long_wave_reflection()}};
   if (type == "periodic") return Periodic{};
   if (type == "paddle") return Paddle{};
   if (type == "open") return Zone{.type = Zone::Type::open, .strength = keys.strength()};

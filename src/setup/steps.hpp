@@ -13,6 +13,9 @@ namespace undula::input {
 /// A function of x and y, which are in metres on the grid unless it is said to be on the map.
 using Field = std::function<double(double x, double y)>;
 
+/// Says whether a place on the grid lies in a region.
+using Area = std::function<bool(Point)>;
+
 Field along_grid(Field on_map, const Grid& grid);
 
 /// A key's expression, with a warning if it uses y in a flume.
@@ -78,19 +81,22 @@ Field bed_between_nodes(BathymetrySpec& keys, const Grid& grid);
 /// Raises the nearer node to the crest of a dike or a parapet that lies between two nodes, one of
 /// which is land. The way between them is searched in so many `looks`.
 void keep_crests(const Field& bed, int looks, Site& site);
-/// The depth in metres at which the coast is a wall, or 0 if the shore moves. The site has no walls
-/// yet.
-double min_depth_of(Spec& spec, const Sources& sources, const Site& site, const SeaState& sea);
-/// Traces the shore at `min_depth` and builds the walls of land, structures and absorbing sides.
-void build_walls(Spec& spec, const Survey* survey, double min_depth, Site& site, SetupNotes& notes);
+/// Raises the nearer node to the crest of land that an expression or a profile has between two wet
+/// nodes.
+void keep_narrow_land(BathymetrySpec& keys, Site& site);
+/// The depth in metres for a wall along the coast within an area, where the sea does not yet break.
+double default_wall_depth(const Spec& spec, const Sources& sources, const Site& site, const SeaState& sea, const Area& holds);
+/// Traces the coast where it is a wall, and builds the walls of land, structures and absorbing sides.
+void build_walls(Spec& spec, const Sources& sources, const SeaState& sea, Site& site, SetupNotes& notes);
 /// Builds the walls of the land alone, on a provisional grid, and gives dry nodes the greatest
 /// depth.
-void outline_land(Spec& spec, const Survey* survey, double min_depth, Site& site);
+void outline_land(Spec& spec, const Sources& sources, const SeaState& sea, Site& site);
 /// Adds the case's structures, and for each the index of the item that it comes from.
 void add_structures(Spec& spec, const Grid& grid, Obstacles& obstacles,
                     std::vector<std::size_t>& items);
 /// The polygons of a region, on the grid.
-std::vector<Structure> areas_of(List<Numbers>& polygon, OutlineFile& file, const Grid& grid);
+std::vector<Structure> areas_of(AreaSpec& keys, const Grid& grid);
+Area area_within(std::vector<Structure> areas);
 
 /// Translates muParser's bytecode, whose host pointers a GPU cannot follow, into instructions.
 Formula formula_of(const Expression& expression);

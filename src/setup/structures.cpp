@@ -43,6 +43,21 @@ Outline polygon_of(List<Numbers>& key, const Grid& grid) {
   key.refuse("has no area, as its corners lie on a line. For a thin structure use `wall`.");
 }
 
+/// The band of the map between two values of x, as far as it crosses the domain.
+Outline band_of(Numbers& key, const Grid& grid) {
+  const auto [east, north] = grid.on_map(grid.x.n / 2, grid.y.n / 2);
+  const double reach = grid.x.length() + grid.y.length() + 10;
+  // Its ends belong to it.
+  const double slack = 1e-9 * reach;
+  const auto [lower, upper] = std::minmax({std::clamp(key()[0], east - reach, east + reach), std::clamp(key()[1], east - reach, east + reach)});
+  Outline ring;
+  for (const Point corner : {Point{lower - slack, north - reach}, {upper + slack, north - reach}, {upper + slack, north + reach}, {lower - slack, north + reach}}) {
+    const auto [x, y] = grid.frame.to_grid({corner.x, corner.y});
+    ring.push_back({x, y});
+  }
+  return ring;
+}
+
 /// A polygon that has the circle's area, with sides of at most a quarter of a cell.
 Outline circle_of(CircleSpec& keys, const Grid& grid) {
   const Point centre = point_of(keys.center, grid);
@@ -210,15 +225,24 @@ std::vector<Structure> fitted_to_sides(const Structure& structure, const Grid& g
 
 }  // namespace
 
-std::vector<Structure> areas_of(List<Numbers>& polygon, OutlineFile& file, const Grid& grid) {
-  const Key& shape = either<Key>(polygon, file);
-  if (grid.is_flume()) shape.refuse("a flume has no room for it. Give domain.y to make a basin.");
+std::vector<Structure> areas_of(AreaSpec& keys, const Grid& grid) {
+  List<Numbers>& polygon = keys.polygon;
+  OutlineFile& file = keys.file;
+  const Key& shape = either<Key>(keys.x, either<Key>(polygon, file));
+  if (&shape == &keys.x && (keys.x.given() || grid.is_flume())) return {{.outlines = {band_of(keys.x, grid)}}};
+  if (grid.is_flume()) shape.refuse("a flume has no room for it. Give `x: [lower, upper]`, or domain.y to make a basin.");
   if (!file.given()) return {{.outlines = {polygon_of(polygon, grid)}}};
   std::vector<Structure> areas = read_outline_file(file, nullptr, grid);
   for (const Structure& area : areas) {
     for (const Outline& ring : area.outlines) check_reach(file.section, ring, grid);
   }
   return areas;
+}
+
+Area area_within(std::vector<Structure> areas) {
+  return [areas = std::move(areas)](Point at) {
+    return std::ranges::any_of(areas, [&](const Structure& area) { return is_inside(area, at); });
+  };
 }
 
 void add_structures(Spec& spec, const Grid& grid, Obstacles& obstacles,
@@ -241,7 +265,7 @@ void add_structures(Spec& spec, const Grid& grid, Obstacles& obstacles,
                     limits::corners);
       }
       for (Structure& structure : fitted_to_sides(drawn, grid)) {
-        structure.reflection = item.reflection();
+        structure.reflection = {item.reflection(), item.long_wave_reflection()};
         obstacles.structures.push_back(std::move(structure));
       }
     }

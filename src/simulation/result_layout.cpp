@@ -4,6 +4,7 @@
 
 #include "base/numbers.hpp"
 #include "formats/gis.hpp"
+#include "model/geometry.hpp"
 #include "simulation/run.hpp"
 #include "stepping/registry.hpp"
 
@@ -127,20 +128,40 @@ Group outline_group(const char* name, const Grid& grid, const std::vector<Outlin
   return group;
 }
 
+Group shore_group(const Grid& grid, const Obstacles& obstacles) {
+  Group group = outline_group("shore", grid, obstacles.shore, "ring", "number of corners of the ring");
+  std::vector<double> reflections;
+  for (const Outline& ring : obstacles.shore) {
+    for (std::size_t n = 0; n < ring.size(); ++n) {
+      const Point way = ring[(n + 1) % ring.size()] - ring[n];
+      const Point behind = ring[n] + 0.5 * way + 1e-3 * grid.least_spacing() / way.length() * Point{-way.y, way.x};
+      reflections.push_back(obstacles.shore_reflection.of_sea);
+      for (const Structure& region : obstacles.shore_regions) {
+        if (is_inside(region, behind)) reflections.back() = region.reflection.of_sea;
+      }
+    }
+  }
+  group.constants.push_back(list_of({"reflection", "reflection from this corner to the next", "1"}, "corner", reflections));
+  return group;
+}
+
 Group structures_group(const Grid& grid, const std::vector<Structure>& structures) {
   std::vector<Outline> outlines;
   std::vector<double> owners;
   std::vector<double> thin;
+  std::vector<double> reflections;
   for (std::size_t n = 0; n < structures.size(); ++n) {
     outlines.insert(outlines.end(), structures[n].outlines.begin(), structures[n].outlines.end());
     owners.resize(outlines.size(), static_cast<double>(n));
     thin.resize(outlines.size(), structures[n].is_thin ? 1 : 0);
+    reflections.resize(outlines.size(), structures[n].reflection.of_sea);
   }
   Group group = outline_group("structures", grid, outlines, "outline", "number of corners");
   group.constants.push_back(
       list_of({"structure", "index of the structure", "1"}, "outline", owners, Storage::int32));
   group.constants.push_back(
       list_of({"thin", "1 for a line, 0 for a ring", "1"}, "outline", thin, Storage::int32));
+  group.constants.push_back(list_of({"reflection", "reflection", "1"}, "outline", reflections));
   return group;
 }
 
@@ -210,8 +231,7 @@ std::vector<Group> result_groups(const Registry& registry) {
     place_on_map(groups.back(), site, patch);
   }
   if (site.has_land() && !site.grid.is_flume()) {
-    groups.push_back(outline_group("shore", site.grid, site.walls->obstacles().shore, "ring",
-                                   "number of corners of the ring"));
+    groups.push_back(shore_group(site.grid, site.walls->obstacles()));
   }
   if (site.walls && !site.walls->obstacles().structures.empty()) {
     groups.push_back(structures_group(site.grid, site.walls->obstacles().structures));

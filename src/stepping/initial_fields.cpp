@@ -6,6 +6,7 @@
 
 #include "grid/split.hpp"
 #include "model/incident.hpp"
+#include "waves/bound_surface.hpp"
 #include "stepping/sea_sum.hpp"
 
 namespace undula {
@@ -20,6 +21,20 @@ std::vector<double> own_values(const Grid& grid, const std::vector<double>& all)
     next = std::copy_n(all.data() + grid.index(part.i0, j), part.i1 - part.i0, next);
   }
   return own;
+}
+
+/// The initial elevation and potential at every column, but for the seas' free waves.
+std::array<std::vector<double>, 2> with_bound_waves(const Model& model) {
+  const Site& site = *model.site;
+  std::array surface{model.sea.initial_eta, model.sea.initial_phi};
+  if (!model.sea.starts_with_seas) return surface;
+  const DepthSummary bed = depth_overall(site);
+  for (const Sea& sea : IrregularWaves{model.sea.seas}.carried_by(site.grid).seas) {
+    // A sea that lasts is only a first guess over an uneven bed, which its bound waves do not mend.
+    const bool is_guess = sea.bound.lasts && bed.greatest - bed.least > 0.5 * sea.depth;
+    if (sea.has_bound_waves() && !is_guess) add_bound_surface(sea, site.grid, surface[0], surface[1]);
+  }
+  return surface;
 }
 
 }  // namespace
@@ -49,8 +64,8 @@ std::vector<double> reach_of_waves(const Model& model) {
 
 void set_initial_surface(Executor& executor, const Model& model, Field<double>& eta_field,
                          Field<double>& phi_field) {
-  std::vector<double> eta = own_values(model.site->grid, model.sea.initial_eta);
-  std::vector<double> phi = own_values(model.site->grid, model.sea.initial_phi);
+  auto [eta, phi] = with_bound_waves(model);
+  for (std::vector<double>* values : {&eta, &phi}) *values = own_values(model.site->grid, *values);
   const IrregularWaves waves{model.sea.seas, model.sea.plane_waves};
   if (model.sea.starts_with_seas && !waves.empty()) {
     add_initial_waves(executor, model.site->grid, waves.carried_by(model.site->grid), eta, phi);

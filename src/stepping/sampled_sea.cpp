@@ -42,18 +42,37 @@ SampledSea::SampledSea(Context& context, const IrregularWaves& waves, const Regi
              half_steps_between_samples(waves, context.model.numerics.time_step), moments_.data()},
       interval_(clock_.half_steps_apart * context.model.numerics.time_step / 2),
       sum_(executor_, context.grid, waves, strip_, strip, interval_),
+      samples_(executor_, sum_.layout(), 2 * samples_kept) {
+  for (const Sea& sea : waves.seas) {
+    if (sea.has_bound_waves()) long_waves_.emplace_back(executor_, context.grid, sea, waves.bed, strip_, interval_);
+  }
+}
+
+SampledSea::SampledSea(Context& context, PairSignal signal, int first_place)
+    : executor_(context.executor),
+      strip_{{}, 0, first_place, 0},
+      moments_(executor_, 3),
+      rate_moment_(executor_, 1),
+      clock_{context.steps_done,
+             half_steps_between_samples({{signal.sea}}, context.model.numerics.time_step), moments_.data()},
+      interval_(clock_.half_steps_apart * context.model.numerics.time_step / 2),
+      sum_(executor_, std::move(signal), interval_),
       samples_(executor_, sum_.layout(), 2 * samples_kept) {}
 
-std::size_t SampledSea::bytes(const IrregularWaves& waves, const Region& strip) {
+std::size_t SampledSea::bytes(const Grid& grid, const IrregularWaves& waves, const Region& strip) {
   const Region own = strip.own();
   if (own.is_empty()) return 0;
   const int nx = own.i1 - own.i0;
   const int ny = own.j1 - own.j0;
   std::size_t components = 0;
-  for (const Sea& sea : waves.seas) components += sea.components.size();
+  std::size_t bound = 0;
+  for (const Sea& sea : waves.seas) {
+    components += sea.components.size();
+    if (sea.has_bound_waves()) bound += LongWaves::bytes(grid, sea, own);
+  }
   const std::size_t of_each =
       sizeof(Phasor) * (round_up(nx, max_lanes) + ny + 1) + sizeof(PairFactors);
-  return Field<float>::bytes({{nx}, {ny}}, 2 * samples_kept) + components * of_each;
+  return Field<float>::bytes({{nx}, {ny}}, 2 * samples_kept) + components * of_each + bound;
 }
 
 void SampledSea::prepare(std::int64_t step) {
@@ -67,8 +86,9 @@ void SampledSea::prepare(std::int64_t step) {
     const std::int64_t first = next_batch_ * samples_in_batch;
     executor_.queue().rejoin();
     executor_.queue().run_aside([&] {
-      sum_.evaluate(first - samples_in_batch,
-                    samples_.data(2 * static_cast<int>(first % samples_kept)));
+      float* batch = samples_.data(2 * static_cast<int>(first % samples_kept));
+      sum_.evaluate(first - samples_in_batch, batch);
+      for (LongWaves& waves : long_waves_) waves.add(first - samples_in_batch, batch);
     });
   }
 }

@@ -5,7 +5,7 @@
 
 #include "kernels/field.hpp"
 #include "stepping/context.hpp"
-#include "stepping/sea_sum.hpp"
+#include "stepping/long_waves.hpp"
 
 namespace undula {
 
@@ -14,8 +14,11 @@ class SampledSea {
   /// Covers this rank's part of `strip`, which must not be empty.
   SampledSea(Context& context, const IrregularWaves& waves, const Region& strip);
 
+  /// Covers the places of a line from `first_place` on, as the nodes of one row.
+  SampledSea(Context& context, PairSignal signal, int first_place);
+
   /// The bytes that it takes on the device.
-  static std::size_t bytes(const IrregularWaves& waves, const Region& strip);
+  static std::size_t bytes(const Grid& grid, const IrregularWaves& waves, const Region& strip);
 
   /// Takes the samples that `step` needs, if they are not there. This cannot be recorded.
   void prepare(std::int64_t step);
@@ -34,6 +37,7 @@ class SampledSea {
   FindMoments clock_;
   double interval_;
   SeaSum sum_;
+  std::deque<LongWaves> long_waves_;
   Field<float> samples_;
   std::int64_t next_batch_ = 0;
 };

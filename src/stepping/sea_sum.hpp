@@ -8,6 +8,7 @@
 #include "kernels/buffer.hpp"
 #include "kernels/surface/samples.hpp"
 #include "model/incident.hpp"
+#include "stepping/pair_signal.hpp"
 #include "waves/plane_wave.hpp"
 #include "waves/sea.hpp"
 
@@ -25,6 +26,8 @@ struct IrregularWaves {
 
 class SeaSum {
  public:
+  /// The signal takes the place of eta, along a row.
+  SeaSum(Executor& executor, PairSignal signal, double interval);
   /// Parts of one `whole` give one potential where they meet. Samples are `interval` s apart.
   SeaSum(Executor& executor, const Grid& grid, IrregularWaves waves, const Region& part,
          const Region& whole, double interval);

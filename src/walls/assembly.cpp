@@ -99,13 +99,14 @@ class Assembly {
   explicit Assembly(const CutCells& cells)
       : cells_(cells), grid_(cells.grid()), graph_({grid_.x, 1}, {grid_.y, 1}) {}
 
-  Graph finish() && {
+  Graph finish(const std::vector<Conduit>& conduits) && {
     for (int j = 0; j < grid_.y.n; ++j) {
       for (int i = 0; i < grid_.x.n; ++i) {
         if (cells_.kind(i, j) != Kind::whole) take_out(i, j);
       }
     }
     for (const Piece& piece : cells_.parts()) add(piece);
+    for (const auto& [ends, conductance] : conduits) add_opening({ends[0]}, {ends[1]}, conductance);
     for (auto& [id, node] : nodes_) settle(id, std::move(node));
     return std::move(graph_);
   }
@@ -142,9 +143,18 @@ class Assembly {
     for (const auto& [other, width] : cells_.openings(piece)) {
       // An opening between two parted cells is met from both sides.
       if (cells_.kind(other.i, other.j) == Kind::parted && other < piece) continue;
-      const double apart = way_between(grid_, piece.i, piece.j, other.i, other.j).length();
-      add_opening(ours, owners_of(cells_, other), width / apart);
+      add_opening(ours, owners_of(cells_, other), conductance(piece, other, width));
     }
+  }
+
+  /// In a narrow channel and at its mouths, the width changes too much for that of the face to
+  /// serve. A link across it is held to what its water can follow.
+  [[nodiscard]] double conductance(Piece piece, Piece other, double width) const {
+    const double apart = way_between(grid_, piece.i, piece.j, other.i, other.j).length();
+    if (!cells_.has_taken_node(piece) && !cells_.has_taken_node(other)) return width / apart;
+    const double resistance = cells_.resistance_towards(piece, other) + cells_.resistance_towards(other, piece);
+    const double most = 2 * std::min(cells_.area(piece), cells_.area(other)) / (apart * apart);
+    return std::min(1 / resistance, std::max(most, std::min(width / apart, 0.05)));
   }
 
   /// The opening's energy is conductance * (the difference between its two pieces)^2. Written in
@@ -195,8 +205,8 @@ std::vector<Owner> owners_of(const CutCells& cells, Piece piece) {
   return owners.empty() ? std::vector<Owner>{{nodes.front().i, nodes.front().j, 1}} : owners;
 }
 
-Graph assemble(const CutCells& cells) {
-  return Assembly(cells).finish();
+Graph assemble(const CutCells& cells, const std::vector<Conduit>& conduits) {
+  return Assembly(cells).finish(conduits);
 }
 
 }  // namespace undula

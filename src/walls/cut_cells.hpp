@@ -40,6 +40,11 @@ class CutCells {
   [[nodiscard]] double area(Piece piece) const;
   /// Whether the node of the piece's cell lies in the piece.
   [[nodiscard]] bool has_node(Piece piece) const;
+  /// Gives a piece the node of its cell, though that lies in a solid. Fails if another piece has it.
+  bool take_node(Piece piece);
+  [[nodiscard]] bool has_taken_node(Piece piece) const;
+  /// The integral of 1 / width over the half of a piece that leads to its neighbour `to`.
+  [[nodiscard]] double resistance_towards(Piece piece, Piece to) const;
   [[nodiscard]] std::vector<Opening> openings(Piece piece) const;
   [[nodiscard]] std::optional<Piece> piece_at(IntPoint point) const;
 
@@ -49,6 +54,7 @@ class CutCells {
     Paths rings;
     double area;
     bool has_node;
+    bool took_it = false;
   };
 
   [[nodiscard]] std::size_t index(int i, int j) const;
@@ -71,9 +77,21 @@ struct Owner {
 /// Returns the nodes that give a piece its value. A piece with no node near has none, and is dry.
 std::vector<Owner> owners_of(const CutCells& cells, CutCells::Piece piece);
 
+/// Gives nodes to the pieces of each channel that joins two waters and is too narrow to hold any.
+void open_channels(CutCells& cells);
+
+/// The link that stands for a gap.
+struct Conduit {
+  std::array<Owner, 2> ends;
+  double conductance;
+};
+
+/// Nothing if the gap has no node near a mouth, or if its link would be longer than the halo.
+std::optional<Conduit> conduit_of(const CutCells& cells, const Gap& gap);
+
 /// Makes a graph that has one unknown at each node in the water. A piece that holds no node takes
 /// its value from the nodes beside it, so a thin wall needs no second unknown in a cell, and no
 /// sliver shortens the time step.
-Graph assemble(const CutCells& cells);
+Graph assemble(const CutCells& cells, const std::vector<Conduit>& conduits);
 
 }  // namespace undula

@@ -4,6 +4,7 @@
 #include <map>
 
 #include "grid/sampling.hpp"
+#include "walls/solids.hpp"
 #include "walls/walls.hpp"
 
 namespace undula {
@@ -94,6 +95,28 @@ std::vector<Outline> trace_shore(const Grid& grid, std::span<const double> depth
                                  const std::function<double(double, double)>& bed) {
   if (std::ranges::min(depth) >= least_depth) return {};
   return Tracer(grid, depth, least_depth, bed).rings();
+}
+
+std::vector<Outline> shore_with(const Grid& grid, const std::vector<Outline>& shore, const std::vector<Outline>& area, const std::vector<Outline>& own) {
+  const auto cut = [&](const std::vector<Outline>& land, ClipperLib::ClipType how) {
+    ClipperLib::Clipper clipper;
+    clipper.AddPaths(rings_of(grid, land), ClipperLib::ptSubject, true);
+    clipper.AddPaths(rings_of(grid, area), ClipperLib::ptClip, true);
+    Paths rings;
+    clipper.Execute(how, rings, ClipperLib::pftNonZero, ClipperLib::pftEvenOdd);
+    return rings;
+  };
+  ClipperLib::Clipper both;
+  both.AddPaths(cut(shore, ClipperLib::ctDifference), ClipperLib::ptSubject, true);
+  both.AddPaths(cut(own, ClipperLib::ctIntersection), ClipperLib::ptSubject, true);
+  Paths rings;
+  both.Execute(ClipperLib::ctUnion, rings, ClipperLib::pftNonZero);
+  std::vector<Outline> outlines;
+  for (const Path& ring : rings) {
+    Outline& outline = outlines.emplace_back();
+    for (const IntPoint corner : ring) outline.push_back(Point{grid.x.lower, grid.y.lower} + lattice_way(grid, {0, 0}, corner));
+  }
+  return outlines;
 }
 
 }  // namespace undula

@@ -26,15 +26,6 @@ Point scaled(const Grid& grid, Point point) {
   return {grid.x.place_of(point.x) * lattice_cell, grid.y.place_of(point.y) * lattice_cell};
 }
 
-Paths rings_of(const Grid& grid, const std::vector<Outline>& outlines) {
-  Paths rings;
-  for (const Outline& outline : outlines) {
-    Path& ring = rings.emplace_back();
-    for (const Point point : outline) ring.push_back(to_lattice(grid, point));
-  }
-  return rings;
-}
-
 bool meets_a_node(const Grid& grid, Point from, Point to) {
   const bool runs_along_x = std::abs(to.x - from.x) >= std::abs(to.y - from.y);
   if (!runs_along_x) std::tie(from, to) = std::pair(Point{from.y, from.x}, Point{to.y, to.x});
@@ -88,26 +79,34 @@ Paths thickened(const Grid& grid, const std::vector<Outline>& lines) {
   return rings;
 }
 
-/// Clips rings to the domain. Along a periodic axis it adds a copy one period back, since the first
-/// node's cell reaches across the end.
+/// Clips rings to the domain. What crosses a periodic side comes in at the other.
 Paths wrapped_into(const Grid& grid, const Paths& rings) {
-  const auto range = [](const Axis& axis) {
-    return axis.periodic ? std::pair(cInt{0}, axis.n * lattice_cell)
-                         : std::pair(-lattice_cell, axis.n * lattice_cell);
-  };
-  const auto [west, east] = range(grid.x);
-  const auto [south, north] = range(grid.y);
-  const Paths inside = clipped(rings, {{west, south}, {east, north}}, ClipperLib::pftEvenOdd);
-  Paths copies;
-  for (cInt b = 0; b <= (grid.y.periodic ? 1 : 0); ++b) {
-    for (cInt a = 0; a <= (grid.x.periodic ? 1 : 0); ++a) {
-      for (const Path& ring : inside) {
-        Path& copy = copies.emplace_back();
-        for (const IntPoint p : ring) copy.emplace_back(p.X - a * east, p.Y - b * north);
+  const LatticeBox box{{-lattice_cell, -lattice_cell}, {grid.x.n * lattice_cell, grid.y.n * lattice_cell}};
+  const Paths inside = clipped(rings, box, ClipperLib::pftEvenOdd);
+  if (inside.empty() || (!grid.x.periodic && !grid.y.periodic)) return inside;
+  ClipperLib::Clipper all;
+  for (cInt b = grid.y.periodic ? -1 : 0; b <= (grid.y.periodic ? 1 : 0); ++b) {
+    for (cInt a = grid.x.periodic ? -1 : 0; a <= (grid.x.periodic ? 1 : 0); ++a) {
+      Paths copies = rings;
+      for (Path& ring : copies) {
+        for (IntPoint& p : ring) p = {p.X + a * box.upper.X, p.Y + b * box.upper.Y};
       }
+      all.AddPaths(clipped(copies, box, ClipperLib::pftEvenOdd), ClipperLib::ptSubject, true);
     }
   }
-  return copies;
+  Paths joined;
+  all.Execute(ClipperLib::ctUnion, joined, ClipperLib::pftNonZero);
+  return joined;
+}
+
+/// Closes a gap by a thin wall across each mouth, and fills the way between them.
+std::vector<Structure> plugs_of(const Gap& gap) {
+  const auto edge = [&](int mouth, double side) { return gap.mouths.at(mouth).at + 0.55 * side * gap.mouths.at(mouth).across; };
+  std::vector<Structure> plugs{{{{edge(0, -1), edge(0, 1)}}, true}};
+  if (gap.resistance == 0) return plugs;
+  plugs.push_back({{{edge(1, -1), edge(1, 1)}}, true});
+  plugs.push_back({{{edge(0, -1), edge(0, 1), edge(1, 1), edge(1, -1)}}});
+  return plugs;
 }
 
 }  // namespace
@@ -123,6 +122,15 @@ LatticeBox box_of(const Grid& grid, int i0, int j0, int i1, int j1) {
 
 IntPoint to_lattice(const Grid& grid, Point point) {
   return rounded(scaled(grid, point));
+}
+
+Paths rings_of(const Grid& grid, const std::vector<Outline>& outlines) {
+  Paths rings;
+  for (const Outline& outline : outlines) {
+    Path& ring = rings.emplace_back();
+    for (const Point point : outline) ring.push_back(to_lattice(grid, point));
+  }
+  return rings;
 }
 
 Point lattice_way(const Grid& grid, IntPoint from, IntPoint to) {
@@ -190,6 +198,9 @@ Solids::Solids(const Grid& grid, const Obstacles& obstacles)
     return Solid{rings, std::vector<BoxedRing>(rings.begin(), rings.end()), reflection};
   };
   for (const Structure& region : obstacles.shore_regions) regions_.push_back(solid_of(region));
+  for (const Gap& gap : obstacles.gaps) {
+    for (const Structure& plug : plugs_of(gap)) structures_.push_back(solid_of(plug));
+  }
   for (const Structure& body : obstacles.structures) structures_.push_back(solid_of(body));
 }
 
@@ -203,7 +214,7 @@ Paths Solids::water() const {
   return rings;
 }
 
-double Solids::reflection_at(IntPoint point) const {
+Reflection Solids::reflection_at(IntPoint point) const {
   const auto holds = [&](const Solid& solid) {
     Paths rings;
     for (const BoxedRing& ring : solid.boxed) {
@@ -220,7 +231,7 @@ double Solids::reflection_at(IntPoint point) const {
   if (point.Y > domain_.upper.Y) return side_reflections_[3];
   const auto region = std::find_if(regions_.rbegin(), regions_.rend(), holds);
   if (region != regions_.rend()) return region->reflection;
-  return land_.empty() ? 1 : shore_reflection_;
+  return land_.empty() ? Reflection{} : shore_reflection_;
 }
 
 }  // namespace undula

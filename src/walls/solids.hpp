@@ -31,6 +31,8 @@ LatticeBox box_of(const Grid& grid, int i0, int j0, int i1, int j1);
 
 IntPoint to_lattice(const Grid& grid, Point point);
 
+Paths rings_of(const Grid& grid, const std::vector<Outline>& outlines);
+
 /// Returns the vector between two points of the lattice, in metres.
 Point lattice_way(const Grid& grid, IntPoint from, IntPoint to);
 
@@ -66,20 +68,20 @@ class Solids {
 
   /// Returns the outline of the water, as rings with the water on their left.
   [[nodiscard]] Paths water() const;
-  /// Returns the reflection coefficient of the wall that has `point` just behind its face.
-  [[nodiscard]] double reflection_at(IntPoint point) const;
+  /// Returns the reflection of the wall that has `point` just behind its face.
+  [[nodiscard]] Reflection reflection_at(IntPoint point) const;
 
  private:
   struct Solid {
     Paths rings;
     std::vector<BoxedRing> boxed;
-    double reflection;
+    Reflection reflection;
   };
 
   LatticeBox domain_;
   Paths land_;
-  double shore_reflection_;
-  std::array<double, 4> side_reflections_;
+  Reflection shore_reflection_;
+  std::array<Reflection, 4> side_reflections_;
   std::vector<Solid> regions_;
   std::vector<Solid> structures_;
 };

@@ -21,8 +21,14 @@ IntPoint node_of(const Owner& owner) {
 /// A short length of a wall that absorbs, and the place just in front of it.
 struct WallBit {
   IntPoint place;
-  double admittance;
+  double length;
+  Reflection reflection;
 };
+
+/// Turns a reflection into the flow that it lets through, or that flow back into the reflection.
+double admittance_of(double reflection) {
+  return (1 - reflection) / (1 + reflection);
+}
 
 /// Appends the bits of an edge of the water that do not reflect fully.
 void add_absorbing_bits(const Grid& grid, const Solids& solids, IntPoint from, IntPoint to,
@@ -37,10 +43,8 @@ void add_absorbing_bits(const Grid& grid, const Solids& solids, IntPoint from, I
   const double length = lattice_way(grid, from, to).length() / static_cast<double>(bits);
   for (long long bit = 0; bit < bits; ++bit) {
     const Point along = (static_cast<double>(bit) + 0.5) / static_cast<double>(bits) * edge;
-    const double reflection = solids.reflection_at(moved(from, along - into_water));
-    if (reflection == 1) continue;
-    found.push_back(
-        {moved(from, along + into_water), length * (1 - reflection) / (1 + reflection)});
+    const Reflection reflection = solids.reflection_at(moved(from, along - into_water));
+    if (!reflection.is_full()) found.push_back({moved(from, along + into_water), length, reflection});
   }
 }
 
@@ -50,7 +54,7 @@ std::vector<AbsorbingNode> absorbing_nodes(const std::vector<WallBit>& bits, con
   std::map<Graph::Id, AbsorbingNode> sums;
   std::optional<CutCells::Piece> last_piece;
   std::vector<Owner> owners;
-  for (const auto& [place, admittance] : bits) {
+  for (const auto& [place, length, reflection] : bits) {
     const auto piece = cells.piece_at(place);
     if (!piece) continue;
     if (piece != last_piece) owners = owners_of(cells, *piece);
@@ -59,14 +63,17 @@ std::vector<AbsorbingNode> absorbing_nodes(const std::vector<WallBit>& bits, con
       const Graph::Id id = graph.id(owner.i, owner.j);
       if (!graph.is_wet(id)) continue;
       AbsorbingNode& sum = sums[id];
-      sum.admittance += owner.weight * admittance;
-      sum.to_wall += owner.weight * admittance * lattice_way(cells.grid(), node_of(owner), place);
+      const double own = owner.weight * length;
+      sum.exposure += own;
+      sum.reflection += own * admittance_of(reflection.of_sea);
+      sum.of_long_waves += own * admittance_of(reflection.of_long_waves);
+      sum.to_wall += own * lattice_way(cells.grid(), node_of(owner), place);
     }
   }
   std::vector<AbsorbingNode> list;
   list.reserve(sums.size());
   for (const auto& [id, sum] : sums) {
-    list.push_back({id, sum.admittance / graph.node(id).area, 1 / sum.admittance * sum.to_wall});
+    list.push_back({id, sum.exposure / graph.node(id).area, admittance_of(sum.reflection / sum.exposure), admittance_of(sum.of_long_waves / sum.exposure), 1 / sum.exposure * sum.to_wall});
   }
   return list;
 }
@@ -77,8 +84,14 @@ Walls::Walls(const Grid& grid, const Obstacles& obstacles)
     : grid_(grid), obstacles_(obstacles), graph_({Axis{}, 1}, {Axis{}, 1}) {
   const Solids solids(grid, obstacles);
   const Paths water = solids.water();
-  cells_ = std::make_shared<const CutCells>(grid, water);
-  graph_ = assemble(*cells_);
+  CutCells cells(grid, water);
+  open_channels(cells);
+  cells_ = std::make_shared<const CutCells>(std::move(cells));
+  std::vector<Conduit> conduits;
+  for (const Gap& gap : obstacles.gaps) {
+    if (const auto conduit = conduit_of(*cells_, gap)) conduits.push_back(*conduit);
+  }
+  graph_ = assemble(*cells_, conduits);
   std::vector<WallBit> bits;
   for (const Path& ring : water) {
     for (std::size_t n = 0; n < ring.size(); ++n) {
@@ -89,9 +102,17 @@ Walls::Walls(const Grid& grid, const Obstacles& obstacles)
   for (const AbsorbingNode& node : absorbing_) graph_.set_cut(node.id, graph_.node(node.id));
 }
 
+bool Walls::is_water(Point point) const {
+  return cells_->piece_at(to_lattice(grid_, point)).has_value();
+}
+
+bool Walls::links(const Gap& gap) const {
+  return conduit_of(*cells_, gap).has_value();
+}
+
 bool Walls::is_open_end(int node, int axis) const {
   const Axis& along = axis == 0 ? grid_.x : grid_.y;
-  const auto absorbs = [&](int end) { return obstacles_.side_reflections.at(2 * axis + end) < 1; };
+  const auto absorbs = [&](int end) { return !obstacles_.side_reflections.at(2 * axis + end).is_full(); };
   return (node == 0 && absorbs(0)) || (node == along.n - 1 && absorbs(1));
 }
 

@@ -18,8 +18,9 @@ class CutCells;
 /// A node through whose walls water may leave.
 struct AbsorbingNode {
   Graph::Id id;
-  /// Wall length over the node's area, in 1/m, each part times (1 - R) / (1 + R) for reflection R.
-  double admittance;
+  double exposure;    ///< The length of those walls over the node's area, in 1/m.
+  double reflection;  ///< That of one wall that would let as much through as they do together.
+  double of_long_waves;
   Point to_wall;
 };
 
@@ -43,6 +44,10 @@ class Walls {
   [[nodiscard]] bool is_wet(std::size_t column) const {
     return graph_.is_wet(static_cast<Graph::Id>(column));
   }
+  /// Whether a point lies outside all land and structures.
+  [[nodiscard]] bool is_water(Point point) const;
+  /// Whether one of the obstacles' gaps has its link. Without one it is closed.
+  [[nodiscard]] bool links(const Gap& gap) const;
   /// A node's area as a share of that in open water. Cells beyond the ends are mirrored or wrapped.
   [[nodiscard]] double share(int i, int j) const;
   /// The conductance to the next node along x (axis 0) or y, as a share of that in open water.
@@ -74,5 +79,8 @@ class Walls {
 std::vector<Outline> trace_shore(const Grid& grid, std::span<const double> depth,
                                  double least_depth,
                                  const std::function<double(double x, double y)>& bed = {});
+
+/// Returns the land of `shore` outside an area, and that of `own` inside it.
+std::vector<Outline> shore_with(const Grid& grid, const std::vector<Outline>& shore, const std::vector<Outline>& area, const std::vector<Outline>& own);
 
 }  // namespace undula

@@ -1,3 +1,3 @@
-undula_layer(waves PUBLIC undula_options PRIVATE Eigen3::Eigen)
+undula_layer(waves PUBLIC undula_grid PRIVATE Eigen3::Eigen)
 set_source_files_properties(bound_waves.cpp PROPERTIES
   COMPILE_OPTIONS -fopenmp-simd SKIP_PRECOMPILE_HEADERS ON)

@@ -7,6 +7,7 @@
 #include <complex>
 
 #include "kernels/surface/ramp.hpp"
+#include "waves/bound_pairs.hpp"
 #include "waves/dispersion.hpp"
 #include "waves/plane_wave.hpp"
 
@@ -25,36 +26,23 @@ constexpr int nodes_per_cause = 100;
 struct Wave {
   double omega = 0;
   double k = 0;
-
-  Wave operator-() const { return {-omega, -k}; }
 };
 
 Wave free_wave(double omega, double depth, double g) {
   return {omega, wavenumber_of(omega, depth, g)};
 }
 
-/// Returns a pair's E and P. With linear waves eta1 = Re sum c, the bound ones are eta = Re sum E c
-/// c' / 2 and phi = Im sum P c c' / 2, over ordered pairs. Negate b for differences.
-SurfaceValue transfer(Wave a, Wave b, double depth, double g) {
-  const double omega = a.omega + b.omega;
-  const double k = a.k + b.k;
-  const double ua = g * a.k / a.omega;
-  const double ub = g * b.k / b.omega;
-  const double kinematic = k * (ua + ub) / 2;
-  const double dynamic = (a.omega * a.omega + b.omega * b.omega + a.omega * b.omega - ua * ub) / 2;
-  const double at_still_water =
-      (g * kinematic - omega * dynamic) / (omega * omega - g * k * std::tanh(k * depth));
-  // The last term is eta1 dphi1/dz.
-  return {.eta = (dynamic + omega * at_still_water) / g, .phi = at_still_water + omega / 2};
+/// Returns the `BoundWave` of a pair's sum, or with a `sign` of -1 of its difference.
+SurfaceValue transfer(Wave a, Wave b, double sign, double depth, double g) {
+  const BoundWave wave = bound_to({a.omega, {a.k}}, {sign * b.omega, {sign * b.k}}, depth, g);
+  return {.eta = wave.eta, .phi = wave.phi};
 }
 
 /// Returns the level, and the potential's rise per metre, that are bound to one wave, over its
-/// amplitude squared: the limit of a long group.
+/// amplitude squared.
 SurfaceValue mean_flow(double omega, double depth, double g) {
-  const Wave upper = free_wave(omega * (1 + 1e-5), depth, g);
-  const Wave lower = free_wave(omega * (1 - 1e-5), depth, g);
-  const SurfaceValue limit = transfer(upper, -lower, depth, g);
-  return {.eta = limit.eta / 2, .phi = limit.phi * (upper.k - lower.k) / 2};
+  const BoundWave mean = mean_of({omega, {wavenumber_of(omega, depth, g)}}, depth, g);
+  return {.eta = mean.eta, .phi = mean.phi * mean.k.x};
 }
 
 /// Complex numbers with their parts apart, so that loops over them are vectorised.
@@ -71,12 +59,12 @@ struct Coarse {
       : count(nodes), spacing((range.high - range.low) / (nodes - 1)) {
     for (int n = 0; n < count; ++n) waves.push_back(free_wave(range.low + n * spacing, depth, g));
     for (int n = 0; n < count; ++n) {
-      const SurfaceValue twice = transfer(waves[n], waves[n], depth, g);
+      const SurfaceValue twice = transfer(waves[n], waves[n], 1, depth, g);
       const SurfaceValue mean = mean_flow(waves[n].omega, depth, g);
       add_pair({twice.eta / 2, twice.phi / 2}, {mean.eta, 0});
       current.push_back(mean.phi);
       for (int m = n + 1; m < count; ++m) {
-        add_pair(transfer(waves[m], waves[n], depth, g), transfer(waves[m], -waves[n], depth, g));
+        add_pair(transfer(waves[m], waves[n], 1, depth, g), transfer(waves[m], waves[n], -1, depth, g));
       }
     }
   }
@@ -292,10 +280,10 @@ class BoundWaves final : public PlaneWave {
 
 }  // namespace
 
-OmegaRange second_order_range(const Sea& sea, double height) {
+OmegaRange second_order_range(const Sea& sea, double height, double most) {
   const double median = omega_below(sea, 0.5);
   const double carried = angular_frequency(2 / height, sea.depth, sea.gravity);
-  return {.low = 0.4 * median, .high = std::clamp(carried, 1.25 * median, 2.5 * median)};
+  return {.low = 0.4 * median, .high = std::clamp(carried, 1.25 * median, most * median)};
 }
 
 std::shared_ptr<const PlaneWave> bound_waves(Sea sea, double heading, OmegaRange range,

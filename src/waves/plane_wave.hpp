@@ -41,17 +41,10 @@ class PlaneWave {
 // Second-order waves are bound to a long-crested sea at the sums and differences of its
 // frequencies. The theory is that of Sharma and Dean (1981) and Dalzell (1999).
 
-/// A range of angular frequencies, in rad/s.
-struct OmegaRange {
-  double low = 0;
-  double high = 0;
-
-  [[nodiscard]] bool excludes(double omega) const { return omega < low || omega > high; }
-};
-
 /// Returns the band in which the theory holds for a sea `height` metres high. Much longer waves
 /// hardly disperse, and much shorter ones are carried further than their own length by the rest.
-OmegaRange second_order_range(const Sea& sea, double height);
+/// The band ends at `most` times the median frequency, or lower.
+OmegaRange second_order_range(const Sea& sea, double height, double most = 2.5);
 
 /// Waves that come from still water bring a mean set-down and return current. A periodic box has
 /// room for neither, and a sea that lasts gets its current from the zones.

@@ -19,6 +19,21 @@ struct Component {
   double phase = 0;
 };
 
+/// A range of angular frequencies, in rad/s.
+struct OmegaRange {
+  double low = 0;
+  double high = 0;
+
+  [[nodiscard]] bool excludes(double omega) const { return omega < low || omega > high; }
+};
+
+/// How much of second-order theory a sea carries.
+struct BoundPart {
+  OmegaRange range;   ///< The components that have bound waves.
+  double share = 0;   ///< The share of those waves that is made: 0 at first order.
+  bool lasts = true;  ///< Their mean level and current come from the zones, as for regular waves.
+};
+
 struct Sea {
   std::vector<Component> components;
   double x0 = 0;
@@ -33,7 +48,10 @@ struct Sea {
   Point current;
   /// Components with fewer nodes to a length are left out, as they would pass for longer ones.
   int fewest_nodes = 3;
+  BoundPart bound;
+  int ramp_power = 1;  ///< Waves of second order grow with the square of the ramp.
 
+  [[nodiscard]] bool has_bound_waves() const { return bound.share > 0 && !components.empty(); }
   /// A component's angular frequency at a fixed point, in rad/s.
   [[nodiscard]] double local_omega(const Component& wave) const {
     return wave.omega + current.dot({wave.kx, wave.ky});

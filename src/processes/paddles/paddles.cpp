@@ -64,6 +64,7 @@ IrregularWaves motion_of(const Model& model, const Paddle& paddle, Side side) {
   IrregularWaves motion{model.sea.seas};
   for (const WaveTrain& train : model.sea.waves) motion.seas.push_back(as_sea(train, model));
   for (Sea& sea : motion.seas) {
+    sea.bound = {};
     for (Component& c : sea.components) {
       const double k = std::hypot(c.kx, c.ky);
       const double inward = inward_part(Point{c.kx, c.ky}, side) / k;
@@ -81,19 +82,10 @@ Profile profile_of(const Paddle& paddle) {
       [&](double sigma, double depth) { return paddle_shape(paddle.hinge, (sigma - 1) * depth); };
 }
 
-/// The derivative by sigma of sigma times the `profile`.
-Profile lifted(const Profile& profile) {
-  return [=](double sigma, double depth) {
-    constexpr double step = 1e-6;
-    const double below = profile(sigma - step, depth);
-    return below + sigma * (profile(sigma, depth) - below) / step;
-  };
-}
-
 /// The inflows that a velocity of 1 m/s gives, for each part of an `Inlet` and each node of the
 /// wall.
 template <class Real>
-Buffer<Real> unit_sources(Context& context, Side side, const Profile& profile) {
+Buffer<Real> unit_sources(Context& context, Side side, const Profile& profile, bool is_lifted) {
   const Site& site = *context.model.site;
   const ColumnBasis& basis = context.solver.as<Real>().basis();
   const Region wall = strip_along(site.grid, side, 1).own();
@@ -106,8 +98,8 @@ Buffer<Real> unit_sources(Context& context, Side side, const Profile& profile) {
     for (int i = wall.i0; i < wall.i1; ++i, ++node) {
       const double depth = std::max(site.depth[site.grid.index(i, j)], 0.0);
       const double exposure = site.walls ? site.walls->exposure(i, j, side) : 1;
-      const std::vector<double> parts =
-          basis.project([&](double sigma) { return profile(sigma, depth); });
+      const auto shape = [&](double sigma) { return profile(sigma, depth); };
+      const std::vector<double> parts = is_lifted ? basis.project_lifted(shape) : basis.project(shape);
       for (std::size_t part = 0; part < parts.size(); ++part) {
         sources[part * nodes + node] =
             static_cast<Real>(2 / spacing * depth * exposure * parts[part]);
@@ -124,8 +116,8 @@ class PaddleFlow final : public Process {
       : context_(context),
         velocity_(context, motion_of(context.model, *paddle, side), wall),
         wall_(wall.own()),
-        sources_(unit_sources<Real>(context, side, profile_of(*paddle))),
-        lifts_(unit_sources<Real>(context, side, lifted(profile_of(*paddle)))) {}
+        sources_(unit_sources<Real>(context, side, profile_of(*paddle), false)),
+        lifts_(unit_sources<Real>(context, side, profile_of(*paddle), true)) {}
 
   void prepare(std::int64_t step) override { velocity_.prepare(step); }
   void begin_step(std::int64_t /*step*/) override { velocity_.begin_step(); }
@@ -141,10 +133,7 @@ class PaddleFlow final : public Process {
         HoldSourcesInPlace<Real>{.wall = wall_,
                                  .velocity = velocity_.waves(stage.half_steps),
                                  .lifts = lifts_.data(),
-                                 .modes = solver.basis().modes(),
-                                 .psi = solver.solution(),
-                                 .d = solver.surface().d,
-                                 .head = solver.rates().head});
+.held = solver.held_inflow()});
   }
 
   void join_rate_solve(InEitherPrecision<RateSolve> any) override {
@@ -176,7 +165,7 @@ void add_paddles(Registry& registry) {
     if (paddle == nullptr) continue;
     const Region wall = strip_along(model.site->grid, side, 1);
     if (wall.own().is_empty()) continue;
-    registry.reserve({SampledSea::bytes(motion_of(model, *paddle, side), wall)});
+    registry.reserve({SampledSea::bytes(model.site->grid, motion_of(model, *paddle, side), wall)});
     registry.in_precision(
         [&]<class Real>(Real) { registry.process<PaddleFlow<Real>>(paddle, side, wall); });
   }

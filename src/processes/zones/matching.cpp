@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 
-#include "base/knob.hpp"
 #include "grid/saved_field.hpp"
 #include "kernels/elementary.hpp"
 #include "model/incident.hpp"
@@ -43,7 +42,7 @@ std::vector<double> matched_shares(const Model& model, Side side) {
   const Axis& across = axis_across(model.site->grid, side);
   const Zone zone = model.site->zone(side);
   std::vector<double> shares(across.n, 1);
-  const double plain = std::max(zone.width * knob("PL",0.1), 2 * across.even_spacing());
+  const double plain = std::max(zone.width / 10, 2 * across.even_spacing());
   for (int from_wall = 0; from_wall < zone.nodes(across) && holds_incident(model, side); ++from_wall) {
     shares[is_lower(side) ? from_wall : across.n - 1 - from_wall] =
         std::min(1.0, from_wall * across.even_spacing() / plain);
@@ -72,9 +71,8 @@ Matching::Matching(Context& context, const ColumnBasis& basis, Side side, const 
       lines_{zone, ends_x(side)},
       own_(zone.own()),
       plane_(static_cast<std::size_t>(zone.count())),
+      memories_(executor_, 2 * plane_ + max_lanes, context.model.numerics.time_step),
       theta_(executor_, plane_) {
-  // The lanes beyond a row's end read on.
-  for (Buffer<double>& memory : memories_) memory = {executor_, 2 * plane_ + max_lanes};
   const Site& site = *context.model.site;
   const int axis = ends_x(side) ? 0 : 1;
   const double speed = std::sqrt(site.gravity * depth_along(site, side).greatest);
@@ -85,7 +83,7 @@ Matching::Matching(Context& context, const ColumnBasis& basis, Side side, const 
               .rate = rates.at(axis),
               .other_rate = rates.at(1 - axis),
               .gravity = site.gravity,
-              .leak = speed / site.zone(side).width / knob("LK",crossings_remembered),
+              .leak = speed / site.zone(side).width / crossings_remembered,
               .theta = theta_.data()};
   if (!own_.is_empty()) set_lines(basis, shares);
 }
@@ -137,19 +135,7 @@ void Matching::set_lines(const ColumnBasis& basis, const std::vector<double>& sh
 }
 
 void Matching::remember(const Stage& stage) {
-  const int number = stage.number();
-  const bool is_last = number == Stage::count - 1;
-  double* start = memories_.at(stage.start_slot()).data();
-  double* within = memories_[2].data();
-  double* sum = memories_[3].data();
-  const double time_step = context_.model.numerics.time_step;
-  advance_.now = number == 0 ? start : within;
-  advance_.start = is_last ? sum : start;
-  advance_.sum_so_far = number == 0 ? start : sum;
-  advance_.sum = is_last ? nullptr : sum;
-  advance_.next = is_last ? memories_.at((stage.step + 1) % 2).data() : within;
-  advance_.to_sum = Stage::to_sum.at(number) * time_step;
-  advance_.to_next = Stage::to_next.at(number) * time_step;
+  advance_.stage = memories_.advance(stage);
   if (context_.layout.is_split) executor_.queue().clear(theta_.data(), plane_ * sizeof(double));
   if (!own_.is_empty()) executor_.for_each_node(own_, advance_);
   executor_.merge(theta_.data(), static_cast<int>(plane_));
@@ -179,7 +165,7 @@ ArrayForm Matching::saved_form() const {
 }
 
 void Matching::save(StateWriter& writer, const Stage& state) const {
-  std::vector<double> values = memories_.at(state.slot).download();
+  std::vector<double> values = memories_.at(state).download();
   executor_.ranks().merge(values);
   writer.write(saved_name(), saved_form(), [&](std::size_t plane, std::span<std::byte> bytes) {
     const std::span<double> room = values_in<double>(bytes);
@@ -198,7 +184,7 @@ void Matching::restore(const StateReader& reader, const Stage& state) {
       if (!own_.is_empty()) std::copy_n(&stored[first], own_.i1 - own_.i0, &values[plane * plane_ + first]);
     }
   });
-  memories_.at(state.slot).upload(values);
+  memories_.at(state).upload(values);
 }
 
 }  // namespace undula

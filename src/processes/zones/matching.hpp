@@ -2,6 +2,7 @@
 #pragma once
 
 #include "kernels/surface/matching.hpp"
+#include "stepping/own_state.hpp"
 #include "stepping/registry.hpp"
 
 namespace undula {
@@ -36,8 +37,7 @@ class Matching {
   ZoneLines lines_;
   Region own_;
   std::size_t plane_;
-  /// Step n goes from memories n % 2 to the other. The last two are RK4's stage and its sum.
-  std::array<Buffer<double>, 4> memories_;
+  OwnState memories_;
   Buffer<double> theta_;
   AdvanceMemories advance_{};
   std::array<Buffer<FourModes>, 3> systems_;

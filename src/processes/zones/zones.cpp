@@ -5,6 +5,7 @@
 
 #include "processes/processes.hpp"
 #include "processes/zones/matching.hpp"
+#include "processes/zones/second_order.hpp"
 #include "processes/zones/tide_gain.hpp"
 #include "processes/zones/train_tables.hpp"
 #include "processes/zones/zone_sums.hpp"
@@ -15,6 +16,9 @@
 
 namespace undula {
 namespace {
+
+/// A zone takes what lasts longer than this as the mean, and not as groups.
+constexpr double periods_of_mean = 10;
 
 std::array<Side, 2> sides_of(int axis) {
   return axis == 0 ? std::array{west, east} : std::array{south, north};
@@ -67,6 +71,14 @@ double strengthening(const Model& model, const Zone& zone) {
   return factor;
 }
 
+/// In 1/s. A long wave crosses the zone and back with exp(-24 cos angle) of its height.
+double rate_at_wall(const Model& model, Side side) {
+  const Site& site = *model.site;
+  const Zone zone = site.zone(side);
+  const double speed = std::sqrt(site.gravity * zone_depth(site, side)) + std::abs(inward_part(model.sea.current, side));
+  return Zone::rate_at_wall * zone.strength * strengthening(model, zone) * speed / zone.width;
+}
+
 /// The rate of relaxation in 1/s at each node of an axis, in the zones at its two ends.
 std::vector<double> relaxation_rates(const Model& model, int axis) {
   const Site& site = *model.site;
@@ -77,11 +89,7 @@ std::vector<double> relaxation_rates(const Model& model, int axis) {
   for (const Side side : sides_of(axis)) {
     const Zone zone = site.zone(side);
     if (zone.type == Zone::Type::none) continue;
-    // A long wave crosses the zone and back with exp(-24 cos angle) of its height.
-    const double speed = std::sqrt(site.gravity * zone_depth(site, side)) +
-                         std::abs(inward_part(model.sea.current, side));
-    const double at_wall =
-        Zone::rate_at_wall * zone.strength * strengthening(model, zone) * speed / zone.width;
+    const double at_wall = rate_at_wall(model, side);
     for (int from_wall = 0; from_wall < zone.nodes(across); ++from_wall) {
       const double s = 1 - from_wall * across.even_spacing() / zone.width;
       rate[is_lower(side) ? from_wall : across.n - 1 - from_wall] =
@@ -106,6 +114,25 @@ double own_set_down_in(const Model& model, const Region& strip) {
   return 2 * set_down(1, wavenumber_of(omega, depth, model.site->gravity), depth);
 }
 
+/// The factor chi of (Z1), in 1/m, with which groups that die in a zone send no long waves back.
+double release_in(const Model& model, const Region& strip) {
+  const double depth = mean_depth(*model.site, strip);
+  if (depth == 0) return 0;
+  const double gravity = model.site->gravity;
+  const double omega = model.sea.highest()->wave.omega;
+  const double k = wavenumber_of(omega, depth, gravity);
+  const BoundWave mean = mean_of({omega, {k}}, depth, gravity);
+  const double speed = std::sqrt(gravity * depth);
+  const double backward = mean.eta - mean.phi * mean.k.x * depth / speed;
+  return own_set_down_in(model, strip) - 2 * backward - gravity * k / (omega * speed);
+}
+
+/// Whether a side's zone absorbs irregular waves.
+bool absorbs_groups(const Model& model, Side side) {
+  const bool is_zone = model.site->zone(side).type != Zone::Type::none;
+  return is_zone && !holds_incident(model, side) && !model.sea.seas.empty() && model.sea.highest()->sea;
+}
+
 double longest_ramp(const SeaState& sea) {
   double ramp = 0;
   for (const WaveTrain& train : sea.waves) ramp = std::max(ramp, train.ramp);
@@ -119,6 +146,7 @@ IrregularWaves irregular_waves(const Model& model) {
 
 struct ZoneFields {
   VorticalFields vortical{};
+  Field<double>* variance = nullptr;  ///< Step n goes from plane n % 2 to the other.
   /// The rates of eta and of phi for each axis that has a zone. Opposite zones do not overlap.
   std::array<std::array<Field<double>*, 2>, 2> rates{};
   Field<double>* reach =
@@ -128,7 +156,7 @@ struct ZoneFields {
 template <class Real>
 class Zones final : public Process {
  public:
-  Zones(Context& context, const ZoneFields& fields) : context_(context), vortical_(fields.vortical) {
+  Zones(Context& context, const ZoneFields& fields) : context_(context), vortical_(fields.vortical), variance_(fields.variance) {
     const Model& model = context.model;
     const Site& site = *model.site;
     context.between_strips = {.layout = context.layout,
@@ -156,6 +184,7 @@ class Zones final : public Process {
 
   void prepare(std::int64_t step) override {
     for (SampledSea& sea : seas_) sea.prepare(step);
+    for (SecondOrderSources& sources : sources_) sources.strength().prepare(step);
   }
 
   void begin_step(std::int64_t /*step*/) override {
@@ -173,6 +202,7 @@ class Zones final : public Process {
                                                   static_cast<int>(gains_.size()),
                                                   {tides.least, tides.greatest}});
       for (SampledSea& sea : seas_) sea.begin_step();
+      for (SecondOrderSources& sources : sources_) sources.strength().begin_step();
       for (const TrainTables& trains : trains_) {
         const auto count = static_cast<int>(trains.terms.size());
         context_.executor.for_each_index(TimeFactors::moments * count,
@@ -189,6 +219,7 @@ class Zones final : public Process {
       for (ZoneSums& sums : sums_) sums.integrate(stage.vortical, level);
       for (Matching& matching : matchings_) matching.remember(stage);
       for (Matching& matching : matchings_) matching.add_flow(stage, level);
+      for (SecondOrderSources& sources : sources_) sources.add(stage, level);
     });
   }
 
@@ -220,6 +251,7 @@ class Zones final : public Process {
     double own_set_down;
     Buffer<double> set_down;  ///< In metres at each place along it.
     const ZoneSurf<Real>* surf;
+    std::optional<double> release;
     const TrainTables* trains = nullptr;
     SampledSea* sea = nullptr;
   };
@@ -240,12 +272,17 @@ class Zones final : public Process {
     const ZoneSurf<Real>* surf = nullptr;
     if (ZoneSurf<Real>::is_needed(*model.site, bed))
       surf = &surfs_.emplace_back(context_, side, whole, *bed, rates_.at(axis).data());
+    for (const Sea& sea : SecondOrderSources::seas_for(model, side)) {
+      if (SecondOrderSources::nodes(*model.site, side).own().is_empty()) break;
+      sources_.emplace_back(context_, side, sea, rate_at_wall(model, side), reach_);
+    }
     if (whole.own().is_empty()) return;
     sums.add(side, whole, drift_in(model, side), surf != nullptr ? surf->surf() : nullptr);
     const bool generates = holds_incident(model, side);
     const std::vector<double> level(places, generates ? model.sea.set_down : 0);
     Strip& strip = strips_.emplace_back(Strip{whole.own(), axis, own_set_down_in(model, whole),
         axis_table(context_.executor, bed ? bed->set_down() : level), surf});
+    if (absorbs_groups(model, side)) strip.release = release_in(model, whole);
     if (!generates) return;
     IrregularWaves waves = irregular_waves(model);
     waves.bed = bed ? &*bed : nullptr;
@@ -263,6 +300,13 @@ class Zones final : public Process {
                               .crosses_x = strip.axis == 0,
                               .reach = reach_,
                               .depth = context_.model.site->has_shallows() ? depth_ : nullptr};
+    if (strip.release) {
+      compare.release = *strip.release;
+      compare.variance = variance_->data(stage.start_slot());
+      if (stage.number() == Stage::count - 1) compare.next_variance = variance_->data(1 - stage.start_slot());
+      const Model& model = context_.model;
+      compare.share_of_step = std::min(1.0, model.numerics.time_step / (periods_of_mean * model.sea.highest()->wave.period()));
+    }
     if (strip.surf != nullptr) {
       compare.surf = strip.surf->surf();
       compare.set_up = strip.surf->means(stage).level;
@@ -279,8 +323,10 @@ class Zones final : public Process {
   std::list<SampledSea> seas_;
   std::list<TrainTables> trains_;
   std::list<Matching> matchings_;
+  std::list<SecondOrderSources> sources_;
   std::list<ZoneSurf<Real>> surfs_;
   VorticalFields vortical_;
+  Field<double>* variance_;
   const double* reach_ = nullptr;
   const double* depth_ = context_.solver.as<Real>().depth().data();
   Buffer<Instruction> tide_{context_.executor, context_.model.sea.tide.code};
@@ -303,10 +349,14 @@ void add_zones(Registry& registry) {
   const IrregularWaves waves = irregular_waves(registry.model());
   for (const Side side : all_sides) {
     if (site.zone(side).type == Zone::Type::none) continue;
+    if (absorbs_groups(registry.model(), side) && fields.variance == nullptr)
+      fields.variance = &registry.field({"state/zone_variance", 0, 2});
     const Region strip = strip_of(site, side);
     if (Matching::is_needed(registry.model())) registry.reserve(Matching::cost(site.grid, strip));
+    for (const Sea& sea : SecondOrderSources::seas_for(registry.model(), side))
+ registry.reserve({pair_signal_bytes(sea, axis_along(site.grid, side).n)});
     if (holds_incident(registry.model(), side) && !waves.empty())
-      registry.reserve({SampledSea::bytes(waves, strip)});
+      registry.reserve({SampledSea::bytes(site.grid, waves, strip)});
   }
   registry.in_precision([&]<class Real>(Real) { registry.process<Zones<Real>>(fields); });
 }

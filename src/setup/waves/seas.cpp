@@ -1,5 +1,6 @@
 // Random seas and focused groups from the parameters of a spectrum, and what all seas share.
 #include "setup/waves/trains.hpp"
+#include "waves/bound_pairs.hpp"
 
 namespace undula::input {
 namespace {
@@ -53,6 +54,28 @@ std::shared_ptr<const PlaneWave> bound_waves_of(const Train& train, const Sea& s
   const bool has_room = !periodic_axis_along(direction, train.grid) && !theory.lasts;
   const BoundMean mean = has_room ? of_a_long_group : none;
   return bound_waves(sea, direction, theory.range, mean);
+}
+
+/// Gives a sea its bound waves. 
+void bind_waves(const Train& train, const SecondOrder& theory, Sea& sea) {
+  const SeaFigures figures = figures_of(sea);
+  const auto is_bound = [&](const Component& wave) { return !theory.range.excludes(wave.omega); };
+  const bool has_too_many = std::cmp_greater(std::ranges::count_if(sea.components, is_bound), BoundPairs::most_components);
+  if (has_too_many && figures.spread > 0) {
+    train.keys.order.warn(
+        "this short-crested sea has over {} components in the band of its bound waves, and is made "
+        "without them. Use fewer, as with a shorter `repeat`, or give 1 to accept this.", BoundPairs::most_components);
+    return;
+  }
+  if (has_too_many || train.keys.type() == "record") {
+    train.state.plane_waves.push_back(bound_waves_of(train, sea, theory));
+    return;
+  }
+  const bool lasts = theory.lasts || periodic_axis_along(figures.direction, train.grid);
+  // Beyond its limit the theory would make more bound waves than there are. Holding them at that
+  // limit keeps the skewness and the long waves most nearly even along a level bed.
+  const double harmonic = second_harmonic_share(train.wavenumber(omega_below(sea, 0.5)), theory.height, sea.depth);
+  sea.bound = {theory.range, std::min(1.0, largest_second_harmonic / harmonic), lasts};
 }
 
 /// Gives a sea the train's position and ramp.
@@ -165,17 +188,10 @@ WaveSource add_sea(const Train& train, Sea sea, double peak_period,
   place_sea(train, peak_period, sea);
   if (!theory || theory->lasts) add_means_of(train, sea);
   const SeaFigures figures = figures_of(sea);
-  const bool is_second = train.keys.order() == 2;
-  if (is_second && !theory) theory = {figures.hm0, second_order_range(sea, figures.hm0)};
-  if (is_second && !theory->is_too_long) {
-    if (figures.spread > 0) {
-      train.keys.order.refuse(
-          "2 is for long-crested waves, but these have a spread of {:.3g} degrees. Use 1, or give "
-          "`spread: 0` and keep the waves square to any periodic axis.",
-          figures.spread / degree);
-    }
-    train.state.plane_waves.push_back(bound_waves_of(train, sea, *theory));
-  }
+  // A sea that was stored without the key was of first order.
+  const bool is_second = train.keys.order.or_choose(train.keys.stored() != nullptr ? 1 : 2) == 2;
+  if (is_second && !theory) theory = {figures.hm0, second_order_range(sea, figures.hm0, 3)};
+  if (is_second && !theory->is_too_long) bind_waves(train, *theory, sea);
   const auto omega_of = [&](const Component& wave) { return std::abs(sea.local_omega(wave)); };
   const auto [slowest, fastest] = std::ranges::minmax(sea.components, {}, omega_of);
   const double period = train.drift == 0
@@ -190,7 +206,8 @@ WaveSource add_sea(const Train& train, Sea sea, double peak_period,
                     .short_omega = omega_below(sea, bulk),
                     .has_free_harmonics = theory && theory->is_too_long,
                     .sea = train.state.seas.size()};
-  if (is_second) source.bound_omega = source.short_omega;
+  // Bound waves are there at either order, so only a case that asks for them gets a finer grid.
+  if (is_second && (train.keys.order.given() || train.keys.type() == "record")) source.bound_omega = source.short_omega;
   train.state.seas.push_back(std::move(sea));
   return source;
 }

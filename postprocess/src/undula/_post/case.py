@@ -27,13 +27,13 @@ def turned(u: Any, v: Any, degrees: float) -> tuple[Any, Any]:
 @dataclass(frozen=True)
 class Boundary:
     type: str
-    width: float  # metres; 0 unless the side is a zone
+    width: float  # metres; 0 unless the side is a zone inside the domain
     reflection: float  # a ratio of amplitudes; 1 unless the side absorbs
 
     @property
     def is_mirror(self) -> bool:
         """Whether the side reflects fully, as the wall behind a zone does too."""
-        return self.type not in ("periodic", "paddle") and self.reflection == 1
+        return self.type not in ("periodic", "paddle", "open") and self.reflection == 1
 
 
 class Case:
@@ -51,12 +51,13 @@ class Case:
         self.current: tuple[float, float] = turned(u, v[0], self.rotation) if v else (u, 0)
         self.trains = [Train(train, self) for train in keys.get("waves") or []]
         self.boundaries = {
-            side: Boundary(own["type"], float(own.get("width", 0)), float(own.get("reflection", 1)))
-            for side in SIDES
-            if (own := keys["boundaries"].get(side))
+            side: _boundary(own) for side in SIDES if (own := keys["boundaries"].get(side))
         }
         sides = self.boundaries.items()
         self.generating_sides = [side for side, e in sides if e.type in ("generation", "paddle")]
+        self.open_sides = [side for side, edge in sides if edge.type == "open"]
+        if not self.generating_sides and self.trains:
+            self.generating_sides = self.open_sides
         coast = keys.get("coast") or {}
         solids = [coast, *coast.get("regions", []), *keys.get("structures", [])]
         self.solid_reflections = [float(one["reflection"]) for one in solids if "reflection" in one]
@@ -86,6 +87,7 @@ class Case:
         """The causes that change the `energy` or `volume` on purpose, besides zones and walls."""
         causes = {
             "a paddle": any(edge.type == "paddle" for edge in self.boundaries.values()),
+            "open sides": self.open_sides,
             "the moving bed": self.uplift,
             "the surface pressure": self.pressure and budget == "energy",
         }
@@ -114,6 +116,11 @@ class Train:
     def heading(self, axis: str) -> float:
         """The component of the unit direction along an axis."""
         return (math.cos if axis == "x" else math.sin)(math.radians(self.direction))
+
+
+def _boundary(keys: Keys) -> Boundary:
+    width = 0 if keys["type"] == "open" else float(keys.get("width", 0))
+    return Boundary(keys["type"], width, float(keys.get("reflection", 1)))
 
 
 def _direction(train: Keys, case: Case) -> float:

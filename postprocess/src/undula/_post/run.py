@@ -65,7 +65,7 @@ class Run:
         self.has_one_period = is_regular and len(self.nominal_periods) == 1
         self.zones = [self._zone(side) for side, edge in self.case.boundaries.items() if edge.width]
         # Nothing takes energy and water out of a closed domain.
-        self.is_closed = not self.zones and not self.case.has_absorbing_walls
+        self.is_closed = not (self.zones or self.case.open_sides or self.case.has_absorbing_walls)
         self.gauges = self.groups.get("gauges")
         self.tide = self.groups.get("diagnostics", xr.Dataset()).get("tide")
         self.outlines = Outlines(self.groups.get("shore"), self.groups.get("structures"))

@@ -134,6 +134,8 @@ def _map_figures(run: Run) -> Figures | None:
     except UnsuitableError:
         return None
     figures: Figures = {key: float(maps.attrs[key]) for key in ("start", "end")}
+    if "incident_hm0" in maps.attrs:
+        figures["incident_hm0"] = float(maps.attrs["incident_hm0"])
     for name in run.maps:
         field = maps[name].compute().values
         values = field[outside & np.isfinite(field)].astype(np.float64)
@@ -290,7 +292,9 @@ def _map_table(run: Run, maps: Figures) -> list[str]:
     table = {"map": [heading(name, units(run.groups["statistics"][name])) for name in run.maps]}
     for word, key in (("least", "min"), ("mean", "mean"), ("greatest", "max")):
         table[word] = [cell(maps[name][key]) for name in run.maps]
-    return table_lines(f"Statistics outside the zones, {span(maps)}", table)
+    made = maps.get("incident_hm0")
+    incident = f", in which the incident Hm0 was {made:.4g} m" if made else ""
+    return table_lines(f"Statistics outside the zones, {span(maps)}{incident}", table)
 
 
 def _reflection_section(waves: Figures) -> list[str]:

@@ -4,10 +4,15 @@ import math
 import re
 from typing import NamedTuple
 
+import numpy as np
+
 from undula._post.case import Boundary, Keys, turned
 from undula._post.request import Request
 from undula._post.run import Run
 from undula._post.stats import HEADINGS, dry_remarks, gauge_rows
+from undula._post.target import elevation
+from undula._post.window import Window
+from undula._series import Floats, times
 
 _WAVES = {
     "linear": "Linear waves",
@@ -124,14 +129,22 @@ def _cell(value: float | None, spec: str = "#.3g") -> str:
     return "–" if value is None else format(value, spec).rstrip(".")
 
 
-def _target_height(run: Run) -> tuple[str, float] | None:
+def made_hm0(run: Run, time: Floats) -> float:
+    """Hm0 in metres of the linear seas that were made at these evenly spaced times."""
+    stored = run.groups["statistics"].attrs if "statistics" in run.groups else {}
+    ends = [stored.get("start", math.nan), stored.get("end", math.nan)]
+    if "incident_hm0" in stored and np.allclose(ends, time[[0, -1]], atol=0.01 * np.ptp(time)):
+        return float(stored["incident_hm0"])
+    return 4 * float(np.std(sum(elevation(sea, time) for sea in run.seas.values())))
+
+
+def _target_height(run: Run, window: Window) -> tuple[str, float] | None:
     """The key of the gauges' height that has a target, and that target in metres."""
     trains = run.case.trains
     if len(trains) == 1 and trains[0].is_regular and trains[0].height:
         return "mean_height", trains[0].height
     if trains and len(run.seas) == len(trains) and not any(t.is_transient for t in trains):
-        variance = sum(float((sea["amplitude"] ** 2).sum()) / 2 for sea in run.seas.values())
-        return "hm0", 4 * math.sqrt(variance)
+        return "hm0", made_hm0(run, times(window.series))
     return None
 
 
@@ -139,7 +152,7 @@ def gauge_table(request: Request, names: list[str]) -> Table:
     run, window = request.run, request.gauge_window
     headings = ["Gauge", *(f"{axis} (m)" for axis in run.axes), *_COLUMNS.values()]
     caption = f"Statistics, {window} ({window.reason})"
-    if target := _target_height(run):
+    if target := _target_height(run, window):
         name = _COLUMNS[target[0]].split()[0]
         headings.append(f"{name} / target")
         caption += f". The target's {name} is {target[1]:.3g} m"

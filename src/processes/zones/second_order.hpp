@@ -1,0 +1,33 @@
+// A zone's target has the long bound waves, and lacks the short ones. The zone sends out free waves
+// in their place, which a line of sources at its inner edge cancels: (Z10) in docs/method.md.
+#pragma once
+
+#include "kernels/surface/zones.hpp"
+#include "model/incident.hpp"
+#include "stepping/sampled_sea.hpp"
+
+namespace undula {
+
+/// The sources for one sea in one zone.
+class SecondOrderSources {
+ public:
+  /// This rank must have some of the `nodes`. `wall_rate` is the zone's gamma at its wall, in 1/s.
+  /// `wet` is as for the kernel.
+  SecondOrderSources(Context& context, Side side, const Sea& sea, double wall_rate, const double* wet);
+
+  /// The seas that come in through a side, and have bound waves.
+  static std::vector<Sea> seas_for(const Model& model, Side side);
+  /// The nodes of a side's sources, on all ranks.
+  static Region nodes(const Site& site, Side side);
+
+  [[nodiscard]] SampledSea& strength() { return strength_; }
+  void add(const Stage& stage, const ZoneLevel* level);
+
+ private:
+  Executor& executor_;
+  AddLineSource kernel_;
+  SampledSea strength_;
+  Buffer<double> weights_;
+};
+
+}  // namespace undula

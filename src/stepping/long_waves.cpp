@@ -1,0 +1,78 @@
+#include "stepping/long_waves.hpp"
+
+#include "base/numbers.hpp"
+#include "waves/dispersion.hpp"
+
+namespace undula {
+namespace {
+
+using Lattice = AddLongWaves::Lattice;
+
+/// The lattice has this many points to the shortest of the long waves.
+constexpr double points_to_a_wave = 4.5;
+
+/// In rad/m. Shorter waves at the differences of frequencies are lost among the free ones.
+double long_pair_limit(const Sea& sea) {
+  return wavenumber_of(omega_below(sea, 0.5), sea.depth, sea.gravity);
+}
+
+Lattice lattice_along(const Axis& axis, int first, int end, const Sea& sea) {
+  if (axis.n == 1) return {1, 0, 1};
+  const double cells = two_pi / long_pair_limit(sea) / points_to_a_wave / axis.even_spacing();
+  const auto stride = static_cast<int>(std::clamp<double>(cells, 1, axis.n));
+  return {stride, first / stride - (AddLongWaves::points / 2 - 1), (end - 1) / stride - first / stride + AddLongWaves::points};
+}
+
+PairRequest request_for(const Grid& grid, const Sea& sea, const IncidentAlong* bed, Lattice x, Lattice y) {
+  const auto both = [](const BoundWave& wave, const SentWave& /*free*/) {
+    return std::array{std::complex(wave.eta), std::complex(0.0, -wave.phi)};
+  };
+  PairRequest request{.kind = PairKind::difference, .highest_wavenumber = long_pair_limit(sea), .signals = 2, .response = both};
+  std::vector<int> along;
+  for (int b = 0; b < y.count; ++b) {
+    for (int a = 0; a < x.count; ++a) {
+      const std::array node{(x.first + a) * x.stride, (y.first + b) * y.stride};
+      request.places.push_back({grid.x.node(node[0]), grid.y.node(node[1])});
+      if (bed != nullptr) along.push_back(std::clamp(node.at(bed->axis()), 0, static_cast<int>(bed->calm().size()) - 1));
+    }
+  }
+  if (bed == nullptr) return request;
+  // They follow their groups over a slope, and fade before the surf.
+  request.factors = [bed, along, depth = sea.depth](const Component& wave) {
+    const auto all = bed->factors(wave.omega, {wave.kx, wave.ky}, depth);
+    std::vector<std::complex<double>> picked;
+    picked.reserve(along.size());
+    for (const int place : along) picked.push_back(all[place] * std::sqrt(1 - bed->surf()[place]));
+    return picked;
+  };
+  return request;
+}
+
+}  // namespace
+
+LongWaves::LongWaves(Executor& executor, const Grid& grid, const Sea& sea, const IncidentAlong* bed, const Region& part, double interval)
+    : executor_(executor),
+      kernel_{.layout = {{part.i1 - part.i0}, {part.j1 - part.j0}}, .i0 = part.i0, .j0 = part.j0,
+              .x = lattice_along(grid.x, part.i0, part.i1, sea), .y = lattice_along(grid.y, part.j0, part.j1, sea)} {
+  for (PairSignal& signal : pair_signals(executor, sea, request_for(grid, sea, bed, kernel_.x, kernel_.y))) {
+    const std::size_t n = sums_.size();
+    const Layout& layout = sums_.emplace_back(executor, std::move(signal), interval).layout();
+    batches_.at(n) = {executor, layout, 2 * samples_in_batch};
+    kernel_.values.at(n) = batches_.at(n).data();
+    kernel_.their_plane = layout.plane;
+  }
+}
+
+std::size_t LongWaves::bytes(const Grid& grid, const Sea& sea, const Region& part) {
+  const std::size_t places = std::size_t{1} * lattice_along(grid.x, part.i0, part.i1, sea).count * lattice_along(grid.y, part.j0, part.j1, sea).count;
+  // Two signals hold under half of the frequencies each.
+  return pair_signal_bytes(sea, places);
+}
+
+void LongWaves::add(std::int64_t first, float* samples) {
+  for (const int n : {0, 1}) sums_[n].evaluate(first, batches_.at(n).data());
+  kernel_.samples = samples;
+  executor_.for_each_index(kernel_.layout.x.n * kernel_.layout.y.n, kernel_, 16);
+}
+
+}  // namespace undula

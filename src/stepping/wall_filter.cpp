@@ -1,0 +1,79 @@
+#include "stepping/wall_filter.hpp"
+
+#include "base/numbers.hpp"
+#include "model/geometry.hpp"
+
+namespace undula {
+namespace {
+
+/// Depths within this share of each other, and reflections within this much, share a design.
+constexpr double depth_step = 0.02;
+constexpr double reflection_step = 0.005;
+
+/// A wall is fitted to the band of all the trains. With none, its level follows only a tide.
+AbsorberRequest request_for(const Model& model) {
+  AbsorberRequest request{.band = {HUGE_VAL, 0}};
+  for (const WaveSource& source : model.sea.sources) {
+    if (source.kind == WaveSource::Kind::solitary) continue;
+    const double peak = source.wave.omega;
+    request.peaks.push_back(peak);
+    request.band = {std::min(request.band.low, 0.65 * peak), std::max({request.band.high, 2.1 * peak, source.short_omega})};
+  }
+  const Site& site = *model.site;
+  const double length = std::hypot(site.grid.x.length(), site.grid.y.length());
+  if (model.sea.tide) request.lag = length / std::sqrt(site.gravity * depth_overall(site).mean);
+  return request;
+}
+
+WallFilter filter_of_impedance(const Impedance& wall) {
+  WallFilter filter{1 / wall.direct, wall.filling};
+  for (int n = 0; n < WallFilter::states; ++n) {
+    filter.poles.at(n) = {wall.poles.at(n).real(), wall.poles.at(n).imag()};
+    filter.residues.at(n) = {wall.residues.at(n).real(), wall.residues.at(n).imag()};
+    // A state that is not used must not grow.
+    if (wall.poles.at(n) == 0.0) filter.poles.at(n)[0] = wall.poles.back().real();
+  }
+  return filter;
+}
+
+}  // namespace
+
+template <class Real>
+WallFilters<Real>::WallFilters(const Model& model, const ColumnBasis& basis) : model_(model), basis_(basis), request_(request_for(model)) {}
+
+template <class Real>
+void WallFilters<Real>::add(const AbsorbingNode& node, double depth, int order) {
+  const Site& site = *model_.site;
+  const double spacing = site.grid.least_spacing();
+  const std::array key{std::lround(std::log(depth) / depth_step), std::lround(node.reflection / reflection_step),
+                       std::lround(node.of_long_waves / reflection_step), long{order}};
+  const auto [entry, is_new] = known_.try_emplace(key, static_cast<int>(designs_.size()));
+  if (is_new) {
+    request_.reflection = static_cast<double>(key[1]) * reflection_step;
+    request_.of_long_waves = static_cast<double>(key[2]) * reflection_step;
+    const double own = std::exp(static_cast<double>(key[0]) * depth_step);
+    const Absorber absorber = design_absorber(basis_, {own, spacing, site.gravity, order}, request_);
+    designs_.push_back({own, absorber.drain, {basis_.project(absorber.profile), basis_.project_lifted(absorber.profile)}});
+    filters_.push_back(filter_of_impedance(absorber.impedance));
+  }
+  filter_of_.push_back(entry->second);
+  // The outflow is held to what RK4 can follow, which a node with walls on several sides may exceed.
+  const Design& design = designs_[entry->second];
+  const double fastest = 2 / model_.numerics.time_step / (1 + node.to_wall.length() / spacing);
+  const double gain = node.exposure * filters_[entry->second].admittance * std::sqrt(design.depth / depth);
+  gains_.push_back(std::min(gain, fastest / design.drain));
+}
+
+template <class Real>
+std::vector<Real> WallFilters<Real>::parts(bool are_lifted) const {
+  std::vector<Real> all;
+  for (int part = 0; part <= basis_.modes(); ++part) {
+    for (const int design : filter_of_) all.push_back(static_cast<Real>(designs_[design].parts.at(are_lifted ? 1 : 0)[part]));
+  }
+  return all;
+}
+
+template class WallFilters<float>;
+template class WallFilters<double>;
+
+}  // namespace undula

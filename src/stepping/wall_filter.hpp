@@ -1,0 +1,43 @@
+// The profiles and filters of the nodes through whose walls water leaves, as tables for kernels.
+#pragma once
+
+#include <map>
+
+#include "kernels/walls/outflow.hpp"
+#include "model/model.hpp"
+#include "waves/absorber.hpp"
+
+namespace undula {
+
+template <class Real>
+class WallFilters {
+ public:
+  WallFilters(const Model& model, const ColumnBasis& basis);
+
+  /// Adds a node, beside which the differences have that `order`. Like nodes share one design.
+  void add(const AbsorbingNode& node, double depth, int order);
+
+  [[nodiscard]] const std::vector<double>& gains() const { return gains_; }
+  [[nodiscard]] const std::vector<WallFilter>& filters() const { return filters_; }
+  [[nodiscard]] const std::vector<int>& filter_of() const { return filter_of_; }
+  /// Each part of an `Inlet` for each node: of its profile q, or of (sigma q)'.
+  [[nodiscard]] std::vector<Real> parts(bool are_lifted) const;
+
+ private:
+  struct Design {
+    double depth;
+    double drain;
+    std::array<std::vector<double>, 2> parts;
+  };
+
+  const Model& model_;
+  const ColumnBasis& basis_;
+  AbsorberRequest request_;
+  std::map<std::array<long, 4>, int> known_;
+  std::vector<Design> designs_;
+  std::vector<WallFilter> filters_;
+  std::vector<int> filter_of_;
+  std::vector<double> gains_;
+};
+
+}  // namespace undula

@@ -1,0 +1,66 @@
+#include "waves/wall_response.hpp"
+
+#include <algorithm>
+
+#include "base/numbers.hpp"
+#include "grid/sampling.hpp"
+
+namespace undula {
+namespace {
+
+/// The grid's wavenumbers are summed in so many even slices.
+constexpr int slices = 1024;
+
+}  // namespace
+
+WallResponse::WallResponse(const ColumnBasis& basis, WaterAtWall water) : basis_(basis), water_(water) {
+  const std::vector<double> weights = centred_weights(water.order, 2);
+  for (int n = 0; n < slices; ++n) {
+    double square = 0;
+    for (int apart = 1; apart < std::ssize(weights); ++apart) {
+      square += weights[apart] * std::pow(2 * std::sin(apart * pi * (n + 0.5) / slices / 2) / water.spacing, 2);
+    }
+    double rise = 0;
+    for (int m = 0; m < basis.modes(); ++m) {
+      rise += basis.mean[m] * basis.mean[m] * square * water.depth / (1 + square * water.depth * water.depth / basis.stiffness[m]);
+    }
+    squares_.push_back(square);
+    omegas_.push_back(std::sqrt(water.gravity * rise));
+  }
+}
+
+std::vector<double> WallResponse::forcing(const std::function<double(double)>& profile) const {
+  const std::vector<double> parts = basis_.project(profile);
+  std::vector<double> fluxes;
+  fluxes.reserve(slices);
+  for (const double square : squares_) {
+    double share = parts.back();
+    for (int m = 0; m < basis_.modes(); ++m) {
+      share -= parts[m] * basis_.mean[m] * square / (square + basis_.stiffness[m] / (water_.depth * water_.depth));
+    }
+    fluxes.push_back(share * water_.depth);
+  }
+  return fluxes;
+}
+
+std::complex<double> WallResponse::elevation(const std::vector<double>& forcing, double omega) const {
+  const double slice = pi / slices / water_.spacing;
+  // Midway between two slices, their large terms cancel as those of a principal value do.
+  const auto midway = [&](std::ptrdiff_t above) {
+    const double own = (omegas_[above - 1] + omegas_[above]) / 2;
+    double sum = 0;
+    for (int n = 0; n < slices; ++n) sum += forcing[n] / (omegas_[n] * omegas_[n] - own * own);
+    const double speed = (omegas_[above] - omegas_[above - 1]) / slice;
+    return std::pair(own, std::complex((forcing[above - 1] + forcing[above]) / (2 * speed), 2 / pi * own * sum * slice));
+  };
+  const auto above = std::clamp<std::ptrdiff_t>(std::ranges::upper_bound(omegas_, omega) - omegas_.begin(), 1, slices - 2);
+  const auto [low, at_low] = midway(above);
+  const auto [high, at_high] = midway(above + 1);
+  return at_low + std::min((omega - low) / (high - low), 1.0) * (at_high - at_low);
+}
+
+double WallResponse::omega_at(double nodes) const {
+  return omegas_[std::min(static_cast<int>(2 * slices / nodes), slices - 1)];
+}
+
+}  // namespace undula

@@ -1,0 +1,42 @@
+// How the surface at a wall answers a flow through that wall, by the scheme's own linear theory:
+// (W6) in docs/walls.md.
+#pragma once
+
+#include <complex>
+#include <functional>
+
+#include "grid/column_basis.hpp"
+
+namespace undula {
+
+/// A level bed before a straight wall, and the spacing across that wall, in SI units.
+struct WaterAtWall {
+  double depth;
+  double spacing;
+  double gravity;
+  int order = 2;  ///< That of the differences beside the wall.
+};
+
+class WallResponse {
+ public:
+  WallResponse(const ColumnBasis& basis, WaterAtWall water);
+
+  /// Returns the flux in m^2/s that forces each of the grid's waves, for an inflow whose velocity is
+  /// `profile` m/s at each sigma.
+  [[nodiscard]] std::vector<double> forcing(const std::function<double(double sigma)>& profile) const;
+
+  /// Returns the complex elevation in metres at the wall, for that inflow times exp(i omega t). Its
+  /// real part is the wave that goes out.
+  [[nodiscard]] std::complex<double> elevation(const std::vector<double>& forcing, double omega) const;
+
+  /// The frequency in rad/s of the wave that has so many nodes to its length.
+  [[nodiscard]] double omega_at(double nodes) const;
+
+ private:
+  const ColumnBasis& basis_;
+  WaterAtWall water_;
+  std::vector<double> squares_;  ///< The squared wavenumbers, as the differences see them.
+  std::vector<double> omegas_;
+};
+
+}  // namespace undula
