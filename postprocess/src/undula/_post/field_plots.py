@@ -21,6 +21,7 @@ from undula._post.sections import (
 )
 from undula._post.shore import statistics_along_grid
 from undula._post.style import EARTH, GREY, INK, SEA, Page, legend_above, legend_beside, value_range
+from undula._post.walls import wall_classes
 from undula._post.words import label_of, shorten, title_of, warn
 
 _MARKERS = "os^Dv"
@@ -171,9 +172,10 @@ def plot_bed(request: Request) -> Page:
     if not run.is_flume:
         scale = ColourScale(label_of(run.depth), "GnBu", 0, 1.15 * value_range(run.depth)[1])
         without = "" if run.uplift is None else ", without the uplift"
-        return map_page(
-            request, title_of(run.depth) + without, run.depth.where(run.depth > 0), scale
-        )
+        plan = Plan(run, request.options.mirror)
+        view = Map(plan, scale, title_of(run.depth) + without, walls=wall_classes(run))
+        view.show(run.depth.where(run.depth > 0))
+        return view.page
     page = Page(run, "The bed", (3.0,))
     (axes,) = page.panels
     draw_bed(axes, Line(run))

@@ -1,5 +1,6 @@
 """Fields seen from above, with the bed, land, structures, zones and gauges marked."""
 
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import matplotlib as mpl
@@ -15,9 +16,11 @@ from matplotlib.transforms import Affine2D
 
 from undula._errors import InputError, UnsuitableError
 from undula._post.case import SIDES
+from undula._post.outlines import closed_ring
 from undula._post.request import Request
 from undula._post.run import Run, Zone
 from undula._post.style import FAINT, HALO, INK, LEFT, WIDTH, Page, finite, legend_above, widened
+from undula._post.walls import WallClass
 from undula._post.words import shorten
 
 LAND, SHORELINE, STRUCTURE = "#bdbab2", "#6f6c64", "#3d434a"
@@ -26,14 +29,16 @@ MOST_NAMED_GAUGES = 12
 _MOST_ELONGATED = 8.0
 """A longer domain would be a thread at true aspect, so its short side is stretched."""
 
-_TALLEST, _COLOUR_BAR_ROOM = 6.4, 1.3  # inches
+_TALLEST, _COLOUR_BAR_ROOM, _WALL_KEY_ROOM = 6.4, 1.3, 1.4  # inches
 _ABOVE_CONTOURS = 2.4  # in Matplotlib's order of drawing
+_UNDER_OUTLINES = 2.3
 _UNDER_THE_FIELD = -1
 _ARROW_PITCH = 0.24  # inches
 _CENTRED: dict[str, Any] = {"ha": "center", "va": "center", "path_effects": HALO}
 _LAND: dict[str, Any] = {"facecolor": LAND, "edgecolor": SHORELINE, "linewidth": 0.7}
 _SOLID = {"facecolor": STRUCTURE, "edgecolor": STRUCTURE, "linewidth": 0.7}
 _THIN_WALL = {"fill": False, "edgecolor": STRUCTURE, "linewidth": 2.2}
+_WALL_BAND = {"fill": False, "capstyle": "butt", "zorder": _UNDER_OUTLINES}
 
 
 class ColourScale(NamedTuple):
@@ -105,9 +110,17 @@ class Plan:
 class Map:
     """A page whose first panel is a map; `below` gives the heights of any others, in inches."""
 
-    def __init__(self, plan: Plan, scale: ColourScale, caption: str, *below: float) -> None:
+    def __init__(
+        self,
+        plan: Plan,
+        scale: ColourScale,
+        caption: str,
+        *below: float,
+        walls: Sequence[WallClass] = (),
+    ) -> None:
         caption, heights = caption + plan.remarks(), (plan.height, *below)
-        self.page = Page(plan.run, caption, heights, "x (m)", plan.width, _COLOUR_BAR_ROOM)
+        room = _COLOUR_BAR_ROOM + (_WALL_KEY_ROOM if walls else 0)
+        self.page = Page(plan.run, caption, heights, "x (m)", plan.width, room)
         self._plan, self._run, self._axes = plan, plan.run, self.page.panels[0]
         self._key: list[tuple[Artist, str]] = []
         self._draw_field(scale)
@@ -116,6 +129,8 @@ class Map:
             self._draw_land()
         self._draw_contours()
         self._draw_outlines()
+        if walls:
+            self._draw_walls(walls)
         for zone in plan.zones:
             self._draw_zone(zone)
         if plan.run.gauges is not None:
@@ -185,23 +200,47 @@ class Map:
         bar.yaxis.set_offset_position("left")
 
     def _draw_outlines(self) -> None:
-        outlines, (x, y) = self._run.outlines, map(self._run.positions, "xy")
+        outlines = self._run.outlines
         styles = (
             (outlines.shore, _LAND),
             (outlines.solids, _SOLID),
             (outlines.thin_walls, _THIN_WALL),
         )
-        for placing in (placing + self._axes.transData for placing in self._plan.placings):
-            # Outlines run on beyond the sides, where they would cover the mirror image.
-            domain = Rectangle((x[0], y[0]), np.ptp(x), np.ptp(y), transform=placing)
-            for lines, style in (pair for pair in styles if pair[0]):
-                patch = PathPatch(_joined(lines, style is not _THIN_WALL), zorder=_ABOVE_CONTOURS)
-                patch.set(transform=placing, joinstyle="round", **style)
-                self._axes.add_artist(patch).set_clip_path(domain)
+        for lines, style in (pair for pair in styles if pair[0]):
+            self._draw_path(
+                _joined(lines, style is not _THIN_WALL), zorder=_ABOVE_CONTOURS, **style
+            )
         if outlines.shore or self._run.has_land:
             self._key.append((Patch(**_LAND), "land"))
         if outlines.solids or outlines.thin_walls:
             self._key.append((Line2D([], [], color=STRUCTURE, linewidth=3), "structure"))
+
+    def _draw_walls(self, walls: Sequence[WallClass]) -> None:
+        """Bands lie under all that is solid, so they show only where water can meet them."""
+        # A white rim sets the dark colours off from deep water.
+        every_line = _joined([line for wall in walls for line in wall.lines], False)
+        self._draw_path(every_line, edgecolor="white", linewidth=8.5, **_WALL_BAND)
+        for wall in walls:
+            self._draw_path(
+                _joined(wall.lines, False), edgecolor=wall.colour, linewidth=7, **_WALL_BAND
+            )
+        self.page.figure.legend(
+            [Line2D([], [], color=wall.colour, linewidth=3.5) for wall in walls],
+            [wall.label for wall in walls],
+            title="reflection",
+            loc="upper left",
+            bbox_to_anchor=(1 + _COLOUR_BAR_ROOM / self._plan.width, 1),
+            bbox_transform=self._axes.transAxes,
+            borderaxespad=0,
+        )
+
+    def _draw_path(self, path: Path, **style: Any) -> None:
+        x, y = map(self._run.positions, "xy")
+        for placing in (placing + self._axes.transData for placing in self._plan.placings):
+            # Outlines run on beyond the sides, where they would cover the mirror image.
+            domain = Rectangle((x[0], y[0]), np.ptp(x), np.ptp(y), transform=placing)
+            patch = PathPatch(path, transform=placing, joinstyle="round", **style)
+            self._axes.add_artist(patch).set_clip_path(domain)
 
     def _draw_land(self) -> None:
         """Land lies under the field, which covers it where it is flooded."""
@@ -275,5 +314,5 @@ def _levels(low: float, high: float, most: int) -> list[float]:
 
 
 def _joined(lines: list[np.ndarray], closed: bool) -> Path:
-    paths = (Path(np.vstack([line, line[:1]]) if closed else line, closed=closed) for line in lines)
+    paths = (Path(closed_ring(line) if closed else line, closed=closed) for line in lines)
     return Path.make_compound_path(*paths)
