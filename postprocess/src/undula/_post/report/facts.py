@@ -12,7 +12,7 @@ from undula._post.run import Run
 from undula._post.stats import HEADINGS, dry_remarks, gauge_rows
 from undula._post.target import elevation
 from undula._post.window import Window
-from undula._series import Floats, times
+from undula._series import times
 
 _WAVES = {
     "linear": "Linear waves",
@@ -129,13 +129,18 @@ def _cell(value: float | None, spec: str = "#.3g") -> str:
     return "–" if value is None else format(value, spec).rstrip(".")
 
 
-def made_hm0(run: Run, time: Floats) -> float:
-    """Hm0 in metres of the linear seas that were made at these evenly spaced times."""
+def _incident_hm0(run: Run, window: Window) -> float:
+    """Hm0 in metres of the linear seas that were made in the window, or else of those asked for."""
+    seas, time = run.seas.values(), times(window.series)
     stored = run.groups["statistics"].attrs if "statistics" in run.groups else {}
+    is_older = "start" in stored and "incident_hm0" not in stored
+    # A window in the start-up may hold the ramp, or less than a wave.
+    if is_older or not window.settled:
+        return 4 * math.sqrt(sum(float((sea["amplitude"] ** 2).sum()) / 2 for sea in seas))
     ends = [stored.get("start", math.nan), stored.get("end", math.nan)]
-    if "incident_hm0" in stored and np.allclose(ends, time[[0, -1]], atol=0.01 * np.ptp(time)):
+    if np.allclose(ends, time[[0, -1]], atol=0.01 * np.ptp(time)):
         return float(stored["incident_hm0"])
-    return 4 * float(np.std(sum(elevation(sea, time) for sea in run.seas.values())))
+    return 4 * float(np.std(np.sum([elevation(sea, time) for sea in seas], axis=0)))
 
 
 def _target_height(run: Run, window: Window) -> tuple[str, float] | None:
@@ -144,7 +149,7 @@ def _target_height(run: Run, window: Window) -> tuple[str, float] | None:
     if len(trains) == 1 and trains[0].is_regular and trains[0].height:
         return "mean_height", trains[0].height
     if trains and len(run.seas) == len(trains) and not any(t.is_transient for t in trains):
-        return "hm0", made_hm0(run, times(window.series))
+        return "hm0", _incident_hm0(run, window)
     return None
 
 
