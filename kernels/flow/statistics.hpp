@@ -29,14 +29,13 @@ struct GatherStatistics : NodeKernel<double> {
   std::array<double*, Moments::planes> moments;
   double count;  ///< Number of states gathered, this one included.
 
-  [[nodiscard]] int bytes_per_node() const {
-    return (2 + 2 * Moments::planes) * sizeof(double);
-  }
+  [[nodiscard]] int bytes_per_node() const { return (2 + 2 * Moments::planes) * sizeof(double); }
 
   template <class At>
   UNDULA_INLINE void operator()(const At& at) const {
     const auto value = at.load(eta);
-    const auto rate = before != nullptr ? (value - at.load(before)) * per_step : flow.local_rates(at).eta;
+    const auto rate =
+        before != nullptr ? (value - at.load(before)) * per_step : flow.local_rates(at).eta;
     std::array<Pack<At, double>, Moments::planes> m;
     UNDULA_UNROLL
     for (int plane = 0; plane < Moments::planes; ++plane) m[plane] = at.load(moments[plane]);

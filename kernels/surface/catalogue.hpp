@@ -41,6 +41,7 @@
   X(FindMoments) \
   X(AddPlaneWave) \
   X(AddLongWaves) \
+  X(GatherSignal) \
   X(AddWallFlow<float>) \
   X(HoldSourcesInPlace<float>) \
   X(AddWallFlow<double>) \

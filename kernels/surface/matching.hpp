@@ -70,10 +70,12 @@ struct AdvanceMemories : NodeKernel<double> {
       change[1] -= (lines.crosses_x ? P{} + other_rate[at.j] : at.along_x(other_rate)) * own[1];
     }
     const std::array from{at.load(stage.start, shift), at.load(stage.start, shift + plane)};
-    const std::array so_far{at.load(stage.sum_so_far, shift), at.load(stage.sum_so_far, shift + plane)};
+    const std::array so_far{at.load(stage.sum_so_far, shift),
+                            at.load(stage.sum_so_far, shift + plane)};
     UNDULA_UNROLL
     for (int n = 0; n < 2; ++n) {
-      if (stage.sum != nullptr) at.store_inside(stage.sum + shift + n * plane, so_far[n] + stage.to_sum * change[n]);
+      if (stage.sum != nullptr)
+        at.store_inside(stage.sum + shift + n * plane, so_far[n] + stage.to_sum * change[n]);
       at.store_inside(stage.next + shift + n * plane, from[n] + stage.to_next * change[n]);
     }
     at.store_inside(theta + shift, own[1]);

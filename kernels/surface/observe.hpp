@@ -63,11 +63,7 @@ struct ShallowIntegrals : SurfaceIntegrals<Real> {
     const int row = this->flow.pairs.row;
     P work = work_along(Along<0, At>{at, row});
     if (row != 0) work += work_along(Along<1, At>{at, row});
-    return {area * (eta - land),
-            area * (eta - land) * (eta + land),
-            P{},
-            P{},
-            cell * work,
+    return {area * (eta - land), area * (eta - land) * (eta + land), P{}, P{}, cell * work,
             this->breaks(at)};
   }
 

@@ -8,13 +8,29 @@
 
 namespace undula {
 
+/// Reads one sampled signal at a list of nodes. An index is one node at one of the `times`.
+struct GatherSignal {
+  static constexpr const char* name = "paddles' signal";
+  std::array<SampledWaves, 3> times;
+  const std::array<int, 2>* nodes;  ///< The column and the row to read, or -1 to read nothing.
+  int count;
+  bool adds;  ///< Whether to add to the signals read before.
+  double* values;
+
+  UNDULA_INLINE void operator()(int index) const {
+    const auto [i, j] = nodes[index % count];
+    const SampledWaves signal = index < count ? times[0] : index < 2 * count ? times[1] : times[2];
+    values[index] = (adds ? values[index] : 0) + (i < 0 ? 0 : signal.eta(i, j));
+  }
+};
+
 /// Adds the sources (P1) to an inlet. An index is one of its parts at one node.
 template <class Real>
 struct AddWallFlow {
   static constexpr const char* name = "paddles";
   Region wall;
-  SampledWaves velocity;  ///< The paddle's velocity in m/s, sampled in the place of eta.
-  const Real* sources;    ///< Each part of the inflow at each node, for a unit velocity.
+  const double* velocity;  ///< The paddle's velocity at each node, in m/s.
+  const Real* sources;     ///< Each part of the inflow at each node, for a unit velocity.
   Inlet<Real> inlet;
 
   UNDULA_INLINE void operator()(int index) const {
@@ -26,7 +42,7 @@ struct AddWallFlow {
     const NodeCursor at(layout,
                         {static_cast<int>(layout.offset(i, j)), layout.is_split ? -1 : i, j}, 2);
     inlet.add(at, inlet.first + index / nodes,
-              velocity.eta(i, j) * sources[inlet.first * nodes + index]);
+              static_cast<Real>(velocity[index % nodes]) * sources[inlet.first * nodes + index]);
   }
 };
 
@@ -35,7 +51,7 @@ template <class Real>
 struct HoldSourcesInPlace {
   static constexpr const char* name = "paddles' head";
   Region wall;
-  SampledWaves velocity;
+  const double* velocity;
   const Real* lifts;  ///< As the `sources` above, but of the profile (sigma q)'.
   HeldInflow<Real> held;
 
@@ -44,7 +60,7 @@ struct HoldSourcesInPlace {
     const int nodes = columns * (wall.j1 - wall.j0);
     const int i = wall.i0 + index % columns;
     const int j = wall.j0 + index / columns;
-    held.hold(wall.layout.offset(i, j), velocity.eta(i, j), lifts + index, nodes);
+    held.hold(wall.layout.offset(i, j), static_cast<Real>(velocity[index]), lifts + index, nodes);
   }
 };
 

@@ -171,8 +171,10 @@ struct SumPairs : NodeKernel<float> {
       const PairTerm term = terms[n];
       const float* a = own + std::ptrdiff_t{2} * max_lanes * term.first;
       const float* b = own + std::ptrdiff_t{2} * max_lanes * term.second;
-      const auto both_real = at.along_x(a) * at.along_x(b) - at.along_x(a + max_lanes) * at.along_x(b + max_lanes);
-      const auto both_imaginary = at.along_x(a) * at.along_x(b + max_lanes) + at.along_x(a + max_lanes) * at.along_x(b);
+      const auto both_real =
+          at.along_x(a) * at.along_x(b) - at.along_x(a + max_lanes) * at.along_x(b + max_lanes);
+      const auto both_imaginary =
+          at.along_x(a) * at.along_x(b + max_lanes) + at.along_x(a + max_lanes) * at.along_x(b);
       real += term.factor.real * both_real - term.factor.imaginary * both_imaginary;
       imaginary += term.factor.real * both_imaginary + term.factor.imaginary * both_real;
     }
@@ -233,10 +235,13 @@ struct AddLongWaves {
     const int i = i0 + index % layout.x.n;
     const int j = j0 + index / layout.x.n;
     constexpr int before = points / 2 - 1;
-    const auto of_x = lagrange_weights<points>(before + static_cast<double>(i % x.stride) / x.stride);
-    const auto of_y = lagrange_weights<points>(before + static_cast<double>(j % y.stride) / y.stride);
+    const auto of_x =
+        lagrange_weights<points>(before + static_cast<double>(i % x.stride) / x.stride);
+    const auto of_y =
+        lagrange_weights<points>(before + static_cast<double>(j % y.stride) / y.stride);
     const int rows = y.count == 1 ? 1 : points;
-    const int corner = (rows == 1 ? 0 : j / y.stride - before - y.first) * x.count + i / x.stride - before - x.first;
+    const int corner = (rows == 1 ? 0 : j / y.stride - before - y.first) * x.count + i / x.stride -
+                       before - x.first;
     for (int plane = 0; plane < 2 * samples_in_batch; ++plane) {
       const float* from = values[plane % 2] + (plane - plane % 2) * their_plane + corner;
       double sum = 0;

@@ -44,7 +44,8 @@ struct RelaxInSurf : NodeKernel<double> {
     using P = Pack<At, double>;
     const P gamma = at_place(at, surf) * (crosses_x ? at.along_x(rate) : P{} + rate[at.j]);
     if (!At::any(gamma > 0.0)) return;
-    const std::array lacks{lack(Along<0, At>{at, water.grid.row}), lack(Along<1, At>{at, water.grid.row})};
+    const std::array lacks{lack(Along<0, At>{at, water.grid.row}),
+                           lack(Along<1, At>{at, water.grid.row})};
     UNDULA_UNROLL
     for (int axis = 0; axis < 2; ++axis) {
       at.store_inside(rates[axis], at.load(rates[axis]) + gamma * lacks[axis]);
@@ -70,7 +71,8 @@ struct RelaxInSurf : NodeKernel<double> {
   }
 };
 
-/// Moves the means towards the flow at the zone's inner edge. An index is one of this rank's places.
+/// Moves the means towards the flow at the zone's inner edge. An index is one of this rank's
+/// places.
 template <class Real>
 struct FollowSurf {
   static constexpr const char* name = "means in surf";
@@ -78,7 +80,7 @@ struct FollowSurf {
   Region edge;
   int axis;  ///< The axis that crosses the zone.
   int places;
-  double share;  ///< The fraction of a difference that one step makes up.
+  double share;         ///< The fraction of a difference that one step makes up.
   const double* means;  ///< The levels, and then the currents.
   double* next;
 

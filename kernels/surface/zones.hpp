@@ -130,7 +130,7 @@ struct CompareWithTarget : NodeKernel<double> {
   SampledWaves irregular;
   const ZoneLevel* level;
   const double* set_down;  ///< The metres by which the waves lower the level, along the zone.
-  double own_set_down;  ///< That of any other wave over its squared elevation, in 1/m.
+  double own_set_down;     ///< That of any other wave over its squared elevation, in 1/m.
   SurfaceFields state;
   SurfaceFields rates;
   const double* rate;  ///< The rate gamma, in 1/s, at each node of the axis that crosses the zone.
@@ -156,13 +156,15 @@ struct CompareWithTarget : NodeKernel<double> {
       wanted = {wanted.eta + sea.eta, wanted.phi + sea.phi};
     }
     const auto at_place = [&](const double* table) {
- return crosses_x ? Pack<At, double>{} + table[at.j] : at.along_x(table);
- };
-    wanted = {level->gain * wanted.eta - at_place(set_down) * level->ramp_squared, level->gain * wanted.phi};
+      return crosses_x ? Pack<At, double>{} + table[at.j] : at.along_x(table);
+    };
+    wanted = {level->gain * wanted.eta - at_place(set_down) * level->ramp_squared,
+              level->gain * wanted.phi};
     if (reach != nullptr) wanted = {wanted.eta * at.load(reach), wanted.phi * at.load(reach)};
     wanted.eta = wanted.eta + level->tide;
     if (surf != nullptr) {
-      wanted.eta += at_place(surf) * at_place(set_up) + larger(-at.load(depth) - level->tide, Pack<At, double>{});
+      wanted.eta += at_place(surf) * at_place(set_up) +
+                    larger(-at.load(depth) - level->tide, Pack<At, double>{});
     }
     if (depth != nullptr) wanted.eta = larger(wanted.eta, -at.load(depth));
     const auto gamma = crosses_x ? at.along_x(rate) : Pack<At, double>{} + rate[at.j];
@@ -177,10 +179,14 @@ struct CompareWithTarget : NodeKernel<double> {
       const auto mean = at.load(variance);
       lack_times -= release * lack;
       of_mean = release * mean;
-      if (depth != nullptr) of_mean = smaller(of_mean, 0.25 * larger(at.load(state.eta) + at.load(depth), Pack<At, double>{}));
-      if (next_variance != nullptr) at.store_inside(next_variance, mean + share_of_step * (lack * lack - mean));
+      if (depth != nullptr)
+        of_mean = smaller(of_mean,
+                          0.25 * larger(at.load(state.eta) + at.load(depth), Pack<At, double>{}));
+      if (next_variance != nullptr)
+        at.store_inside(next_variance, mean + share_of_step * (lack * lack - mean));
     }
-    at.store_inside(rates.eta, gamma * (lack * (1.0 - larger(smaller(lack_times, half), -half)) - of_mean));
+    at.store_inside(rates.eta,
+                    gamma * (lack * (1.0 - larger(smaller(lack_times, half), -half)) - of_mean));
     at.store_inside(rates.phi, shortfall);
   }
 };

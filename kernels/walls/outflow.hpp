@@ -28,6 +28,7 @@ struct FindOutflow {
   Outlets outlets;
   const double* depth;
   const double* eta;
+  const double* expected;  ///< The part of it that a paddle means to make, unless it is null.
   SurfaceFlow<Real> flow;
   Real* outflow;
   double* heights;  ///< Gets the elevation at the wall over the level behind it, unless it is null.
@@ -45,6 +46,7 @@ struct FindOutflow {
     const double behind = fmax(1 + outlets.level[index] / h, 0.1);
     follow_previous_kernel();
     const double d = at.load(flow.surface.d);
+    if (expected != nullptr) height -= expected[index];
     if (heights != nullptr) heights[index] = height;
     outflow[index] =
         static_cast<Real>(outlets.gain[index] * d * height * 2 / (sqrt(d / h) + sqrt(behind)));
@@ -101,7 +103,8 @@ struct SettleOutflow {
     std::array<std::array<double, 3>, WallFilter::numbers> values;
     UNDULA_UNROLL
     for (int n = 0; n < WallFilter::numbers; ++n) {
-      values[n] = {stage.now[n * count + index], stage.start[n * count + index], stage.sum_so_far[n * count + index]};
+      values[n] = {stage.now[n * count + index], stage.start[n * count + index],
+                   stage.sum_so_far[n * count + index]};
     }
     const auto advance = [&](int n, double rate) {
       if (stage.sum != nullptr) stage.sum[n * count + index] = values[n][2] + stage.to_sum * rate;
@@ -109,7 +112,8 @@ struct SettleOutflow {
     };
     // The level follows the water that really passes, so that none is lost.
     const double passage = outlets.gain[index] * depth[own];
-    double level = advance(0, passage > 0 ? filter.filling * filter.admittance * outflow[index] / passage : 0);
+    double level =
+        advance(0, passage > 0 ? filter.filling * filter.admittance * outflow[index] / passage : 0);
     const double flow = filter.admittance * heights[index];
     UNDULA_UNROLL
     for (int s = 0; s < WallFilter::states; ++s) {

@@ -29,7 +29,8 @@ std::optional<double> travel_time(const Component& wave, const Sea& sea, const S
   for (const Side side : all_sides) {
     const double inward = inward_part(velocity, side);
     if (!makes_waves(site, side) || inward <= 1e-9 * velocity.length()) continue;
-    const double way = distance_from(site.grid, side, {sea.x0, sea.y0}) - site.zone(side).width_inside();
+    const double way =
+        distance_from(site.grid, side, {sea.x0, sea.y0}) - site.zone(side).width_inside();
     shortest = std::min(std::max(0.0, way) / inward, shortest.value_or(HUGE_VAL));
   }
   return shortest;

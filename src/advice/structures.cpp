@@ -58,8 +58,10 @@ void warn_of_closed_channels(Review& review) {
   for (const Passage& passage : review.model.notes.long_passages) {
     const Point middle = 0.5 * (passage.gap.mouths[0].at + passage.gap.mouths[1].at);
     if (walls.anchor(middle)) continue;
-    return review.warn(fmt::format("structures.{}", review.model.notes.structure_items[passage.structure]),
-        "leaves a channel of only {:.3g} m at {}, which the grid closes. Draw its banks as polygons "
+    return review.warn(
+        fmt::format("structures.{}", review.model.notes.structure_items[passage.structure]),
+        "leaves a channel of only {:.3g} m at {}, which the grid closes. Draw its banks as "
+        "polygons "
         "that are a cell thick, or refine the grid to {:g} m.",
         passage.width, position_of(review.grid, middle), rounded_down(passage.width));
   }
@@ -69,8 +71,14 @@ void advise_on_wave_maker(Review& review, Side side) {
   const Site& site = review.site;
   if (site.zone(side).type != Zone::Type::generation && !site.paddle(side)) return;
   bool is_clear = true;
+  const Graph& graph = site.walls->graph();
   for_nodes_along(site.grid, side, site.zone(side).width, [&](std::size_t column, double) {
-    is_clear &= site.walls->graph().kind(static_cast<Graph::Id>(column)) == Graph::Kind::open;
+    const auto i = static_cast<int>(column % site.grid.x.n);
+    const auto j = static_cast<int>(column / site.grid.x.n);
+    // A side that absorbs marks its nodes as cut too.
+    const bool is_on_absorber = site.walls->is_open_end(i, 0) || site.walls->is_open_end(j, 1);
+    const Graph::Kind kind = graph.kind(static_cast<Graph::Id>(column));
+    is_clear &= kind == Graph::Kind::open || (kind == Graph::Kind::cut && is_on_absorber);
   });
   if (is_clear) return;
   review.warn(key_of_side(side), "land or a structure {}",

@@ -95,7 +95,17 @@ void warn_of_lost_shape(Review& review, const WaveSource& record, Side side) {
 void warn_of_second_order(Review& review, const WaveSource& train, const Sea& sea) {
   const double k = wavenumber_of(omega_below(sea, 0.5), sea.depth, sea.gravity);
   const double share = second_harmonic_share(k, train.largest_height() / 2, sea.depth);
-  if (train.has_free_harmonics || share <= largest_second_harmonic) return;
+  if (sea.has_bound_waves()) {
+    if (sea.bound.share > 0.8) return;
+    return review.warn(
+        review.key_of(train),
+        "these waves are too high for second-order theory in {:.3g} m of water, so {:.0f}% of its "
+        "bound waves are made, which leaves the fewest free ones. For the full sea, generate it in "
+        "deeper water.",
+        sea.depth, 100 * sea.bound.share);
+  }
+  if (train.bound_omega == 0 || train.has_free_harmonics || share <= largest_second_harmonic)
+    return;
   review.warn(review.key_of(train) + ".order",
               "these waves are too high for second-order theory in {:.3g} m of water: their second "
               "harmonic is {:.0f}% of the first. Generate them in deeper water, or use 1.",
@@ -126,7 +136,7 @@ void advise_on_trains(Review& review) {
     warn_of_unsuited_depth(review, train);
     warn_if_never_made(review, train);
     if (train.kind == WaveSource::Kind::solitary) warn_if_cut(review, train);
-    if (is_second_order) warn_of_second_order(review, train, review.model.sea.seas[*train.sea]);
+    if (train.sea) warn_of_second_order(review, train, review.model.sea.seas[*train.sea]);
     if (train.type != "record" || !train.side) continue;
     warn_of_depth_at_gauge(review, train);
     if (is_second_order) warn_of_lost_shape(review, train, *train.side);

@@ -1,6 +1,7 @@
 // Warnings of zones that will not make or absorb the waves well.
 #include "advice/advice.hpp"
 #include "base/numbers.hpp"
+#include "model/incident.hpp"
 #include "model/resolution.hpp"
 #include "waves/dispersion.hpp"
 
@@ -86,8 +87,10 @@ Shortfall shortfall_of(const Model& model, Side side) {
   const Zone::Type type = model.site->zone(side).type;
   if (type == Zone::Type::none) return {};
   std::vector all{shortfall_in_length(model, side), shortfall_on_current(model, side)};
+  // Only on a current is a zone not matched to every angle.
+  const bool is_plain = type == Zone::Type::absorption && model.sea.current.length() > 0;
   for (const WaveSource& train : model.sea.sources) {
-    if (type == Zone::Type::absorption) all.push_back(shortfall_in_angle(model, side, train));
+    if (is_plain) all.push_back(shortfall_in_angle(model, side, train));
   }
   return std::ranges::max(all, {}, &Shortfall::width);
 }
@@ -97,31 +100,32 @@ std::string room_for_zones(const Model& model, Side one) {
   const auto [lower, upper] = ends_x(one) ? std::pair(west, east) : std::pair(south, north);
   double total = 0;
   for (const Side side : {lower, upper}) {
-    total += std::max(shortfall_of(model, side).width, model.site->zone(side).width);
+    total += std::max(shortfall_of(model, side).width, model.site->zone(side).width_inside());
   }
   const double length = axis_across(model.site->grid, lower).length();
   if (total < length) return {};
-  const double open_water = length - model.site->zone(lower).width - model.site->zone(upper).width;
+  const double open_water =
+      length - model.site->zone(lower).width_inside() - model.site->zone(upper).width_inside();
   return fmt::format(", and lengthen domain.{} to {:g} m to make room", lower == west ? 'x' : 'y',
                      rounded_up(total + open_water, 3));
 }
 
 void warn_of_waves_along(Review& review, Side side) {
   const Model& model = review.model;
-  if (model.site->zone(side).type != Zone::Type::absorption) return;
+  if (model.site->zone(side).type != Zone::Type::absorption || holds_incident(model, side)) return;
   const auto train = std::ranges::find_if(
       model.sea.sources, [&](const WaveSource& one) { return runs_along(one, model, side); });
   if (train == model.sea.sources.end()) return;
   review.warn(
       key_of_side(side),
       "waves of {:.3g} s run along this absorption zone, which will drain and bend them. Make the "
-      "side `generation`, which absorbs all but the waves themselves, or a `wall`.",
+      "side `open`, which absorbs all but the waves themselves, or a `wall`.",
       train->local_period());
 }
 
 void warn_of_bed_under(Review& review, Side side) {
   const Zone zone = review.site.zone(side);
-  if (zone.type != Zone::Type::generation) return;
+  if (zone.type != Zone::Type::generation || IncidentAlong::of(review.model, side)) return;
   const DepthSummary bed = depth_along(review.site, side, zone.is_flattened ? 0 : zone.width);
   if (!zone.is_flattened) {
     if (bed.greatest - bed.least <= 0.05 * bed.mean) return;

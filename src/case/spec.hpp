@@ -228,6 +228,10 @@ struct SideSpec : TableSection {
   Word motion{this, "motion", "how the paddle moves",
       {.usual = "piston", .words = "piston flap", .types = "paddle"}};
   Number hinge{this, "hinge", "the z of a flap's hinge in metres", {.types = "paddle"}};
+  Flag absorb{this, "absorb", "whether the paddle takes up the waves that come back to it",
+      {.types = "paddle"}};
+  Number order{this, "order", "the order of the theory by which the paddle moves",
+      {.range = whole_number(1, 2), .types = "paddle"}};
   File file{this, "file", "the path of the measured motion", {.types = "paddle"}};
   SeriesKeys series{this, true};
 };

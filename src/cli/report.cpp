@@ -40,8 +40,10 @@ std::string describe_layers(const Site& site) {
   std::vector<std::string> lines;
   for (const Side side : all_sides) {
     if (site.layers.at(side) == 0) continue;
-    lines.push_back(fmt::format("{}: a margin of {:.4g} m and a zone of {:.4g} m, on {} outside the domain",
-        side_names.at(side), site.zone(side).margin, site.zone(side).width, counted(site.layers.at(side), "node")));
+    lines.push_back(
+        fmt::format("{}: a margin of {:.4g} m and a zone of {:.4g} m, on {} outside the domain",
+                    side_names.at(side), site.zone(side).margin, site.zone(side).width,
+                    counted(site.layers.at(side), "node")));
   }
   return fmt::format("{}", fmt::join(lines, "\n"));
 }
@@ -69,9 +71,11 @@ std::string describe_reflections(const std::vector<Structure>& structures) {
     of_long_waves.add(structure.reflection.of_long_waves);
   }
   const auto range = [](const Extremes& of) {
-    return of.width() == 0 ? fmt::format("{:g}", of.least) : fmt::format("{:g} to {:g}", of.least, of.greatest);
+    return of.width() == 0 ? fmt::format("{:g}", of.least)
+                           : fmt::format("{:g} to {:g}", of.least, of.greatest);
   };
-  return range(of_sea) + (of_long_waves.least < 1 ? fmt::format(" ({} of long waves)", range(of_long_waves)) : "");
+  return range(of_sea) +
+         (of_long_waves.least < 1 ? fmt::format(" ({} of long waves)", range(of_long_waves)) : "");
 }
 
 std::string describe_land(const Model& model) {
@@ -84,13 +88,19 @@ std::string describe_land(const Model& model) {
   if (!model.site->walls) return text;
   const Obstacles& obstacles = model.site->walls->obstacles();
   if (coast.min_depth > 0) {
-    text += fmt::format(", where the depth is under {:g} m{}\nreflection {}", coast.min_depth, coast.min_depth_was_chosen ? " (chosen)" : "",
+    text += fmt::format(", where the depth is under {:g} m{}\nreflection {}", coast.min_depth,
+                        coast.min_depth_was_chosen ? " (chosen)" : "",
                         describe_reflections({{.reflection = obstacles.shore_reflection}}));
   }
   if (obstacles.shore_regions.empty()) return text;
   const Extremes& depths = coast.region_depths;
-  return text + fmt::format("{} {} in {}, with walls in {} m of water", coast.min_depth > 0 ? ", and" : "\nreflection", describe_reflections(obstacles.shore_regions),
-      counted(obstacles.shore_regions.size(), "region"), depths.width() == 0 ? fmt::format("{:g}", depths.least) : fmt::format("{:g} to {:g}", depths.least, depths.greatest));
+  return text + fmt::format("{} {} in {}, with walls in {} m of water",
+                            coast.min_depth > 0 ? ", and" : "\nreflection",
+                            describe_reflections(obstacles.shore_regions),
+                            counted(obstacles.shore_regions.size(), "region"),
+                            depths.width() == 0
+                                ? fmt::format("{:g}", depths.least)
+                                : fmt::format("{:g} to {:g}", depths.least, depths.greatest));
 }
 
 /// Describes the structures, and the sides that absorb.
@@ -111,7 +121,8 @@ std::string describe_structures(const Model& model) {
   for (const Side side : all_sides) {
     const Reflection reflection = obstacles.side_reflections.at(side);
     if (reflection.is_full()) continue;
-    lines.push_back(fmt::format("the {} wall, reflection {}", side_names.at(side), describe_reflections({{.reflection = reflection}})));
+    lines.push_back(fmt::format("the {} wall, reflection {}", side_names.at(side),
+                                describe_reflections({{.reflection = reflection}})));
   }
   return fmt::format("{}", fmt::join(lines, "\n"));
 }

@@ -141,7 +141,8 @@ std::vector<double> ColumnBasis::project(const std::function<double(double)>& pr
   return integrals;
 }
 
-std::vector<double> ColumnBasis::project_lifted(const std::function<double(double)>& profile) const {
+std::vector<double> ColumnBasis::project_lifted(
+    const std::function<double(double)>& profile) const {
   return project([&](double level) {
     constexpr double step = 1e-6;
     const double below = profile(level - step);

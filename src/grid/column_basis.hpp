@@ -20,7 +20,8 @@ struct ColumnBasis {
   /// Returns the integral over the column of `profile` times each mode, and then of itself.
   [[nodiscard]] std::vector<double> project(const std::function<double(double)>& profile) const;
   /// Does that for the derivative by sigma of sigma times the `profile`.
-  [[nodiscard]] std::vector<double> project_lifted(const std::function<double(double)>& profile) const;
+  [[nodiscard]] std::vector<double> project_lifted(
+      const std::function<double(double)>& profile) const;
 
   /// The Gauss points and their weights, as many as modes, at which the energy is summed.
   std::vector<double> sigma;

@@ -218,8 +218,10 @@ void write_sea(const Deck& deck, Draft& draft) {
   }
   note_short_components(deck, sea, draft);
   draft.section(waves, sea_remark(waves, sea));
-  draft.put(waves, "waves:\n  type: components\n  file: {}",
-            draft.attach(waves, "components", std::move(table)));
+  draft.put(
+      waves,
+      "waves:\n  type: components\n  order: 1  # The old run made no bound waves.\n  file: {}",
+      draft.attach(waves, "components", std::move(table)));
 }
 
 }  // namespace undula::oceanwave3d

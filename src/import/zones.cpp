@@ -292,12 +292,17 @@ void write_boundaries(const Deck& deck, Draft& draft) {
   }
   const auto is_wall = [](const SideZone& zone) { return zone.line == 0; };
   if (!deck.flux && std::ranges::all_of(draft.sides, is_wall)) return;
-  draft.section(deck.relaxation, "A side that is not named is a wall.");
+  draft.section(deck.relaxation, "A side without a zone is a wall.");
   draft.put(deck.relaxation, "boundaries:");
   if (deck.flux) write_paddle(deck, draft);
   for (int side = 0; side < 4; ++side) {
     const SideZone& zone = draft.sides.at(side);
-    if (is_wall(zone)) continue;
+    if (is_wall(zone)) {
+      // Left out, the sides beside oblique waves would be open.
+      if (!deck.is_flume() && !(deck.flux && side == west))
+        draft.put(deck.relaxation, "  {}: wall", side_names.at(side));
+      continue;
+    }
     const double strength = matching_strength(deck, draft, side);
     if (strength > 1) {
       draft.put(zone, "  # So strong a zone sets the waves free where the old one did.");

@@ -57,10 +57,12 @@ struct Paddle {
   /// The z in metres about which a flap turns, below still water. A piston has none.
   std::optional<double> hinge;
   /// The velocity in m/s at still water, into the tank, at any time. If it is empty, the paddle
-  /// makes the model's trains and seas by linear theory.
+  /// makes the model's trains and seas.
   std::function<double(double)> measured_velocity;
   /// The integral of that velocity over time, in metres. It is empty if the velocity is smooth.
   std::function<double(double)> measured_position;
+  int order = 1;         ///< At 2 it makes the waves' harmonics and bound waves too.
+  bool absorbs = false;  ///< It takes up whatever is not the sea that it makes.
 };
 
 using Boundary = std::variant<Wall, Periodic, Zone, Paddle>;

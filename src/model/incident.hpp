@@ -51,12 +51,11 @@ class IncidentAlong {
   double gravity_;
   double spacing_;
   std::vector<double> depth_;  ///< It is zero where no wave passes.
-  std::vector<double> kept_;  ///< The share of the height that breaking and zones leave.
+  std::vector<double> kept_;   ///< The share of the height that breaking and zones leave.
   std::vector<Point> velocity_;
   std::vector<double> set_down_;
   std::vector<double> surf_;
   std::vector<double> calm_;
-  std::vector<double> lift_;  ///< The metres by which high waves feel deeper water than there is.
 };
 
 }  // namespace undula

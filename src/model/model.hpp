@@ -75,7 +75,7 @@ struct Site {
   /// Once the site has the layers outside its open sides, this is the site that the case gives.
   std::shared_ptr<const Site> given;
   std::array<int, 4> layers{};  ///< The nodes that those add on each side.
-  std::string crs_name;  ///< The map's coordinate system, or empty if it has none.
+  std::string crs_name;         ///< The map's coordinate system, or empty if it has none.
   std::string crs_wkt;
   double gravity = 9.81;  ///< In m/s².
   double density = 1025;  ///< In kg/m³.
@@ -243,7 +243,7 @@ struct Numerics {
 struct Coast {
   double min_depth = 0;  ///< The depth in metres at which the coast is a wall, or 0.
   bool min_depth_was_chosen = false;
-  Extremes region_depths;  ///< Those of the regions that are walls.
+  Extremes region_depths;     ///< Those of the regions that are walls.
   std::vector<bool> is_land;  ///< Whether each column's bed, as given, is land.
 };
 

@@ -65,13 +65,16 @@ struct Approach {
 
 class PassageFinder {
  public:
-  explicit PassageFinder(const Walls& walls) : walls_(walls), grid_(walls.grid()), sides_(closed_sides(grid_)) {
+  explicit PassageFinder(const Walls& walls)
+      : walls_(walls), grid_(walls.grid()), sides_(closed_sides(grid_)) {
     const Obstacles& obstacles = walls.obstacles();
     for (std::size_t n = 0; const Structure& structure : obstacles.structures) {
-      for (const Outline& outline : structure.outlines) add_stretches(outline, !structure.is_thin, n, grid_, stretches_);
+      for (const Outline& outline : structure.outlines)
+        add_stretches(outline, !structure.is_thin, n, grid_, stretches_);
       ++n;
     }
-    for (const Outline& ring : obstacles.shore) add_stretches(ring, true, no_structure, grid_, stretches_);
+    for (const Outline& ring : obstacles.shore)
+      add_stretches(ring, true, no_structure, grid_, stretches_);
     for (const Outline& side : sides_) add_stretches(side, false, no_structure, grid_, stretches_);
     for (const Stretch& one : stretches_) buckets_[bucket_of(one.segment.from)].push_back(&one);
   }
@@ -80,8 +83,12 @@ class PassageFinder {
     std::vector<Passage> found;
     for (const Approach& approach : approaches()) {
       const Point middle = approach.bridge.at(0.5);
-      const auto covers = [&](const Segment& way) { return (way.nearest_to(middle) - middle).length() < approach.bridge.length(); };
-      if (std::ranges::any_of(followed_[bucket_of(middle)], covers) || !walls_.is_water(in_metres(grid_, middle))) continue;
+      const auto covers = [&](const Segment& way) {
+        return (way.nearest_to(middle) - middle).length() < approach.bridge.length();
+      };
+      if (std::ranges::any_of(followed_[bucket_of(middle)], covers) ||
+          !spans_water(approach.bridge))
+        continue;
       if (const auto passage = passage_at(approach)) found.push_back(*passage);
     }
     return found;
@@ -95,14 +102,24 @@ class PassageFinder {
       if (one.structure == no_structure) break;
       for (const Bucket bucket : buckets_around(one.segment.from)) {
         for (const Stretch* other : buckets_[bucket]) {
-          if (other <= &one || (other->outline == one.outline && other->along - one.along < 4)) continue;
+          if (other <= &one || (other->outline == one.outline && other->along - one.along < 4))
+            continue;
           const Segment bridge = one.segment.bridge_to(other->segment);
-          if (bridge.length() > touching && bridge.length() < widest) found.push_back({bridge, one.structure});
+          if (bridge.length() > touching && bridge.length() < widest)
+            found.push_back({bridge, one.structure});
         }
       }
     }
     std::ranges::stable_sort(found, {}, [](const Approach& one) { return one.bridge.length(); });
     return found;
+  }
+
+  /// A bridge may also run through a narrow solid, or along its end.
+  [[nodiscard]] bool spans_water(const Segment& bridge) const {
+    const Point way = bridge.to - bridge.from;
+    return std::ranges::all_of(std::array{-0.02, 0.02}, [&](double share) {
+      return walls_.is_water(in_metres(grid_, bridge.at(0.5) + share * Point{-way.y, way.x}));
+    });
   }
 
   /// The share of a short way that is free of walls.
@@ -112,7 +129,8 @@ class PassageFinder {
       for (const Stretch* stretch : buckets_[bucket]) {
         // A way must not slip through the joint of two stretches.
         const Segment wall{stretch->segment.at(-1e-6), stretch->segment.at(1 + 1e-6)};
-        if (const auto at = way.crossing(wall)) share = std::min(share, (*at - way.from).length() / way.length());
+        if (const auto at = way.crossing(wall))
+          share = std::min(share, (*at - way.from).length() / way.length());
       }
     }
     return share;
@@ -124,7 +142,9 @@ class PassageFinder {
     const Point across = 1 / bridge.length() * (bridge.to - bridge.from);
     const double open = std::min(3 * bridge.length(), 1.5 * widest);
     const Point step = sign / 32 * Point{-across.y, across.x};
-    const auto metres = [&](Point way) { return (in_metres(grid_, way) - in_metres(grid_, {})).length(); };
+    const auto metres = [&](Point way) {
+      return (in_metres(grid_, way) - in_metres(grid_, {})).length();
+    };
     Gap::Mouth mouth{.across = in_metres(grid_, bridge.to) - in_metres(grid_, bridge.from)};
     Point at = bridge.at(0.5);
     const auto note = [&] {
@@ -157,7 +177,9 @@ class PassageFinder {
     const auto one = mouth_from(bridge, 1, resistance);
     const auto other = mouth_from(bridge, -1, resistance);
     if (!one || !other) return {};
-    return Passage{{{*one, *other}, resistance}, (in_metres(grid_, bridge.to) - in_metres(grid_, bridge.from)).length(), approach.structure};
+    return Passage{{{*one, *other}, resistance},
+                   (in_metres(grid_, bridge.to) - in_metres(grid_, bridge.from)).length(),
+                   approach.structure};
   }
 
   const Walls& walls_;
@@ -165,7 +187,8 @@ class PassageFinder {
   std::vector<Outline> sides_;
   std::vector<Stretch> stretches_;
   std::map<Bucket, std::vector<const Stretch*>> buckets_;
-  std::map<Bucket, std::vector<Segment>> followed_;  ///< The ways that have been followed near each.
+  std::map<Bucket, std::vector<Segment>>
+      followed_;  ///< The ways that have been followed near each.
 };
 
 }  // namespace

@@ -93,7 +93,8 @@ const std::array<Statistic, 10> statistics{
 template <class Real>
 class Statistics final : public Process {
  public:
-  Statistics(Context& context, const EvolvingField* eta, const Sums& sums, const TideFit::Sums& of_tide)
+  Statistics(Context& context, const EvolvingField* eta, const Sums& sums,
+             const TideFit::Sums& of_tide)
       : context_(context), eta_(eta), sums_(sums) {
     if (context.model.sea.tide) tide_.emplace(context, of_tide);
     context.solver.as<Real>().keep_potential();
@@ -102,12 +103,13 @@ class Statistics final : public Process {
   /// Adds the present state. Steps may be taken again, so this is no part of one.
   void gather() {
     const Stage state = context_.stepper.solved();
-    GatherStatistics<Real> kernel{.flow = context_.flow<Real>(),
-                                  .before = state.step > 0 ? eta_->copies.at(1 - state.slot).data() : nullptr,
- .per_step = 1 / context_.model.numerics.time_step,
-                                  .eta = state.surface.eta,
-                                  .wet = context_.wet_test<Real>(),
-                                  .count = static_cast<double>(++samples_)};
+    GatherStatistics<Real> kernel{
+        .flow = context_.flow<Real>(),
+        .before = state.step > 0 ? eta_->copies.at(1 - state.slot).data() : nullptr,
+        .per_step = 1 / context_.model.numerics.time_step,
+        .eta = state.surface.eta,
+        .wet = context_.wet_test<Real>(),
+        .count = static_cast<double>(++samples_)};
     for (int n = 0; n < Moments::planes; ++n) kernel.moments.at(n) = sums_.at(n)->data();
     context_.executor.for_each_node({context_.layout}, kernel);
     GatherTotals<Real> plain{.fluxes = face_fluxes<Real>(context_),
@@ -125,7 +127,10 @@ class Statistics final : public Process {
     for (const int sum : statistic.sums) sums.push_back(inside(download(sum)));
     const std::vector<double> dry = inside(download(totals + Totals::dry));
     for (std::size_t n = 0; n < map.size(); ++n) {
-      Node node{static_cast<double>(samples_), {}, context_.grid.frame, context_.model.numerics.time_step};
+      Node node{static_cast<double>(samples_),
+                {},
+                context_.grid.frame,
+                context_.model.numerics.time_step};
       for (std::size_t s = 0; s < sums.size(); ++s) node.sums.at(s) = sums[s][n];
       const bool is_known = samples_ > 0 && (dry[n] < node.samples || !statistic.is_of_water);
       map[n] = is_known ? statistic.value(node) : undefined;
@@ -203,7 +208,8 @@ void add_statistics(Registry& registry) {
   output.group.is_final = true;
   registry.in_precision([&]<class Real>(Real) {
     if (!model.site->has_shallows()) registry.reserve({Field<Real>::bytes(registry.layout(), 1)});
-    const auto probe = registry.process<Statistics<Real>>(&registry.evolving().front(), sums, of_tide);
+    const auto probe =
+        registry.process<Statistics<Real>>(&registry.evolving().front(), sums, of_tide);
     output.group.attributes = [probe] { return probe->window(); };
     for (const Statistic& statistic : statistics) {
       output.group.constants.push_back(

@@ -46,8 +46,8 @@ std::pair<double, double> top_between(const Field& bed, Point from, Point way, i
   return top;
 }
 
-/// Raises the nearer node to the top between two nodes. If `are_wet`, both lie in the water and that
-/// top does not. Otherwise one of them is land.
+/// Raises the nearer node to the top between two nodes. If `are_wet`, both lie in the water and
+/// that top does not. Otherwise one of them is land.
 void keep_tops(const Field& bed, int looks, bool are_wet, Site& site) {
   // Less than this, over the spacing, is the roughness of a survey or the top of a round hill.
   constexpr double least_rise = 0.01;
@@ -80,7 +80,8 @@ void keep_narrow_land(BathymetrySpec& keys, Site& site) {
   constexpr std::size_t many_columns = 300000;
   const Field bed = bed_between_nodes(keys, site.grid);
   if (!bed || (keys.depth.given() && !keys.depth().uses("x") && !keys.depth().uses("y"))) return;
-  const bool is_smooth = keys.depth.given() && keys.depth.text().find_first_of("<>") == std::string::npos;
+  const bool is_smooth =
+      keys.depth.given() && keys.depth.text().find_first_of("<>") == std::string::npos;
   keep_tops(bed, is_smooth && site.grid.columns() > many_columns ? 3 : 16, true, site);
 }
 

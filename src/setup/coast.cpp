@@ -9,7 +9,8 @@ namespace undula::input {
 namespace {
 
 /// Traces the coast as a wall in `min_depth` metres of water.
-std::vector<Outline> wall_of_shore(BathymetrySpec& keys, const Survey* survey, double min_depth, const Site& site) {
+std::vector<Outline> wall_of_shore(BathymetrySpec& keys, const Survey* survey, double min_depth,
+                                   const Site& site) {
   const Field bed = survey != nullptr ? survey_between_nodes(keys, *survey, site, min_depth)
                                       : bed_between_nodes(keys, site.grid);
   return trace_shore(site.grid, site.depth, min_depth, bed);
@@ -24,8 +25,10 @@ class CoastTracer {
     // A resumed run keeps the wall that it had.
     keys.min_depth.keep_stored();
     const bool is_stated = keys.min_depth.has_value();
-    if (is_stated || keys.reflection.given() || keys.long_wave_reflection.given()) trace_whole_coast(keys);
-    for (const double depth : site.depth) coast.is_land.push_back(depth < coast.min_depth || depth <= 0);
+    if (is_stated || keys.reflection.given() || keys.long_wave_reflection.given())
+      trace_whole_coast(keys);
+    for (const double depth : site.depth)
+      coast.is_land.push_back(depth < coast.min_depth || depth <= 0);
     for (RegionSpec& region : keys.regions.items()) {
       if (is_stated) region.min_depth.or_choose(coast.min_depth);
       add_region(region);
@@ -38,7 +41,8 @@ class CoastTracer {
  private:
   double depth_of(Number& key, const Area& holds) {
     key.keep_stored();
-    const double depth = key.has_value() ? key() : default_wall_depth(spec_, sources_, site_, sea_, holds);
+    const double depth =
+        key.has_value() ? key() : default_wall_depth(spec_, sources_, site_, sea_, holds);
     const double deepest = std::ranges::max(site_.depth);
     if (depth <= deepest) return depth;
     key.refuse("{:g} m{} leaves no water, as the deepest is {:.4g} m. Give a smaller value.", depth,
@@ -49,8 +53,10 @@ class CoastTracer {
   void trace_whole_coast(CoastSpec& keys) {
     coast.min_depth = depth_of(keys.min_depth, [](Point /*at*/) { return true; });
     coast.min_depth_was_chosen = !keys.min_depth.given();
-    obstacles.shore = wall_of_shore(spec_.bathymetry, sources_.survey.get(), coast.min_depth, site_);
-    if (!obstacles.shore.empty() || keys.reflection.given()) obstacles.shore_reflection = {keys.reflection(), keys.long_wave_reflection()};
+    obstacles.shore =
+        wall_of_shore(spec_.bathymetry, sources_.survey.get(), coast.min_depth, site_);
+    if (!obstacles.shore.empty() || keys.reflection.given())
+      obstacles.shore_reflection = {keys.reflection(), keys.long_wave_reflection()};
     if (obstacles.shore.empty() || keys.min_depth.given()) return;
     keys.min_depth.set(coast.min_depth);
     const auto shallowest = std::ranges::min_element(site_.depth);
@@ -67,7 +73,8 @@ class CoastTracer {
     const Area holds = area_within(areas);
     const double depth = region.min_depth.or_choose(depth_of(region.min_depth, holds));
     coast.region_depths.add(depth);
-    const std::vector<Outline> own = wall_of_shore(spec_.bathymetry, sources_.survey.get(), depth, site_);
+    const std::vector<Outline> own =
+        wall_of_shore(spec_.bathymetry, sources_.survey.get(), depth, site_);
     for (Structure& area : areas) {
       area.reflection = {region.reflection(), region.long_wave_reflection()};
       if (depth != coast.min_depth || coast.region_depths.width() > 0)
@@ -77,10 +84,17 @@ class CoastTracer {
     for_each_node(site_.grid, [&](int i, int j) {
       const std::size_t column = site_.grid.index(i, j);
       const bool is_land = site_.depth[column] < depth;
-      if (is_land != coast.is_land[column] && holds(node_at(site_.grid, i, j))) coast.is_land[column] = is_land;
+      if (is_land != coast.is_land[column] && holds(node_at(site_.grid, i, j)))
+        coast.is_land[column] = is_land;
     });
-    if (std::ranges::any_of(own, [&](const Outline& ring) { return std::ranges::any_of(ring, [&](Point at) { return holds(at) && is_in_domain(at); }); })) return;
-    region.warn("holds none of the line where the water is {:g} m deep, on which its wall should stand. Draw it across that line, or give a smaller `min_depth`.", depth);
+    if (std::ranges::any_of(own, [&](const Outline& ring) {
+          return std::ranges::any_of(ring, [&](Point at) { return holds(at) && is_in_domain(at); });
+        }))
+      return;
+    region.warn(
+        "holds none of the line where the water is {:g} m deep, on which its wall should stand. "
+        "Draw it across that line, or give a smaller `min_depth`.",
+        depth);
   }
 
   /// A traced ring closes outside the domain.
@@ -130,7 +144,8 @@ void link_gaps(Site& site, SetupNotes& notes) {
   const std::shared_ptr<const Walls> open = site.walls;
   Obstacles obstacles = open->obstacles();
   for (const Passage& passage : narrow_passages(*open)) {
-    const Point way = in_cells(site.grid, passage.gap.mouths[1].at) - in_cells(site.grid, passage.gap.mouths[0].at);
+    const Point way = in_cells(site.grid, passage.gap.mouths[1].at) -
+                      in_cells(site.grid, passage.gap.mouths[0].at);
     if (way.length() < longest_link) {
       obstacles.gaps.push_back(passage.gap);
     } else {
@@ -139,20 +154,23 @@ void link_gaps(Site& site, SetupNotes& notes) {
   }
   const auto is_closed = [&](const Gap& gap) { return !site.walls->links(gap); };
   do {
-    site.walls = obstacles.gaps.empty() ? open : std::make_shared<const Walls>(site.grid, obstacles);
+    site.walls =
+        obstacles.gaps.empty() ? open : std::make_shared<const Walls>(site.grid, obstacles);
   } while (std::erase_if(obstacles.gaps, is_closed) > 0);
 }
 
 /// The shore moves wherever walls leave ground above the water.
 void find_moving_shore(Site& site) {
   for (std::size_t column = 0; column < site.depth.size(); ++column) {
-    site.has_moving_shore = site.has_moving_shore || (site.is_wet(column) && site.depth[column] <= 0);
+    site.has_moving_shore =
+        site.has_moving_shore || (site.is_wet(column) && site.depth[column] <= 0);
   }
 }
 
 }  // namespace
 
-void build_walls(Spec& spec, const Sources& sources, const SeaState& sea, Site& site, SetupNotes& notes) {
+void build_walls(Spec& spec, const Sources& sources, const SeaState& sea, Site& site,
+                 SetupNotes& notes) {
   CoastTracer traced(spec, sources, sea, site);
   notes.coast = std::move(traced.coast);
   Obstacles& obstacles = traced.obstacles;
@@ -160,6 +178,8 @@ void build_walls(Spec& spec, const Sources& sources, const SeaState& sea, Site& 
   for (const Side side : all_sides) {
     const Wall* wall = std::get_if<Wall>(&site.sides[side]);
     if (wall != nullptr) obstacles.side_reflections[side] = wall->reflection;
+    const Paddle* paddle = site.paddle(side);
+    if (paddle != nullptr && paddle->absorbs) obstacles.side_reflections[side] = {0, 0};
   }
   const bool all_reflect = std::ranges::all_of(obstacles.side_reflections, &Reflection::is_full);
   if (!obstacles.shore.empty() || !obstacles.structures.empty() || !all_reflect) {
@@ -172,7 +192,8 @@ void build_walls(Spec& spec, const Sources& sources, const SeaState& sea, Site& 
 
 void outline_land(Spec& spec, const Sources& sources, const SeaState& sea, Site& site) {
   const CoastTracer traced(spec, sources, sea, site);
-  if (sources.survey) smooth_survey(spec.bathymetry.smoothing, site.grid, traced.coast.min_depth, site.depth);
+  if (sources.survey)
+    smooth_survey(spec.bathymetry.smoothing, site.grid, traced.coast.min_depth, site.depth);
   if (!traced.obstacles.shore.empty()) cut_walls(spec, traced.obstacles, site);
   find_moving_shore(site);
   require_water_where_waves_are_made(spec, site);

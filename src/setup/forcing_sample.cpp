@@ -72,7 +72,8 @@ class Sampler {
       const Zone zone = site_.zone(side);
       return zone.width_inside() > 0 ? zone.nodes(axis_across(grid_, side)) : 0;
     };
-    return i < nodes(west) || i >= grid_.x.n - nodes(east) || j < nodes(south) || j >= grid_.y.n - nodes(north);
+    return i < nodes(west) || i >= grid_.x.n - nodes(east) || j < nodes(south) ||
+           j >= grid_.y.n - nodes(north);
   }
 
   /// A sweep that met only a fringe of the forcing says nothing.

@@ -162,8 +162,7 @@ void start_with_waves(const Site& site, SeaState& sea) {
   // The return current flows along each axis that a generation zone ends.
   const auto along = [&](Side lower, Side upper, double flux) {
     const Side side = site.zone(lower).generates() ? lower : upper;
-    return site.zone(side).generates() ? -flux / depth_along(site, side).mean
-                                                          : 0;
+    return site.zone(side).generates() ? -flux / depth_along(site, side).mean : 0;
   };
   const Point current{along(west, east, sea.returned_flux.x),
                       along(south, north, sea.returned_flux.y)};

@@ -12,18 +12,30 @@ int nodes_of_layer(const Site& site, Side side) {
   const Zone zone = site.zone(side);
   if (zone.type != Zone::Type::open) return 0;
   const double spacing = axis_across(site.grid, side).even_spacing();
-  return static_cast<int>(std::ceil(zone.width / spacing - 1e-6) + std::round(zone.margin / spacing));
+  return static_cast<int>(std::ceil(zone.width / spacing - 1e-6) +
+                          std::round(zone.margin / spacing));
 }
 
-/// A zone's target is that of linear waves, and high ones outrun it. The margin takes the shadow
-/// and the fringes that spread from where the two differ.
-double default_margin(const Model& /*model*/, Side /*side*/) {
-  return 0;
+/// A zone's target is that of linear waves, and waves that grow high on a slope outrun it. The
+/// margin takes the shadow and the fringes that spread from where the two differ, which reach about
+/// as far as that part of the side is long. The waves are `length` metres long.
+double default_margin(const Model& model, Side side, double length) {
+  const WaveSource* waves = model.sea.highest();
+  if (waves == nullptr || !waves->side || ends_x(*waves->side) == ends_x(side)) return 0;
+  const Site& site = *model.site;
+  const double shallow = std::min(4 * model.sea.height(), 0.9 * waves->wave.depth);
+  int nodes = 0;
+  for_nodes_along(site.grid, side, 0, [&](std::size_t column, double) {
+    nodes += site.is_under_still_water(column) && site.depth[column] < shallow;
+  });
+  if (nodes == 0) return 0;
+  return rounded_up(std::min(1.2 * nodes * axis_along(site.grid, side).even_spacing(), 4 * length));
 }
 
 Axis widened(Axis axis, int below, int above) {
   const double spacing = axis.even_spacing();
-  return {axis.lower - below * spacing, axis.upper + above * spacing, axis.n + below + above, axis.periodic};
+  return {axis.lower - below * spacing, axis.upper + above * spacing, axis.n + below + above,
+          axis.periodic};
 }
 
 /// Gives each node of a layer the value of the domain's nearest. No values stay none.
@@ -95,12 +107,14 @@ void size_layer(SideSpec& keys, const Model& model, Side side, Zone& zone) {
     length = std::max(length, length_at_depth(source.wave, depth, site.gravity));
   }
   // Long waves that disperse need a zone that is wide for its depth.
-  const double width = std::max(std::clamp(1.5 * depth, length, 2 * length), width_against_current(model));
+  const double width =
+      std::max(std::clamp(1.5 * depth, length, 2 * length), width_against_current(model));
   zone.width = keys.width.or_choose(rounded_up(width));
-  zone.margin = keys.margin.or_choose(default_margin(model, side));
+  zone.margin = keys.margin.or_choose(default_margin(model, side, length));
   if (zone.width < 2 * cell) {
-    keys.width.refuse("{:g} m is narrower than two cells. Give at least {:g} m, or refine the grid.",
-                      zone.width, rounded_up(2 * cell, 6));
+    keys.width.refuse(
+        "{:g} m is narrower than two cells. Give at least {:g} m, or refine the grid.", zone.width,
+        rounded_up(2 * cell, 6));
   }
   if ((zone.width + zone.margin) / cell + axis.n < limits::nodes_along_axis / 2.0) return;
   keys.refuse("its zone and margin take {:.3g} nodes, which fit no machine. Narrow them.",

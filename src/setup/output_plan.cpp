@@ -83,7 +83,9 @@ Schedule statistics_of(Window& keys, const Clock& clock, const Model& model) {
   const double period = waves.local_period();
   double span = std::max(end - filled, std::min(end / 4, 10 * period));
   if (!waves.sea && span >= period) span = period * std::floor(span / period);
-  const double start = keys.start.or_choose(clock.step * std::min(std::floor(clock.last_step(end) - span / clock.step + 1 + step_slack), clock.last_step(end)));
+  const double start = keys.start.or_choose(
+      clock.step * std::min(std::floor(clock.last_step(end) - span / clock.step + 1 + step_slack),
+                            clock.last_step(end)));
   if (!keys.start.given() && start < filled - period) {
     keys.start.warn(
         "the waves fill the domain only after about {:g} s, so statistics from {:g} s are too low "
@@ -316,7 +318,8 @@ OutputPlan plan_output(OutputSpec& keys, const Model& model) {
     std::tie(plan.volume.j0, plan.volume.ny) = nodes_within(keys.volume.region.y, grid.y);
     plan.volume_times = schedule_of(kept(keys.volume.window), clock, default_volumes, clock.steps);
   }
-  if (keys.statistics.given()) plan.statistics = statistics_of(keys.statistics.window, clock, model);
+  if (keys.statistics.given())
+    plan.statistics = statistics_of(keys.statistics.window, clock, model);
   if (keys.runup.given()) {
     plan_runup(keys.runup, *model.site, plan);
     plan.runup_times = schedule_of(keys.runup.window, clock);

@@ -100,8 +100,8 @@ void build_sea(Spec& spec, const Sources& sources, Model& model, Site& site) {
   for (const Side side : all_sides) {
     if (!needs_zone || !makes_waves(site, side)) continue;
     spec.boundaries[side].refuse(
-        "a paddle moves by linear theory, and cannot make solitary waves or `order: 2`. Use `type: "
-        "generation`, or give the paddle its motion in a `file`.");
+        "a paddle cannot make solitary waves. Use `type: generation`, or give the paddle its "
+        "motion in a `file`.");
   }
   for (const WaveSource& source : model.sea.sources) {
     if (!source.side || -site.tide_range.least <= deepest_ebb * source.wave.depth) continue;

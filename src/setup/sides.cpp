@@ -10,11 +10,27 @@ namespace {
 constexpr double width_slack = 1e-9;
 constexpr std::pair<Side, Side> opposites[] = {{west, east}, {south, north}};
 
+Paddle paddle_of(SideSpec& keys) {
+  Paddle paddle;
+  const bool replays = keys.file.given();
+  if (replays && keys.order.given()) {
+    keys.order.refuse("a measured motion is replayed as it is. Remove `order`, or the `file`.");
+  }
+  // A run that was stored without these keys had a plain paddle of first order.
+  const bool is_plain = replays || keys.type.stored() != nullptr;
+  paddle.absorbs = keys.absorb.or_choose(is_plain ? "false" : "true") == "true";
+  if (!replays) paddle.order = static_cast<int>(keys.order.or_choose(is_plain ? 1 : 2));
+  if (!replays || !paddle.absorbs) return paddle;
+  keys.absorb.refuse(
+      "a paddle that replays a measured motion cannot absorb. Remove `absorb`, or give the case "
+      "`waves` in the place of the `file`.");
+}
+
 Boundary boundary_of(SideSpec& keys) {
   const std::string_view type = keys.type();
   if (type == "wall") return Wall{{keys.reflection(), keys.long_wave_reflection()}};
   if (type == "periodic") return Periodic{};
-  if (type == "paddle") return Paddle{};
+  if (type == "paddle") return paddle_of(keys);
   if (type == "open") return Zone{.type = Zone::Type::open, .strength = keys.strength()};
   return Zone{.type = type == "generation" ? Zone::Type::generation : Zone::Type::absorption,
               .strength = keys.strength()};
@@ -88,7 +104,8 @@ void set_sides(BoundariesSpec& keys, Site& site) {
 
 void open_lateral_sides(BoundariesSpec& keys, const SeaState& sea, Site& site) {
   for (const WaveSource& source : sea.sources) {
-    if (site.grid.is_flume() || !is_oblique(source) || !site.zone(*source.side).generates()) continue;
+    if (site.grid.is_flume() || !is_oblique(source) || !site.zone(*source.side).generates())
+      continue;
     for (const Side side : ends_of(*source.side)) {
       SideSpec& own = keys[side];
       // A resumed run keeps the walls that an earlier release gave it.
@@ -104,15 +121,17 @@ void size_zones(BoundariesSpec& keys, const Model& model, Site& site) {
     Zone* zone = std::get_if<Zone>(&site.sides[side]);
     if (zone == nullptr) continue;
     if (zone->type == Zone::Type::open) {
- size_layer(keys[side], model, side, *zone);
- continue;
-}
+      size_layer(keys[side], model, side, *zone);
+      continue;
+    }
     zone->width = width_of(keys[side], model, side);
     zone->is_flattened = zone->type == Zone::Type::generation && keys[side].flatten();
   }
   for (const auto& [lower, upper] : opposites) {
     const double length = axis_across(site.grid, lower).length();
-    if (site.zone(lower).width_inside() + site.zone(upper).width_inside() <= length * (1 + width_slack)) continue;
+    if (site.zone(lower).width_inside() + site.zone(upper).width_inside() <=
+        length * (1 + width_slack))
+      continue;
     keys[upper].width.refuse(
         "this zone of {:g} m overlaps the {} zone of {:g} m in a domain of {:g} m. Give narrower "
         "widths, or enlarge the domain.",

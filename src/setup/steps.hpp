@@ -85,9 +85,12 @@ void keep_crests(const Field& bed, int looks, Site& site);
 /// nodes.
 void keep_narrow_land(BathymetrySpec& keys, Site& site);
 /// The depth in metres for a wall along the coast within an area, where the sea does not yet break.
-double default_wall_depth(const Spec& spec, const Sources& sources, const Site& site, const SeaState& sea, const Area& holds);
-/// Traces the coast where it is a wall, and builds the walls of land, structures and absorbing sides.
-void build_walls(Spec& spec, const Sources& sources, const SeaState& sea, Site& site, SetupNotes& notes);
+double default_wall_depth(const Spec& spec, const Sources& sources, const Site& site,
+                          const SeaState& sea, const Area& holds);
+/// Traces the coast where it is a wall, and builds the walls of land, structures and absorbing
+/// sides.
+void build_walls(Spec& spec, const Sources& sources, const SeaState& sea, Site& site,
+                 SetupNotes& notes);
 /// Builds the walls of the land alone, on a provisional grid, and gives dry nodes the greatest
 /// depth.
 void outline_land(Spec& spec, const Sources& sources, const SeaState& sea, Site& site);

@@ -49,9 +49,13 @@ Outline band_of(Numbers& key, const Grid& grid) {
   const double reach = grid.x.length() + grid.y.length() + 10;
   // Its ends belong to it.
   const double slack = 1e-9 * reach;
-  const auto [lower, upper] = std::minmax({std::clamp(key()[0], east - reach, east + reach), std::clamp(key()[1], east - reach, east + reach)});
+  const auto [lower, upper] = std::minmax({std::clamp(key()[0], east - reach, east + reach),
+                                           std::clamp(key()[1], east - reach, east + reach)});
   Outline ring;
-  for (const Point corner : {Point{lower - slack, north - reach}, {upper + slack, north - reach}, {upper + slack, north + reach}, {lower - slack, north + reach}}) {
+  for (const Point corner : {Point{lower - slack, north - reach},
+                             {upper + slack, north - reach},
+                             {upper + slack, north + reach},
+                             {lower - slack, north + reach}}) {
     const auto [x, y] = grid.frame.to_grid({corner.x, corner.y});
     ring.push_back({x, y});
   }
@@ -229,8 +233,11 @@ std::vector<Structure> areas_of(AreaSpec& keys, const Grid& grid) {
   List<Numbers>& polygon = keys.polygon;
   OutlineFile& file = keys.file;
   const Key& shape = either<Key>(keys.x, either<Key>(polygon, file));
-  if (&shape == &keys.x && (keys.x.given() || grid.is_flume())) return {{.outlines = {band_of(keys.x, grid)}}};
-  if (grid.is_flume()) shape.refuse("a flume has no room for it. Give `x: [lower, upper]`, or domain.y to make a basin.");
+  if (&shape == &keys.x && (keys.x.given() || grid.is_flume()))
+    return {{.outlines = {band_of(keys.x, grid)}}};
+  if (grid.is_flume())
+    shape.refuse(
+        "a flume has no room for it. Give `x: [lower, upper]`, or domain.y to make a basin.");
   if (!file.given()) return {{.outlines = {polygon_of(polygon, grid)}}};
   std::vector<Structure> areas = read_outline_file(file, nullptr, grid);
   for (const Structure& area : areas) {

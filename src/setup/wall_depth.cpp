@@ -2,8 +2,8 @@
 #include <numeric>
 
 #include "model/resolution.hpp"
-#include "setup/waves/trains.hpp"
 #include "setup/steps.hpp"
+#include "setup/waves/trains.hpp"
 
 namespace undula::input {
 namespace {
@@ -75,9 +75,13 @@ std::vector<Hollow> hollows_of(const Site& site, std::vector<std::size_t> column
     const auto j = static_cast<int>(column / grid.x.n);
     for (const auto& [a, b] : {std::pair(i - 1, j), {i + 1, j}, {i, j - 1}, {i, j + 1}}) {
       if (lower[column_at(grid, a, b)] == none) continue;
-      const auto [deep, shallow] = std::minmax({bottom_of(column), bottom_of(column_at(grid, a, b))},
-          [&](std::size_t one, std::size_t other) { return std::pair(value(one), one) < std::pair(value(other), other); });
-      if (value(column) > value(shallow) && deep != shallow) hollows.push_back({value(shallow), value(column)});
+      const auto [deep, shallow] =
+          std::minmax({bottom_of(column), bottom_of(column_at(grid, a, b))},
+                      [&](std::size_t one, std::size_t other) {
+                        return std::pair(value(one), one) < std::pair(value(other), other);
+                      });
+      if (value(column) > value(shallow) && deep != shallow)
+        hollows.push_back({value(shallow), value(column)});
       lower[shallow] = deep;
     }
   }
@@ -85,7 +89,8 @@ std::vector<Hollow> hollows_of(const Site& site, std::vector<std::size_t> column
 }
 
 /// The least depth in metres, from `least` to `most`, at which the bed levels out into a terrace.
-double terrace_depth(const Site& site, const std::vector<std::size_t>& columns, double least, double most) {
+double terrace_depth(const Site& site, const std::vector<std::size_t>& columns, double least,
+                     double most) {
   constexpr int bands = 20;
   const double band = most / clearance / bands;
   std::array<double, bands> counts{};
@@ -94,7 +99,8 @@ double terrace_depth(const Site& site, const std::vector<std::size_t>& columns, 
     if (place > 0 && place < bands) counts.at(static_cast<std::size_t>(place)) += 1;
   }
   // A steep bank has so few nodes that a row of them would pass for a terrace.
-  const double two_rows = 2 * std::sqrt(static_cast<double>(columns.size())) * (site.grid.is_flume() ? 0 : 1) + 3;
+  const double two_rows =
+      2 * std::sqrt(static_cast<double>(columns.size())) * (site.grid.is_flume() ? 0 : 1) + 3;
   double above = 0;
   for (int n = 0; n < bands; above += counts.at(n++)) {
     if (n * band > least && counts.at(n) > 4 * above / n + two_rows) return n * band;
@@ -112,20 +118,24 @@ double deepest_wall(const Site& site, const Area& holds, double least, double mo
   const double relief = 0.15 * most;
   double limit = terrace_depth(site, columns, least, most);
   for (const Hollow shoal : hollows_of(site, columns, 1)) {
-    if (shoal.bottom > least && shoal.rim - shoal.bottom > relief) limit = std::min(limit, shoal.bottom);
+    if (shoal.bottom > least && shoal.rim - shoal.bottom > relief)
+      limit = std::min(limit, shoal.bottom);
   }
   for (const Hollow basin : hollows_of(site, columns, -1)) {
-    if (-basin.rim > least && basin.rim - basin.bottom > relief) limit = std::min(limit, -basin.rim);
+    if (-basin.rim > least && basin.rim - basin.bottom > relief)
+      limit = std::min(limit, -basin.rim);
   }
   return std::max(least, std::min(most, clearance * limit));
 }
 
 }  // namespace
 
-double default_wall_depth(const Spec& spec, const Sources& sources, const Site& site, const SeaState& sea, const Area& holds) {
+double default_wall_depth(const Spec& spec, const Sources& sources, const Site& site,
+                          const SeaState& sea, const Area& holds) {
   const auto [shallowest, deepest] = std::ranges::minmax(site.depth);
   if (shallowest == deepest) return deepest;
-  // The waves must be built to know them, on a bed and with choices that are not yet the final ones.
+  // The waves must be built to know them, on a bed and with choices that are not yet the final
+  // ones.
   Spec trial = spec;
   Site copy = site;
   SeaState waves{.current = sea.current};
@@ -134,10 +144,12 @@ double default_wall_depth(const Spec& spec, const Sources& sources, const Site& 
   }
   add_waves(trial, *sources.waves, copy, waves);
   const std::vector<double> eta = initial_elevation(trial.initial, site.grid, sea);
-  const double least = std::max(depth_over_height * waves.height(), depth_for_surface(eta, site, shallowest <= 0));
+  const double least =
+      std::max(depth_over_height * waves.height(), depth_for_surface(eta, site, shallowest <= 0));
   if (least == 0) return shallowest > 0 ? shallowest : rounded_down(deepest / 100);
   const double most = unbroken_depth(waves, site.gravity);
-  return rounded_down(shallowest < least && most > least ? deepest_wall(site, holds, least, most) : least);
+  return rounded_down(shallowest < least && most > least ? deepest_wall(site, holds, least, most)
+                                                         : least);
 }
 
 }  // namespace undula::input

@@ -99,7 +99,8 @@ void Coupling::prepare(const char* name, std::vector<double>& values,
   }
 }
 
-std::vector<double> Coupling::within(std::vector<double> all, const std::vector<double>& values) const {
+std::vector<double> Coupling::within(std::vector<double> all,
+                                     const std::vector<double>& values) const {
   const Patch patch = whole_.inside();
   for_each_node(site_.grid, [&](int i, int j) {
     all[whole_.grid.index(patch.i0 + i, patch.j0 + j)] = values[site_.grid.index(i, j)];

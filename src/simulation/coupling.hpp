@@ -40,7 +40,8 @@ class Coupling {
     return values_on(whole_.inside(), whole_.grid, std::move(all));
   }
   /// Returns `all` with the domain's `values` put in.
-  [[nodiscard]] std::vector<double> within(std::vector<double> all, const std::vector<double>& values) const;
+  [[nodiscard]] std::vector<double> within(std::vector<double> all,
+                                           const std::vector<double>& values) const;
   [[nodiscard]] std::vector<bool> wet_columns() const;
   [[nodiscard]] std::vector<double> where_wet(std::vector<double> values) const;
   void prepare(const char* name, std::vector<double>& values,

@@ -129,19 +129,22 @@ Group outline_group(const char* name, const Grid& grid, const std::vector<Outlin
 }
 
 Group shore_group(const Grid& grid, const Obstacles& obstacles) {
-  Group group = outline_group("shore", grid, obstacles.shore, "ring", "number of corners of the ring");
+  Group group =
+      outline_group("shore", grid, obstacles.shore, "ring", "number of corners of the ring");
   std::vector<double> reflections;
   for (const Outline& ring : obstacles.shore) {
     for (std::size_t n = 0; n < ring.size(); ++n) {
       const Point way = ring[(n + 1) % ring.size()] - ring[n];
-      const Point behind = ring[n] + 0.5 * way + 1e-3 * grid.least_spacing() / way.length() * Point{-way.y, way.x};
+      const Point behind =
+          ring[n] + 0.5 * way + 1e-3 * grid.least_spacing() / way.length() * Point{-way.y, way.x};
       reflections.push_back(obstacles.shore_reflection.of_sea);
       for (const Structure& region : obstacles.shore_regions) {
         if (is_inside(region, behind)) reflections.back() = region.reflection.of_sea;
       }
     }
   }
-  group.constants.push_back(list_of({"reflection", "reflection from this corner to the next", "1"}, "corner", reflections));
+  group.constants.push_back(list_of({"reflection", "reflection from this corner to the next", "1"},
+                                    "corner", reflections));
   return group;
 }
 

@@ -81,8 +81,8 @@ RunSummary Tally::summary() const {
     summary.energy_drift = largest_energy_change_ / initial_.energy;
   }
   const Diagnostics& now = simulation_.diagnostics();
-  summary.level_drift =
-      ((now.volume - now.lifted) - (initial_.volume - initial_.lifted)) / model_.site->domain().water_area();
+  summary.level_drift = ((now.volume - now.lifted) - (initial_.volume - initial_.lifted)) /
+                        model_.site->domain().water_area();
   summary.steps = simulation_.steps_done();
   summary.time = simulation_.time();
   summary.accelerated = simulation_.is_accelerated();

@@ -6,8 +6,8 @@
 
 #include "grid/split.hpp"
 #include "model/incident.hpp"
-#include "waves/bound_surface.hpp"
 #include "stepping/sea_sum.hpp"
+#include "waves/bound_surface.hpp"
 
 namespace undula {
 namespace {
@@ -32,7 +32,8 @@ std::array<std::vector<double>, 2> with_bound_waves(const Model& model) {
   for (const Sea& sea : IrregularWaves{model.sea.seas}.carried_by(site.grid).seas) {
     // A sea that lasts is only a first guess over an uneven bed, which its bound waves do not mend.
     const bool is_guess = sea.bound.lasts && bed.greatest - bed.least > 0.5 * sea.depth;
-    if (sea.has_bound_waves() && !is_guess) add_bound_surface(sea, site.grid, surface[0], surface[1]);
+    if (sea.has_bound_waves() && !is_guess)
+      add_bound_surface(sea, site.grid, surface[0], surface[1]);
   }
   return surface;
 }

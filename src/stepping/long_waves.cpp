@@ -20,20 +20,27 @@ Lattice lattice_along(const Axis& axis, int first, int end, const Sea& sea) {
   if (axis.n == 1) return {1, 0, 1};
   const double cells = two_pi / long_pair_limit(sea) / points_to_a_wave / axis.even_spacing();
   const auto stride = static_cast<int>(std::clamp<double>(cells, 1, axis.n));
-  return {stride, first / stride - (AddLongWaves::points / 2 - 1), (end - 1) / stride - first / stride + AddLongWaves::points};
+  return {stride, first / stride - (AddLongWaves::points / 2 - 1),
+          (end - 1) / stride - first / stride + AddLongWaves::points};
 }
 
-PairRequest request_for(const Grid& grid, const Sea& sea, const IncidentAlong* bed, Lattice x, Lattice y) {
+PairRequest request_for(const Grid& grid, const Sea& sea, const IncidentAlong* bed, Lattice x,
+                        Lattice y) {
   const auto both = [](const BoundWave& wave, const SentWave& /*free*/) {
     return std::array{std::complex(wave.eta), std::complex(0.0, -wave.phi)};
   };
-  PairRequest request{.kind = PairKind::difference, .highest_wavenumber = long_pair_limit(sea), .signals = 2, .response = both};
+  PairRequest request{.kind = PairKind::difference,
+                      .highest_wavenumber = long_pair_limit(sea),
+                      .signals = 2,
+                      .response = both};
   std::vector<int> along;
   for (int b = 0; b < y.count; ++b) {
     for (int a = 0; a < x.count; ++a) {
       const std::array node{(x.first + a) * x.stride, (y.first + b) * y.stride};
       request.places.push_back({grid.x.node(node[0]), grid.y.node(node[1])});
-      if (bed != nullptr) along.push_back(std::clamp(node.at(bed->axis()), 0, static_cast<int>(bed->calm().size()) - 1));
+      if (bed != nullptr)
+        along.push_back(
+            std::clamp(node.at(bed->axis()), 0, static_cast<int>(bed->calm().size()) - 1));
     }
   }
   if (bed == nullptr) return request;
@@ -50,11 +57,16 @@ PairRequest request_for(const Grid& grid, const Sea& sea, const IncidentAlong* b
 
 }  // namespace
 
-LongWaves::LongWaves(Executor& executor, const Grid& grid, const Sea& sea, const IncidentAlong* bed, const Region& part, double interval)
+LongWaves::LongWaves(Executor& executor, const Grid& grid, const Sea& sea, const IncidentAlong* bed,
+                     const Region& part, double interval)
     : executor_(executor),
-      kernel_{.layout = {{part.i1 - part.i0}, {part.j1 - part.j0}}, .i0 = part.i0, .j0 = part.j0,
-              .x = lattice_along(grid.x, part.i0, part.i1, sea), .y = lattice_along(grid.y, part.j0, part.j1, sea)} {
-  for (PairSignal& signal : pair_signals(executor, sea, request_for(grid, sea, bed, kernel_.x, kernel_.y))) {
+      kernel_{.layout = {{part.i1 - part.i0}, {part.j1 - part.j0}},
+              .i0 = part.i0,
+              .j0 = part.j0,
+              .x = lattice_along(grid.x, part.i0, part.i1, sea),
+              .y = lattice_along(grid.y, part.j0, part.j1, sea)} {
+  for (PairSignal& signal :
+       pair_signals(executor, sea, request_for(grid, sea, bed, kernel_.x, kernel_.y))) {
     const std::size_t n = sums_.size();
     const Layout& layout = sums_.emplace_back(executor, std::move(signal), interval).layout();
     batches_.at(n) = {executor, layout, 2 * samples_in_batch};
@@ -64,7 +76,8 @@ LongWaves::LongWaves(Executor& executor, const Grid& grid, const Sea& sea, const
 }
 
 std::size_t LongWaves::bytes(const Grid& grid, const Sea& sea, const Region& part) {
-  const std::size_t places = std::size_t{1} * lattice_along(grid.x, part.i0, part.i1, sea).count * lattice_along(grid.y, part.j0, part.j1, sea).count;
+  const std::size_t places = std::size_t{1} * lattice_along(grid.x, part.i0, part.i1, sea).count *
+                             lattice_along(grid.y, part.j0, part.j1, sea).count;
   // Two signals hold under half of the frequencies each.
   return pair_signal_bytes(sea, places);
 }

@@ -12,7 +12,8 @@ namespace undula {
 class LongWaves {
  public:
   /// `bed` may be null. Samples are `interval` s apart.
-  LongWaves(Executor& executor, const Grid& grid, const Sea& sea, const IncidentAlong* bed, const Region& part, double interval);
+  LongWaves(Executor& executor, const Grid& grid, const Sea& sea, const IncidentAlong* bed,
+            const Region& part, double interval);
 
   /// About the bytes that they take on the device.
   static std::size_t bytes(const Grid& grid, const Sea& sea, const Region& part);

@@ -20,7 +20,9 @@ class OwnState {
 
   /// The values of a stage.
   [[nodiscard]] Buffer<double>& at(const Stage& stage) { return copies_.at(stage.slot); }
-  [[nodiscard]] const Buffer<double>& at(const Stage& stage) const { return copies_.at(stage.slot); }
+  [[nodiscard]] const Buffer<double>& at(const Stage& stage) const {
+    return copies_.at(stage.slot);
+  }
 
   /// Says how to go from a stage to the next.
   [[nodiscard]] RungeKuttaStage advance(const Stage& stage) const {

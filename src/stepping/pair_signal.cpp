@@ -20,7 +20,7 @@ constexpr double finest_share = 2e-4;
 class Frequencies {
  public:
   Frequencies(const BoundPairs& pairs, const Sea& sea, const PairRequest& request)
- : pairs_(pairs), request_(request) {
+      : pairs_(pairs), request_(request) {
     std::vector<double> omegas;
     for (const Component& wave : sea.components) omegas.push_back(sea.local_omega(wave));
     std::vector<double> steps = steps_between(distinct(omegas));
@@ -44,13 +44,16 @@ class Frequencies {
   [[nodiscard]] bool holds(WavePair pair) const {
     const double omega = pairs_.local_omega(pair);
     const Point k = pairs_.wavenumber(pair);
-    return k.dot(k) <= request_.highest_wavenumber * request_.highest_wavenumber && omega >= 0 && omega <= request_.highest_omega;
+    return k.dot(k) <= request_.highest_wavenumber * request_.highest_wavenumber && omega >= 0 &&
+           omega <= request_.highest_omega;
   }
   [[nodiscard]] int row_of(double omega) const { return rows_[key_of(omega)]; }
   [[nodiscard]] const std::vector<double>& omegas() const { return omegas_; }
 
  private:
-  [[nodiscard]] std::size_t key_of(double omega) const { return static_cast<std::size_t>(omega * per_omega_ + 0.499); }
+  [[nodiscard]] std::size_t key_of(double omega) const {
+    return static_cast<std::size_t>(omega * per_omega_ + 0.499);
+  }
 
   const BoundPairs& pairs_;
   const PairRequest& request_;
@@ -64,14 +67,18 @@ SentWave free_wave_of(double omega, const Sea& sea, double drift) {
   return {omega - k * drift, k, group_speed(k, sea.depth, sea.gravity) + drift};
 }
 
-std::vector<float> waves_at_places(const Sea& sea, const BoundPairs& pairs, const PairRequest& request) {
+std::vector<float> waves_at_places(const Sea& sea, const BoundPairs& pairs,
+                                   const PairRequest& request) {
   const std::size_t count = pairs.waves().size();
   std::vector<float> table(2 * count * round_up(std::ssize(request.places), max_lanes));
   for (std::size_t c = 0; c < count / 2; ++c) {
     const Component& wave = pairs.waves()[c];
-    const auto factors = request.factors ? request.factors(wave) : std::vector<std::complex<double>>(request.places.size(), 1);
+    const auto factors = request.factors
+                             ? request.factors(wave)
+                             : std::vector<std::complex<double>>(request.places.size(), 1);
     for (std::size_t n = 0; n < request.places.size(); ++n) {
-      const double phase = (request.places[n] - Point{sea.x0, sea.y0}).dot({wave.kx, wave.ky}) + wave.phase;
+      const double phase =
+          (request.places[n] - Point{sea.x0, sea.y0}).dot({wave.kx, wave.ky}) + wave.phase;
       const std::complex<float> value(factors[n] * std::polar(wave.amplitude, phase));
       float* own = &table[2 * (n / max_lanes * count + c) * max_lanes + n % max_lanes];
       own[0] = own[count * max_lanes] = value.real();
@@ -86,7 +93,10 @@ std::vector<float> waves_at_places(const Sea& sea, const BoundPairs& pairs, cons
 class TermBatches {
  public:
   TermBatches(Executor& executor, SumPairs sum)
-      : executor_(executor), sum_(sum), terms_(executor, terms_in_batch), starts_(executor, sum.layout.y.n + std::size_t{1}) {
+      : executor_(executor),
+        sum_(sum),
+        terms_(executor, terms_in_batch),
+        starts_(executor, sum.layout.y.n + std::size_t{1}) {
     sum_.terms = terms_.data();
     sum_.starts = starts_.data();
   }
@@ -120,7 +130,8 @@ class TermBatches {
 
 }  // namespace
 
-std::vector<PairSignal> pair_signals(Executor& executor, const Sea& sea, const PairRequest& request) {
+std::vector<PairSignal> pair_signals(Executor& executor, const Sea& sea,
+                                     const PairRequest& request) {
   const BoundPairs pairs(sea);
   const Frequencies frequencies(pairs, sea, request);
   const double direction = figures_of(sea).direction;
@@ -138,9 +149,13 @@ std::vector<PairSignal> pair_signals(Executor& executor, const Sea& sea, const P
   std::vector<PairSignal> signals;
   std::deque<TermBatches> batches;
   for (int n = 0; n < request.signals; ++n) {
-    signals.push_back({spectrum, places, {executor, std::size_t{2} * rows * round_up(places, max_lanes)}});
-    batches.emplace_back(executor, SumPairs{.layout = {{places}, {rows}}, .waves = waves.data(),
-        .wave_count = static_cast<int>(pairs.waves().size()), .signal = signals.back().table.data(), .frequencies = rows});
+    signals.push_back(
+        {spectrum, places, {executor, std::size_t{2} * rows * round_up(places, max_lanes)}});
+    batches.emplace_back(executor, SumPairs{.layout = {{places}, {rows}},
+                                            .waves = waves.data(),
+                                            .wave_count = static_cast<int>(pairs.waves().size()),
+                                            .signal = signals.back().table.data(),
+                                            .frequencies = rows});
   }
   pairs.for_each(request.kind, [&](WavePair pair) {
     if (!frequencies.holds(pair)) return;
@@ -148,7 +163,8 @@ std::vector<PairSignal> pair_signals(Executor& executor, const Sea& sea, const P
     const auto factors = request.response(pairs.wave_of(pair), free[row]);
     for (int n = 0; n < request.signals; ++n) {
       const std::complex<float> factor(factors.at(n));
-      if (factor != 0.0F) batches[n].add(row, {pair.first, pair.second, {factor.real(), factor.imag()}});
+      if (factor != 0.0F)
+        batches[n].add(row, {pair.first, pair.second, {factor.real(), factor.imag()}});
     }
   });
   for (TermBatches& batch : batches) batch.flush();

@@ -28,14 +28,16 @@ struct PairRequest {
   /// Gives the factor on a component's complex amplitude at each place. If it is empty, all are 1.
   std::function<std::vector<std::complex<double>>(const Component&)> factors;
   PairKind kind = PairKind::sum;
-  double highest_omega = HUGE_VAL;       ///< Bound waves above this, in rad/s at a fixed point, are left out,
+  double highest_omega =
+      HUGE_VAL;  ///< Bound waves above this, in rad/s at a fixed point, are left out,
   double highest_wavenumber = HUGE_VAL;  ///< as are those above this, in rad/m.
   int signals = 1;
   /// Gives what a bound wave adds to each of one or two signals.
   std::function<std::array<std::complex<double>, 2>(const BoundWave&, const SentWave&)> response;
 };
 
-std::vector<PairSignal> pair_signals(Executor& executor, const Sea& sea, const PairRequest& request);
+std::vector<PairSignal> pair_signals(Executor& executor, const Sea& sea,
+                                     const PairRequest& request);
 
 /// About the most bytes that one such signal takes on the device.
 std::size_t pair_signal_bytes(const Sea& sea, std::size_t places);

@@ -46,7 +46,9 @@ struct Stage {
   /// The copy that holds the state from which the step that uses its rates starts.
   [[nodiscard]] int start_slot() const { return is_whole() ? slot : static_cast<int>(step % 2); }
   /// Its number from 0 in the step that uses its rates.
-  [[nodiscard]] int number() const { return is_whole() ? 0 : 2 * half_steps - (is_new_time ? 1 : 0); }
+  [[nodiscard]] int number() const {
+    return is_whole() ? 0 : 2 * half_steps - (is_new_time ? 1 : 0);
+  }
 };
 
 /// The surface at the end of a step, and two spare fields. A process may write a new surface into

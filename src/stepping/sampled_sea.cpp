@@ -44,7 +44,8 @@ SampledSea::SampledSea(Context& context, const IrregularWaves& waves, const Regi
       sum_(executor_, context.grid, waves, strip_, strip, interval_),
       samples_(executor_, sum_.layout(), 2 * samples_kept) {
   for (const Sea& sea : waves.seas) {
-    if (sea.has_bound_waves()) long_waves_.emplace_back(executor_, context.grid, sea, waves.bed, strip_, interval_);
+    if (sea.has_bound_waves())
+      long_waves_.emplace_back(executor_, context.grid, sea, waves.bed, strip_, interval_);
   }
 }
 
@@ -54,7 +55,8 @@ SampledSea::SampledSea(Context& context, PairSignal signal, int first_place)
       moments_(executor_, 3),
       rate_moment_(executor_, 1),
       clock_{context.steps_done,
-             half_steps_between_samples({{signal.sea}}, context.model.numerics.time_step), moments_.data()},
+             half_steps_between_samples({{signal.sea}}, context.model.numerics.time_step),
+             moments_.data()},
       interval_(clock_.half_steps_apart * context.model.numerics.time_step / 2),
       sum_(executor_, std::move(signal), interval_),
       samples_(executor_, sum_.layout(), 2 * samples_kept) {}

@@ -229,7 +229,9 @@ void SeaSum::evaluate(std::int64_t first, float* samples) {
     sum.last += static_cast<int>(round_up(std::ssize(sea.components), SumComponents::group));
     for (int t = 0; t < samples_in_batch; ++t) {
       sum.shares.at(t) =
-          times[t] < sea.end ? static_cast<float>(std::pow(ramp_share(times[t], sea.ramp), sea.ramp_power)) : 0;
+          times[t] < sea.end
+              ? static_cast<float>(std::pow(ramp_share(times[t], sea.ramp), sea.ramp_power))
+              : 0;
     }
     executor_.for_each_node({layout_}, sum);
     sum.adds = true;

@@ -17,7 +17,8 @@ AbsorberRequest request_for(const Model& model) {
     if (source.kind == WaveSource::Kind::solitary) continue;
     const double peak = source.wave.omega;
     request.peaks.push_back(peak);
-    request.band = {std::min(request.band.low, 0.65 * peak), std::max({request.band.high, 2.1 * peak, source.short_omega})};
+    request.band = {std::min(request.band.low, 0.65 * peak),
+                    std::max({request.band.high, 2.1 * peak, source.short_omega})};
   }
   const Site& site = *model.site;
   const double length = std::hypot(site.grid.x.length(), site.grid.y.length());
@@ -39,28 +40,38 @@ WallFilter filter_of_impedance(const Impedance& wall) {
 }  // namespace
 
 template <class Real>
-WallFilters<Real>::WallFilters(const Model& model, const ColumnBasis& basis) : model_(model), basis_(basis), request_(request_for(model)) {}
+WallFilters<Real>::WallFilters(const Model& model, const ColumnBasis& basis)
+    : model_(model), basis_(basis), request_(request_for(model)) {}
 
 template <class Real>
-void WallFilters<Real>::add(const AbsorbingNode& node, double depth, int order) {
+void WallFilters<Real>::add(const AbsorbingNode& node, double depth) {
+  // Differences fall from the grid's order to the second beside a wall, and act as the fourth.
+  constexpr int order = 4;
   const Site& site = *model_.site;
   const double spacing = site.grid.least_spacing();
-  const std::array key{std::lround(std::log(depth) / depth_step), std::lround(node.reflection / reflection_step),
-                       std::lround(node.of_long_waves / reflection_step), long{order}};
+  const std::array key{std::lround(std::log(depth) / depth_step),
+                       std::lround(node.reflection / reflection_step),
+                       std::lround(node.of_long_waves / reflection_step)};
   const auto [entry, is_new] = known_.try_emplace(key, static_cast<int>(designs_.size()));
   if (is_new) {
     request_.reflection = static_cast<double>(key[1]) * reflection_step;
     request_.of_long_waves = static_cast<double>(key[2]) * reflection_step;
     const double own = std::exp(static_cast<double>(key[0]) * depth_step);
-    const Absorber absorber = design_absorber(basis_, {own, spacing, site.gravity, order}, request_);
-    designs_.push_back({own, absorber.drain, {basis_.project(absorber.profile), basis_.project_lifted(absorber.profile)}});
+    const Absorber absorber =
+        design_absorber(basis_, {own, spacing, site.gravity, order}, request_);
+    designs_.push_back(
+        {own,
+         absorber.drain,
+         {basis_.project(absorber.profile), basis_.project_lifted(absorber.profile)}});
     filters_.push_back(filter_of_impedance(absorber.impedance));
   }
   filter_of_.push_back(entry->second);
-  // The outflow is held to what RK4 can follow, which a node with walls on several sides may exceed.
+  // The outflow is held to what RK4 can follow, which a node with walls on several sides may
+  // exceed.
   const Design& design = designs_[entry->second];
   const double fastest = 2 / model_.numerics.time_step / (1 + node.to_wall.length() / spacing);
-  const double gain = node.exposure * filters_[entry->second].admittance * std::sqrt(design.depth / depth);
+  const double gain =
+      node.exposure * filters_[entry->second].admittance * std::sqrt(design.depth / depth);
   gains_.push_back(std::min(gain, fastest / design.drain));
 }
 
@@ -68,7 +79,8 @@ template <class Real>
 std::vector<Real> WallFilters<Real>::parts(bool are_lifted) const {
   std::vector<Real> all;
   for (int part = 0; part <= basis_.modes(); ++part) {
-    for (const int design : filter_of_) all.push_back(static_cast<Real>(designs_[design].parts.at(are_lifted ? 1 : 0)[part]));
+    for (const int design : filter_of_)
+      all.push_back(static_cast<Real>(designs_[design].parts.at(are_lifted ? 1 : 0)[part]));
   }
   return all;
 }

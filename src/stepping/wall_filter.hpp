@@ -14,8 +14,8 @@ class WallFilters {
  public:
   WallFilters(const Model& model, const ColumnBasis& basis);
 
-  /// Adds a node, beside which the differences have that `order`. Like nodes share one design.
-  void add(const AbsorbingNode& node, double depth, int order);
+  /// Adds a node. Like nodes share one design.
+  void add(const AbsorbingNode& node, double depth);
 
   [[nodiscard]] const std::vector<double>& gains() const { return gains_; }
   [[nodiscard]] const std::vector<WallFilter>& filters() const { return filters_; }
@@ -33,7 +33,7 @@ class WallFilters {
   const Model& model_;
   const ColumnBasis& basis_;
   AbsorberRequest request_;
-  std::map<std::array<long, 4>, int> known_;
+  std::map<std::array<long, 3>, int> known_;
   std::vector<Design> designs_;
   std::vector<WallFilter> filters_;
   std::vector<int> filter_of_;

@@ -152,7 +152,8 @@ class Assembly {
   [[nodiscard]] double conductance(Piece piece, Piece other, double width) const {
     const double apart = way_between(grid_, piece.i, piece.j, other.i, other.j).length();
     if (!cells_.has_taken_node(piece) && !cells_.has_taken_node(other)) return width / apart;
-    const double resistance = cells_.resistance_towards(piece, other) + cells_.resistance_towards(other, piece);
+    const double resistance =
+        cells_.resistance_towards(piece, other) + cells_.resistance_towards(other, piece);
     const double most = 2 * std::min(cells_.area(piece), cells_.area(other)) / (apart * apart);
     return std::min(1 / resistance, std::max(most, std::min(width / apart, 0.05)));
   }

@@ -3,7 +3,6 @@
 #include <numbers>
 #include <set>
 
-#include "base/knob.hpp"
 #include "grid/sampling.hpp"
 #include "grid/split.hpp"
 #include "walls/cut_cells.hpp"
@@ -77,9 +76,12 @@ std::optional<Conduit> conduit_of(const CutCells& cells, const Gap& gap) {
     conduit.ends.at(n) = {main.i, main.j, 1};
     // Water spreads from a node as it would from a half circle of this radius, and from a slit as
     // from one of a quarter of its width.
-    const double from_wall = std::abs((Point{grid.x.node(main.i), grid.y.node(main.j)} - mouth.at).dot(mouth.outward));
+    const double from_wall =
+        std::abs((Point{grid.x.node(main.i), grid.y.node(main.j)} - mouth.at).dot(mouth.outward));
     const double mirrored = mouth.is_beside_wall ? 2 : 1;
-    resistance += mirrored / std::numbers::pi * std::log((knob("R0", 0.2) * cell + knob("R1", 0.5) * from_wall) / (mirrored * mouth.across.length() / 4));
+    resistance +=
+        mirrored / std::numbers::pi *
+        std::log((0.22 * cell + 0.55 * from_wall) / (mirrored * mouth.across.length() / 4));
   }
   const auto& [from, to] = conduit.ends;
   if (std::max(std::abs(from.i - to.i), std::abs(from.j - to.j)) > longest_link) return {};

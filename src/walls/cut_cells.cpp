@@ -177,12 +177,14 @@ bool CutCells::has_node(Piece piece) const {
 
 bool CutCells::take_node(Piece piece) {
   std::vector<Shape>& in_cell = parted_.at(index(piece.i, piece.j));
-  if (std::ranges::any_of(in_cell, &Shape::has_node) || in_cell[piece.number].area <= least_area) return false;
+  if (std::ranges::any_of(in_cell, &Shape::has_node) || in_cell[piece.number].area <= least_area)
+    return false;
   return in_cell[piece.number].took_it = in_cell[piece.number].has_node = true;
 }
 
 bool CutCells::has_taken_node(Piece piece) const {
-  return kind(piece.i, piece.j) == Kind::parted && parted_.at(index(piece.i, piece.j))[piece.number].took_it;
+  return kind(piece.i, piece.j) == Kind::parted &&
+         parted_.at(index(piece.i, piece.j))[piece.number].took_it;
 }
 
 double CutCells::resistance_towards(Piece piece, Piece to) const {
@@ -193,10 +195,13 @@ double CutCells::resistance_towards(Piece piece, Piece to) const {
   const cInt way = along_x ? to.i - piece.i : to.j - piece.j;
   double sum = 0;
   for (cInt n = 0; n < slices; ++n) {
-    const auto [from, up_to] = std::minmax({way * n * half / slices, way * (n + 1) * half / slices});
-    const LatticeBox slice = along_x ? LatticeBox{{from, -half}, {up_to, half}} : LatticeBox{{-half, from}, {half, up_to}};
+    const auto [from, up_to] =
+        std::minmax({way * n * half / slices, way * (n + 1) * half / slices});
+    const LatticeBox slice = along_x ? LatticeBox{{from, -half}, {up_to, half}}
+                                     : LatticeBox{{-half, from}, {half, up_to}};
     double area = 0;
-    for (const Path& ring : clipped(rings, slice, ClipperLib::pftNonZero)) area += ClipperLib::Area(ring);
+    for (const Path& ring : clipped(rings, slice, ClipperLib::pftNonZero))
+      area += ClipperLib::Area(ring);
     if (area > 0) sum += std::pow(static_cast<double>(up_to - from), 2) / area;
   }
   return sum * std::pow(grid_.x.even_spacing() / grid_.y.even_spacing(), along_x ? 1 : -1);

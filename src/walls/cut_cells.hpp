@@ -40,7 +40,8 @@ class CutCells {
   [[nodiscard]] double area(Piece piece) const;
   /// Whether the node of the piece's cell lies in the piece.
   [[nodiscard]] bool has_node(Piece piece) const;
-  /// Gives a piece the node of its cell, though that lies in a solid. Fails if another piece has it.
+  /// Gives a piece the node of its cell, though that lies in a solid. Fails if another piece has
+  /// it.
   bool take_node(Piece piece);
   [[nodiscard]] bool has_taken_node(Piece piece) const;
   /// The integral of 1 / width over the half of a piece that leads to its neighbour `to`.

@@ -29,9 +29,9 @@ struct Structure {
 /// A short way between two waters, which is closed and replaced by one link: (W7) in docs/walls.md.
 struct Gap {
   struct Mouth {
-    Point at;       ///< Its middle.
-    Point across;   ///< The way from one of its edges to the other.
-    Point outward;  ///< The unit vector into the open water.
+    Point at;                     ///< Its middle.
+    Point across;                 ///< The way from one of its edges to the other.
+    Point outward;                ///< The unit vector into the open water.
     bool is_beside_wall = false;  ///< One edge runs on as a wall, which is a mirror to the flow.
   };
 

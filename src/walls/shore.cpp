@@ -97,7 +97,8 @@ std::vector<Outline> trace_shore(const Grid& grid, std::span<const double> depth
   return Tracer(grid, depth, least_depth, bed).rings();
 }
 
-std::vector<Outline> shore_with(const Grid& grid, const std::vector<Outline>& shore, const std::vector<Outline>& area, const std::vector<Outline>& own) {
+std::vector<Outline> shore_with(const Grid& grid, const std::vector<Outline>& shore,
+                                const std::vector<Outline>& area, const std::vector<Outline>& own) {
   const auto cut = [&](const std::vector<Outline>& land, ClipperLib::ClipType how) {
     ClipperLib::Clipper clipper;
     clipper.AddPaths(rings_of(grid, land), ClipperLib::ptSubject, true);
@@ -114,7 +115,8 @@ std::vector<Outline> shore_with(const Grid& grid, const std::vector<Outline>& sh
   std::vector<Outline> outlines;
   for (const Path& ring : rings) {
     Outline& outline = outlines.emplace_back();
-    for (const IntPoint corner : ring) outline.push_back(Point{grid.x.lower, grid.y.lower} + lattice_way(grid, {0, 0}, corner));
+    for (const IntPoint corner : ring)
+      outline.push_back(Point{grid.x.lower, grid.y.lower} + lattice_way(grid, {0, 0}, corner));
   }
   return outlines;
 }

@@ -81,7 +81,8 @@ Paths thickened(const Grid& grid, const std::vector<Outline>& lines) {
 
 /// Clips rings to the domain. What crosses a periodic side comes in at the other.
 Paths wrapped_into(const Grid& grid, const Paths& rings) {
-  const LatticeBox box{{-lattice_cell, -lattice_cell}, {grid.x.n * lattice_cell, grid.y.n * lattice_cell}};
+  const LatticeBox box{{-lattice_cell, -lattice_cell},
+                       {grid.x.n * lattice_cell, grid.y.n * lattice_cell}};
   const Paths inside = clipped(rings, box, ClipperLib::pftEvenOdd);
   if (inside.empty() || (!grid.x.periodic && !grid.y.periodic)) return inside;
   ClipperLib::Clipper all;
@@ -101,7 +102,9 @@ Paths wrapped_into(const Grid& grid, const Paths& rings) {
 
 /// Closes a gap by a thin wall across each mouth, and fills the way between them.
 std::vector<Structure> plugs_of(const Gap& gap) {
-  const auto edge = [&](int mouth, double side) { return gap.mouths.at(mouth).at + 0.55 * side * gap.mouths.at(mouth).across; };
+  const auto edge = [&](int mouth, double side) {
+    return gap.mouths.at(mouth).at + 0.55 * side * gap.mouths.at(mouth).across;
+  };
   std::vector<Structure> plugs{{{{edge(0, -1), edge(0, 1)}}, true}};
   if (gap.resistance == 0) return plugs;
   plugs.push_back({{{edge(1, -1), edge(1, 1)}}, true});

@@ -44,7 +44,8 @@ void add_absorbing_bits(const Grid& grid, const Solids& solids, IntPoint from, I
   for (long long bit = 0; bit < bits; ++bit) {
     const Point along = (static_cast<double>(bit) + 0.5) / static_cast<double>(bits) * edge;
     const Reflection reflection = solids.reflection_at(moved(from, along - into_water));
-    if (!reflection.is_full()) found.push_back({moved(from, along + into_water), length, reflection});
+    if (!reflection.is_full())
+      found.push_back({moved(from, along + into_water), length, reflection});
   }
 }
 
@@ -73,7 +74,9 @@ std::vector<AbsorbingNode> absorbing_nodes(const std::vector<WallBit>& bits, con
   std::vector<AbsorbingNode> list;
   list.reserve(sums.size());
   for (const auto& [id, sum] : sums) {
-    list.push_back({id, sum.exposure / graph.node(id).area, admittance_of(sum.reflection / sum.exposure), admittance_of(sum.of_long_waves / sum.exposure), 1 / sum.exposure * sum.to_wall});
+    list.push_back(
+        {id, sum.exposure / graph.node(id).area, admittance_of(sum.reflection / sum.exposure),
+         admittance_of(sum.of_long_waves / sum.exposure), 1 / sum.exposure * sum.to_wall});
   }
   return list;
 }
@@ -112,7 +115,9 @@ bool Walls::links(const Gap& gap) const {
 
 bool Walls::is_open_end(int node, int axis) const {
   const Axis& along = axis == 0 ? grid_.x : grid_.y;
-  const auto absorbs = [&](int end) { return !obstacles_.side_reflections.at(2 * axis + end).is_full(); };
+  const auto absorbs = [&](int end) {
+    return !obstacles_.side_reflections.at(2 * axis + end).is_full();
+  };
   return (node == 0 && absorbs(0)) || (node == along.n - 1 && absorbs(1));
 }
 

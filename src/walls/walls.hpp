@@ -81,6 +81,7 @@ std::vector<Outline> trace_shore(const Grid& grid, std::span<const double> depth
                                  const std::function<double(double x, double y)>& bed = {});
 
 /// Returns the land of `shore` outside an area, and that of `own` inside it.
-std::vector<Outline> shore_with(const Grid& grid, const std::vector<Outline>& shore, const std::vector<Outline>& area, const std::vector<Outline>& own);
+std::vector<Outline> shore_with(const Grid& grid, const std::vector<Outline>& shore,
+                                const std::vector<Outline>& area, const std::vector<Outline>& own);
 
 }  // namespace undula

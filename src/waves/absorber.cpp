@@ -65,7 +65,8 @@ Impedance two_level_wall(double of_sea, double of_long, double edge) {
   Impedance wall{.direct = (1 + of_sea) / (1 - of_sea)};
   std::size_t used = 0;
   for (const Complex pole : roots_of(flow)) {
-    const Complex residue = edge * Eigen::poly_eval(Polynomial(met + sent), pole) / Eigen::poly_eval(slope, pole);
+    const Complex residue =
+        edge * Eigen::poly_eval(Polynomial(met + sent), pole) / Eigen::poly_eval(slope, pole);
     if (std::abs(pole) < 1e-7) {
       wall.filling = residue.real();
     } else if (pole.imag() > -1e-9 && used < 3) {
@@ -97,7 +98,9 @@ Impedance ideal_wall(const AbsorberRequest& request) {
 
 /// cosh(a sigma) / cosh(a), in a form that cannot overflow.
 Shape decaying(double a) {
-  return [a](double sigma) { return (std::exp(a * (sigma - 1)) + std::exp(-a * (sigma + 1))) / (1 + std::exp(-2 * a)); };
+  return [a](double sigma) {
+    return (std::exp(a * (sigma - 1)) + std::exp(-a * (sigma + 1))) / (1 + std::exp(-2 * a));
+  };
 }
 
 /// The frequencies in rad/s at which the wall is fitted, and the weight of each.
@@ -128,15 +131,18 @@ struct Fit {
 };
 
 /// Adds two resonances to the ideal wall, so that it suits the elevations that its flow makes.
-Fit fitted(const Impedance& ideal, const FitPoints& points, const std::vector<Complex>& elevations, double low) {
-  const std::array poles{std::sqrt(low * points.top) * Complex(-0.55, 0.7), points.top * Complex(-0.32, 1.2)};
+Fit fitted(const Impedance& ideal, const FitPoints& points, const std::vector<Complex>& elevations,
+           double low) {
+  const std::array poles{std::sqrt(low * points.top) * Complex(-0.55, 0.7),
+                         points.top * Complex(-0.32, 1.2)};
   const auto terms = [&](double omega) {
     Eigen::RowVectorXcd row(5);
     row[0] = 1;
     for (int n = 0; n < 4; ++n) {
       const Complex pole = poles.at(n / 2);
       const Complex unit = std::abs(pole) * (n % 2 == 0 ? Complex(1, 0) : Complex(0, 1));
-      row[1 + n] = unit / (Complex(0, omega) - pole) + std::conj(unit) / (Complex(0, omega) - std::conj(pole));
+      row[1 + n] = unit / (Complex(0, omega) - pole) +
+                   std::conj(unit) / (Complex(0, omega) - std::conj(pole));
     }
     return row;
   };
@@ -155,7 +161,8 @@ Fit fitted(const Impedance& ideal, const FitPoints& points, const std::vector<Co
   }
   const double scale = 4 / std::pow(ideal.direct + 1, 2);
   rows.block(2 * count, 1, 4, 4).diagonal().setConstant(0.03 * scale);
-  for (const int n : {0, 1}) rows.row(2 * count + 4 + n) = 0.3 * scale * terms(n * 0.7 * low).real();
+  for (const int n : {0, 1})
+    rows.row(2 * count + 4 + n) = 0.3 * scale * terms(n * 0.7 * low).real();
   const Eigen::VectorXd x = rows.colPivHouseholderQr().solve(wanted);
   Fit fit{ideal, (rows * x - wanted).norm()};
   fit.impedance.direct += x[0];
@@ -170,7 +177,8 @@ Fit fitted(const Impedance& ideal, const FitPoints& points, const std::vector<Co
 void make_passive(Impedance& wall, double top) {
   constexpr int samples = 2000;
   double least = wall.direct - 0.5;
-  for (int n = 0; n < samples; ++n) least = std::min(least, wall.at(top * std::pow(1000, 1.3 * n / samples - 1)).real());
+  for (int n = 0; n < samples; ++n)
+    least = std::min(least, wall.at(top * std::pow(1000, 1.3 * n / samples - 1)).real());
   wall.direct -= std::min(least - 1e-3, 0.0);
 }
 
@@ -179,11 +187,14 @@ void make_passive(Impedance& wall, double top) {
 Complex Impedance::at(double omega) const {
   const Complex p(0, omega);
   Complex sum = direct + filling / p;
-  for (int n = 0; n < states; ++n) sum += residues.at(n) / (p - poles.at(n)) + std::conj(residues.at(n)) / (p - std::conj(poles.at(n)));
+  for (int n = 0; n < states; ++n)
+    sum += residues.at(n) / (p - poles.at(n)) +
+           std::conj(residues.at(n)) / (p - std::conj(poles.at(n)));
   return sum;
 }
 
-Absorber design_absorber(const ColumnBasis& basis, WaterAtWall water, const AbsorberRequest& request) {
+Absorber design_absorber(const ColumnBasis& basis, WaterAtWall water,
+                         const AbsorberRequest& request) {
   const WallResponse response(basis, water);
   const double speed = std::sqrt(water.gravity / water.depth);
   Absorber best{[speed](double /*sigma*/) { return speed; }, 0, ideal_wall(request)};
@@ -192,13 +203,15 @@ Absorber design_absorber(const ColumnBasis& basis, WaterAtWall water, const Abso
     const FitPoints points(request, response);
     const double middle = std::sqrt(request.band.low * points.top);
     const double kh = wavenumber_of(middle, water.depth, water.gravity) * water.depth;
-    const std::array<Shape, 3> shapes{decaying(std::max(30.0, 5 * kh)), decaying(0.2 * kh), [](double sigma) { return (1 - sigma) * (1 - sigma); }};
+    const std::array<Shape, 3> shapes{decaying(std::max(30.0, 5 * kh)), decaying(0.2 * kh),
+                                      [](double sigma) { return (1 - sigma) * (1 - sigma); }};
     std::array<std::vector<Complex>, 3> elevations;
     std::array<double, 3> sizes{};
     for (int n = 0; n < 3; ++n) {
       const std::vector<double> forcing = response.forcing(shapes.at(n));
       sizes.at(n) = 1 / std::max(response.elevation(forcing, middle).real(), 1e-9 / speed);
-      for (const double omega : points.omegas) elevations.at(n).push_back(sizes.at(n) * response.elevation(forcing, omega));
+      for (const double omega : points.omegas)
+        elevations.at(n).push_back(sizes.at(n) * response.elevation(forcing, omega));
     }
     double least = HUGE_VAL;
     // In deep water no wave feels the bed's shape.
@@ -206,13 +219,17 @@ Absorber design_absorber(const ColumnBasis& basis, WaterAtWall water, const Abso
       const int wide = 1 + trial / 10;
       const double share = 0.1 * (trial % 10);
       std::vector<Complex> mixed;
-      for (std::size_t n = 0; n < points.omegas.size(); ++n) mixed.push_back(share * elevations[0][n] + (1 - share) * elevations.at(wide)[n]);
+      for (std::size_t n = 0; n < points.omegas.size(); ++n)
+        mixed.push_back(share * elevations[0][n] + (1 - share) * elevations.at(wide)[n]);
       const Fit fit = fitted(ideal, points, mixed, request.band.low);
       // Of two that are about as good, the smoother profile is taken.
       if (!(fit.miss + 0.01 * trial / 10 < least)) continue;
       least = fit.miss + 0.01 * trial / 10;
       best.impedance = fit.impedance;
-      best.profile = [top = shapes[0], rest = shapes.at(wide), a = share * sizes[0], b = (1 - share) * sizes.at(wide)](double sigma) { return a * top(sigma) + b * rest(sigma); };
+      best.profile = [top = shapes[0], rest = shapes.at(wide), a = share * sizes[0],
+                      b = (1 - share) * sizes.at(wide)](double sigma) {
+        return a * top(sigma) + b * rest(sigma);
+      };
     }
     make_passive(best.impedance, points.top);
   }

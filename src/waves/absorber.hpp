@@ -16,7 +16,8 @@ struct AbsorberRequest {
   /// wall suits long waves and reflects them all alike.
   std::vector<double> peaks;
   OmegaRange band;
-  double lag = HUGE_VAL;  ///< With no peaks, the seconds in which the level behind the wall follows.
+  double lag =
+      HUGE_VAL;  ///< With no peaks, the seconds in which the level behind the wall follows.
 };
 
 /// An outflow J, in metres of a wave that goes on, leaves the elevation
@@ -40,6 +41,7 @@ struct Absorber {
   Impedance impedance;
 };
 
-Absorber design_absorber(const ColumnBasis& basis, WaterAtWall water, const AbsorberRequest& request);
+Absorber design_absorber(const ColumnBasis& basis, WaterAtWall water,
+                         const AbsorberRequest& request);
 
 }  // namespace undula

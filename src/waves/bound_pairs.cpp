@@ -32,16 +32,20 @@ std::vector<int> partners_of(const std::vector<double>& amplitudes, bool lasts) 
   const auto keeps_enough = [&](double least) {
     const std::vector<int> partners = partners_above(amplitudes, least);
     double kept = 0;
-    for (std::size_t m = 0; m < partners.size(); ++m) kept += amplitudes[m] * amplitudes[m] * below[partners[m]];
+    for (std::size_t m = 0; m < partners.size(); ++m)
+      kept += amplitudes[m] * amplitudes[m] * below[partners[m]];
     return kept >= (1 - left_out) * below.back() * below.back();
   };
-  return partners_above(amplitudes, bisect(0, amplitudes[0] * amplitudes[0], 30, keeps_enough).first);
+  return partners_above(amplitudes,
+                        bisect(0, amplitudes[0] * amplitudes[0], 30, keeps_enough).first);
 }
 
 /// Returns x tanh x to 1e-9, from the square of x. Lambert's continued fraction takes a third of
 /// the library's time, and a sea has millions of pairs.
 double x_tanh_x(double squared) {
-  if (squared > 9) return std::sqrt(squared) * (squared > 144 ? 1 : 1 - 2 / (std::exp(2 * std::sqrt(squared)) + 1));
+  if (squared > 9)
+    return std::sqrt(squared) *
+           (squared > 144 ? 1 : 1 - 2 / (std::exp(2 * std::sqrt(squared)) + 1));
   const double x = squared;
   return x * (654729075 + x * (91891800 + x * (2837835 + x * (25740 + x * 55)))) /
          (654729075 + x * (310134825 + x * (18918900 + x * (315315 + x * (1485 + x)))));
@@ -56,11 +60,14 @@ BoundWave bound_to(FreeWave a, FreeWave b, double depth, double gravity) {
   const Point ua = over_both * b.omega * a.k;
   const Point ub = over_both * a.omega * b.k;
   const double kinematic = k.dot(ua + ub) / 2;
-  const double dynamic = (a.omega * a.omega + b.omega * b.omega + a.omega * b.omega - ua.dot(ub)) / 2;
+  const double dynamic =
+      (a.omega * a.omega + b.omega * b.omega + a.omega * b.omega - ua.dot(ub)) / 2;
   const double detuning = omega * omega - gravity / depth * x_tanh_x(k.dot(k) * depth * depth);
-  const double at_still_water = detuning != 0 ? (gravity * kinematic - omega * dynamic) / detuning : 0;
+  const double at_still_water =
+      detuning != 0 ? (gravity * kinematic - omega * dynamic) / detuning : 0;
   // The last term is the first order's elevation times its vertical velocity.
-  return {omega, k, (dynamic + omega * at_still_water) / gravity, at_still_water + omega / 2, at_still_water};
+  return {omega, k, (dynamic + omega * at_still_water) / gravity, at_still_water + omega / 2,
+          at_still_water};
 }
 
 BoundWave mean_of(FreeWave wave, double depth, double gravity) {
@@ -72,7 +79,8 @@ BoundWave mean_of(FreeWave wave, double depth, double gravity) {
   return limit;
 }
 
-BoundPairs::BoundPairs(const Sea& sea) : bound_(sea.bound), depth_(sea.depth), gravity_(sea.gravity), waves_(sea.components) {
+BoundPairs::BoundPairs(const Sea& sea)
+    : bound_(sea.bound), depth_(sea.depth), gravity_(sea.gravity), waves_(sea.components) {
   std::erase_if(waves_, [&](const Component& wave) { return bound_.range.excludes(wave.omega); });
   std::ranges::stable_sort(waves_, std::greater(), &Component::amplitude);
   std::vector<double> amplitudes(waves_.size());

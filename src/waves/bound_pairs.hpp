@@ -70,7 +70,8 @@ class BoundPairs {
         if (kind == PairKind::sum) {
           visit(WavePair{m, n});
         } else if (m != n || !bound_.lasts) {
-          visit(local_omegas_[m] >= local_omegas_[n] ? WavePair{m, count + n} : WavePair{n, count + m});
+          visit(local_omegas_[m] >= local_omegas_[n] ? WavePair{m, count + n}
+                                                     : WavePair{n, count + m});
         }
       }
     }

@@ -19,7 +19,11 @@ class Lattice {
   static constexpr int width = 4;
 
   explicit Lattice(const Axis& axis)
-      : axis_(axis), is_exact_(axis.periodic || axis.n == 1), size_(is_exact_ ? axis.n : axis.n < 256 ? 1024 : 3 * static_cast<int>(std::bit_ceil(2U * axis.n / 3 + 1))) {}
+      : axis_(axis),
+        is_exact_(axis.periodic || axis.n == 1),
+        size_(is_exact_      ? axis.n
+              : axis.n < 256 ? 1024
+                             : 3 * static_cast<int>(std::bit_ceil(2U * axis.n / 3 + 1))) {}
 
   [[nodiscard]] int size() const { return size_; }
   /// Phases count from this node.
@@ -34,7 +38,8 @@ class Lattice {
     const int below = static_cast<int>(std::floor(place));
     const double b = place - below;
     const double a = 1 - b;
-    const std::array weights{a * a * a, 4 - 3 * b * b * (1 + a), 4 - 3 * a * a * (1 + b), b * b * b};
+    const std::array weights{a * a * a, 4 - 3 * b * b * (1 + a), 4 - 3 * a * a * (1 + b),
+                             b * b * b};
     for (int n = 0; n < width; ++n) visit(mode_of(below - 1 + n), weights.at(n) / 6);
   }
 
@@ -62,14 +67,16 @@ void synthesise(Complex* first, int count, std::size_t stride, Eigen::FFT<double
 
 }  // namespace
 
-void add_bound_surface(const Sea& sea, const Grid& grid, std::vector<double>& eta, std::vector<double>& phi) {
+void add_bound_surface(const Sea& sea, const Grid& grid, std::vector<double>& eta,
+                       std::vector<double>& phi) {
   const Lattice x(grid.x);
   const Lattice y(grid.y);
   const BoundPairs pairs(sea);
   const Point middle{grid.x.node(x.middle()), grid.y.node(y.middle())};
   std::vector<Complex> at_middle;
   for (const Component& wave : pairs.waves()) {
-    at_middle.push_back(std::polar(wave.amplitude, (middle - Point{sea.x0, sea.y0}).dot({wave.kx, wave.ky}) + wave.phase));
+    at_middle.push_back(std::polar(
+        wave.amplitude, (middle - Point{sea.x0, sea.y0}).dot({wave.kx, wave.ky}) + wave.phase));
   }
   const std::size_t row = x.size();
   std::vector<Complex> of_eta(row * y.size());
@@ -97,15 +104,18 @@ void add_bound_surface(const Sea& sea, const Grid& grid, std::vector<double>& et
   Eigen::FFT<double> fft({}, Eigen::FFT<double>::Unscaled);
   for (std::vector<Complex>* modes : {&of_eta, &of_phi}) {
     for (int b = 0; b < y.size(); ++b) synthesise(&(*modes)[b * row], x.size(), 1, fft);
-    for (int i = 0; i < grid.x.n; ++i) synthesise(&(*modes)[x.mode_of(i - x.middle())], y.size(), row, fft);
+    for (int i = 0; i < grid.x.n; ++i)
+      synthesise(&(*modes)[x.mode_of(i - x.middle())], y.size(), row, fft);
   }
   for (int j = 0; j < grid.y.n; ++j) {
- for (int i = 0; i < grid.x.n; ++i) {
-    const std::size_t at = y.mode_of(j - y.middle()) * row + x.mode_of(i - x.middle());
-    const double fading = x.fading(i) * y.fading(j);
-    eta[grid.index(i, j)] += of_eta[at].real() / fading + level;
-    phi[grid.index(i, j)] += of_phi[at].imag() / fading + current.dot(Point{grid.x.node(i), grid.y.node(j)} - middle);
-  }}
+    for (int i = 0; i < grid.x.n; ++i) {
+      const std::size_t at = y.mode_of(j - y.middle()) * row + x.mode_of(i - x.middle());
+      const double fading = x.fading(i) * y.fading(j);
+      eta[grid.index(i, j)] += of_eta[at].real() / fading + level;
+      phi[grid.index(i, j)] +=
+          of_phi[at].imag() / fading + current.dot(Point{grid.x.node(i), grid.y.node(j)} - middle);
+    }
+  }
 }
 
 }  // namespace undula

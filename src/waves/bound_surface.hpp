@@ -7,6 +7,7 @@
 namespace undula {
 
 /// Adds their elevation and potential to values at every column.
-void add_bound_surface(const Sea& sea, const Grid& grid, std::vector<double>& eta, std::vector<double>& phi);
+void add_bound_surface(const Sea& sea, const Grid& grid, std::vector<double>& eta,
+                       std::vector<double>& phi);
 
 }  // namespace undula

@@ -64,7 +64,8 @@ struct Coarse {
       add_pair({twice.eta / 2, twice.phi / 2}, {mean.eta, 0});
       current.push_back(mean.phi);
       for (int m = n + 1; m < count; ++m) {
-        add_pair(transfer(waves[m], waves[n], 1, depth, g), transfer(waves[m], waves[n], -1, depth, g));
+        add_pair(transfer(waves[m], waves[n], 1, depth, g),
+                 transfer(waves[m], waves[n], -1, depth, g));
       }
     }
   }

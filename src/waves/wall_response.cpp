@@ -13,16 +13,19 @@ constexpr int slices = 1024;
 
 }  // namespace
 
-WallResponse::WallResponse(const ColumnBasis& basis, WaterAtWall water) : basis_(basis), water_(water) {
+WallResponse::WallResponse(const ColumnBasis& basis, WaterAtWall water)
+    : basis_(basis), water_(water) {
   const std::vector<double> weights = centred_weights(water.order, 2);
   for (int n = 0; n < slices; ++n) {
     double square = 0;
     for (int apart = 1; apart < std::ssize(weights); ++apart) {
-      square += weights[apart] * std::pow(2 * std::sin(apart * pi * (n + 0.5) / slices / 2) / water.spacing, 2);
+      square += weights[apart] *
+                std::pow(2 * std::sin(apart * pi * (n + 0.5) / slices / 2) / water.spacing, 2);
     }
     double rise = 0;
     for (int m = 0; m < basis.modes(); ++m) {
-      rise += basis.mean[m] * basis.mean[m] * square * water.depth / (1 + square * water.depth * water.depth / basis.stiffness[m]);
+      rise += basis.mean[m] * basis.mean[m] * square * water.depth /
+              (1 + square * water.depth * water.depth / basis.stiffness[m]);
     }
     squares_.push_back(square);
     omegas_.push_back(std::sqrt(water.gravity * rise));
@@ -36,14 +39,16 @@ std::vector<double> WallResponse::forcing(const std::function<double(double)>& p
   for (const double square : squares_) {
     double share = parts.back();
     for (int m = 0; m < basis_.modes(); ++m) {
-      share -= parts[m] * basis_.mean[m] * square / (square + basis_.stiffness[m] / (water_.depth * water_.depth));
+      share -= parts[m] * basis_.mean[m] * square /
+               (square + basis_.stiffness[m] / (water_.depth * water_.depth));
     }
     fluxes.push_back(share * water_.depth);
   }
   return fluxes;
 }
 
-std::complex<double> WallResponse::elevation(const std::vector<double>& forcing, double omega) const {
+std::complex<double> WallResponse::elevation(const std::vector<double>& forcing,
+                                             double omega) const {
   const double slice = pi / slices / water_.spacing;
   // Midway between two slices, their large terms cancel as those of a principal value do.
   const auto midway = [&](std::ptrdiff_t above) {
@@ -51,9 +56,11 @@ std::complex<double> WallResponse::elevation(const std::vector<double>& forcing,
     double sum = 0;
     for (int n = 0; n < slices; ++n) sum += forcing[n] / (omegas_[n] * omegas_[n] - own * own);
     const double speed = (omegas_[above] - omegas_[above - 1]) / slice;
-    return std::pair(own, std::complex((forcing[above - 1] + forcing[above]) / (2 * speed), 2 / pi * own * sum * slice));
+    return std::pair(own, std::complex((forcing[above - 1] + forcing[above]) / (2 * speed),
+                                       2 / pi * own * sum * slice));
   };
-  const auto above = std::clamp<std::ptrdiff_t>(std::ranges::upper_bound(omegas_, omega) - omegas_.begin(), 1, slices - 2);
+  const auto above = std::clamp<std::ptrdiff_t>(
+      std::ranges::upper_bound(omegas_, omega) - omegas_.begin(), 1, slices - 2);
   const auto [low, at_low] = midway(above);
   const auto [high, at_high] = midway(above + 1);
   return at_low + std::min((omega - low) / (high - low), 1.0) * (at_high - at_low);

@@ -21,13 +21,15 @@ class WallResponse {
  public:
   WallResponse(const ColumnBasis& basis, WaterAtWall water);
 
-  /// Returns the flux in m^2/s that forces each of the grid's waves, for an inflow whose velocity is
-  /// `profile` m/s at each sigma.
-  [[nodiscard]] std::vector<double> forcing(const std::function<double(double sigma)>& profile) const;
+  /// Returns the flux in m^2/s that forces each of the grid's waves, for an inflow whose velocity
+  /// is `profile` m/s at each sigma.
+  [[nodiscard]] std::vector<double> forcing(
+      const std::function<double(double sigma)>& profile) const;
 
   /// Returns the complex elevation in metres at the wall, for that inflow times exp(i omega t). Its
   /// real part is the wave that goes out.
-  [[nodiscard]] std::complex<double> elevation(const std::vector<double>& forcing, double omega) const;
+  [[nodiscard]] std::complex<double> elevation(const std::vector<double>& forcing,
+                                               double omega) const;
 
   /// The frequency in rad/s of the wave that has so many nodes to its length.
   [[nodiscard]] double omega_at(double nodes) const;

@@ -1,4 +1,4 @@
-// Linear theory of pistons and flaps.
+// The theory of pistons and flaps.
 #pragma once
 
 #include <algorithm>
@@ -27,6 +27,18 @@ inline double paddle_transfer(std::optional<double> hinge, double wavenumber, do
     of_shape += fall / (wavenumber * *hinge);
   }
   return tanh * of_shape / of_square;
+}
+
+/// A bound wave's velocity falls with depth as its own wavenumber says, and not as that of the free
+/// wave of its frequency. A paddle sends no free wave beside it if the two flows have the same
+/// projection on that free wave. Returns the factor that this puts on the motion of linear theory.
+inline double bound_wave_factor(double bound, double free, double depth) {
+  if (std::abs(free - bound) < 1e-6 * free) return 1;
+  const double tanh = std::tanh(free * depth);
+  const double bound_tanh = std::tanh(bound * depth);
+  const double of_square = (free * depth * (1 - tanh * tanh) + tanh) / (2 * free);
+  const double of_both = (free * tanh - bound * bound_tanh) / (free * free - bound * bound);
+  return of_both * tanh / (of_square * bound_tanh);
 }
 
 }  // namespace undula

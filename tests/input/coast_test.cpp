@@ -45,7 +45,8 @@ TEST(Coast, TheShoreLiesAtTheLeastDepth) {
 double absorbing_length(const Model& model) {
   double length = 0;
   for (const AbsorbingNode& node : model.site->walls->absorbing()) {
-    length += node.admittance * model.site->walls->graph().node(node.id).area;
+    const double admittance = (1 - node.reflection) / (1 + node.reflection);
+    length += admittance * node.exposure * model.site->walls->graph().node(node.id).area;
   }
   return length;
 }
@@ -81,8 +82,8 @@ TEST(Coast, StructuresTakeTheirAreaFromTheWater) {
   const std::vector<Structure>& structures = all.site->walls->obstacles().structures;
   const Outline& circle = structures[0].outlines[0];
   EXPECT_LE((circle[1] - circle[0]).length(), 0.25);
-  EXPECT_EQ(structures[1].reflection, 1);
-  EXPECT_EQ(structures[2].reflection, 0.4);
+  EXPECT_EQ(structures[1].reflection.of_sea, 1);
+  EXPECT_EQ(structures[2].reflection.of_sea, 0.4);
   EXPECT_EQ(all.warnings, std::vector<std::string>{});
   EXPECT_EQ(parse(all.resolved_yaml).resolved_yaml, all.resolved_yaml);
 }

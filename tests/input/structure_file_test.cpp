@@ -46,7 +46,7 @@ TEST_F(StructureFile, ATableIsAPolygonOrAWall) {
   EXPECT_NEAR(parse(with("a.csv", "shape: polygon")).site->water_area(), 5000 - 100, 1e-3);
   const Model wall = parse(with("a.csv", "shape: wall, reflection: 0.4"));
   EXPECT_TRUE(wall.site->walls->obstacles().structures.at(0).is_thin);
-  EXPECT_EQ(wall.site->walls->obstacles().structures.at(0).reflection, 0.4);
+  EXPECT_EQ(wall.site->walls->obstacles().structures.at(0).reflection.of_sea, 0.4);
   EXPECT_EQ(wall.site->walls->obstacles().structures.at(0).outlines.at(0).at(1).x, 30.5);
   folder.write("b.txt", "10.5 10.5\n30.5 10.5\n30.5 20.5\n10.5 10.5\n");
   EXPECT_NEAR(parse(parse(with("b.txt")).resolved_yaml).site->water_area(), 4900, 1e-3);
@@ -179,7 +179,7 @@ TEST_F(StructureFile, GaugesStructuresAndRegionsComeFromEveryGisFormat) {
   beach.insert(beach.end(), {"coast.regions.reflection=0.3", "coast.min_depth=0.2",
                              "bathymetry.depth=2 - (x - 500000)/45"});
   const Structure region = parse(basin, beach).site->walls->obstacles().shore_regions.at(0);
-  EXPECT_EQ(region.reflection, 0.3);
+  EXPECT_EQ(region.reflection.of_sea, 0.3);
   EXPECT_EQ(region.outlines.at(0).at(2).x, 90);
 }
 

@@ -18,6 +18,11 @@ undula_test(coasts
   SLOW AbsorbingWalls.* Diffraction.* Structures.*)
 undula_optimise_lightly(diffraction_test.cpp)
 
+undula_test(edges
+  SOURCES default_sea_test.cpp open_sides_test.cpp told_walls_test.cpp
+  LIBRARIES undula_simulation result_reader
+  SLOW DefaultSeas.* OpenSides.* ToldWalls.*)
+
 undula_test(breaking
   SOURCES breaking_test.cpp
   LIBRARIES undula_simulation result_reader

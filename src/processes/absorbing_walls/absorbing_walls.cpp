@@ -1,12 +1,12 @@
 // Coasts and structures that take up part of a wave, as flows through their faces.
 #include <map>
 
-#include "base/knob.hpp"
 #include "grid/saved_field.hpp"
 #include "kernels/walls/outflow.hpp"
 #include "model/resolution.hpp"
 #include "processes/processes.hpp"
 #include "stepping/own_state.hpp"
+#include "stepping/paddle_signal.hpp"
 #include "stepping/wall_filter.hpp"
 #include "walls/lists.hpp"
 
@@ -36,34 +36,71 @@ Stencil<1> value_at_wall(const Site& site, const AbsorbingNode& node) {
   return stencil;
 }
 
+/// Swash meets a plain wall.
+std::vector<AbsorbingNode> absorbing_nodes(const Site& site) {
+  const double swash = site.has_moving_shore ? films_of_swash * site.film_depth() : 0;
+  std::vector<AbsorbingNode> nodes = site.walls->absorbing();
+  std::erase_if(nodes, [&](const AbsorbingNode& node) { return site.depth[node.id] <= swash; });
+  return nodes;
+}
+
+/// The elevation that paddles mean to make at this rank's nodes, which they do not absorb.
+PaddleSignal expected_at(Context& context, const ColumnBasis& basis) {
+  const Site& site = *context.model.site;
+  const Places places(*site.walls, context.grid, halo_of(context.grid));
+  std::vector<Side> sides;
+  for (const Side side : all_sides) {
+    if (site.paddle(side) && site.paddle(side)->absorbs) sides.push_back(side);
+  }
+  std::vector<std::array<int, 2>> own;
+  for (const AbsorbingNode& node : absorbing_nodes(site)) {
+    const auto column = static_cast<int>(node.id);
+    if (places.owns(node.id)) own.push_back({column % site.grid.x.n, column / site.grid.x.n});
+  }
+  return {context, basis, PaddleSignal::Kind::elevation, own, sides};
+}
+
 template <class Real>
 class AbsorbingWalls final : public Process {
  public:
   explicit AbsorbingWalls(Context& context) : context_(context) {
     const Site& site = *context.model.site;
     const Places places(*site.walls, context.grid, halo_);
-    const double swash = site.has_moving_shore ? films_of_swash * site.film_depth() : 0;
     WallFilters<Real> filters(context.model, solver_.basis());
     std::vector<Stencil<1>> at_wall;
-    for (const AbsorbingNode& node : site.walls->absorbing()) {
-      if (site.depth[node.id] <= swash) continue;  // Swash meets a plain wall.
+    for (const AbsorbingNode& node : absorbing_nodes(site)) {
       columns_.push_back(node.id);
       if (!places.owns(node.id)) continue;
       own_.push_back(columns_.size() - 1);
-      filters.add(node, site.depth[node.id], static_cast<int>(knob("WO", 4)));
+      filters.add(node, site.depth[node.id]);
       at_wall.push_back(value_at_wall(site, node));
     }
     state_ = {executor_, planes * own_.size(), context.model.numerics.time_step};
-    const Outlets outlets{lists_.nodes(places, at_wall), lists_.weights<double>(places, at_wall), lists_.store(filters.gains())};
+    const Outlets outlets{lists_.nodes(places, at_wall), lists_.weights<double>(places, at_wall),
+                          lists_.store(filters.gains())};
     heights_ = lists_.store(std::vector<double>(own_.size()));
-    find_ = {.outlets = outlets, .depth = solver_.depth().data(), .outflow = lists_.store(std::vector<Real>(own_.size()))};
-    add_ = {.list = outlets.list, .outflow = find_.outflow, .profile = lists_.store(filters.parts(false))};
-    settle_ = {.outlets = outlets, .depth = find_.depth, .outflow = find_.outflow, .heights = heights_,
-               .lifts = lists_.store(filters.parts(true)), .filters = lists_.store(filters.filters()),
+    find_ = {.outlets = outlets,
+             .depth = solver_.depth().data(),
+             .outflow = lists_.store(std::vector<Real>(own_.size()))};
+    add_ = {.list = outlets.list,
+            .outflow = find_.outflow,
+            .profile = lists_.store(filters.parts(false))};
+    settle_ = {.outlets = outlets,
+               .depth = find_.depth,
+               .outflow = find_.outflow,
+               .heights = heights_,
+               .lifts = lists_.store(filters.parts(true)),
+               .filters = lists_.store(filters.filters()),
                .filter_of = lists_.store(filters.filter_of())};
   }
 
-  Source sources(const Stage& stage) override { return find_and_add(stage, stage.surface.eta, solver_); }
+  void prepare(std::int64_t step) override { expected_.prepare(step); }
+  void begin_step(std::int64_t /*step*/) override { expected_.begin_step(); }
+
+  Source sources(const Stage& stage) override {
+    find_.expected = expected_.values(stage.half_steps);
+    return find_and_add(stage, stage.surface.eta, solver_);
+  }
 
   void with_flow(const Stage& stage) override {
     settle_.held = solver_.held_inflow();
@@ -75,6 +112,7 @@ class AbsorbingWalls final : public Process {
     // The rate at a wall is interpolated from those at nodes, some of which other ranks own.
     executor_.exchange<Real>({add_.list.layout, halo_}, {solver_.rates().rise});
     RateSolve<Real>& solve = any.as<Real>();
+    find_.expected = expected_.rates(solve.state.step);
     solve.sources.push_back(find_and_add(solve.state, nullptr, solve.solver));
   }
 
@@ -142,6 +180,7 @@ class AbsorbingWalls final : public Process {
   std::vector<std::size_t> columns_;  ///< The columns beside the walls,
   std::vector<std::size_t> own_;      ///< and the places among them of this rank's.
   OwnState state_;
+  PaddleSignal expected_ = expected_at(context_, solver_.basis());
   double* heights_ = nullptr;
   FindOutflow<Real> find_{};
   AddOutflow<Real> add_{};

@@ -1,78 +1,15 @@
 // Pistons and flaps, as flows through the walls.
 #include <cmath>
-#include <limits>
 
 #include "grid/discretisation.hpp"
 #include "kernels/surface/paddle.hpp"
 #include "model/geometry.hpp"
 #include "processes/processes.hpp"
-#include "stepping/sampled_sea.hpp"
+#include "stepping/paddle_signal.hpp"
 #include "waves/wavemaker.hpp"
 
 namespace undula {
 namespace {
-
-/// A velocity that is the same all along the wall, in the place of an elevation.
-class MeasuredMotion final : public PlaneWave {
- public:
-  MeasuredMotion(Paddle paddle, double time_step)
-      : paddle_(std::move(paddle)), time_step_(time_step) {
-    // Every stage gets its own sample.
-    highest_omega = std::numeric_limits<double>::infinity();
-  }
-
-  [[nodiscard]] std::vector<SurfaceValue> sample(EvenPoints times,
-                                                 EvenPoints distances) const override {
-    std::vector<SurfaceValue> values;
-    for (int t = 0; t < times.count; ++t)
-      values.insert(values.end(), distances.count, {velocity(times[t])});
-    return values;
-  }
-
- private:
-  /// The velocity in m/s, averaged over a step so that ripples in the measurements which the steps
-  /// cannot follow do not pass for slow motion. The mean over two steps takes out the error of
-  /// second order.
-  [[nodiscard]] double velocity(double t) const {
-    const auto& position = paddle_.measured_position;
-    if (!position) return paddle_.measured_velocity(t);  // A formula has no ripples.
-    const auto mean = [&](double span) {
-      return (position(t + span / 2) - position(t - span / 2)) / span;
-    };
-    return (4 * mean(time_step_) - mean(2 * time_step_)) / 3;
-  }
-
-  Paddle paddle_;
-  double time_step_;
-};
-
-/// Linear theory knows only the first harmonic.
-Sea as_sea(const WaveTrain& train, const Model& model) {
-  const SteadyWave& wave = train.wave;
-  const Point k = wave.wavenumber * Point{std::cos(train.direction), std::sin(train.direction)};
-  const Component first{wave.eta_harmonics.at(0), wave.omega - k.dot(model.sea.current), k.x, k.y,
-                        train.phase};
-  Sea sea{{first}, train.x0, train.y0, wave.depth, model.site->gravity, train.ramp};
-  sea.current = model.sea.current;
-  return sea;
-}
-
-/// The paddle's velocity, which is in phase with the wave that it sends out.
-IrregularWaves motion_of(const Model& model, const Paddle& paddle, Side side) {
-  if (paddle.measured_velocity)
-    return {{}, {std::make_shared<MeasuredMotion>(paddle, model.numerics.time_step)}};
-  IrregularWaves motion{model.sea.seas};
-  for (const WaveTrain& train : model.sea.waves) motion.seas.push_back(as_sea(train, model));
-  for (Sea& sea : motion.seas) {
-    sea.bound = {};
-    for (Component& c : sea.components) {
-      const double k = std::hypot(c.kx, c.ky);
-      const double inward = inward_part(Point{c.kx, c.ky}, side) / k;
-      c.amplitude *= std::max(0.0, inward) * c.omega / paddle_transfer(paddle.hinge, k, sea.depth);
-    }
-  }
-  return motion.carried_by(model.site->grid);
-}
 
 /// A paddle's velocity at a share sigma of the depth in metres, over that at the surface.
 using Profile = std::function<double(double sigma, double depth)>;
@@ -99,7 +36,8 @@ Buffer<Real> unit_sources(Context& context, Side side, const Profile& profile, b
       const double depth = std::max(site.depth[site.grid.index(i, j)], 0.0);
       const double exposure = site.walls ? site.walls->exposure(i, j, side) : 1;
       const auto shape = [&](double sigma) { return profile(sigma, depth); };
-      const std::vector<double> parts = is_lifted ? basis.project_lifted(shape) : basis.project(shape);
+      const std::vector<double> parts =
+          is_lifted ? basis.project_lifted(shape) : basis.project(shape);
       for (std::size_t part = 0; part < parts.size(); ++part) {
         sources[part * nodes + node] =
             static_cast<Real>(2 / spacing * depth * exposure * parts[part]);
@@ -109,12 +47,21 @@ Buffer<Real> unit_sources(Context& context, Side side, const Profile& profile, b
   return {context.executor, sources};
 }
 
+std::vector<std::array<int, 2>> columns_of(const Region& wall) {
+  std::vector<std::array<int, 2>> columns;
+  for (int j = wall.j0; j < wall.j1; ++j) {
+    for (int i = wall.i0; i < wall.i1; ++i) columns.push_back({i, j});
+  }
+  return columns;
+}
+
 template <class Real>
 class PaddleFlow final : public Process {
  public:
   PaddleFlow(Context& context, const Paddle* paddle, Side side, const Region& wall)
       : context_(context),
-        velocity_(context, motion_of(context.model, *paddle, side), wall),
+        velocity_(context, context.solver.as<Real>().basis(), PaddleSignal::Kind::velocity,
+                  columns_of(wall.own()), {side}),
         wall_(wall.own()),
         sources_(unit_sources<Real>(context, side, profile_of(*paddle), false)),
         lifts_(unit_sources<Real>(context, side, profile_of(*paddle), true)) {}
@@ -123,7 +70,7 @@ class PaddleFlow final : public Process {
   void begin_step(std::int64_t /*step*/) override { velocity_.begin_step(); }
 
   Source sources(const Stage& stage) override {
-    return adding(velocity_.waves(stage.half_steps), context_.solver.as<Real>());
+    return adding(velocity_.values(stage.half_steps), context_.solver.as<Real>());
   }
 
   void with_flow(const Stage& stage) override {
@@ -131,9 +78,9 @@ class PaddleFlow final : public Process {
     context_.executor.for_each_index(
         static_cast<int>(wall_.count()),
         HoldSourcesInPlace<Real>{.wall = wall_,
-                                 .velocity = velocity_.waves(stage.half_steps),
+                                 .velocity = velocity_.values(stage.half_steps),
                                  .lifts = lifts_.data(),
-.held = solver.held_inflow()});
+                                 .held = solver.held_inflow()});
   }
 
   void join_rate_solve(InEitherPrecision<RateSolve> any) override {
@@ -142,7 +89,7 @@ class PaddleFlow final : public Process {
   }
 
  private:
-  Source adding(const SampledWaves& velocity, const LaplaceSolver<Real>& solver) {
+  Source adding(const double* velocity, const LaplaceSolver<Real>& solver) {
     return [this, velocity, &solver](Into into) {
       const AddWallFlow<Real> add{wall_, velocity, sources_.data(), solver.inlet(into)};
       context_.executor.for_each_index(static_cast<int>(wall_.count()) * add.inlet.parts, add);
@@ -150,7 +97,7 @@ class PaddleFlow final : public Process {
   }
 
   Context& context_;
-  SampledSea velocity_;
+  PaddleSignal velocity_;
   Region wall_;
   Buffer<Real> sources_;
   Buffer<Real> lifts_;
@@ -165,7 +112,7 @@ void add_paddles(Registry& registry) {
     if (paddle == nullptr) continue;
     const Region wall = strip_along(model.site->grid, side, 1);
     if (wall.own().is_empty()) continue;
-    registry.reserve({SampledSea::bytes(model.site->grid, motion_of(model, *paddle, side), wall)});
+    registry.reserve({PaddleSignal::bytes(model, side)});
     registry.in_precision(
         [&]<class Real>(Real) { registry.process<PaddleFlow<Real>>(paddle, side, wall); });
   }

@@ -29,8 +29,10 @@ double share_at(const Site& site, double height, int i, int j) {
   const auto depth = [&](int di, int dj) { return site.depth[column_at(grid, i + di, j + dj)]; };
   const double lowest = depth(0, 0) + site.tide_range.least;
   if (lowest <= 0 || !is_open_water(site, i, j)) return 0;
-  const double rise_x = std::max(std::abs(depth(1, 0) - depth(0, 0)), std::abs(depth(-1, 0) - depth(0, 0)));
-  const double rise_y = std::max(std::abs(depth(0, 1) - depth(0, 0)), std::abs(depth(0, -1) - depth(0, 0)));
+  const double rise_x =
+      std::max(std::abs(depth(1, 0) - depth(0, 0)), std::abs(depth(-1, 0) - depth(0, 0)));
+  const double rise_y =
+      std::max(std::abs(depth(0, 1) - depth(0, 0)), std::abs(depth(0, -1) - depth(0, 0)));
   const double slope = std::max(rise_x / grid.x.spacing(i), rise_y / grid.y.spacing(j));
   return 1 - std::max({ramp(height / lowest, 0.35, 0.5), ramp(slope, 0.1, 0.2),
                        ramp(std::max(rise_x, rise_y) / lowest, 0.05, 0.1)});
@@ -43,7 +45,8 @@ std::vector<double> matched_shares(const Model& model, Side side) {
   const Zone zone = model.site->zone(side);
   std::vector<double> shares(across.n, 1);
   const double plain = std::max(zone.width / 10, 2 * across.even_spacing());
-  for (int from_wall = 0; from_wall < zone.nodes(across) && holds_incident(model, side); ++from_wall) {
+  for (int from_wall = 0; from_wall < zone.nodes(across) && holds_incident(model, side);
+       ++from_wall) {
     shares[is_lower(side) ? from_wall : across.n - 1 - from_wall] =
         std::min(1.0, from_wall * across.even_spacing() / plain);
   }
@@ -97,7 +100,8 @@ void Matching::set_lines(const ColumnBasis& basis, const std::vector<double>& sh
   for (int j = zone.j0; j < zone.j1; ++j) {
     for (int i = zone.i0; i < zone.i1; ++i) {
       depth.push_back(static_cast<float>(site.depth[site.grid.index(i, j)]));
-      share.push_back(static_cast<float>(shares[lines_.crosses_x ? j : i] * share_at(site, height, i, j)));
+      share.push_back(
+          static_cast<float>(shares[lines_.crosses_x ? j : i] * share_at(site, height, i, j)));
     }
   }
   const int groups = groups_of(site.grid);
@@ -120,13 +124,19 @@ void Matching::set_lines(const ColumnBasis& basis, const std::vector<double>& sh
   const double spacing = (lines_.crosses_x ? site.grid.y : site.grid.x).even_spacing();
   const double deepest = std::ranges::max(depth) + site.tide_range.greatest;
   // The slowest mode falls by exp(-12) over this many faces.
-  const int run_in = 6 + static_cast<int>(12 * std::max(deepest, 0.0) / spacing / std::sqrt(stiffness[0]));
-  const LineSystems systems{lines_, lines_.crosses_x ? own_.i0 : own_.j0, groups, run_in,
-                            systems_[0].data(), systems_[1].data(), systems_[2].data()};
+  const int run_in =
+      6 + static_cast<int>(12 * std::max(deepest, 0.0) / spacing / std::sqrt(stiffness[0]));
+  const LineSystems systems{lines_,
+                            lines_.crosses_x ? own_.i0 : own_.j0,
+                            groups,
+                            run_in,
+                            systems_[0].data(),
+                            systems_[1].data(),
+                            systems_[2].data()};
   // At each order these make a line's waves no faster than the grid's, down to the shortest.
   constexpr std::array compact{0.0, 1.0 / 16, 1.0 / 12, 1.0 / 12};
-  factor_ = {systems, bed_[0].data(), bed_[1].data(), stiffness_.data(), spacing,
-             compact.at(site.grid.order / 2 - 1)};
+  factor_ = {systems,           bed_[0].data(), bed_[1].data(),
+             stiffness_.data(), spacing,        compact.at(site.grid.order / 2 - 1)};
   sweep_ = {systems, lines, executor_.on_gpu() ? std::max(32, run_in) : lines_.along().n};
   const Buffer<ZoneLevel> no_tide(executor_, 1);
   factor_.level = no_tide.data();
@@ -180,8 +190,10 @@ void Matching::restore(const StateReader& reader, const Stage& state) {
   reader.read(saved_name(), saved_form(), [&](std::size_t plane, std::span<std::byte> bytes) {
     const std::span<double> stored = values_in<double>(bytes);
     for (int j = own_.j0; j < own_.j1; ++j) {
-      const auto first = static_cast<std::size_t>((j - lines_.zone.j0) * std::ptrdiff_t{lines_.pitch()} + own_.i0 - lines_.zone.i0);
-      if (!own_.is_empty()) std::copy_n(&stored[first], own_.i1 - own_.i0, &values[plane * plane_ + first]);
+      const auto first = static_cast<std::size_t>(
+          (j - lines_.zone.j0) * std::ptrdiff_t{lines_.pitch()} + own_.i0 - lines_.zone.i0);
+      if (!own_.is_empty())
+        std::copy_n(&stored[first], own_.i1 - own_.i0, &values[plane * plane_ + first]);
     }
   });
   memories_.at(state).upload(values);

@@ -13,7 +13,8 @@ class SecondOrderSources {
  public:
   /// This rank must have some of the `nodes`. `wall_rate` is the zone's gamma at its wall, in 1/s.
   /// `wet` is as for the kernel.
-  SecondOrderSources(Context& context, Side side, const Sea& sea, double wall_rate, const double* wet);
+  SecondOrderSources(Context& context, Side side, const Sea& sea, double wall_rate,
+                     const double* wet);
 
   /// The seas that come in through a side, and have bound waves.
   static std::vector<Sea> seas_for(const Model& model, Side side);

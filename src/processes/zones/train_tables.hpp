@@ -12,14 +12,15 @@ namespace undula {
 /// The node numbers, then the real and the imaginary parts of each train's factor at the nodes of x
 /// or y. `bed` may be null.
 inline Buffer<double> phase_table(Executor& executor, const Axis& axis, bool is_x,
-                           const std::vector<WaveTrain>& trains, const IncidentAlong* bed) {
+                                  const std::vector<WaveTrain>& trains, const IncidentAlong* bed) {
   std::vector<double> table(axis.n);
   std::iota(table.begin(), table.end(), 0);
   for (const WaveTrain& train : trains) {
     const SteadyWave& wave = train.wave;
     const Point k = wave.wavenumber * Point{std::cos(train.direction), std::sin(train.direction)};
     std::vector<std::complex<double>> factors(axis.n, 1);
-    if (bed != nullptr && (bed->axis() == 0) == is_x) factors = bed->factors(wave.omega, k, wave.depth);
+    if (bed != nullptr && (bed->axis() == 0) == is_x)
+      factors = bed->factors(wave.omega, k, wave.depth);
     for (int i = 0; i < axis.n; ++i) {
       factors[i] *= std::polar(1.0, is_x ? k.x * (axis.node(i) - train.x0) + train.phase
                                          : k.y * (axis.node(i) - train.y0));
@@ -31,7 +32,8 @@ inline Buffer<double> phase_table(Executor& executor, const Axis& axis, bool is_
 }
 
 struct TrainTables {
-  TrainTables(Executor& executor, const Grid& grid, const std::vector<WaveTrain>& trains, const IncidentAlong* bed)
+  TrainTables(Executor& executor, const Grid& grid, const std::vector<WaveTrain>& trains,
+              const IncidentAlong* bed)
       : factors(executor, TimeFactors::moments * trains.size()),
         along_x(phase_table(executor, grid.x, true, trains, bed)),
         along_y(phase_table(executor, grid.y, false, trains, bed)) {

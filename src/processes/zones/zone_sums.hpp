@@ -48,13 +48,14 @@ class ZoneSums {
                       {executor_, std::size_t{3} * kernel_.lines, Memory::shared}});
       return list.back().values.data();
     };
-    kernel_.zones.at(zones_++) = {inner_node - first_node_,
-                                  last - first,
-                                  outward,
-                                  drift,
- surf != nullptr ? surf + (ends_x(side) ? own.j0 : own.i0) : nullptr,
-                                  handover_at(inner_node - outward, taken_),
-                                  handover_at(inner_node + (last - first) * outward, handed_on_)};
+    kernel_.zones.at(zones_++) = {
+        inner_node - first_node_,
+        last - first,
+        outward,
+        drift,
+        surf != nullptr ? surf + (ends_x(side) ? own.j0 : own.i0) : nullptr,
+        handover_at(inner_node - outward, taken_),
+        handover_at(inner_node + (last - first) * outward, handed_on_)};
   }
 
   void integrate(const std::array<double*, 2>& vortical, const ZoneLevel* level) {

@@ -15,7 +15,8 @@ template <class Real>
 class ZoneSurf {
  public:
   /// `rate` is the zone's gamma at each node of the crossing axis.
-  ZoneSurf(Context& context, Side side, const Region& zone, const IncidentAlong& bed, const double* rate)
+  ZoneSurf(Context& context, Side side, const Region& zone, const IncidentAlong& bed,
+           const double* rate)
       : context_(context),
         side_(side),
         zone_(zone),
@@ -24,7 +25,8 @@ class ZoneSurf {
         rate_(rate) {
     for (const int axis : {0, 1}) {
       std::vector<double> speeds;
-      for (const Point velocity : bed.velocity()) speeds.push_back(axis == 0 ? velocity.x : velocity.y);
+      for (const Point velocity : bed.velocity())
+        speeds.push_back(axis == 0 ? velocity.x : velocity.y);
       speeds_.at(axis) = axis_table(executor_, speeds);
       means_.at(axis) = {executor_, std::size_t{2} * places_};
     }
@@ -42,9 +44,14 @@ class ZoneSurf {
 
   void add_rates(const Stage& stage, const ZoneLevel* level, std::array<double*, 2> rates) {
     if (zone_.own().is_empty()) return;
-    executor_.for_each_node(zone_.own(), RelaxInSurf<Real>{.water = water(stage, level), .means = means(stage),
-        .crosses_x = ends_x(side_), .rate = rate_, .surf = surf_.data(),
-        .speed = {speeds_[0].data(), speeds_[1].data()}, .rates = rates});
+    executor_.for_each_node(zone_.own(),
+                            RelaxInSurf<Real>{.water = water(stage, level),
+                                              .means = means(stage),
+                                              .crosses_x = ends_x(side_),
+                                              .rate = rate_,
+                                              .surf = surf_.data(),
+                                              .speed = {speeds_[0].data(), speeds_[1].data()},
+                                              .rates = rates});
   }
 
   /// Finds the means for the step after the one that starts from `state`.
@@ -55,11 +62,14 @@ class ZoneSurf {
     int& last = ends_x(side_) ? edge.i1 : edge.j1;
     (is_lower(side_) ? first : last) = is_lower(side_) ? last - 1 : first + 1;
     const Buffer<double>& next = means_.at(1 - state.slot);
-    if (context_.layout.is_split) executor_.queue().clear(next.data(), next.size() * sizeof(double));
+    if (context_.layout.is_split)
+      executor_.queue().clear(next.data(), next.size() * sizeof(double));
     const double lag = periods_of_lag * context_.model.sea.highest()->wave.period();
-    executor_.for_each_index(static_cast<int>(edge.own().count()),
+    executor_.for_each_index(
+        static_cast<int>(edge.own().count()),
         FollowSurf<Real>{water(state, level), edge.own(), ends_x(side_) ? 0 : 1, places_,
-                         std::min(context_.model.numerics.time_step / lag, 1.0), means(state).level, next.data()});
+                         std::min(context_.model.numerics.time_step / lag, 1.0), means(state).level,
+                         next.data()});
     executor_.merge(next.data(), 2 * places_);
   }
 
@@ -82,7 +92,12 @@ class ZoneSurf {
   [[nodiscard]] SurfWater<Real> water(const Stage& stage, const ZoneLevel* level) const {
     const LaplaceSolver<Real>& solver = context_.solver.as<Real>();
     const auto [along_x, along_y] = context_.shared<ShoreState<Real>>().conductance;
-    return {face_grid(*context_.model.site), solver.depth().data(), stage.surface.eta, solver.surface(), {along_x, along_y}, level};
+    return {face_grid(*context_.model.site),
+            solver.depth().data(),
+            stage.surface.eta,
+            solver.surface(),
+            {along_x, along_y},
+            level};
   }
 
   Context& context_;

@@ -8,130 +8,17 @@
 #include "processes/zones/second_order.hpp"
 #include "processes/zones/tide_gain.hpp"
 #include "processes/zones/train_tables.hpp"
+#include "processes/zones/zone_rates.hpp"
 #include "processes/zones/zone_sums.hpp"
 #include "processes/zones/zone_surf.hpp"
 #include "stepping/initial_fields.hpp"
 #include "stepping/sampled_sea.hpp"
-#include "waves/dispersion.hpp"
 
 namespace undula {
 namespace {
 
 /// A zone takes what lasts longer than this as the mean, and not as groups.
 constexpr double periods_of_mean = 10;
-
-std::array<Side, 2> sides_of(int axis) {
-  return axis == 0 ? std::array{west, east} : std::array{south, north};
-}
-
-bool has_zone(const Site& site, int axis) {
-  const auto is_zone = [&](Side side) { return site.zone(side).type != Zone::Type::none; };
-  return std::ranges::any_of(sides_of(axis), is_zone);
-}
-
-Region strip_of(const Site& site, Side side) {
-  return strip_along(site.grid, side, site.zone(side).nodes(axis_across(site.grid, side)));
-}
-
-double mean_depth(const Site& site, const Region& region) {
-  double sum = 0;
-  double count = 0;
-  for (int j = region.j0; j < region.j1; ++j) {
-    for (int i = region.i0; i < region.i1; ++i) {
-      if (!site.is_under_still_water(site.grid.index(i, j))) continue;
-      sum += site.depth[site.grid.index(i, j)];
-      ++count;
-    }
-  }
-  return sum / std::max(count, 1.0);
-}
-
-/// The mean depth in metres across a zone, where that is greatest.
-double zone_depth(const Site& site, Side side) {
-  double deepest = 0;
-  for (int place = 0; place < axis_along(site.grid, side).n; ++place) {
-    Region line = strip_of(site, side);
-    (ends_x(side) ? line.j0 : line.i0) = place;
-    (ends_x(side) ? line.j1 : line.i1) = place + 1;
-    deepest = std::max(deepest, mean_depth(site, line));
-  }
-  return deepest;
-}
-
-/// No water comes through the wall, so a wave starts there with a dent that the zone must fill.
-/// On a solitary wave the dent rides with the crest, faster than any linear wave, and a dent that
-/// is left lowers the wave for good. This factor on the rate leaves exp(-9) of it.
-double strengthening(const Model& model, const Zone& zone) {
-  double factor = 1;
-  for (const WaveSource& source : model.sea.sources) {
-    if (!zone.generates() || source.kind != WaveSource::Kind::solitary) continue;
-    const double speed_at_crest = 3 * std::sqrt(1 + source.wave.height / source.wave.depth) - 2;
-    factor = std::max(factor, 0.75 * speed_at_crest);
-  }
-  return factor;
-}
-
-/// In 1/s. A long wave crosses the zone and back with exp(-24 cos angle) of its height.
-double rate_at_wall(const Model& model, Side side) {
-  const Site& site = *model.site;
-  const Zone zone = site.zone(side);
-  const double speed = std::sqrt(site.gravity * zone_depth(site, side)) + std::abs(inward_part(model.sea.current, side));
-  return Zone::rate_at_wall * zone.strength * strengthening(model, zone) * speed / zone.width;
-}
-
-/// The rate of relaxation in 1/s at each node of an axis, in the zones at its two ends.
-std::vector<double> relaxation_rates(const Model& model, int axis) {
-  const Site& site = *model.site;
-  const Axis& across = axis == 0 ? site.grid.x : site.grid.y;
-  // RK4 is stable up to 2.78 a step, and in a corner two zones add up.
-  const double fastest = (has_zone(site, 1 - axis) ? 1 : 1.5) / model.numerics.time_step;
-  std::vector<double> rate(across.n);
-  for (const Side side : sides_of(axis)) {
-    const Zone zone = site.zone(side);
-    if (zone.type == Zone::Type::none) continue;
-    const double at_wall = rate_at_wall(model, side);
-    for (int from_wall = 0; from_wall < zone.nodes(across); ++from_wall) {
-      const double s = 1 - from_wall * across.even_spacing() / zone.width;
-      rate[is_lower(side) ? from_wall : across.n - 1 - from_wall] =
-          std::min(at_wall * s * s * s, fastest);
-    }
-  }
-  return rate;
-}
-
-/// The mean current in m/s that a zone asks for along the axis that crosses it.
-double drift_in(const Model& model, Side side) {
-  const Point flux = holds_incident(model, side) ? -1 * model.sea.returned_flux : model.sea.passing_flux;
-  const double depth = mean_depth(*model.site, strip_of(*model.site, side));
-  return depth > 0 ? (ends_x(side) ? flux.x : flux.y) / depth : 0;
-}
-
-/// The set-down of the highest lasting waves in a zone, over their mean squared elevation, in 1/m.
-double own_set_down_in(const Model& model, const Region& strip) {
-  const double depth = mean_depth(*model.site, strip);
-  if (model.sea.set_down == 0 || depth == 0) return 0;
-  const double omega = model.sea.highest()->wave.omega;
-  return 2 * set_down(1, wavenumber_of(omega, depth, model.site->gravity), depth);
-}
-
-/// The factor chi of (Z1), in 1/m, with which groups that die in a zone send no long waves back.
-double release_in(const Model& model, const Region& strip) {
-  const double depth = mean_depth(*model.site, strip);
-  if (depth == 0) return 0;
-  const double gravity = model.site->gravity;
-  const double omega = model.sea.highest()->wave.omega;
-  const double k = wavenumber_of(omega, depth, gravity);
-  const BoundWave mean = mean_of({omega, {k}}, depth, gravity);
-  const double speed = std::sqrt(gravity * depth);
-  const double backward = mean.eta - mean.phi * mean.k.x * depth / speed;
-  return own_set_down_in(model, strip) - 2 * backward - gravity * k / (omega * speed);
-}
-
-/// Whether a side's zone absorbs irregular waves.
-bool absorbs_groups(const Model& model, Side side) {
-  const bool is_zone = model.site->zone(side).type != Zone::Type::none;
-  return is_zone && !holds_incident(model, side) && !model.sea.seas.empty() && model.sea.highest()->sea;
-}
 
 double longest_ramp(const SeaState& sea) {
   double ramp = 0;
@@ -156,7 +43,8 @@ struct ZoneFields {
 template <class Real>
 class Zones final : public Process {
  public:
-  Zones(Context& context, const ZoneFields& fields) : context_(context), vortical_(fields.vortical), variance_(fields.variance) {
+  Zones(Context& context, const ZoneFields& fields)
+      : context_(context), vortical_(fields.vortical), variance_(fields.variance) {
     const Model& model = context.model;
     const Site& site = *model.site;
     context.between_strips = {.layout = context.layout,
@@ -205,8 +93,10 @@ class Zones final : public Process {
       for (SecondOrderSources& sources : sources_) sources.strength().begin_step();
       for (const TrainTables& trains : trains_) {
         const auto count = static_cast<int>(trains.terms.size());
-        context_.executor.for_each_index(TimeFactors::moments * count,
-            TimeFactors{trains.terms.data(), count, context_.steps_done, time_step, trains.factors.data()});
+        context_.executor.for_each_index(
+            TimeFactors::moments * count,
+            TimeFactors{trains.terms.data(), count, context_.steps_done, time_step,
+                        trains.factors.data()});
       }
     });
   }
@@ -267,7 +157,8 @@ class Zones final : public Process {
       std::vector<double> shares(places, 1);
       for (int n = 0; n < places && bed; ++n) shares[n] = bed->calm()[n];
       matchings_.emplace_back(context_, context_.solver.as<Real>().basis(), side, whole,
-                              std::array<const double*, 2>{rates_[0].data(), rates_[1].data()}, shares);
+                              std::array<const double*, 2>{rates_[0].data(), rates_[1].data()},
+                              shares);
     }
     const ZoneSurf<Real>* surf = nullptr;
     if (ZoneSurf<Real>::is_needed(*model.site, bed))
@@ -280,14 +171,16 @@ class Zones final : public Process {
     sums.add(side, whole, drift_in(model, side), surf != nullptr ? surf->surf() : nullptr);
     const bool generates = holds_incident(model, side);
     const std::vector<double> level(places, generates ? model.sea.set_down : 0);
-    Strip& strip = strips_.emplace_back(Strip{whole.own(), axis, own_set_down_in(model, whole),
-        axis_table(context_.executor, bed ? bed->set_down() : level), surf});
+    Strip& strip = strips_.emplace_back(
+        Strip{whole.own(), axis, own_set_down_in(model, whole),
+              axis_table(context_.executor, bed ? bed->set_down() : level), surf});
     if (absorbs_groups(model, side)) strip.release = release_in(model, whole);
     if (!generates) return;
     IrregularWaves waves = irregular_waves(model);
     waves.bed = bed ? &*bed : nullptr;
     if (!waves.empty()) strip.sea = &seas_.emplace_back(context_, waves, whole);
-    strip.trains = &trains_.emplace_back(context_.executor, context_.grid, model.sea.waves, waves.bed);
+    strip.trains =
+        &trains_.emplace_back(context_.executor, context_.grid, model.sea.waves, waves.bed);
   }
 
   void compare_with_target(const Strip& strip, const Stage& stage) {
@@ -303,15 +196,18 @@ class Zones final : public Process {
     if (strip.release) {
       compare.release = *strip.release;
       compare.variance = variance_->data(stage.start_slot());
-      if (stage.number() == Stage::count - 1) compare.next_variance = variance_->data(1 - stage.start_slot());
+      if (stage.number() == Stage::count - 1)
+        compare.next_variance = variance_->data(1 - stage.start_slot());
       const Model& model = context_.model;
-      compare.share_of_step = std::min(1.0, model.numerics.time_step / (periods_of_mean * model.sea.highest()->wave.period()));
+      compare.share_of_step = std::min(
+          1.0, model.numerics.time_step / (periods_of_mean * model.sea.highest()->wave.period()));
     }
     if (strip.surf != nullptr) {
       compare.surf = strip.surf->surf();
       compare.set_up = strip.surf->means(stage).level;
     }
-    if (strip.trains != nullptr) compare.target = strip.trains->waves(stage.half_steps, context_.grid);
+    if (strip.trains != nullptr)
+      compare.target = strip.trains->waves(stage.half_steps, context_.grid);
     if (strip.sea != nullptr) compare.irregular = strip.sea->waves(stage.half_steps);
     context_.executor.for_each_node(strip.region, compare);
   }
@@ -354,7 +250,7 @@ void add_zones(Registry& registry) {
     const Region strip = strip_of(site, side);
     if (Matching::is_needed(registry.model())) registry.reserve(Matching::cost(site.grid, strip));
     for (const Sea& sea : SecondOrderSources::seas_for(registry.model(), side))
- registry.reserve({pair_signal_bytes(sea, axis_along(site.grid, side).n)});
+      registry.reserve({pair_signal_bytes(sea, axis_along(site.grid, side).n)});
     if (holds_incident(registry.model(), side) && !waves.empty())
       registry.reserve({SampledSea::bytes(site.grid, waves, strip)});
   }

@@ -87,10 +87,11 @@ bool has_zone(const Train& train) {
   return train.side && !train.site.paddle(*train.side);
 }
 
-/// The order is 2 unless a paddle or a current rules that out. `harmonic` is the share of the
-/// second harmonic in Stokes's wave of the record's crest.
+/// The order is 2 unless a paddle of first order or a current rules that out. `harmonic` is the
+/// share of the second harmonic in Stokes's wave of the record's crest.
 bool is_second_order(const Train& train, double harmonic) {
-  const bool by_paddle = train.side && !has_zone(train);
+  const bool by_paddle =
+      train.side && !has_zone(train) && train.site.paddle(*train.side)->order == 1;
   const bool on_current = std::abs(train.drift) > 1e-9;
   Number& order = train.keys.order;
   if (order.or_choose(by_paddle || on_current ? 1 : 2) == 2) {
@@ -106,8 +107,8 @@ bool is_second_order(const Train& train, double harmonic) {
         "Check it with a gauge at `position`.");
   } else if (by_paddle) {
     train.keys.warn(
-        "a paddle makes this record by linear theory, and may miss it by over 5% rms. Use a "
-        "generation zone.");
+        "a paddle makes this record by linear theory, and may miss it by over 5% rms. Give it "
+        "`order: 2`.");
   } else {
     order.warn(
         "this record is too steep for linear theory, and may be missed by over 5% rms. Use 2.");

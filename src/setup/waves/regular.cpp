@@ -198,7 +198,8 @@ WaveSource add_regular_wave(const Train& train) {
        .phase = std::remainder(train.keys.phase(), 360) * degree,
        .x0 = train.position.x,
        .y0 = train.position.y,
-       .ramp = train.ramp(std::max(std::min(source.local_period(), 10 * wave.period()), half_a_beat(train, wave)))});
+       .ramp = train.ramp(std::max(std::min(source.local_period(), 10 * wave.period()),
+                                   half_a_beat(train, wave)))});
   // A wave that has its own current needs none from the zones.
   const Point way{std::cos(train.direction), std::sin(train.direction)};
   add_means(train, (wave.current == 0 ? wave.flux() : 0) * way,

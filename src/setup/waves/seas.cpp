@@ -56,25 +56,30 @@ std::shared_ptr<const PlaneWave> bound_waves_of(const Train& train, const Sea& s
   return bound_waves(sea, direction, theory.range, mean);
 }
 
-/// Gives a sea its bound waves. 
+/// Gives a sea its bound waves.
 void bind_waves(const Train& train, const SecondOrder& theory, Sea& sea) {
   const SeaFigures figures = figures_of(sea);
   const auto is_bound = [&](const Component& wave) { return !theory.range.excludes(wave.omega); };
-  const bool has_too_many = std::cmp_greater(std::ranges::count_if(sea.components, is_bound), BoundPairs::most_components);
-  if (has_too_many && figures.spread > 0) {
+  const bool has_too_many = std::cmp_greater(std::ranges::count_if(sea.components, is_bound),
+                                             BoundPairs::most_components);
+  const Paddle* paddle = train.side ? train.site.paddle(*train.side) : nullptr;
+  if (paddle != nullptr && paddle->order == 1) return;
+  if (has_too_many && (figures.spread > 0 || paddle != nullptr)) {
     train.keys.order.warn(
-        "this short-crested sea has over {} components in the band of its bound waves, and is made "
-        "without them. Use fewer, as with a shorter `repeat`, or give 1 to accept this.", BoundPairs::most_components);
+        "this sea has over {} components in the band of its bound waves, and is made "
+        "without them. Use fewer, as with a shorter `repeat`, or give 1 to accept this.",
+        BoundPairs::most_components);
     return;
   }
-  if (has_too_many || train.keys.type() == "record") {
+  if (has_too_many || (train.keys.type() == "record" && paddle == nullptr)) {
     train.state.plane_waves.push_back(bound_waves_of(train, sea, theory));
     return;
   }
   const bool lasts = theory.lasts || periodic_axis_along(figures.direction, train.grid);
   // Beyond its limit the theory would make more bound waves than there are. Holding them at that
   // limit keeps the skewness and the long waves most nearly even along a level bed.
-  const double harmonic = second_harmonic_share(train.wavenumber(omega_below(sea, 0.5)), theory.height, sea.depth);
+  const double harmonic =
+      second_harmonic_share(train.wavenumber(omega_below(sea, 0.5)), theory.height, sea.depth);
   sea.bound = {theory.range, std::min(1.0, largest_second_harmonic / harmonic), lasts};
 }
 
@@ -207,7 +212,8 @@ WaveSource add_sea(const Train& train, Sea sea, double peak_period,
                     .has_free_harmonics = theory && theory->is_too_long,
                     .sea = train.state.seas.size()};
   // Bound waves are there at either order, so only a case that asks for them gets a finer grid.
-  if (is_second && (train.keys.order.given() || train.keys.type() == "record")) source.bound_omega = source.short_omega;
+  if (is_second && (train.keys.order.given() || train.keys.type() == "record"))
+    source.bound_omega = source.short_omega;
   train.state.seas.push_back(std::move(sea));
   return source;
 }

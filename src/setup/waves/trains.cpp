@@ -64,7 +64,8 @@ std::optional<Side> generating_side(const Site& site, double direction) {
   };
   std::optional<Side> best;
   for (const Side side : all_sides) {
-    const bool is_idle = site.zone(side).type == Zone::Type::open && inward_part(direction, side) <= rounding;
+    const bool is_idle =
+        site.zone(side).type == Zone::Type::open && inward_part(direction, side) <= rounding;
     if (!makes_waves(site, side) || is_idle) continue;
     if (!best || merit(side) > merit(*best) + rounding) best = side;
   }

@@ -1,0 +1,81 @@
+// What a sea and its statistics are when a case leaves them to the program.
+#include "tests/physics/stored_run.hpp"
+
+namespace undula::testing {
+namespace {
+
+UNDULA_SUITE_ON_BOTH(DefaultSeas);
+
+/// The wave that two waves along one line bind at their difference has this times the product of
+/// their amplitudes. The formula is Dalzell's (1999).
+double difference_factor(double one, double other, double h) {
+  const double k1 = k_of(one, h);
+  const double k2 = k_of(other, h);
+  const double beat = one - other;
+  const double free = std::pow(omega_of(k1 - k2, h), 2);
+  const double apart = beat * beat - free;
+  return (one * one + other * other) / (2 * g) +
+         one * other / (2 * g) * (1 + 1 / (std::tanh(k1 * h) * std::tanh(k2 * h))) *
+             (beat * beat + free) / apart +
+         beat / (2 * g * apart) *
+             (std::pow(one, 3) / std::pow(std::sinh(k1 * h), 2) -
+              std::pow(other, 3) / std::pow(std::sinh(k2 * h), 2));
+}
+
+TEST_P(DefaultSeas, TheLongWavesOfARandomSeaAreThoseThatAreBoundToIt) {
+  constexpr double repeat = 300;
+  constexpr int beats = 12;
+  Basin basin(device(), R"(
+domain: {x: [0, 600]}
+bathymetry: {depth: 8}
+waves: {type: jonswap, hs: 0.4, tp: 10, repeat: 300}
+boundaries: {west: generation, east: absorption}
+time: {end: 550, step: 0.25}
+)");
+  const auto found = basin.harmonics(repeat, 1, beats);
+  const Sea& sea = basin.setup.sea.seas.at(0);
+  for (const double x : {220.0, 300.0, 380.0}) {
+    const auto node = static_cast<int>(basin.grid().x.place_of(x));
+    const auto amplitude = [&](const Component& wave) {
+      return std::polar(wave.amplitude,
+                        wave.kx * (basin.grid().x.node(node) - sea.x0) + wave.phase);
+    };
+    std::vector<Complex> bound(beats);
+    for (const Component& one : sea.components) {
+      for (const Component& other : sea.components) {
+        const auto n = std::lround((one.omega - other.omega) * repeat / (2 * pi));
+        if (n < 1 || n > beats) continue;
+        bound[n - 1] += difference_factor(one.omega, other.omega, 8) * amplitude(one) *
+                        std::conj(amplitude(other));
+      }
+    }
+    double free = 0;
+    double all = 0;
+    for (int n = 0; n < beats; ++n) {
+      free += std::norm(found[n][node] - bound[n]);
+      all += std::norm(bound[n]);
+    }
+    EXPECT_LT(measured("free long waves over bound ones", std::sqrt(free / all)), 0.15);
+  }
+}
+
+TEST_P(DefaultSeas, StatisticsWaitUntilTheSeaHasFilledTheDomain) {
+  const StoredRun run(device(), R"(
+domain: {x: [0, 1200]}
+bathymetry: {depth: 20}
+waves: {type: linear, height: 0.5, period: 8}
+boundaries: {west: generation, east: absorption}
+time: {end: 400}
+output: {statistics: {}}
+)");
+  const std::vector<double> x = run["/x"];
+  const std::vector<double> hm0 = run["/statistics/hm0"];
+  for (std::size_t n = 0; n < x.size(); ++n) {
+    if (x[n] < 200 || x[n] > 1000) continue;
+    ASSERT_NEAR(hm0[n] / (0.5 * std::numbers::sqrt2), 1, 0.02) << x[n];
+  }
+  EXPECT_NEAR(run["/statistics/tm02"].front(), 8, 0.08) << "on the wall behind the zone";
+}
+
+}  // namespace
+}  // namespace undula::testing
