@@ -12,7 +12,7 @@ bathymetry:
 
 waves: {type: jonswap, hs: 3, tp: 9, from: 270, spread: 15}
 
-# Water under a tenth of Hs deep is land, and its shore absorbs: no `coast` section is needed.
+# The shore moves, and the sides that the sea crosses are open: neither needs a word here.
 boundaries:
   west: {type: generation, flatten: true}
 

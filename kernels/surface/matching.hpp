@@ -52,7 +52,7 @@ struct AdvanceMemories : NodeKernel<double> {
   const double* rate;        ///< The zone's gamma at each node of the crossing axis.
   const double* other_rate;  ///< That of the zones that cross it, at each place.
   double gravity;
-  double leak;  ///< The rate in 1/s at which the memories fade.
+  const double* leak;  ///< The rate lambda in 1/s at each node of the crossing axis.
   RungeKuttaStage stage;
   double* theta;  ///< Gets a copy of the present Theta.
 
@@ -63,8 +63,9 @@ struct AdvanceMemories : NodeKernel<double> {
     using P = Pack<At, double>;
     const std::ptrdiff_t shift = lines.shift(at.j);
     const std::array own{at.load(stage.now, shift), at.load(stage.now, shift + plane)};
-    std::array change{gravity * at.load(rates.eta) - leak * own[0],
-                      own[0] - at.load(rates.phi) - leak * own[1]};
+    const P fading = lines.crosses_x ? at.along_x(leak) : P{} + leak[at.j];
+    std::array change{gravity * at.load(rates.eta) - fading * own[0],
+                      own[0] - at.load(rates.phi) - fading * own[1]};
     if (other_phi != nullptr) {
       change[0] += (lines.crosses_x ? at.along_x(rate) : P{} + rate[at.j]) * at.load(other_phi);
       change[1] -= (lines.crosses_x ? P{} + other_rate[at.j] : at.along_x(other_rate)) * own[1];

@@ -218,9 +218,17 @@ struct AddLongWaves {
   static constexpr int points = 6;
   /// The lattice along x and along y.
   struct Lattice {
-    int stride;  ///< The grid's nodes from one of its points to the next.
-    int first;   ///< The number of its first point, which is 0 at the grid's first node.
+    int cells;      ///< So many of its cells span the axis,
+    int intervals;  ///< which has so many of the grid's.
+    int first;      ///< The number of its first point, which is 0 at the grid's first node.
     int count;
+
+    [[nodiscard]] UNDULA_INLINE int cell_of(int node) const {
+      return static_cast<int>(std::int64_t{node} * cells / intervals);
+    }
+    [[nodiscard]] UNDULA_INLINE double fraction_of(int node) const {
+      return static_cast<double>(std::int64_t{node} * cells % intervals) / intervals;
+    }
   };
   Layout layout;
   int i0;  ///< The grid's column of the layout's first node.
@@ -235,12 +243,10 @@ struct AddLongWaves {
     const int i = i0 + index % layout.x.n;
     const int j = j0 + index / layout.x.n;
     constexpr int before = points / 2 - 1;
-    const auto of_x =
-        lagrange_weights<points>(before + static_cast<double>(i % x.stride) / x.stride);
-    const auto of_y =
-        lagrange_weights<points>(before + static_cast<double>(j % y.stride) / y.stride);
+    const auto of_x = lagrange_weights<points>(before + x.fraction_of(i));
+    const auto of_y = lagrange_weights<points>(before + y.fraction_of(j));
     const int rows = y.count == 1 ? 1 : points;
-    const int corner = (rows == 1 ? 0 : j / y.stride - before - y.first) * x.count + i / x.stride -
+    const int corner = (rows == 1 ? 0 : y.cell_of(j) - before - y.first) * x.count + x.cell_of(i) -
                        before - x.first;
     for (int plane = 0; plane < 2 * samples_in_batch; ++plane) {
       const float* from = values[plane % 2] + (plane - plane % 2) * their_plane + corner;

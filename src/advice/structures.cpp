@@ -3,6 +3,7 @@
 
 #include "advice/advice.hpp"
 #include "base/numbers.hpp"
+#include "grid/split.hpp"
 #include "model/passages.hpp"
 
 namespace undula::input {
@@ -80,6 +81,14 @@ void advise_on_wave_maker(Review& review, Side side) {
     const Graph::Kind kind = graph.kind(static_cast<Graph::Id>(column));
     is_clear &= kind == Graph::Kind::open || (kind == Graph::Kind::cut && is_on_absorber);
   });
+  const Region wall = strip_along(site.grid, side, 1);
+  for (int j = wall.j0; j < wall.j1; ++j) {
+    for (int i = wall.i0; i < wall.i1; ++i) {
+      const auto [a, b] = ends_x(side) ? std::pair(i, j + 1) : std::pair(i + 1, j);
+      is_clear &= a == site.grid.x.n || b == site.grid.y.n ||
+                  is_joined_behind(site, a, b, ends_x(side) ? 1 : 0);
+    }
+  }
   if (is_clear) return;
   review.warn(key_of_side(side), "land or a structure {}",
               site.paddle(side)

@@ -117,7 +117,7 @@ class PassageFinder {
   /// A bridge may also run through a narrow solid, or along its end.
   [[nodiscard]] bool spans_water(const Segment& bridge) const {
     const Point way = bridge.to - bridge.from;
-    return std::ranges::all_of(std::array{-0.02, 0.02}, [&](double share) {
+    return std::ranges::all_of(std::array{-0.02, 0.0, 0.02}, [&](double share) {
       return walls_.is_water(in_metres(grid_, bridge.at(0.5) + share * Point{-way.y, way.x}));
     });
   }

@@ -112,7 +112,7 @@ DiskForecast disk_forecast(const Model& model, const Features& extra) {
   DiskForecast forecast{.result = text, .snapshots = groups.front().expected_rows};
   for (const Group& group : groups) forecast.result += expected_bytes(group);
   if (model.output.checkpoints.enabled) {
-    constexpr double structure = 32e3;  // Headers, numbers and short lists take so many bytes.
+    constexpr double structure = 40e3;  // Headers, numbers and short lists take so many bytes.
     forecast.checkpoint = structure + text +
                           static_cast<double>(registry->cost().saved_per_column) *
                               static_cast<double>(model.site->grid.columns());

@@ -16,12 +16,19 @@ double long_pair_limit(const Sea& sea) {
   return wavenumber_of(omega_below(sea, 0.5), sea.depth, sea.gravity);
 }
 
+/// It has a point on each end of the axis, so a mirrored case has the mirrored lattice.
 Lattice lattice_along(const Axis& axis, int first, int end, const Sea& sea) {
-  if (axis.n == 1) return {1, 0, 1};
-  const double cells = two_pi / long_pair_limit(sea) / points_to_a_wave / axis.even_spacing();
-  const auto stride = static_cast<int>(std::clamp<double>(cells, 1, axis.n));
-  return {stride, first / stride - (AddLongWaves::points / 2 - 1),
-          (end - 1) / stride - first / stride + AddLongWaves::points};
+  if (axis.n == 1) return {1, 1, 0, 1};
+  const double cells = std::ceil(axis.length() * long_pair_limit(sea) / two_pi * points_to_a_wave);
+  Lattice lattice{static_cast<int>(std::min<double>(cells, axis.intervals())), axis.intervals()};
+  lattice.first = lattice.cell_of(first) - (AddLongWaves::points / 2 - 1);
+  lattice.count = lattice.cell_of(end - 1) - lattice.cell_of(first) + AddLongWaves::points;
+  return lattice;
+}
+
+/// The place of one of a lattice's points, in the grid's cells.
+double place_of(Lattice lattice, int point) {
+  return static_cast<double>(lattice.first + point) * lattice.intervals / lattice.cells;
 }
 
 PairRequest request_for(const Grid& grid, const Sea& sea, const IncidentAlong* bed, Lattice x,
@@ -36,11 +43,12 @@ PairRequest request_for(const Grid& grid, const Sea& sea, const IncidentAlong* b
   std::vector<int> along;
   for (int b = 0; b < y.count; ++b) {
     for (int a = 0; a < x.count; ++a) {
-      const std::array node{(x.first + a) * x.stride, (y.first + b) * y.stride};
-      request.places.push_back({grid.x.node(node[0]), grid.y.node(node[1])});
-      if (bed != nullptr)
-        along.push_back(
-            std::clamp(node.at(bed->axis()), 0, static_cast<int>(bed->calm().size()) - 1));
+      const std::array place{place_of(x, a), place_of(y, b)};
+      request.places.push_back({grid.x.lower + place[0] * grid.x.even_spacing(),
+                                grid.y.lower + place[1] * grid.y.even_spacing()});
+      if (bed == nullptr) continue;
+      along.push_back(std::clamp(static_cast<int>(std::lround(place.at(bed->axis()))), 0,
+                                 static_cast<int>(bed->calm().size()) - 1));
     }
   }
   if (bed == nullptr) return request;

@@ -21,6 +21,8 @@ AbsorberRequest request_for(const Model& model) {
                     std::max({request.band.high, 2.1 * peak, source.short_omega})};
   }
   const Site& site = *model.site;
+  // A paddle's stroke is limited. This one reflects 5% of the waves of ten periods.
+  if (site.has_side<Paddle>()) request.periods_to_fill = 16;
   const double length = std::hypot(site.grid.x.length(), site.grid.y.length());
   if (model.sea.tide) request.lag = length / std::sqrt(site.gravity * depth_overall(site).mean);
   return request;
@@ -41,7 +43,10 @@ WallFilter filter_of_impedance(const Impedance& wall) {
 
 template <class Real>
 WallFilters<Real>::WallFilters(const Model& model, const ColumnBasis& basis)
-    : model_(model), basis_(basis), request_(request_for(model)) {}
+    : model_(model),
+      basis_(basis),
+      request_(request_for(model)),
+      deepest_(std::ranges::max(model.site->depth)) {}
 
 template <class Real>
 void WallFilters<Real>::add(const AbsorbingNode& node, double depth) {
@@ -49,14 +54,14 @@ void WallFilters<Real>::add(const AbsorbingNode& node, double depth) {
   constexpr int order = 4;
   const Site& site = *model_.site;
   const double spacing = site.grid.least_spacing();
-  const std::array key{std::lround(std::log(depth) / depth_step),
+  const std::array key{std::lround(std::log(depth / deepest_) / depth_step),
                        std::lround(node.reflection / reflection_step),
                        std::lround(node.of_long_waves / reflection_step)};
   const auto [entry, is_new] = known_.try_emplace(key, static_cast<int>(designs_.size()));
   if (is_new) {
     request_.reflection = static_cast<double>(key[1]) * reflection_step;
     request_.of_long_waves = static_cast<double>(key[2]) * reflection_step;
-    const double own = std::exp(static_cast<double>(key[0]) * depth_step);
+    const double own = deepest_ * std::exp(static_cast<double>(key[0]) * depth_step);
     const Absorber absorber =
         design_absorber(basis_, {own, spacing, site.gravity, order}, request_);
     designs_.push_back(

@@ -33,6 +33,7 @@ class WallFilters {
   const Model& model_;
   const ColumnBasis& basis_;
   AbsorberRequest request_;
+  double deepest_;
   std::map<std::array<long, 3>, int> known_;
   std::vector<Design> designs_;
   std::vector<WallFilter> filters_;

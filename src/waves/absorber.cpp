@@ -79,8 +79,6 @@ Impedance two_level_wall(double of_sea, double of_long, double edge) {
 
 /// The wall that would be right if its flow had no inertia.
 Impedance ideal_wall(const AbsorberRequest& request) {
-  // One that takes long waves fills so slowly that it reflects 5% of those of ten periods.
-  constexpr double periods_to_fill = 16;
   const double plain = std::min(request.reflection, most_reflection);
   Impedance wall{.direct = (1 + plain) / (1 - plain)};
   if (request.peaks.empty()) {
@@ -92,7 +90,7 @@ Impedance ideal_wall(const AbsorberRequest& request) {
   if (std::abs(of_long - plain) > 2 * least_reflection) {
     wall = two_level_wall(std::max(plain, least_reflection), of_long, lowest / 2);
   }
-  if (wall.filling == 0) wall.filling = lowest / two_pi / periods_to_fill;
+  if (wall.filling == 0) wall.filling = lowest / two_pi / request.periods_to_fill;
   return wall;
 }
 

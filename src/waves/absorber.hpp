@@ -16,6 +16,8 @@ struct AbsorberRequest {
   /// wall suits long waves and reflects them all alike.
   std::vector<double> peaks;
   OmegaRange band;
+  /// One that takes long waves keeps its water by filling in so many of the longest periods.
+  double periods_to_fill = 100;
   double lag =
       HUGE_VAL;  ///< With no peaks, the seconds in which the level behind the wall follows.
 };

@@ -91,22 +91,25 @@ TEST(Advice, OnZonesMakesRoomForThem) {
   EXPECT_EQ(warnings(tank, {fmt::format("domain.x=[0, {}]", length)}), "");
 }
 
-TEST(Advice, OnObliqueWavesGivesAWidthThatWillDo) {
-  EXPECT_EQ(warnings(wide_tank, {"waves.direction=50"}), "");
-  const std::string message = warnings(wide_tank, {"waves.direction=-60"});
+TEST(Advice, OnObliqueWavesOnACurrentGivesAWidthThatWillDo) {
+  EXPECT_EQ(warnings(wide_tank, {"waves.direction=-60"}), "");
+  const std::string flowing = wide_tank + "current: [0.001, 0]\n";
+  EXPECT_EQ(warnings(flowing, {"waves.direction=50"}), "");
+  const std::string message = warnings(flowing, {"waves.direction=-60"});
   EXPECT_TRUE(says(message, {"case.yaml:6: boundaries.east", "at 60 degrees"}));
   const std::string width =
       fmt::format("boundaries.east.width={}", number_after(message, "width of "));
-  EXPECT_EQ(warnings(wide_tank, {"waves.direction=-60", "domain.x=[0, 150]", width}), "");
-  // Shallower water turns the waves towards the normal.
-  EXPECT_EQ(warnings(wide_tank, {"waves.direction=60", "bathymetry={profile: [[40, 2], [60, 1]]}"}),
-            "");
+  EXPECT_EQ(warnings(flowing, {"waves.direction=-60", "domain.x=[0, 150]", width}), "");
 }
 
-TEST(Advice, OnWavesAlongAnAbsorptionZoneIsToGenerateThere) {
-  EXPECT_TRUE(says(warnings(wide_tank, {"boundaries.north=absorption"}),
-                   {"boundaries.north", "run along", "`generation`"}));
-  EXPECT_EQ(warnings(wide_tank, {"boundaries.north=generation"}), "");
+TEST(Advice, OnAnAbsorptionZoneAlongWhichOnlySomeWavesRunIsToOpenIt) {
+  const std::string two =
+      "waves=[{type: linear, height: 0.01, period: 3}, {type: linear, height: 0.01, period: 3, "
+      "direction: 30}]";
+  EXPECT_TRUE(says(warnings(wide_tank, {two, "boundaries.north=absorption"}),
+                   {"boundaries.north", "run along", "`open`"}));
+  EXPECT_EQ(warnings(wide_tank, {two, "boundaries.north=open"}), "");
+  EXPECT_EQ(warnings(wide_tank, {"boundaries.north=absorption"}), "");
 }
 
 TEST(Advice, NeverAsksForMoreLevelsThanThereCanBe) {

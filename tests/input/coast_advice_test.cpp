@@ -36,13 +36,14 @@ TEST(CoastAdvice, JointsAndSlenderShapesAreNoGaps) {
   EXPECT_EQ(with("{polygon: [[20, 10], [20.5, 10], [20.5, 40], [20, 40]]}"), "");
 }
 
-TEST(CoastAdvice, NarrowGapsAreFound) {
-  EXPECT_TRUE(says(with(block + ", {wall: [[50, 30.6], [50, 45]]}"),
-                   {"structures.0", "gap of only 0.6 m at x = 50, y = 30.3", "to 0.3 m"}));
-  EXPECT_TRUE(says(with("{wall: [[60, 20], [75.1, 20]]}"), {"gap of only 0.5 m"}));
-  EXPECT_TRUE(says(with("{wall: [[20, 20], [20, 49]]}"), {"gap of only 1 m"}));
-  EXPECT_TRUE(says(with("{wall: [[20, 10], [40, 10], [40, 30], [20, 30], [20, 11.5]]}"),
-                   {"gap of only 1.5 m"}));
+TEST(CoastAdvice, NarrowGapsAreFoundAndNeedNone) {
+  for (const std::string& walls :
+       {block + ", {wall: [[50, 30.6], [50, 45]]}", std::string("{wall: [[20, 20], [20, 49]]}"),
+        std::string("{wall: [[20, 10], [40, 10], [40, 30], [20, 30], [20, 11.5]]}")}) {
+    const Model model = parse(basin, {"structures=[" + walls + "]"});
+    EXPECT_EQ(model.site->walls->obstacles().gaps.size(), 1) << walls;
+    EXPECT_EQ(model.warnings, Lines{});
+  }
 }
 
 TEST(CoastAdvice, StructuresThatMissTheWaterOrTheGrid) {
@@ -52,14 +53,7 @@ TEST(CoastAdvice, StructuresThatMissTheWaterOrTheGrid) {
   EXPECT_TRUE(says(warnings(basin, {slope,
                                     "coast.regions={reflection: 1, polygon: [[0, 0], [9, "
                                     "0], [9, 9]]}"}),
-                   {"coast.regions.0", "none of the shore"}));
-}
-
-TEST(CoastAdvice, AStructureAcrossAPeriodicSide) {
-  const std::string strip = basin + "boundaries: {south: periodic}\n";
-  EXPECT_TRUE(says(warnings(strip, {"structures={circle: {center: [30, 48], radius: 5}}"}),
-                   {"crosses a periodic side"}));
-  EXPECT_EQ(warnings(strip, {"structures={wall: [[30, -5], [30, 55]]}"}), "");
+                   {"coast.regions.0", "holds none of the line"}));
 }
 
 TEST(CoastAdvice, WallsAtAWaveMaker) {
@@ -84,12 +78,16 @@ TEST(CoastAdvice, OnAStepTooLongForTheSwash) {
   EXPECT_TRUE(says(warnings(flume, {hump[0], hump[1], "time.step=0.2"}), {"time.step", "swash"}));
 }
 
-TEST(CoastAdvice, LandBetweenTheNodes) {
-  EXPECT_TRUE(says(warnings(basin, {"bathymetry.depth=if(abs(x - y/9 - 50) < 0.2, -1, 2)"}),
-                   {"bathymetry.depth", "land between the nodes"}));
-  EXPECT_TRUE(says(warnings(flume, {"bathymetry={profile: [[50.05, 2], [50.1, -1], [50.4, -1], "
-                                    "[50.45, 2]]}"}),
-                   {"bathymetry.profile", "land between the nodes at x = 50."}));
+TEST(CoastAdvice, LandBetweenTheNodesIsKept) {
+  const Model spit = parse(basin, {"bathymetry.depth=if(abs(x - y/9 - 50) < 0.2, -1, 2)"});
+  const Grid& grid = spit.site->grid;
+  for (int j = 0; j < grid.y.n; ++j) {
+    EXPECT_LT(std::ranges::min(std::span(spit.site->depth).subspan(grid.index(0, j), grid.x.n)), 0)
+        << j;
+  }
+  const Model bar =
+      parse(flume, {"bathymetry={profile: [[50.05, 2], [50.1, -1], [50.4, -1], [50.45, 2]]}"});
+  EXPECT_LT(std::ranges::min(bar.site->depth), 0);
   EXPECT_EQ(warnings(basin, {"bathymetry.depth=if((x - 50.5)^2 + (y - 25)^2 < 100.1, -1, 2)"}), "");
 }
 

@@ -99,9 +99,11 @@ TEST(Coast, StructuresLieOnTheMap) {
 TEST(Coast, TheLeastDepthFollowsTheWaves) {
   EXPECT_TRUE(parse(beach).site->has_moving_shore);
   const Model shore = parse(beach, {"coast.reflection=0"});
-  EXPECT_DOUBLE_EQ(shore.notes.coast.min_depth, 0.15);
+  // Waves of 1.5 m begin to break in 2 to 3 times that depth.
+  EXPECT_NEAR(shore.notes.coast.min_depth, 2.5 * 1.5, 0.5 * 1.5);
   EXPECT_EQ(shore.warnings, std::vector<std::string>{});
-  EXPECT_TRUE(says(shore.resolved_yaml, {"min_depth: 0.15"}));
+  EXPECT_TRUE(
+      says(shore.resolved_yaml, {fmt::format("min_depth: {}", shore.notes.coast.min_depth)}));
   EXPECT_EQ(parse(shore.resolved_yaml).site->depth, shore.site->depth);
   const Model hump = parse(
       flume, {"bathymetry.depth=2 - x/40", "initial.eta=0.3*exp(-x^2)", "coast.reflection=0"});
@@ -112,7 +114,7 @@ TEST(Coast, LandThatOnlyTheDefaultMakesIsAnnounced) {
   const Model shoal =
       parse(beach, {"bathymetry.profile=[[200, 10], [600, 0.1]]", "coast.reflection=0"});
   ASSERT_EQ(shoal.warnings.size(), 1U);
-  EXPECT_TRUE(says(shoal.warnings[0], {"coast.min_depth", "0.15 m by default", "0.1 or less"}));
+  EXPECT_TRUE(says(shoal.warnings[0], {"coast.min_depth", "m by default", "0.1 or less"}));
 }
 
 TEST(Coast, TheWavesTakeTheDepthOfTheWetPartOfTheirSide) {

@@ -150,7 +150,8 @@ TEST_F(Limits, AGapIsFoundBetweenWallsOfManyCorners) {
   }
   const std::string yaml =
       basin + "structures: [{file: south, shape: wall}, {file: north, shape: wall}]";
-  EXPECT_TRUE(says(parse_case(yaml, folder / "case.yaml").warnings.at(0), {"gap of only 0.5 m"}));
+  const Model model = parse_case(yaml, folder / "case.yaml");
+  EXPECT_EQ(model.site->walls->obstacles().gaps.size(), 1);
 }
 
 TEST(Outline, ThatIsBoxedHoldsTheSamePointsAsClipperFinds) {

@@ -109,7 +109,8 @@ TEST_F(Files, WarnsOfARecordThatWillNotBeReproduced) {
     return read(clean, record, overrides).warnings.at(0);
   };
   EXPECT_TRUE(says(warning({"bathymetry.depth=0.5", "waves.order=1"}), {"waves.order"}));
-  EXPECT_TRUE(says(warning({"bathymetry.depth=0.5", "boundaries.west=paddle"}), {"a paddle"}));
+  EXPECT_TRUE(says(warning({"bathymetry.depth=0.5", "boundaries.west={type: paddle, order: 1}"}),
+                   {"a paddle"}));
   EXPECT_TRUE(says(warning({"bathymetry={profile: [[13, 2], [18, 1]]}", "waves.position=18"}),
                    {"waves.position", "Level the bed"}));
   EXPECT_TRUE(says(warning({"bathymetry.depth=0.08", "grid.nx=2001", "waves.position=3"}),
@@ -308,8 +309,8 @@ TEST(Paddles, MakeTheWavesAtTheDepthOfTheirSide) {
 TEST(Paddles, RefuseWhatTheyCannotDo) {
   const std::string side = "boundaries: {west: {type: paddle, motion: piston}}\n";
   EXPECT_TRUE(says(refusal(flume + side), {"nothing to make"}));
-  EXPECT_TRUE(says(refusal(flume + side + "waves: {type: jonswap, hs: 0.1, tp: 3, order: 2}"),
-                   {"boundaries.west", "linear theory"}));
+  EXPECT_TRUE(says(refusal(flume + side + "waves: {type: solitary, height: 0.1, position: -20}"),
+                   {"boundaries.west", "solitary"}));
   const std::string yaml = flume + low_wave + side;
   EXPECT_TRUE(says(refusal(yaml, {"boundaries.west.hinge=-1"}), {"no hinge"}));
   EXPECT_TRUE(says(refusal(yaml, {"boundaries.west.motion=flap", "boundaries.west.hinge=0.5"}),
@@ -318,10 +319,11 @@ TEST(Paddles, RefuseWhatTheyCannotDo) {
   EXPECT_TRUE(says(refusal(yaml, {"boundaries.west.type=wall"}), {"is for a paddle"}));
 }
 
-TEST(SecondOrder, IsForLongCrestedWavesOnly) {
-  const std::string yaml = basin + "waves: {type: jonswap, hs: 0.1, tp: 3, order: 2}";
-  EXPECT_EQ(parse(yaml, {"waves.direction=20"}).sea.plane_waves.size(), 1);
-  EXPECT_TRUE(says(refusal(yaml, {"waves.spread=10"}), {"waves.order", "long-crested"}));
+TEST(SecondOrder, IsTheDefaultOfLongAndShortCrestedSeas) {
+  const std::string yaml = basin + "waves: {type: jonswap, hs: 0.1, tp: 3}";
+  EXPECT_TRUE(parse(yaml, {"waves.direction=20"}).sea.seas.at(0).has_bound_waves());
+  EXPECT_TRUE(parse(yaml, {"waves.spread=10"}).sea.seas.at(0).has_bound_waves());
+  EXPECT_FALSE(parse(yaml, {"waves.order=1"}).sea.seas.at(0).has_bound_waves());
 }
 
 input::TimeSeries read_sample(const std::filesystem::path& folder, const std::string& keys) {

@@ -142,8 +142,9 @@ TEST(SeaAdvice, NamesValuesThatWillDo) {
 }
 
 TEST(SeaAdvice, TellsOfWavesThatWillBeMissing) {
-  EXPECT_TRUE(
-      says(warnings(bay, {"waves.direction=90", "waves.spread=20"}), {"50% of this sea's"}));
+  EXPECT_TRUE(says(warnings(bay, {"waves.direction=90", "waves.spread=20", "boundaries.south=wall",
+                                  "boundaries.north=wall"}),
+                   {"50% of this sea's"}));
   EXPECT_TRUE(
       says(warnings(bay, {"boundaries.south=periodic", "domain.y=[0, 30]", "waves.spread=20"}),
            {"periodic box is too small"}));

@@ -22,16 +22,17 @@ double difference_factor(double one, double other, double h) {
               std::pow(other, 3) / std::pow(std::sinh(k2 * h), 2));
 }
 
-TEST_P(DefaultSeas, TheLongWavesOfARandomSeaAreThoseThatAreBoundToIt) {
+void expect_bound_long_waves(const Device& device, const std::string& maker) {
   constexpr double repeat = 300;
   constexpr int beats = 12;
-  Basin basin(device(), R"(
+  Basin basin(device, R"(
 domain: {x: [0, 600]}
 bathymetry: {depth: 8}
 waves: {type: jonswap, hs: 0.4, tp: 10, repeat: 300}
 boundaries: {west: generation, east: absorption}
 time: {end: 550, step: 0.25}
-)");
+)",
+              {"boundaries.west=" + maker});
   const auto found = basin.harmonics(repeat, 1, beats);
   const Sea& sea = basin.setup.sea.seas.at(0);
   for (const double x : {220.0, 300.0, 380.0}) {
@@ -56,6 +57,44 @@ time: {end: 550, step: 0.25}
       all += std::norm(bound[n]);
     }
     EXPECT_LT(measured("free long waves over bound ones", std::sqrt(free / all)), 0.15);
+  }
+}
+
+TEST_P(DefaultSeas, TheLongWavesOfARandomSeaAreThoseThatAreBoundToIt) {
+  expect_bound_long_waves(device(), "generation");
+  expect_bound_long_waves(device(), "paddle");
+}
+
+TEST_P(DefaultSeas, APaddleMakesTheHarmonicOfAWaveAndNoFreeOne) {
+  Basin basin(device(), R"(
+domain: {x: [0, 80]}
+bathymetry: {depth: 1}
+waves: {type: stream_function, height: 0.15, period: 3.5}
+boundaries: {west: paddle, east: absorption}
+time: {end: 140, step: 0.05}
+)");
+  const std::vector<Complex> second = basin.harmonics(3.5, 4, 2)[1];
+  const double bound = basin.setup.sea.waves.at(0).wave.eta_harmonics.at(1);
+  for (int i = 0; basin.grid().x.node(i) < 55; ++i) {
+    if (basin.grid().x.node(i) < 5) continue;
+    ASSERT_NEAR(std::abs(second[i]) / bound, 1, 0.15) << i;
+  }
+}
+
+TEST_P(DefaultSeas, APaddleTakesUpWhatComesBack) {
+  for (const char* motion : {"boundaries.west.motion=piston", "boundaries.west.motion=flap"}) {
+    for (const double length : {40.0, 41.3}) {
+      Basin basin(device(), R"(
+bathymetry: {depth: 1}
+waves: {type: linear, height: 0.005, period: 2}
+boundaries: {west: {type: paddle}}
+time: {end: 140, step: 0.05}
+)",
+                  {motion, fmt::format("domain.x=[0, {}]", length)});
+      // The far wall doubles the wave, and what the paddle sent on again would add to that.
+      EXPECT_NEAR(measured("wave on the wall", std::abs(basin.harmonics(2, 4)[0].back()) / 0.005),
+                  1, 0.05);
+    }
   }
 }
 

@@ -78,6 +78,24 @@ TEST_P(OpenSides, WavesShoalAndTurnOverStraightContoursUpToTheSides) {
   }
 }
 
+TEST_P(OpenSides, NothingGrowsInZonesThatAreNarrowForTheDepthOrInTheirCorners) {
+  const std::string zone = "{type: absorption, width: 2}";
+  const std::string box = fmt::format(R"yaml(
+domain: {{x: [0, 5], y: [0, 5]}}
+grid: {{nx: 41, ny: 41, nz: 6}}
+bathymetry: {{depth: 4}}
+boundaries: {{west: {0}, east: {0}, south: {0}, north: {0}}}
+initial: {{eta: "0.001*exp(-3*((x - 2.6)^2 + (y - 2.5)^2))"}}
+time: {{end: 100, step: 0.1}}
+)yaml",
+                                      zone);
+  EXPECT_LT(largest_size(Basin(device(), box).run().eta()), 1e-5);
+  EXPECT_LT(
+      largest_size(
+          Basin(device(), box, {"boundaries.south=wall", "boundaries.north=wall"}).run().eta()),
+      1e-4);
+}
+
 TEST(SidesLeftOut, AreWallsForWavesThatRunAlongThemAndStayAsNamed) {
   const auto is_open = [](const std::vector<std::string>& changes, Side side) {
     const Model model = parse_case(square_basin, "test.yaml", {.overrides = changes});

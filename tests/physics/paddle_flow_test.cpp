@@ -69,8 +69,9 @@ TEST_P(FlowBesideAPaddle, HasTheEvanescentModesOfAPistonAndOfAFlapWhereverNoWarn
   for (const std::string motion : {"piston", "flap"}) {
     for (const char* setting :
          {"filter.strength=0", "output.kinematics.columns=[0.175, 0.1875, 0.21, 0.4, 1.2]"}) {
-      const StoredRun run(device(), tank,
-                          {"boundaries.west={type: paddle, motion: " + motion + "}", setting});
+      const StoredRun run(
+          device(), tank,
+          {"boundaries.west={type: paddle, absorb: false, motion: " + motion + "}", setting});
       EXPECT_TRUE(run.setup.warnings.empty());
       EXPECT_LT(errors_in(run, "/columns/", biesel(motion == "flap")).worst(motion), 0.005);
     }

@@ -78,6 +78,11 @@ class Writer {
     return names.at((view_.mirror_x ? 1 - side : side) + (view_.swap ? 2 : 0));
   }
 
+  /// Left out, these sides would be open, with layers whose widths are rounded in metres.
+  [[nodiscard]] const char* tank() const {
+    return view_.swap ? "west: wall, east: wall" : "south: wall, north: wall";
+  }
+
   std::string frame() {
     std::array nodes{dice_.whole(47, 62), dice_.whole(21, 30)};
     std::array sides{metres(length), metres(width)};
@@ -129,9 +134,9 @@ class Writer {
     text += "- " + train("type: stream_function, height: {}, period: {}", 0.05, 25) + '\n';
     text += "- " + train("type: jonswap, hs: {}, tp: {}", 0.03, 25) + '\n';
     return text + fmt::format(
-                      "boundaries:\n  {}: {{type: generation, width: {}}}\n"
-                      "  {}: {{type: absorption, width: {}}}\n",
-                      end(0), metres(3.07), end(1), metres(2.53));
+                      "boundaries: {{{}: {{type: generation, width: {}}}, "
+                      "{}: {{type: absorption, width: {}}}, {}}}\n",
+                      end(0), metres(3.07), end(1), metres(2.53), tank());
   }
 
   std::string paddle() {
@@ -164,10 +169,10 @@ class Writer {
     const std::string text = bed(fmt::format("min(0.8, (11.13 - {})/8)", coordinate(0)));
     return text + fmt::format(
                       "waves: {}\ninitial: waves\n"
-                      "boundaries: {{{}: {{type: generation, width: {}}}}}\n"
+                      "boundaries: {{{}: {{type: generation, width: {}}}, {}}}\n"
                       "friction: false\n",
                       train("type: stream_function, height: {}, period: {}", 0.25, 15), end(0),
-                      metres(3.07));
+                      metres(3.07), tank());
   }
 
   Dice dice_;

@@ -156,7 +156,7 @@ domain: {x: [0, 24]}
 grid: {dx: 0.1}
 bathymetry: {profile: [[20, 1], [20.5, -2]]}
 waves: {type: stream_function, height: 0.3, period: 5}
-boundaries: {west: {type: paddle}}
+boundaries: {west: {type: paddle, absorb: false, order: 1}}
 time: {end: 40}
 )",
                 {motion});

@@ -35,15 +35,15 @@ TEST_P(Zones, TwoWavelengthsMakeTheWaveAndReflectUnderOnePercent) {
   }
 }
 
-// A long wave loses its height at the rate of the zone: by exp(-6 strength s^4) on its way to s.
+// A long wave loses its height at the rate of the zone: by exp(-12 strength s^4) on its way to s.
 TEST_P(Zones, StrengthScalesTheRate) {
   const double period = 2 * pi / omega_of(2 * pi, 0.1 / (2 * pi));
   std::string strong = flume(0.1, period);
-  strong.insert(strong.find("type: absorption"), "strength: 16, ");
+  strong.insert(strong.find("type: absorption"), "strength: 8, ");
   const auto amplitudes = Basin(device(), strong).harmonics(period, 4)[0];
   for (const int node : {108, 112, 116}) {
     const double s = (node - 100) / 40.0;
-    EXPECT_NEAR(std::abs(amplitudes[node]) / 1e-6, std::exp(-6 * 16 * std::pow(s, 4)), 0.02);
+    EXPECT_NEAR(std::abs(amplitudes[node]) / 1e-6, std::exp(-12 * 8 * std::pow(s, 4)), 0.02);
   }
 }
 

@@ -6,6 +6,7 @@
 #include "kernels/elementary.hpp"
 #include "model/incident.hpp"
 #include "model/resolution.hpp"
+#include "processes/zones/zone_rates.hpp"
 
 namespace undula {
 namespace {
@@ -53,6 +54,41 @@ std::vector<double> matched_shares(const Model& model, Side side) {
   return shares;
 }
 
+/// The rate in 1/s at which the memories fade, at each node of the crossing axis. Without it, waves
+/// that are trapped in a zone grow where the water is deep for its width. So do short ones on the
+/// eddies that the surf sends in, mostly far inside, where no wave is left to be reflected.
+std::vector<double> leaks_of(const Model& model, Side side) {
+  const Site& site = *model.site;
+  const Axis& across = axis_across(site.grid, side);
+  const Zone zone = site.zone(side);
+  const double depth = std::max(depth_along(site, side).greatest, site.film_depth());
+  const double least = std::sqrt(site.gravity * depth) / zone.width / crossings_remembered;
+  const double of_depth = 0.02 * ramp(depth / zone.width, 0.05, 0.5);
+  const double of_eddies =
+      site.has_shallows() ? std::pow(ramp(height_of_motion(site, model.sea) / depth, 0.0, 0.3), 2)
+                          : 0;
+  std::vector<double> leaks = relaxation_rates(model, ends_x(side) ? 0 : 1);
+  for (int from_wall = 0; from_wall < zone.nodes(across); ++from_wall) {
+    const double s = 1 - from_wall * across.even_spacing() / zone.width;
+    double& leak = leaks[is_lower(side) ? from_wall : across.n - 1 - from_wall];
+    leak = least + leak * std::max(of_depth, of_eddies * (0.15 + 0.85 * ramp(s, 0.4, 0.65)));
+  }
+  return leaks;
+}
+
+/// Two matched zones feed each other's slowest waves, so each gives way within the other.
+double share_in_corners(const Site& site, Side side, int place) {
+  const Axis& along = axis_along(site.grid, side);
+  double share = 1;
+  for (const Side end : ends_of(side)) {
+    const Zone zone = site.zone(end);
+    if (zone.type == Zone::Type::none) continue;
+    const int from_wall = is_lower(end) ? place : along.n - 1 - place;
+    share *= 1 - ramp(1 - from_wall * along.even_spacing() / zone.width, 0.3, 0.6);
+  }
+  return share;
+}
+
 }  // namespace
 
 bool Matching::is_needed(const Model& model) {
@@ -75,18 +111,17 @@ Matching::Matching(Context& context, const ColumnBasis& basis, Side side, const 
       own_(zone.own()),
       plane_(static_cast<std::size_t>(zone.count())),
       memories_(executor_, 2 * plane_ + max_lanes, context.model.numerics.time_step),
-      theta_(executor_, plane_) {
-  const Site& site = *context.model.site;
+      theta_(executor_, plane_),
+      leaks_(axis_table(executor_, leaks_of(context.model, side))) {
   const int axis = ends_x(side) ? 0 : 1;
-  const double speed = std::sqrt(site.gravity * depth_along(site, side).greatest);
   advance_ = {.lines = lines_,
               .plane = static_cast<std::ptrdiff_t>(plane_),
               .rates = context.strip_rates.at(axis),
               .other_phi = context.strip_rates.at(1 - axis).phi,
               .rate = rates.at(axis),
               .other_rate = rates.at(1 - axis),
-              .gravity = site.gravity,
-              .leak = speed / site.zone(side).width / crossings_remembered,
+              .gravity = context.model.site->gravity,
+              .leak = leaks_.data(),
               .theta = theta_.data()};
   if (!own_.is_empty()) set_lines(basis, shares);
 }
@@ -100,8 +135,9 @@ void Matching::set_lines(const ColumnBasis& basis, const std::vector<double>& sh
   for (int j = zone.j0; j < zone.j1; ++j) {
     for (int i = zone.i0; i < zone.i1; ++i) {
       depth.push_back(static_cast<float>(site.depth[site.grid.index(i, j)]));
-      share.push_back(
-          static_cast<float>(shares[lines_.crosses_x ? j : i] * share_at(site, height, i, j)));
+      const int place = lines_.crosses_x ? j : i;
+      share.push_back(static_cast<float>(shares[place] * share_in_corners(site, side_, place) *
+                                         share_at(site, height, i, j)));
     }
   }
   const int groups = groups_of(site.grid);

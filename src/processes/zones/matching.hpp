@@ -39,6 +39,7 @@ class Matching {
   std::size_t plane_;
   OwnState memories_;
   Buffer<double> theta_;
+  Buffer<double> leaks_;
   AdvanceMemories advance_{};
   std::array<Buffer<FourModes>, 3> systems_;
   std::array<Buffer<float>, 2> bed_;

@@ -73,7 +73,7 @@ PairSignal signal_for(Context& context, Side side, const Sea& sea, double wall_r
   const Site& site = *context.model.site;
   const bool is_lateral = IncidentAlong::of(context.model, side).has_value();
   const double middle = middle_of(site, side);
-  const auto line = static_cast<int>(axis_across(site.grid, side).place_of(middle));
+  const auto line = static_cast<int>(std::lround(axis_across(site.grid, side).place_of(middle)));
   const double shortest = 1.5 / spread_of(site, side);
   PairRequest request{.highest_omega = std::min(angular_frequency(shortest, sea.depth, sea.gravity),
                                                 3.5 * omega_below(sea, 0.5)),

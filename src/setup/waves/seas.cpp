@@ -62,6 +62,10 @@ void bind_waves(const Train& train, const SecondOrder& theory, Sea& sea) {
   const auto is_bound = [&](const Component& wave) { return !theory.range.excludes(wave.omega); };
   const bool has_too_many = std::cmp_greater(std::ranges::count_if(sea.components, is_bound),
                                              BoundPairs::most_components);
+  const double harmonic =
+      second_harmonic_share(train.wavenumber(omega_below(sea, 0.5)), theory.height, sea.depth);
+  // Below this the bound waves change no crest by a part in 300, and are not worth their pairs.
+  if (harmonic < 0.003 && !train.keys.order.given() && train.keys.type() == "focused") return;
   const Paddle* paddle = train.side ? train.site.paddle(*train.side) : nullptr;
   if (paddle != nullptr && paddle->order == 1) return;
   if (has_too_many && (figures.spread > 0 || paddle != nullptr)) {
@@ -78,8 +82,6 @@ void bind_waves(const Train& train, const SecondOrder& theory, Sea& sea) {
   const bool lasts = theory.lasts || periodic_axis_along(figures.direction, train.grid);
   // Beyond its limit the theory would make more bound waves than there are. Holding them at that
   // limit keeps the skewness and the long waves most nearly even along a level bed.
-  const double harmonic =
-      second_harmonic_share(train.wavenumber(omega_below(sea, 0.5)), theory.height, sea.depth);
   sea.bound = {theory.range, std::min(1.0, largest_second_harmonic / harmonic), lasts};
 }
 
