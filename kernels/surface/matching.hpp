@@ -163,6 +163,7 @@ struct LineSweep {
 struct SweepLinesForward : LineSweep {
   static constexpr const char* name = "zone lines, forward";
   const double* theta;
+  float largest_step;  ///< In m^2/s. What is beyond it meets a plain zone.
 
   UNDULA_INLINE void operator()(int index) const {
     const int line = systems.first_line + index % own_lines;
@@ -189,7 +190,8 @@ struct SweepLinesForward : LineSweep {
       }
       UNDULA_UNROLL
       for (int b = 0; b < batch; ++b) {
-        const auto step = static_cast<float>(values[b + 1] - values[b]);
+        const auto step = fmaxf(fminf(static_cast<float>(values[b + 1] - values[b]), largest_step),
+                                -largest_step);
         UNDULA_UNROLL
         for (int m = 0; m < FourModes::count; ++m) z.of[m] = step - lower[b].of[m] * z.of[m];
         if (f0 + b >= first && f0 + b < end) systems.swept[row + f0 + b] = z;

@@ -114,12 +114,16 @@ class PassageFinder {
     return found;
   }
 
-  /// A bridge may also run through a narrow solid, or along its end.
-  [[nodiscard]] bool spans_water(const Segment& bridge) const {
-    const Point way = bridge.to - bridge.from;
-    return std::ranges::all_of(std::array{-0.02, 0.0, 0.02}, [&](double share) {
-      return walls_.is_water(in_metres(grid_, bridge.at(0.5) + share * Point{-way.y, way.x}));
-    });
+  /// A bridge may also run through a narrow solid, or along a wall.
+  bool spans_water(const Segment& bridge) {
+    const Point middle = bridge.at(0.5);
+    const auto is_near = [&](const Stretch* stretch) {
+      return (stretch->segment.nearest_to(middle) - middle).length() < bridge.length() / 4;
+    };
+    return walls_.is_water(in_metres(grid_, middle)) &&
+           std::ranges::none_of(buckets_around(middle), [&](Bucket bucket) {
+             return std::ranges::any_of(buckets_[bucket], is_near);
+           });
   }
 
   /// The share of a short way that is free of walls.

@@ -39,7 +39,7 @@ TEST(CoastAdvice, JointsAndSlenderShapesAreNoGaps) {
 TEST(CoastAdvice, NarrowGapsAreFoundAndNeedNone) {
   for (const std::string& walls :
        {block + ", {wall: [[50, 30.6], [50, 45]]}", std::string("{wall: [[20, 20], [20, 49]]}"),
-        std::string("{wall: [[20, 10], [40, 10], [40, 30], [20, 30], [20, 11.5]]}")}) {
+        std::string("{wall: [[20, 10], [40, 10], [40, 30], [20, 30], [20, 11]]}")}) {
     const Model model = parse(basin, {"structures=[" + walls + "]"});
     EXPECT_EQ(model.site->walls->obstacles().gaps.size(), 1) << walls;
     EXPECT_EQ(model.warnings, Lines{});

@@ -55,15 +55,17 @@ std::vector<double> matched_shares(const Model& model, Side side) {
 }
 
 /// The rate in 1/s at which the memories fade, at each node of the crossing axis. Without it, waves
-/// that are trapped in a zone grow where the water is deep for its width. So do short ones on the
-/// eddies that the surf sends in, mostly far inside, where no wave is left to be reflected.
+/// that are trapped in a zone grow where the water is deep for its width, and linger in one of few
+/// cells. Short ones grow on the eddies that the surf sends in, mostly far inside, where no wave is
+/// left to be reflected.
 std::vector<double> leaks_of(const Model& model, Side side) {
   const Site& site = *model.site;
   const Axis& across = axis_across(site.grid, side);
   const Zone zone = site.zone(side);
   const double depth = std::max(depth_along(site, side).greatest, site.film_depth());
   const double least = std::sqrt(site.gravity * depth) / zone.width / crossings_remembered;
-  const double of_depth = 0.02 * ramp(depth / zone.width, 0.05, 0.5);
+  const double of_depth = 0.02 * ramp(depth / zone.width, 0.1, 0.5) +
+                          0.1 * (1 - ramp(zone.width / across.even_spacing(), 8.0, 12.0));
   const double of_eddies =
       site.has_shallows() ? std::pow(ramp(height_of_motion(site, model.sea) / depth, 0.0, 0.3), 2)
                           : 0;
@@ -74,6 +76,14 @@ std::vector<double> leaks_of(const Model& model, Side side) {
     leak = least + leak * std::max(of_depth, of_eddies * (0.15 + 0.85 * ramp(s, 0.4, 0.65)));
   }
   return leaks;
+}
+
+/// The memories cancel a flow along the zone that linear waves do not feel. High waves do, and add
+/// to it, so no more than this many m/s are cancelled.
+double largest_flow(const Model& model, double depth) {
+  const WaveSource* waves = model.sea.highest();
+  return 0.04 * (waves != nullptr ? waves->wave.omega / waves->wave.wavenumber
+                                  : std::sqrt(model.site->gravity * std::max(depth, 0.0)));
 }
 
 /// Two matched zones feed each other's slowest waves, so each gives way within the other.
@@ -174,6 +184,7 @@ void Matching::set_lines(const ColumnBasis& basis, const std::vector<double>& sh
   factor_ = {systems,           bed_[0].data(), bed_[1].data(),
              stiffness_.data(), spacing,        compact.at(site.grid.order / 2 - 1)};
   sweep_ = {systems, lines, executor_.on_gpu() ? std::max(32, run_in) : lines_.along().n};
+  largest_step_ = static_cast<float>(largest_flow(context_.model, deepest) * spacing);
   const Buffer<ZoneLevel> no_tide(executor_, 1);
   factor_.level = no_tide.data();
   executor_.for_each_index(lines * groups * FourModes::count, factor_, lines_.faces());
@@ -195,7 +206,8 @@ void Matching::add_flow(const Stage& stage, const ZoneLevel* level) {
                              lines_.faces());
   }
   const int count = sweep_.own_lines * ((lines_.along().n - 1) / sweep_.stretch + 1);
-  executor_.for_each_index(count, SweepLinesForward{sweep_, theta_.data()}, sweep_.stretch);
+  executor_.for_each_index(count, SweepLinesForward{sweep_, theta_.data(), largest_step_},
+                           sweep_.stretch);
   executor_.for_each_index(
       count, SweepLinesBack{sweep_, weights_.data(), matched_.data(), advance_.rates.eta},
       sweep_.stretch);

@@ -40,6 +40,7 @@ class Matching {
   OwnState memories_;
   Buffer<double> theta_;
   Buffer<double> leaks_;
+  float largest_step_ = 0;
   AdvanceMemories advance_{};
   std::array<Buffer<FourModes>, 3> systems_;
   std::array<Buffer<float>, 2> bed_;
