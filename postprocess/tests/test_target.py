@@ -63,7 +63,7 @@ def test_a_record_and_the_gauge_at_its_place(tmp_path):
 def test_the_components_sum_to_the_first_surface_on_a_turned_grid(tmp_path):
     # Shorter waves, which the grid cannot carry, would be left out of the surface.
     settings = ("--set=waves.position=[700010, 6200020]", "--set=waves.frequencies=[0.15, 0.3]")
-    path = result_of(tmp_path, "a", TURNED, *settings)
+    path = result_of(tmp_path, "a", TURNED, *settings, "--set=waves.order=1")
     with undula.open(path) as result, undula.open(path, "seas") as sea:
         k = (2 * np.pi * sea.frequency) ** 2 / 9.81
         for _ in range(200):

@@ -201,32 +201,32 @@ Absorber design_absorber(const ColumnBasis& basis, WaterAtWall water,
     const FitPoints points(request, response);
     const double middle = std::sqrt(request.band.low * points.top);
     const double kh = wavenumber_of(middle, water.depth, water.gravity) * water.depth;
-    const std::array<Shape, 3> shapes{decaying(std::max(30.0, 5 * kh)), decaying(0.2 * kh),
-                                      [](double sigma) { return (1 - sigma) * (1 - sigma); }};
-    std::array<std::vector<Complex>, 3> elevations;
-    std::array<double, 3> sizes{};
-    for (int n = 0; n < 3; ++n) {
+    // A profile that is steeper, or strongest at the bed, fits a little better, but is unstable
+    // under high waves.
+    const std::array shapes{decaying(std::max(4.0, 3 * kh)), decaying(0.2 * kh)};
+    std::array<std::vector<Complex>, 2> elevations;
+    std::array<double, 2> sizes{};
+    for (const int n : {0, 1}) {
       const std::vector<double> forcing = response.forcing(shapes.at(n));
       sizes.at(n) = 1 / std::max(response.elevation(forcing, middle).real(), 1e-9 / speed);
-      for (const double omega : points.omegas)
+      for (const double omega : points.omegas) {
         elevations.at(n).push_back(sizes.at(n) * response.elevation(forcing, omega));
+      }
     }
     double least = HUGE_VAL;
-    // In deep water no wave feels the bed's shape.
-    for (int trial = 0; trial < (kh < 5 ? 20 : 10); ++trial) {
-      const int wide = 1 + trial / 10;
-      const double share = 0.1 * (trial % 10);
+    for (int tenths = 0; tenths < 10; ++tenths) {
+      const double share = 0.1 * tenths;
       std::vector<Complex> mixed;
-      for (std::size_t n = 0; n < points.omegas.size(); ++n)
-        mixed.push_back(share * elevations[0][n] + (1 - share) * elevations.at(wide)[n]);
+      for (std::size_t n = 0; n < points.omegas.size(); ++n) {
+        mixed.push_back(share * elevations[0][n] + (1 - share) * elevations[1][n]);
+      }
       const Fit fit = fitted(ideal, points, mixed, request.band.low);
       // Of two that are about as good, the smoother profile is taken.
-      if (!(fit.miss + 0.01 * trial / 10 < least)) continue;
-      least = fit.miss + 0.01 * trial / 10;
+      if (!(fit.miss + 0.01 * share < least)) continue;
+      least = fit.miss + 0.01 * share;
       best.impedance = fit.impedance;
-      best.profile = [top = shapes[0], rest = shapes.at(wide), a = share * sizes[0],
-                      b = (1 - share) * sizes.at(wide)](double sigma) {
-        return a * top(sigma) + b * rest(sigma);
+      best.profile = [shapes, a = share * sizes[0], b = (1 - share) * sizes[1]](double sigma) {
+        return a * shapes[0](sigma) + b * shapes[1](sigma);
       };
     }
     make_passive(best.impedance, points.top);

@@ -68,6 +68,18 @@ time: {end: 300, step: 0.125}
   EXPECT_NEAR(reflection(basin.grid(), basin.harmonics(10, 3)[0], 220, 380), 0.6, 0.05);
 }
 
+TEST_P(ToldWalls, HighWavesLeaveThroughAWallOnAFineGrid) {
+  Basin basin(device(), R"(
+domain: {x: [0, 60], y: [0, 8]}
+grid: {dx: 0.65, dy: 0.65}
+bathymetry: {depth: 3 + y/10}
+waves: {type: stream_function, height: 0.6, period: 4}
+boundaries: {west: generation, east: {type: wall, reflection: 0}}
+time: {end: 60}
+)");
+  EXPECT_LT(largest_size(basin.run().eta()), 0.6);
+}
+
 const std::string channel = R"(
 domain: {x: [0, 594], y: [0, 22]}
 grid: {dx: 4.4, dy: 4.4}

@@ -64,7 +64,7 @@ std::vector<double> leaks_of(const Model& model, Side side) {
   const Zone zone = site.zone(side);
   const double depth = std::max(depth_along(site, side).greatest, site.film_depth());
   const double least = std::sqrt(site.gravity * depth) / zone.width / crossings_remembered;
-  const double of_depth = 0.02 * ramp(depth / zone.width, 0.1, 0.5) +
+  const double of_depth = 0.02 * ramp(depth / zone.width, 0.55, 1.5) +
                           0.1 * (1 - ramp(zone.width / across.even_spacing(), 8.0, 12.0));
   const double of_eddies =
       site.has_shallows() ? std::pow(ramp(height_of_motion(site, model.sea) / depth, 0.0, 0.3), 2)
