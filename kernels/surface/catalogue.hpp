@@ -47,9 +47,12 @@
   X(AddWallFlow<double>) \
   X(HoldSourcesInPlace<double>) \
   X(IntegrateAcrossZones) \
-  X(FactorLines) \
-  X(SweepLinesForward) \
-  X(SweepLinesBack) \
+  X(FactorLines<float>) \
+  X(FactorLines<double>) \
+  X(SweepLinesForward<float>) \
+  X(SweepLinesForward<double>) \
+  X(SweepLinesBack<float>) \
+  X(SweepLinesBack<double>) \
   X(FollowSurf<float>) \
   X(FollowSurf<double>) \
   X(AddLineSource) \

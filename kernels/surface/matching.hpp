@@ -83,22 +83,25 @@ struct AdvanceMemories : NodeKernel<double> {
   }
 };
 
+inline constexpr int modes_in_group = 4;
+
 /// A value for each of four vertical modes.
+template <class Real>
 struct alignas(16) FourModes {
-  static constexpr int count = 4;
-  std::array<float, count> of;
+  std::array<Real, modes_in_group> of;
 };
 
 /// The tridiagonal systems (Z6) of this rank's lines, as L D L'. An array has a value for each face
 /// of each group of modes of each line.
+template <class Real>
 struct LineSystems {
   ZoneLines lines;
   int first_line;
   int groups;
   int run_in;  ///< The faces over which a sweep forgets where it began.
-  FourModes* lower;
-  FourModes* inverse;  ///< The reciprocals of D.
-  FourModes* swept;
+  FourModes<Real>* lower;
+  FourModes<Real>* inverse;  ///< The reciprocals of D.
+  FourModes<Real>* swept;
 
   [[nodiscard]] UNDULA_INLINE std::ptrdiff_t row(int line, int group) const {
     return ((line - first_line) * std::ptrdiff_t{groups} + group) * lines.faces();
@@ -106,9 +109,10 @@ struct LineSystems {
 };
 
 /// Factors the systems for the depth at a tide. An index is one mode of one line.
+template <class Real>
 struct FactorLines {
   static constexpr const char* name = "zone lines' factors";
-  LineSystems systems;
+  LineSystems<Real> systems;
   const float* depth;  ///< Over the zone, at no tide.
   const float* share;  ///< The weight m of each node in its line's energy.
   const double* stiffness;
@@ -117,12 +121,12 @@ struct FactorLines {
   const ZoneLevel* level;
 
   UNDULA_INLINE void operator()(int index) const {
-    const int modes = systems.groups * FourModes::count;
+    const int modes = systems.groups * modes_in_group;
     const int line = systems.first_line + index / modes;
     const int mode = index % modes;
     const ZoneLines& lines = systems.lines;
     const bool wraps = lines.along().periodic;
-    const std::ptrdiff_t row = systems.row(line, mode / FourModes::count);
+    const std::ptrdiff_t row = systems.row(line, mode / modes_in_group);
     const int first = wraps ? -systems.run_in : 0;
     double pivot = HUGE_VAL;
     auto behind = node(line, first, mode);
@@ -133,37 +137,46 @@ struct FactorLines {
       // A line's ends are mirrors.
       if (!wraps && face == 0) pivot += behind[1];
       if (!wraps && face == lines.faces() - 1) pivot += ahead[1];
+      if (is_closed(line, face) || is_closed(line, face + 1)) pivot = HUGE_VAL;
       behind = ahead;
       if (face < 0) continue;
-      systems.lower[row + face].of[mode % FourModes::count] = static_cast<float>(lower);
-      systems.inverse[row + face].of[mode % FourModes::count] = static_cast<float>(1 / pivot);
+      systems.lower[row + face].of[mode % modes_in_group] = static_cast<Real>(lower);
+      systems.inverse[row + face].of[mode % modes_in_group] = static_cast<Real>(1 / pivot);
     }
+  }
+
+  [[nodiscard]] UNDULA_INLINE bool is_closed(int line, int place) const {
+    return share[systems.lines.offset(line, systems.lines.wrapped(place))] == 0;
   }
 
   /// Returns a node's resistance to a flow along the line, and its coupling of the faces beside it.
   [[nodiscard]] UNDULA_INLINE std::array<double, 2> node(int line, int place, int mode) const {
     const std::ptrdiff_t at = systems.lines.offset(line, systems.lines.wrapped(place));
     const double h = fmax(depth[at] + level->tide, 1e-9 * spacing);
-    const double m = fmax(share[at], 1e-12F);
+    const double m = fmax(double{share[at]}, 1e-12);
     const double resistance = spacing * spacing / (m * h);
     return {resistance, h / (m * stiffness[mode]) - compact * resistance};
   }
 };
 
 /// Sweeps that run side by side on stretches of the lines. An index is one stretch of one line.
+template <class Real>
 struct LineSweep {
   /// A batch is read before any of it is written, so that its loads overlap.
   static constexpr int batch = 8;
-  LineSystems systems;
+  LineSystems<Real> systems;
   int own_lines;
   int stretch;  ///< The places in each.
 };
 
 /// Solves L for the steps in Theta along the lines.
-struct SweepLinesForward : LineSweep {
+template <class Real>
+struct SweepLinesForward : LineSweep<Real> {
+  using LineSweep<Real>::batch, LineSweep<Real>::systems, LineSweep<Real>::own_lines,
+      LineSweep<Real>::stretch;
   static constexpr const char* name = "zone lines, forward";
   const double* theta;
-  float largest_step;  ///< In m^2/s. What is beyond it meets a plain zone.
+  Real largest_step;  ///< In m^2/s. What is beyond it meets a plain zone.
 
   UNDULA_INLINE void operator()(int index) const {
     const int line = systems.first_line + index % own_lines;
@@ -177,9 +190,9 @@ struct SweepLinesForward : LineSweep {
     const int end = std::min(first + stretch, lines.faces());
     const int from = first - systems.run_in;
     const auto value = [&](int place) { return theta[lines.offset(line, lines.wrapped(place))]; };
-    FourModes z{};
+    FourModes<Real> z{};
     for (int f0 = lines.along().periodic ? from : std::max(from, 0); f0 < end; f0 += batch) {
-      std::array<FourModes, batch> lower;
+      std::array<FourModes<Real>, batch> lower;
       std::array<double, batch + 1> values;
       values[0] = value(f0);
       UNDULA_UNROLL
@@ -190,10 +203,10 @@ struct SweepLinesForward : LineSweep {
       }
       UNDULA_UNROLL
       for (int b = 0; b < batch; ++b) {
-        const auto step = fmaxf(fminf(static_cast<float>(values[b + 1] - values[b]), largest_step),
-                                -largest_step);
+        const auto step = std::max(
+            std::min(static_cast<Real>(values[b + 1] - values[b]), largest_step), -largest_step);
         UNDULA_UNROLL
-        for (int m = 0; m < FourModes::count; ++m) z.of[m] = step - lower[b].of[m] * z.of[m];
+        for (int m = 0; m < modes_in_group; ++m) z.of[m] = step - lower[b].of[m] * z.of[m];
         if (f0 + b >= first && f0 + b < end) systems.swept[row + f0 + b] = z;
       }
     }
@@ -201,10 +214,13 @@ struct SweepLinesForward : LineSweep {
 };
 
 /// Solves D L' for the flows along the lines, and adds what they bring to eta's rate.
-struct SweepLinesBack : LineSweep {
+template <class Real>
+struct SweepLinesBack : LineSweep<Real> {
+  using LineSweep<Real>::batch, LineSweep<Real>::systems, LineSweep<Real>::own_lines,
+      LineSweep<Real>::stretch;
   static constexpr const char* name = "zone lines, back";
-  const FourModes* weights;  ///< The square of each mode's mean.
-  const double* matched;     ///< The share of the term, at each node of the crossing axis.
+  const FourModes<Real>* weights;  ///< The square of each mode's mean.
+  const double* matched;           ///< The share of the term, at each node of the crossing axis.
   double* rise;
 
   UNDULA_INLINE void operator()(int index) const {
@@ -223,13 +239,13 @@ struct SweepLinesBack : LineSweep {
     const ZoneLines& lines = systems.lines;
     const Extent along = lines.along();
     const std::ptrdiff_t row = systems.row(line, group);
-    const FourModes weight = weights[group];
+    const FourModes<Real> weight = weights[group];
     const double share = matched[line];
     const int top = end + systems.run_in;
-    FourModes carried{};
-    float ahead = 0;
+    FourModes<Real> carried{};
+    Real ahead = 0;
     for (int p0 = along.periodic ? top : std::min(top, along.n - 1); p0 >= first; p0 -= batch) {
-      std::array<std::array<FourModes, 3>, batch> terms;
+      std::array<std::array<FourModes<Real>, 3>, batch> terms;
       std::array<double, batch> before;
       UNDULA_UNROLL
       for (int b = 0; b < batch; ++b) {
@@ -242,7 +258,7 @@ struct SweepLinesBack : LineSweep {
       UNDULA_UNROLL
       for (int b = 0; b < batch; ++b) {
         const int place = p0 - b;
-        float behind = flow(terms[b], weight, carried);
+        Real behind = flow(terms[b], weight, carried);
         if (!along.periodic && place == 0) behind = -ahead;
         if (!along.periodic && place == along.n - 1) ahead = -behind;
         if (place >= first && place < last)
@@ -253,12 +269,12 @@ struct SweepLinesBack : LineSweep {
   }
 
   /// Returns the flow through a face, and leaves what the face behind it needs.
-  UNDULA_INLINE static float flow(const std::array<FourModes, 3>& terms, const FourModes& weight,
-                                  FourModes& carried) {
-    FourModes parts;
+  UNDULA_INLINE static Real flow(const std::array<FourModes<Real>, 3>& terms,
+                                 const FourModes<Real>& weight, FourModes<Real>& carried) {
+    FourModes<Real> parts;
     UNDULA_UNROLL
-    for (int m = 0; m < FourModes::count; ++m) {
-      const float q = terms[0].of[m] * terms[1].of[m] - carried.of[m];
+    for (int m = 0; m < modes_in_group; ++m) {
+      const Real q = terms[0].of[m] * terms[1].of[m] - carried.of[m];
       carried.of[m] = terms[2].of[m] * q;
       parts.of[m] = weight.of[m] * q;
     }

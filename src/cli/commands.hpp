@@ -50,7 +50,7 @@ int stop_signal();
 RunSummary run_with_progress(const Job& job, bool quiet);
 
 // report.cpp
-std::string describe_case(const Model& model, const Device& device, const MemoryBudget& memory);
+std::string describe_case(const Model& solved, const Device& device, const MemoryBudget& memory);
 std::string describe_run(const Model& model, const RunSummary& summary, const fs::path& output);
 std::string describe_program();
 

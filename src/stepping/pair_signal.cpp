@@ -22,6 +22,7 @@ class Frequencies {
   Frequencies(const BoundPairs& pairs, const Sea& sea, const PairRequest& request)
       : pairs_(pairs), request_(request) {
     std::vector<double> omegas;
+    omegas.reserve(sea.components.size());
     for (const Component& wave : sea.components) omegas.push_back(sea.local_omega(wave));
     std::vector<double> steps = steps_between(distinct(omegas));
     const double usual = steps.empty() ? HUGE_VAL : lower_median(steps);

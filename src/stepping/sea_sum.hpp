@@ -17,7 +17,7 @@ namespace undula {
 struct IrregularWaves {
   std::vector<Sea> seas;
   std::vector<std::shared_ptr<const PlaneWave>> plane_waves;
-  const IncidentAlong* bed = nullptr;  ///< What changes the seas along a zone, if anything does.
+  const IncidentAlong* bed = nullptr;  ///< What changes the seas along a side, if anything does.
 
   [[nodiscard]] bool empty() const { return seas.empty() && plane_waves.empty(); }
   /// A copy without the components that the grid cannot carry.

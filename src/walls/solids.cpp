@@ -83,7 +83,7 @@ Paths thickened(const Grid& grid, const std::vector<Outline>& lines) {
 Paths wrapped_into(const Grid& grid, const Paths& rings) {
   const LatticeBox box{{-lattice_cell, -lattice_cell},
                        {grid.x.n * lattice_cell, grid.y.n * lattice_cell}};
-  const Paths inside = clipped(rings, box, ClipperLib::pftEvenOdd);
+  Paths inside = clipped(rings, box, ClipperLib::pftEvenOdd);
   if (inside.empty() || (!grid.x.periodic && !grid.y.periodic)) return inside;
   ClipperLib::Clipper all;
   for (cInt b = grid.y.periodic ? -1 : 0; b <= (grid.y.periodic ? 1 : 0); ++b) {

@@ -94,6 +94,14 @@ Impedance ideal_wall(const AbsorberRequest& request) {
   return wall;
 }
 
+/// A profile that suits the sea sends out long waves of only this `height`, so their impedance is
+/// asked to be that much less.
+AbsorberRequest allowing_for(double height, AbsorberRequest request) {
+  const double ratio = height * (1 + request.of_long_waves) / (1 - request.of_long_waves);
+  request.of_long_waves = std::max((ratio - 1) / (ratio + 1), 0.0);
+  return request;
+}
+
 /// cosh(a sigma) / cosh(a), in a form that cannot overflow.
 Shape decaying(double a) {
   return [a](double sigma) {
@@ -197,7 +205,7 @@ Absorber design_absorber(const ColumnBasis& basis, WaterAtWall water,
   const double speed = std::sqrt(water.gravity / water.depth);
   Absorber best{[speed](double /*sigma*/) { return speed; }, 0, ideal_wall(request)};
   if (!request.peaks.empty()) {
-    const Impedance ideal = best.impedance;
+    const Impedance plain = best.impedance;
     const FitPoints points(request, response);
     const double middle = std::sqrt(request.band.low * points.top);
     const double kh = wavenumber_of(middle, water.depth, water.gravity) * water.depth;
@@ -206,9 +214,11 @@ Absorber design_absorber(const ColumnBasis& basis, WaterAtWall water,
     const std::array shapes{decaying(std::max(4.0, 3 * kh)), decaying(0.2 * kh)};
     std::array<std::vector<Complex>, 2> elevations;
     std::array<double, 2> sizes{};
+    std::array<double, 2> of_long{};  // The long wave that each sends out.
     for (const int n : {0, 1}) {
       const std::vector<double> forcing = response.forcing(shapes.at(n));
       sizes.at(n) = 1 / std::max(response.elevation(forcing, middle).real(), 1e-9 / speed);
+      of_long.at(n) = sizes.at(n) * forcing.front() / (speed * water.depth);
       for (const double omega : points.omegas) {
         elevations.at(n).push_back(sizes.at(n) * response.elevation(forcing, omega));
       }
@@ -217,10 +227,15 @@ Absorber design_absorber(const ColumnBasis& basis, WaterAtWall water,
     for (int tenths = 0; tenths < 10; ++tenths) {
       const double share = 0.1 * tenths;
       std::vector<Complex> mixed;
+      mixed.reserve(points.omegas.size());
       for (std::size_t n = 0; n < points.omegas.size(); ++n) {
         mixed.push_back(share * elevations[0][n] + (1 - share) * elevations[1][n]);
       }
-      const Fit fit = fitted(ideal, points, mixed, request.band.low);
+      const Fit fit = fitted(
+          request.of_long_waves == 1
+              ? plain
+              : ideal_wall(allowing_for(share * of_long[0] + (1 - share) * of_long[1], request)),
+          points, mixed, request.band.low);
       // Of two that are about as good, the smoother profile is taken.
       if (!(fit.miss + 0.01 * share < least)) continue;
       least = fit.miss + 0.01 * share;

@@ -15,7 +15,7 @@ namespace {
 constexpr double crossings_remembered = 1000;
 
 int groups_of(const Grid& grid) {
-  return (grid.nz - 1 + FourModes::count - 1) / FourModes::count;
+  return (grid.nz - 1 + modes_in_group - 1) / modes_in_group;
 }
 
 /// Whether water fills a node's cell and those beside it.
@@ -101,19 +101,21 @@ double share_in_corners(const Site& site, Side side, int place) {
 
 }  // namespace
 
-bool Matching::is_needed(const Model& model) {
+bool needs_matching(const Model& model) {
   return !model.site->grid.is_flume() && model.sea.current.length() == 0;
 }
 
-Cost Matching::cost(const Grid& grid, const Region& zone) {
+template <class Real>
+Cost Matching<Real>::cost(const Grid& grid, const Region& zone) {
   const std::size_t of_node =
-      9 * sizeof(double) + 2 * sizeof(float) + 3 * sizeof(FourModes) * groups_of(grid);
+      9 * sizeof(double) + 2 * sizeof(float) + 3 * sizeof(FourModes<Real>) * groups_of(grid);
   const auto nodes = static_cast<std::size_t>(zone.count());
   return {nodes * of_node, 2 * sizeof(double) * nodes / grid.columns() + 1};
 }
 
-Matching::Matching(Context& context, const ColumnBasis& basis, Side side, const Region& zone,
-                   std::array<const double*, 2> rates, const std::vector<double>& shares)
+template <class Real>
+Matching<Real>::Matching(Context& context, const ColumnBasis& basis, Side side, const Region& zone,
+                         std::array<const double*, 2> rates, const std::vector<double>& shares)
     : context_(context),
       executor_(context.executor),
       side_(side),
@@ -136,7 +138,8 @@ Matching::Matching(Context& context, const ColumnBasis& basis, Side side, const 
   if (!own_.is_empty()) set_lines(basis, shares);
 }
 
-void Matching::set_lines(const ColumnBasis& basis, const std::vector<double>& shares) {
+template <class Real>
+void Matching<Real>::set_lines(const ColumnBasis& basis, const std::vector<double>& shares) {
   const Site& site = *context_.model.site;
   const Region& zone = lines_.zone;
   const double height = height_of_motion(site, context_.model.sea);
@@ -152,11 +155,11 @@ void Matching::set_lines(const ColumnBasis& basis, const std::vector<double>& sh
   }
   const int groups = groups_of(site.grid);
   std::vector<double> stiffness = basis.stiffness;
-  stiffness.resize(std::size_t{FourModes::count} * groups, stiffness.back());
-  std::vector<FourModes> weights(groups);
+  stiffness.resize(std::size_t{modes_in_group} * groups, stiffness.back());
+  std::vector<FourModes<Real>> weights(groups);
   for (int m = 0; m < basis.modes(); ++m) {
-    weights[m / FourModes::count].of.at(m % FourModes::count) =
-        static_cast<float>(basis.mean[m] * basis.mean[m]);
+    weights[m / modes_in_group].of.at(m % modes_in_group) =
+        static_cast<Real>(basis.mean[m] * basis.mean[m]);
   }
   bed_ = {Buffer(executor_, depth), Buffer(executor_, share)};
   stiffness_ = {executor_, stiffness};
@@ -164,65 +167,71 @@ void Matching::set_lines(const ColumnBasis& basis, const std::vector<double>& sh
   matched_ = {executor_, matched_shares(context_.model, side_)};
 
   const int lines = lines_.crosses_x ? own_.i1 - own_.i0 : own_.j1 - own_.j0;
-  for (Buffer<FourModes>& part : systems_) {
+  for (Buffer<FourModes<Real>>& part : systems_) {
     part = {executor_, std::size_t{1} * lines * groups * lines_.faces()};
   }
   const double spacing = (lines_.crosses_x ? site.grid.y : site.grid.x).even_spacing();
   const double deepest = std::ranges::max(depth) + site.tide_range.greatest;
-  // The slowest mode falls by exp(-12) over this many faces.
+  // The slowest mode falls to about rounding over this many faces.
+  constexpr double folds = sizeof(Real) == 4 ? 12 : 24;
   const int run_in =
-      6 + static_cast<int>(12 * std::max(deepest, 0.0) / spacing / std::sqrt(stiffness[0]));
-  const LineSystems systems{lines_,
-                            lines_.crosses_x ? own_.i0 : own_.j0,
-                            groups,
-                            run_in,
-                            systems_[0].data(),
-                            systems_[1].data(),
-                            systems_[2].data()};
+      6 + static_cast<int>(folds * std::max(deepest, 0.0) / spacing / std::sqrt(stiffness[0]));
+  const LineSystems<Real> systems{lines_,
+                                  lines_.crosses_x ? own_.i0 : own_.j0,
+                                  groups,
+                                  run_in,
+                                  systems_[0].data(),
+                                  systems_[1].data(),
+                                  systems_[2].data()};
   // At each order these make a line's waves no faster than the grid's, down to the shortest.
   constexpr std::array compact{0.0, 1.0 / 16, 1.0 / 12, 1.0 / 12};
   factor_ = {systems,           bed_[0].data(), bed_[1].data(),
              stiffness_.data(), spacing,        compact.at(site.grid.order / 2 - 1)};
   sweep_ = {systems, lines, executor_.on_gpu() ? std::max(32, run_in) : lines_.along().n};
-  largest_step_ = static_cast<float>(largest_flow(context_.model, deepest) * spacing);
+  largest_step_ = static_cast<Real>(largest_flow(context_.model, deepest) * spacing);
   const Buffer<ZoneLevel> no_tide(executor_, 1);
   factor_.level = no_tide.data();
-  executor_.for_each_index(lines * groups * FourModes::count, factor_, lines_.faces());
+  executor_.for_each_index(lines * groups * modes_in_group, factor_, lines_.faces());
   executor_.queue().wait();
 }
 
-void Matching::remember(const Stage& stage) {
+template <class Real>
+void Matching<Real>::remember(const Stage& stage) {
   advance_.stage = memories_.advance(stage);
   if (context_.layout.is_split) executor_.queue().clear(theta_.data(), plane_ * sizeof(double));
   if (!own_.is_empty()) executor_.for_each_node(own_, advance_);
   executor_.merge(theta_.data(), static_cast<int>(plane_));
 }
 
-void Matching::add_flow(const Stage& stage, const ZoneLevel* level) {
+template <class Real>
+void Matching<Real>::add_flow(const Stage& stage, const ZoneLevel* level) {
   if (own_.is_empty()) return;
   if (context_.model.sea.tide && stage.is_whole()) {
     factor_.level = level;
-    executor_.for_each_index(sweep_.own_lines * sweep_.systems.groups * FourModes::count, factor_,
+    executor_.for_each_index(sweep_.own_lines * sweep_.systems.groups * modes_in_group, factor_,
                              lines_.faces());
   }
   const int count = sweep_.own_lines * ((lines_.along().n - 1) / sweep_.stretch + 1);
-  executor_.for_each_index(count, SweepLinesForward{sweep_, theta_.data(), largest_step_},
+  executor_.for_each_index(count, SweepLinesForward<Real>{sweep_, theta_.data(), largest_step_},
                            sweep_.stretch);
   executor_.for_each_index(
-      count, SweepLinesBack{sweep_, weights_.data(), matched_.data(), advance_.rates.eta},
+      count, SweepLinesBack<Real>{sweep_, weights_.data(), matched_.data(), advance_.rates.eta},
       sweep_.stretch);
 }
 
-std::string Matching::saved_name() const {
+template <class Real>
+std::string Matching<Real>::saved_name() const {
   return fmt::format("state/zone_memories_{}", side_names.at(side_));
 }
 
-ArrayForm Matching::saved_form() const {
+template <class Real>
+ArrayForm Matching<Real>::saved_form() const {
   const auto pitch = static_cast<std::size_t>(lines_.pitch());
   return {{2, plane_ / pitch, pitch}};
 }
 
-void Matching::save(StateWriter& writer, const Stage& state) const {
+template <class Real>
+void Matching<Real>::save(StateWriter& writer, const Stage& state) const {
   std::vector<double> values = memories_.at(state).download();
   executor_.ranks().merge(values);
   writer.write(saved_name(), saved_form(), [&](std::size_t plane, std::span<std::byte> bytes) {
@@ -232,7 +241,8 @@ void Matching::save(StateWriter& writer, const Stage& state) const {
 }
 
 /// A run that was stored without memories starts them from nothing. A rank keeps only its own.
-void Matching::restore(const StateReader& reader, const Stage& state) {
+template <class Real>
+void Matching<Real>::restore(const StateReader& reader, const Stage& state) {
   if (!reader.has(saved_name())) return;
   std::vector<double> values(2 * plane_);
   reader.read(saved_name(), saved_form(), [&](std::size_t plane, std::span<std::byte> bytes) {
@@ -246,5 +256,8 @@ void Matching::restore(const StateReader& reader, const Stage& state) {
   });
   memories_.at(state).upload(values);
 }
+
+template class Matching<float>;
+template class Matching<double>;
 
 }  // namespace undula

@@ -7,15 +7,17 @@
 
 namespace undula {
 
+/// A flume has no oblique waves, and on a current the terms would feed some.
+bool needs_matching(const Model& model);
+
 /// Every rank keeps one for each zone, even if it has no part of it.
+template <class Real>
 class Matching {
  public:
   /// `rates` has the zones' gamma along x and along y. `shares` has a weight for each place.
   Matching(Context& context, const ColumnBasis& basis, Side side, const Region& zone,
            std::array<const double*, 2> rates, const std::vector<double>& shares);
 
-  /// A flume has no oblique waves, and on a current the terms would feed some.
-  static bool is_needed(const Model& model);
   static Cost cost(const Grid& grid, const Region& zone);
 
   /// Takes the zones' terms (Z1) of a stage into the memories. It must precede every `add_flow`.
@@ -40,15 +42,15 @@ class Matching {
   OwnState memories_;
   Buffer<double> theta_;
   Buffer<double> leaks_;
-  float largest_step_ = 0;
+  Real largest_step_ = 0;
   AdvanceMemories advance_{};
-  std::array<Buffer<FourModes>, 3> systems_;
+  std::array<Buffer<FourModes<Real>>, 3> systems_;
   std::array<Buffer<float>, 2> bed_;
   Buffer<double> stiffness_;
-  Buffer<FourModes> weights_;
+  Buffer<FourModes<Real>> weights_;
   Buffer<double> matched_;
-  FactorLines factor_{};
-  LineSweep sweep_{};
+  FactorLines<Real> factor_{};
+  LineSweep<Real> sweep_{};
 };
 
 }  // namespace undula

@@ -107,8 +107,8 @@ class Zones final : public Process {
     context_.executor.queue().run_aside([&] {
       for (const Strip& strip : strips_) compare_with_target(strip, stage);
       for (ZoneSums& sums : sums_) sums.integrate(stage.vortical, level);
-      for (Matching& matching : matchings_) matching.remember(stage);
-      for (Matching& matching : matchings_) matching.add_flow(stage, level);
+      for (Matching<Real>& matching : matchings_) matching.remember(stage);
+      for (Matching<Real>& matching : matchings_) matching.add_flow(stage, level);
       for (SecondOrderSources& sources : sources_) sources.add(stage, level);
     });
   }
@@ -125,12 +125,12 @@ class Zones final : public Process {
 
   void save(StateWriter& writer, const Stage& state) const override {
     for (const ZoneSurf<Real>& surf : surfs_) surf.save(writer, state);
-    for (const Matching& matching : matchings_) matching.save(writer, state);
+    for (const Matching<Real>& matching : matchings_) matching.save(writer, state);
   }
 
   void restore(const StateReader& reader, const Stage& state) override {
     for (ZoneSurf<Real>& surf : surfs_) surf.restore(reader, state);
-    for (Matching& matching : matchings_) matching.restore(reader, state);
+    for (Matching<Real>& matching : matchings_) matching.restore(reader, state);
   }
 
  private:
@@ -153,7 +153,7 @@ class Zones final : public Process {
     const Region whole = strip_of(*model.site, side);
     const int places = axis_along(context_.grid, side).n;
     const auto bed = IncidentAlong::of(model, side, relaxation_rates(model, 1 - axis));
-    if (Matching::is_needed(model)) {
+    if (needs_matching(model)) {
       std::vector<double> shares(places, 1);
       for (int n = 0; n < places && bed; ++n) shares[n] = bed->calm()[n];
       matchings_.emplace_back(context_, context_.solver.as<Real>().basis(), side, whole,
@@ -218,7 +218,7 @@ class Zones final : public Process {
   std::vector<ZoneSums> sums_;
   std::list<SampledSea> seas_;
   std::list<TrainTables> trains_;
-  std::list<Matching> matchings_;
+  std::list<Matching<Real>> matchings_;
   std::list<SecondOrderSources> sources_;
   std::list<ZoneSurf<Real>> surfs_;
   VorticalFields vortical_;
@@ -248,7 +248,10 @@ void add_zones(Registry& registry) {
     if (absorbs_groups(registry.model(), side) && fields.variance == nullptr)
       fields.variance = &registry.field({"state/zone_variance", 0, 2});
     const Region strip = strip_of(site, side);
-    if (Matching::is_needed(registry.model())) registry.reserve(Matching::cost(site.grid, strip));
+    if (needs_matching(registry.model())) {
+      registry.in_precision(
+          [&]<class Real>(Real) { registry.reserve(Matching<Real>::cost(site.grid, strip)); });
+    }
     for (const Sea& sea : SecondOrderSources::seas_for(registry.model(), side))
       registry.reserve({pair_signal_bytes(sea, axis_along(site.grid, side).n)});
     if (holds_incident(registry.model(), side) && !waves.empty())

@@ -5,9 +5,9 @@
 #include "kernels/walls/outflow.hpp"
 #include "model/resolution.hpp"
 #include "processes/processes.hpp"
+#include "processes/wall_flows/paddle_signal.hpp"
+#include "processes/wall_flows/wall_filter.hpp"
 #include "stepping/own_state.hpp"
-#include "stepping/paddle_signal.hpp"
-#include "stepping/wall_filter.hpp"
 #include "walls/lists.hpp"
 
 namespace undula {

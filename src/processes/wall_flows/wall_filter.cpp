@@ -1,4 +1,4 @@
-#include "stepping/wall_filter.hpp"
+#include "processes/wall_flows/wall_filter.hpp"
 
 #include "base/numbers.hpp"
 #include "model/geometry.hpp"

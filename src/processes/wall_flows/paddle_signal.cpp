@@ -1,4 +1,4 @@
-#include "stepping/paddle_signal.hpp"
+#include "processes/wall_flows/paddle_signal.hpp"
 
 #include <limits>
 #include <map>
@@ -156,34 +156,39 @@ PaddleSignal::PaddleSignal(Context& context, const ColumnBasis& basis, Kind kind
                            const std::vector<std::array<int, 2>>& nodes,
                            const std::vector<Side>& sides)
     : executor_(context.executor), count_(static_cast<int>(nodes.size())) {
-  const Site& site = *context.model.site;
   for (const Side side : sides) {
-    const Region whole = strip_along(site.grid, side, 1);
-    const Region wall = whole.own();
-    if (wall.is_empty() || nodes.empty()) continue;
-    std::vector<std::array<int, 2>> on_grid;
-    std::vector<std::array<int, 2>> on_line;
-    for (const auto [i, j] : nodes) {
-      const bool is_on_it = i >= wall.i0 && i < wall.i1 && j >= wall.j0 && j < wall.j1;
-      on_grid.push_back({is_on_it ? i : -1, j});
-      on_line.push_back({!is_on_it ? -1 : ends_x(side) ? j : i, 0});
-    }
-    IrregularWaves waves = waves_of(context.model, *site.paddle(side));
-    for (Sea& sea : waves.seas) {
-      Transfer transfer(site, basis, side, kind, sea.depth);
-      const bool comes_in =
-          sea.has_bound_waves() && inward_part(figures_of(sea).direction, side) > 0;
-      for (const PairKind pairs : {PairKind::sum, PairKind::difference}) {
-        if (!comes_in) break;
-        PairSignal signal = bound_signal(context, transfer, sea, side, pairs);
-        if (signal.sea.components.empty()) continue;
-        terms_.emplace_back(context, on_line, std::move(signal), ends_x(side) ? wall.j0 : wall.i0);
-      }
-      apply(transfer, side, sea);
-    }
-    terms_.emplace_back(context, on_grid, waves, whole);
+    if (strip_along(context.grid, side, 1).own().is_empty() || nodes.empty()) continue;
+    add_paddle(context, basis, kind, nodes, side);
   }
   if (!terms_.empty()) values_ = {executor_, 4 * nodes.size()};
+}
+
+void PaddleSignal::add_paddle(Context& context, const ColumnBasis& basis, Kind kind,
+                              const std::vector<std::array<int, 2>>& nodes, Side side) {
+  const Site& site = *context.model.site;
+  const Region whole = strip_along(site.grid, side, 1);
+  const Region wall = whole.own();
+  std::vector<std::array<int, 2>> on_grid;
+  std::vector<std::array<int, 2>> on_line;
+  for (const auto [i, j] : nodes) {
+    const bool is_on_it = i >= wall.i0 && i < wall.i1 && j >= wall.j0 && j < wall.j1;
+    const int place = ends_x(side) ? j : i;
+    on_grid.push_back({is_on_it ? i : -1, j});
+    on_line.push_back({is_on_it ? place : -1, 0});
+  }
+  IrregularWaves waves = waves_of(context.model, *site.paddle(side));
+  for (Sea& sea : waves.seas) {
+    Transfer transfer(site, basis, side, kind, sea.depth);
+    const bool comes_in = sea.has_bound_waves() && inward_part(figures_of(sea).direction, side) > 0;
+    for (const PairKind pairs : {PairKind::sum, PairKind::difference}) {
+      if (!comes_in) break;
+      PairSignal signal = bound_signal(context, transfer, sea, side, pairs);
+      if (signal.sea.components.empty()) continue;
+      terms_.emplace_back(context, on_line, std::move(signal), ends_x(side) ? wall.j0 : wall.i0);
+    }
+    apply(transfer, side, sea);
+  }
+  terms_.emplace_back(context, on_grid, waves, whole);
 }
 
 std::size_t PaddleSignal::bytes(const Model& model, Side side) {

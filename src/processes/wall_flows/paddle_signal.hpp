@@ -40,6 +40,9 @@ class PaddleSignal {
     SampledSea signal;
   };
 
+  void add_paddle(Context& context, const ColumnBasis& basis, Kind kind,
+                  const std::vector<std::array<int, 2>>& nodes, Side side);
+
   Executor& executor_;
   int count_;
   std::list<Term> terms_;

@@ -5,7 +5,7 @@
 #include "kernels/surface/paddle.hpp"
 #include "model/geometry.hpp"
 #include "processes/processes.hpp"
-#include "stepping/paddle_signal.hpp"
+#include "processes/wall_flows/paddle_signal.hpp"
 #include "waves/wavemaker.hpp"
 
 namespace undula {
