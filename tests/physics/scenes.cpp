@@ -132,7 +132,8 @@ class Writer {
   std::string zones() {
     std::string text = bed() + "initial: waves\nwaves:\n";
     text += "- " + train("type: stream_function, height: {}, period: {}", 0.05, 25) + '\n';
-    text += "- " + train("type: jonswap, hs: {}, tp: {}", 0.03, 25) + '\n';
+    const std::string sea = fmt::format("type: jonswap, repeat: {}, ", seconds(41));
+    text += "- " + train(sea + "hs: {}, tp: {}", 0.03, 25) + '\n';
     return text + fmt::format(
                       "boundaries: {{{}: {{type: generation, width: {}}}, "
                       "{}: {{type: absorption, width: {}}}, {}}}\n",

@@ -23,7 +23,11 @@ grid: {nx: 61, ny: 12, nz: 7}
 bathymetry: {profile: [[30, 3], [60, 1]]}
 waves: {type: jonswap, hs: 1.1, tp: 4, spread: 15, repeat: 200, ramp: 0}
 initial: waves
-boundaries: {west: {type: generation, width: 18}, east: {type: wall, reflection: 0.2}}
+boundaries:
+  west: {type: generation, width: 18}
+  east: {type: wall, reflection: 0.2}
+  south: wall
+  north: {type: open, width: 7, margin: 1}
 structures: [{circle: {center: [35, 4], radius: 2.2}, reflection: 0.5}]
 time: {end: 12, step: 0.05}
 output:
