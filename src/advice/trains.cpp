@@ -63,35 +63,6 @@ void warn_if_cut(Review& review, const WaveSource& train) {
   }
 }
 
-void warn_of_depth_at_gauge(Review& review, const WaveSource& record) {
-  const Grid& grid = review.grid;
-  const double there =
-      value_at(grid, review.site.depth, std::clamp(record.position.x, grid.x.lower, grid.x.upper),
-               std::clamp(record.position.y, grid.y.lower, grid.y.upper));
-  const double length = length_at_depth(record.wave, there, review.site.gravity);
-  if (std::abs(length / record.wave.length() - 1) <= 0.01) return;
-  review.warn(review.key_of(record) + ".position",
-              "the water is {:.3g} m deep there, but the record is carried to it as over a level "
-              "bed of {:.3g} m, so it will not be reproduced. Level the bed from the generating "
-              "side to it.",
-              there, record.wave.depth);
-}
-
-/// The limits are where errors of 5% were measured to begin.
-void warn_of_lost_shape(Review& review, const WaveSource& record, Side side) {
-  const SteadyWave& wave = record.wave;
-  const double crest = wave.height / 2;
-  const double lengths = distance_from(review.grid, side, record.position) / wave.length();
-  const bool is_steep = wave.wavenumber * crest > 0.2;
-  if (!is_steep && (!record.has_free_harmonics || crest / wave.depth * lengths <= 0.15)) return;
-  review.warn(review.key_of(record),
-              "this record changes its shape so fast that it may be missed by more than 5% rms. {}",
-              is_steep ? "It is near breaking wherever it is made: check it with a gauge at "
-                         "`position`, or use a record from deeper water."
-                       : "Put `position` nearer the generating side, at the inner edge of a narrow "
-                         "zone, and check it with a gauge.");
-}
-
 void warn_of_second_order(Review& review, const WaveSource& train, const Sea& sea) {
   const double k = wavenumber_of(omega_below(sea, 0.5), sea.depth, sea.gravity);
   const double share = second_harmonic_share(k, train.largest_height() / 2, sea.depth);
@@ -132,14 +103,10 @@ void advise_on_trains(Review& review) {
       warn_of_long_stroke(review, train);
       continue;
     }
-    const bool is_second_order = train.sea && train.bound_omega > 0;
     warn_of_unsuited_depth(review, train);
     warn_if_never_made(review, train);
     if (train.kind == WaveSource::Kind::solitary) warn_if_cut(review, train);
     if (train.sea) warn_of_second_order(review, train, review.model.sea.seas[*train.sea]);
-    if (train.type != "record" || !train.side) continue;
-    warn_of_depth_at_gauge(review, train);
-    if (is_second_order) warn_of_lost_shape(review, train, *train.side);
   }
 }
 

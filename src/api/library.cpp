@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "base/errors.hpp"
+#include "simulation/corrections.hpp"
 #include "simulation/coupling.hpp"
 #include "simulation/job.hpp"
 #include "simulation/simulation.hpp"
@@ -110,6 +111,7 @@ undula::Model read_for_stepping(const Case& setup, const undula::Device& device,
   undula::Model model = undula::read_admitted(source_of(setup), device);
   model.output = {};  // Nothing is written, so no output needs memory.
   undula::MemoryBudget(model, device).require();
+  undula::correct_records(model);
   if (const auto gpu = undula::gpu_passed_over(options.device, device)) warn(options, *gpu);
   for (const std::string& warning : model.warnings) warn(options, warning);
   return model;

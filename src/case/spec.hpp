@@ -198,6 +198,8 @@ struct TrainSpec : TableSection {
       {.usual = "1", .types = "spectrum"}};
   Text record{this, "record", "which of the file's spectra: a number from 1, or a date",
       {.usual = "1", .types = "spectrum"}};
+  Number corrections{this, "corrections", "how often a flume may correct the wave maker",
+      {.range = whole_number(0, 30), .types = "record"}};
   SeriesKeys series{this, false};
 };
 

@@ -10,6 +10,7 @@
 #include "case/spec.hpp"
 #include "cli/commands.hpp"
 #include "import/oceanwave3d.hpp"
+#include "simulation/corrections.hpp"
 #include "store/checkpoint_file.hpp"
 
 namespace undula {
@@ -70,6 +71,7 @@ void check(const Arguments& arguments, const Device& device) {
                                                   .admit = admit_if_readable(device),
                                                   .ranks = device.ranks->count(),
                                                   .rank = device.ranks->rank()});
+  correct_records(model, arguments.tell);
   const MemoryBudget memory(model, device);
   if (const auto lack = memory.shortfall()) model.warnings.push_back(*lack);
   if (const auto gpu = gpu_passed_over(arguments.device, device)) model.warnings.push_back(*gpu);
@@ -128,6 +130,8 @@ void report(const Fault& fault) {
 int obey(int count, const char* const* words, Ranks& ranks) {
   std::optional<Arguments> arguments;
   ranks.together([&] { arguments = parse_arguments(count, words, ranks); });
+  if (arguments && !arguments->quiet)
+    arguments->tell = [](const std::string& work) { std::cerr << work << "...\n"; };
   const int status = arguments ? execute(*arguments, ranks) : 0;
   if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0) {
     throw EnvironmentError("cannot write to standard output");

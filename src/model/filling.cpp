@@ -104,16 +104,13 @@ double filling_time(const Model& model) {
   if (!std::ranges::all_of(sea.sources, lasts) || !sea.initial_eta.empty() || sea.pressure ||
       model.site->uplift)
     return 0;
-  double ramp = 0;
-  for (const WaveTrain& train : sea.waves) ramp = std::max(ramp, train.ramp);
-  for (const Sea& one : sea.seas) ramp = std::max(ramp, one.ramp);
   double longest = 0;
   for (const WaveSource& source : sea.sources) {
     const Side side = source.side.value();
     double time = crossing_time(model, source, side, 1);
     if (sends_waves_back(*model.site, side)) time += crossing_time(model, source, side, -1);
     // The front of a train spreads out as it goes.
-    longest = std::max(longest, ramp + time + 2 * std::sqrt(time * source.wave.period()));
+    longest = std::max(longest, sea.longest_ramp() + time + 2 * std::sqrt(time * source.wave.period()));
   }
   return longest;
 }

@@ -14,7 +14,7 @@
 #include "laplace/options.hpp"
 #include "model/boundary.hpp"
 #include "walls/walls.hpp"
-#include "waves/plane_wave.hpp"
+#include "waves/record.hpp"
 #include "waves/sea.hpp"
 #include "waves/steady_wave.hpp"
 
@@ -27,10 +27,20 @@ struct DepthSummary {
   double greatest = 0;
 };
 
+/// An elevation that the waves are to have at their `position`, for which a flume corrects them.
+struct GaugeRecord {
+  EvenSamples samples;
+  OmegaRange band;
+  int corrections = 0;  ///< The most that are tried.
+  Point flux;           ///< Its part in `SeaState::returned_flux`,
+  double set_down = 0;  ///< and in `SeaState::set_down`.
+  std::string place;    ///< The train's file, line and key, with which a warning begins.
+};
+
 /// What defaults, advice and summaries need to know of waves of any kind.
 struct WaveSource {
-  /// The height of `wave` is a regular or solitary wave's own, a random sea's Hm0, or twice a
-  /// group's crest.
+  /// The height of `wave` is a regular or solitary wave's own, a random sea's Hm0, twice a
+  /// group's crest, or a record's range.
   enum class Kind { regular, random, group, solitary };
 
   Kind kind = Kind::regular;
@@ -55,7 +65,12 @@ struct WaveSource {
   double repeat = HUGE_VAL;         ///< The period of repeats, in s.
   std::optional<double> focus_time;
   std::optional<std::size_t> sea;  ///< The source's index among the model's seas.
-  std::string note;                ///< A further line for the summary.
+  /// The index among the model's plane waves of those that are bound to that sea.
+  std::optional<std::size_t> bound_waves;
+  std::shared_ptr<const GaugeRecord> record;  ///< Null unless a flume is to correct the waves.
+  /// What the zones of some sides make in the place of the sea and its bound waves.
+  std::array<std::shared_ptr<const PlaneWave>, 4> corrected;
+  std::string note;  ///< Further lines for the summary.
 
   /// The period in s, at a fixed point, of a wave going the source's way; infinite if it stands.
   [[nodiscard]] double local_period(const SteadyWave& one) const {
@@ -165,6 +180,13 @@ struct SeaState {
     double all = 0;
     for (const WaveSource& source : sources) all = std::hypot(all, source.wave.height);
     return all;
+  }
+  /// The seconds after which all waves are made at their full height.
+  [[nodiscard]] double longest_ramp() const {
+    double ramp = 0;
+    for (const WaveTrain& train : waves) ramp = std::max(ramp, train.ramp);
+    for (const Sea& one : seas) ramp = std::max(ramp, one.ramp);
+    return ramp;
   }
   /// The highest of the sources, or null if there is none.
   [[nodiscard]] const WaveSource* highest() const {

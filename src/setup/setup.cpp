@@ -95,7 +95,7 @@ void build_site(Spec& spec, const Sources& sources, const SeaState& sea, Site& s
 void build_sea(Spec& spec, const Sources& sources, Model& model, Site& site) {
   set_forcing(spec, site, model.sea);
   check_current(spec.current, site, model.sea.current);
-  const Aims aims = add_waves(spec, *sources.waves, site, model.sea);
+  add_waves(spec, *sources.waves, site, model.sea);
   const bool needs_zone = !model.sea.plane_waves.empty() && !site.has_generation_zone();
   for (const Side side : all_sides) {
     if (!needs_zone || !makes_waves(site, side)) continue;
@@ -112,7 +112,6 @@ void build_sea(Spec& spec, const Sources& sources, Model& model, Site& site) {
   }
   open_lateral_sides(spec.boundaries, model.sea, site);
   size_zones(spec.boundaries, model, site);
-  for (const auto& aim : aims) aim();
   flatten_zones(model.sea, site);
 }
 

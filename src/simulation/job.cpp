@@ -7,6 +7,7 @@
 
 #include "base/memory_limit.hpp"
 #include "formats/file.hpp"
+#include "simulation/corrections.hpp"
 
 namespace undula {
 namespace {
@@ -128,7 +129,9 @@ Job::Job(JobRequest request) : request_(std::move(request)) {
     spare_inputs(setup_, destination_);
     spare_overrun(earlier_, setup_);
     if (const auto gpu = gpu_passed_over(request_.device, device_)) setup_.warnings.push_back(*gpu);
-    if (!is_already_done()) MemoryBudget(setup_, device_).require();
+    if (is_already_done()) return;
+    MemoryBudget(setup_, device_).require();
+    correct_records(setup_, request_.tell);
   });
   require_one_case(setup_, request_);
 }

@@ -26,6 +26,8 @@ struct JobRequest {
   bool resume = false;
   std::string resume_command;  ///< What messages tell the user to repeat.
   Ranks* ranks = &Ranks::alone();
+  /// May be given a line on work that takes long before the run starts.
+  std::function<void(const std::string&)> tell;
 };
 
 /// Opens the device named auto, cpu or cuda, on all ranks together. Throws InputError or

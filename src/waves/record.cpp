@@ -87,6 +87,21 @@ OmegaLeaving waves_above_noise(EvenSamples record, double median) {
   };
 }
 
+EvenSamples within_band(const EvenSamples& record, OmegaRange band) {
+  std::vector<double> padded = record.values;
+  padded.resize(fast_size(2 * padded.size()));
+  const double spacing = 2 * pi / (record.step * static_cast<double>(padded.size()));
+  Eigen::FFT<double> fft({}, Eigen::FFT<double>::HalfSpectrum);
+  std::vector<std::complex<double>> bins;
+  fft.fwd(bins, padded);
+  for (std::size_t n = 0; n < bins.size(); ++n) {
+    if (band.excludes(spacing * static_cast<double>(n))) bins[n] = 0;
+  }
+  fft.inv(padded, bins);
+  padded.resize(record.values.size());
+  return {record.first, record.step, padded};
+}
+
 double silence_for(const EvenSamples& record, const RecordRequest& request) {
   // Between t = 0 and the end, no repeat of the record may come within reach of the gauge.
   return 2 * time_to_clear(record, request) + std::max(record.first, 0.0);
@@ -98,7 +113,6 @@ Sea record_sea(const EvenSamples& record, const RecordRequest& request) {
           .gravity = request.gravity,
           .end = record.last() + time_to_clear(record, request)};
   sea.filled = (record.last() - record.first) * sea.components.at(0).omega / pi;
-  allow_for_third_order(sea.components, request.march);
   std::erase_if(sea.components,
                 [&](const Component& wave) { return request.range.excludes(wave.omega); });
   // The weakest components are dropped. Together they hold 0.3% of the rms elevation.
@@ -114,7 +128,6 @@ Sea record_sea(const EvenSamples& record, const RecordRequest& request) {
 
 EvenSamples free_part(const EvenSamples& record, RecordRequest request, OmegaRange bound) {
   request.reach = 0;
-  request.march = {};
   const EvenPoints times{record.first, record.step, static_cast<int>(record.values.size())};
   EvenSamples free = record;
   // Each pass gains an order in the steepness.

@@ -54,25 +54,8 @@ using OmegaLeaving = std::function<double(double share)>;
 /// `median` is the frequency in rad/s below which half of the record's energy lies.
 OmegaLeaving waves_above_noise(EvenSamples record, double median);
 
-/// The stretch of level bed over which waves are marched from a gauge back to where they are made.
-struct UpstreamMarch {
-  double distance = 0;  ///< Length along the waves, in metres.
-  double depth = 0;
-  double gravity = 9.81;
-  double median = 0;  ///< The angular frequency, in rad/s, about which the waves are grouped.
-  OmegaRange range;   ///< Components outside it travel as linear waves.
-  /// A zone undoes what happens within it. This gives its rate, integrated from the gauge to a
-  /// distance upstream, in m/s.
-  std::function<double(double)> damping;
-};
-
-/// High waves outrun linear theory, and carry short ones along. This changes `components`, as
-/// `fourier_components` gives them, into the linear waves that must be made `march.distance`
-/// upstream for the real ones to arrive as the components were.
-void allow_for_third_order(std::vector<Component>& components, const UpstreamMarch& march);
-
-/// Makes that allowance for a record of waves so long that their crests run forward instead.
-EvenSamples allow_for_steepening(const EvenSamples& record, const UpstreamMarch& march);
+/// Returns the part of a record that lies in a band of frequencies.
+EvenSamples within_band(const EvenSamples& record, OmegaRange band);
 
 struct RecordRequest {
   double depth = 0;
@@ -80,7 +63,6 @@ struct RecordRequest {
   double direction = 0;
   OmegaRange range;  ///< Frequencies outside it are left out.
   double reach = 0;  ///< The greatest distance from the gauge at which waves are needed, in metres.
-  UpstreamMarch march;  ///< The way from where the waves are made to the gauge.
 };
 
 /// The seconds of still water with which `record_sea` pads the record.

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "reading/read_case.hpp"
+#include "simulation/corrections.hpp"
 #include "simulation/simulation.hpp"
 #include "tests/support/backends.hpp"
 #include "tests/support/measures.hpp"
@@ -39,12 +40,17 @@ inline double group_speed_of(double omega, double h) {
   return omega / k * (0.5 + k * h / std::sinh(2 * k * h));
 }
 
+inline Model corrected(Model model) {
+  correct_records(model);
+  return model;
+}
+
 class Basin {
  public:
   Basin(const Device& device, const std::string& yaml,
         const std::vector<std::string>& overrides = {})
       : Basin(device, parse_case(yaml, "test.yaml", {.overrides = overrides})) {}
-  Basin(const Device& device, Model read) : setup(std::move(read)), simulation(setup, device) {}
+  Basin(const Device& device, Model read) : setup(corrected(std::move(read))), simulation(setup, device) {}
 
   [[nodiscard]] const Grid& grid() const { return setup.site->grid; }
 

@@ -20,15 +20,16 @@ namespace {
 /// A zone takes what lasts longer than this as the mean, and not as groups.
 constexpr double periods_of_mean = 10;
 
-double longest_ramp(const SeaState& sea) {
-  double ramp = 0;
-  for (const WaveTrain& train : sea.waves) ramp = std::max(ramp, train.ramp);
-  for (const Sea& one : sea.seas) ramp = std::max(ramp, one.ramp);
-  return ramp;
-}
-
-IrregularWaves irregular_waves(const Model& model) {
-  return IrregularWaves{model.sea.seas, model.sea.plane_waves}.carried_by(model.site->grid);
+IrregularWaves irregular_waves(const Model& model, Side side) {
+  IrregularWaves waves{model.sea.seas, model.sea.plane_waves};
+  for (const WaveSource& source : model.sea.sources) {
+    if (!source.corrected.at(side)) continue;
+    waves.seas.at(source.sea.value()).components.clear();
+    if (source.bound_waves) waves.plane_waves.at(*source.bound_waves) = nullptr;
+    waves.plane_waves.push_back(source.corrected.at(side));
+  }
+  std::erase(waves.plane_waves, nullptr);
+  return waves.carried_by(model.site->grid);
 }
 
 struct ZoneFields {
@@ -176,7 +177,7 @@ class Zones final : public Process {
               axis_table(context_.executor, bed ? bed->set_down() : level), surf});
     if (absorbs_groups(model, side)) strip.release = release_in(model, whole);
     if (!generates) return;
-    IrregularWaves waves = irregular_waves(model);
+    IrregularWaves waves = irregular_waves(model, side);
     waves.bed = bed ? &*bed : nullptr;
     if (!waves.empty()) strip.sea = &seas_.emplace_back(context_, waves, whole);
     strip.trains =
@@ -227,7 +228,7 @@ class Zones final : public Process {
   const double* depth_ = context_.solver.as<Real>().depth().data();
   Buffer<Instruction> tide_{context_.executor, context_.model.sea.tide.code};
   Buffer<double> gains_{context_.executor, tide_gains(context_.model)};
-  double ramp_ = longest_ramp(context_.model.sea);
+  double ramp_ = context_.model.sea.longest_ramp();
   Buffer<ZoneLevel> levels_{context_.executor, TimeFactors::moments};
 };
 
@@ -242,7 +243,6 @@ void add_zones(Registry& registry) {
   }
   if (site.has_generation_zone() && (site.walls || site.has_moving_shore))
     fields.reach = &registry.field();
-  const IrregularWaves waves = irregular_waves(registry.model());
   for (const Side side : all_sides) {
     if (site.zone(side).type == Zone::Type::none) continue;
     if (absorbs_groups(registry.model(), side) && fields.variance == nullptr)
@@ -254,6 +254,7 @@ void add_zones(Registry& registry) {
     }
     for (const Sea& sea : SecondOrderSources::seas_for(registry.model(), side))
       registry.reserve({pair_signal_bytes(sea, axis_along(site.grid, side).n)});
+    const IrregularWaves waves = irregular_waves(registry.model(), side);
     if (holds_incident(registry.model(), side) && !waves.empty())
       registry.reserve({SampledSea::bytes(site.grid, waves, strip)});
   }

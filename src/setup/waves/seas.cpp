@@ -85,16 +85,6 @@ void bind_waves(const Train& train, const SecondOrder& theory, Sea& sea) {
   sea.bound = {theory.range, std::min(1.0, largest_second_harmonic / harmonic), lasts};
 }
 
-/// Gives a sea the train's position and ramp.
-void place_sea(const Train& train, double peak_period, Sea& sea) {
-  if (!std::isnormal(figures_of(sea).hm0)) {
-    train.keys.refuse("these waves have no height that can be computed.");
-  }
-  sea.x0 = train.position.x;
-  sea.y0 = train.position.y;
-  sea.ramp = train.ramp(peak_period);
-}
-
 }  // namespace
 
 std::optional<char> periodic_axis_along(double direction, const Grid& grid) {
@@ -177,27 +167,20 @@ void fit_to_periodic_axes(const Train& train, Merge merge, Sea& sea) {
       asked.mean_period, frame.direction_to_map(asked.direction) / degree, asked.spread / degree);
 }
 
-void aim_later(const Train& train, const SecondOrder& theory, double period,
-               std::function<Sea()> aimed) {
-  const std::size_t sea = train.state.seas.size();
-  const std::size_t bound = train.state.plane_waves.size();
-  train.aims.emplace_back([=, aimed = std::move(aimed)] {
-    Sea& made = train.state.seas[sea] = aimed();
-    place_sea(train, period, made);
-    if (!theory.is_too_long) {
-      train.state.plane_waves[bound] = bound_waves_of(train, made, theory);
-    }
-  });
-}
-
 WaveSource add_sea(const Train& train, Sea sea, double peak_period,
                    std::optional<SecondOrder> theory) {
-  place_sea(train, peak_period, sea);
+  if (!std::isnormal(figures_of(sea).hm0)) {
+    train.keys.refuse("these waves have no height that can be computed.");
+  }
+  sea.x0 = train.position.x;
+  sea.y0 = train.position.y;
+  sea.ramp = train.ramp(peak_period);
   if (!theory || theory->lasts) add_means_of(train, sea);
   const SeaFigures figures = figures_of(sea);
   // A sea that was stored without the key was of first order.
   const bool is_second = train.keys.order.or_choose(train.keys.stored() != nullptr ? 1 : 2) == 2;
   if (is_second && !theory) theory = {figures.hm0, second_order_range(sea, figures.hm0, 3)};
+  const std::size_t plane_waves = train.state.plane_waves.size();
   if (is_second && !theory->is_too_long) bind_waves(train, *theory, sea);
   const auto omega_of = [&](const Component& wave) { return std::abs(sea.local_omega(wave)); };
   const auto [slowest, fastest] = std::ranges::minmax(sea.components, {}, omega_of);
@@ -213,6 +196,7 @@ WaveSource add_sea(const Train& train, Sea sea, double peak_period,
                     .short_omega = omega_below(sea, bulk),
                     .has_free_harmonics = theory && theory->is_too_long,
                     .sea = train.state.seas.size()};
+  if (train.state.plane_waves.size() > plane_waves) source.bound_waves = plane_waves;
   // Bound waves are there at either order, so only a case that asks for them gets a finer grid.
   if (is_second && (train.keys.order.given() || train.keys.type() == "record"))
     source.bound_omega = source.short_omega;

@@ -120,20 +120,18 @@ WaveMakers open_waves(Spec& spec, const Grid& grid) {
   return makers;
 }
 
-Aims add_waves(Spec& spec, const WaveMakers& makers, Site& site, SeaState& state) {
+void add_waves(Spec& spec, const WaveMakers& makers, Site& site, SeaState& state) {
   std::vector<WaveSource> replayed;
   for (const Side side : all_sides) {
     if (!site.paddle(side)) continue;
     const auto source = set_paddle(spec.boundaries[side], makers.motions[side], side, site);
     if (source) replayed.push_back(*source);
   }
-  Aims aims;
   for (std::size_t n = 0; n < makers.trains.size(); ++n) {
     state.sources.push_back(
-        add_train(spec, {spec.waves.items()[n], site, state, aims}, makers.trains[n]));
+        add_train(spec, {spec.waves.items()[n], site, state}, makers.trains[n]));
   }
   state.sources.insert(state.sources.end(), replayed.begin(), replayed.end());
-  return aims;
 }
 
 double omega_on_current(const Key& blamed, double omega, const Train& train) {

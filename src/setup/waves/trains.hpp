@@ -10,15 +10,11 @@
 
 namespace undula::input {
 
-/// Work on the waves that must wait until the zones have their widths.
-using Aims = std::vector<std::function<void()>>;
-
 /// A train that is being built: its keys, its place at the site, and the sea state that it joins.
 struct Train {
   TrainSpec& keys;
   const Site& site;
   SeaState& state;
-  Aims& aims;
   const Grid& grid = site.grid;
   double gravity = site.gravity;
   double direction = 0;      ///< The way that it goes, in radians from the grid's x axis.
@@ -56,7 +52,7 @@ struct WaveMakers {
 WaveMakers open_waves(Spec& spec, const Grid& grid);
 
 /// Gives the site's paddles their hinges and motions, and adds all waves to `state`.
-Aims add_waves(Spec& spec, const WaveMakers& makers, Site& site, SeaState& state);
+void add_waves(Spec& spec, const WaveMakers& makers, Site& site, SeaState& state);
 
 /// Reads a paddle's file, if it has one.
 TimeSeries open_paddle(Spec& spec, Side side);
@@ -115,10 +111,6 @@ SeaOptions sea_options(const Train& train, std::array<double, 2> band, double pe
 
 /// Fits a sea to the periodic axes, and warns if that changes it much.
 void fit_to_periodic_axes(const Train& train, Merge merge, Sea& sea);
-
-/// Has the sea that comes next, and its bound waves, replaced by `aimed` once zones have widths.
-void aim_later(const Train& train, const SecondOrder& theory, double period,
-               std::function<Sea()> aimed);
 
 /// Places a finished sea, and adds it and any bound waves to the sea state. It is described as a
 /// random sea. `peak_period` is in seconds at a fixed point.
