@@ -44,9 +44,17 @@ struct FitTerm {
   Jet weights;
 };
 
-/// One node's weights, in 1/m, in the slopes at a node beside a wall.
+/// Beside a paddle the velocity at the nodes is spoilt, so the potential is read, and the velocity
+/// U of the nearest faces is added.
+struct PaddleFaces {
+  bool are_read = false;
+  std::ptrdiff_t offset = 0;
+};
+
+/// One node's weights in the value and, in 1/m, the slopes at a node beside a wall or a paddle.
 struct SlopeTerm {
   std::ptrdiff_t offset;
+  double value;
   double x;
   double y;
 };
@@ -55,6 +63,7 @@ struct SlopeTerm {
 struct SlopeLists {
   const int* first = nullptr;
   const SlopeTerm* terms = nullptr;
+  const PaddleFaces* faces = nullptr;  ///< One for each node, unless it is null.
 };
 
 /// The weights that interpolate a field at a position anywhere in the domain.
@@ -64,6 +73,7 @@ struct SiteWeights {
   int row;
   int term_count = 0;  ///< If there are terms, they take the place of `x` and `y`.
   const FitTerm* terms = nullptr;
+  PaddleFaces faces;
 
   template <class T>
   [[nodiscard]] UNDULA_INLINE Jet jet(const T* field) const {
@@ -98,14 +108,17 @@ struct NodeSite {
   std::ptrdiff_t offset;
   int term_count = 0;  ///< If there are terms, they take the place of the cross.
   const SlopeTerm* terms = nullptr;
+  PaddleFaces faces;
 
   template <class T>
   [[nodiscard]] UNDULA_INLINE Jet jet(const T* field) const {
     const T* here = field + offset;
     Jet sum{.value = *here};
     for (int n = 0; n < term_count; ++n) {
-      sum.x += terms[n].x * (field[terms[n].offset] - sum.value);
-      sum.y += terms[n].y * (field[terms[n].offset] - sum.value);
+      const double change = field[terms[n].offset] - static_cast<double>(*here);
+      if (faces.are_read) sum.value += terms[n].value * change;
+      sum.x += terms[n].x * change;
+      sum.y += terms[n].y * change;
     }
     if (term_count > 0) return sum;
     for (int s = 1; s <= radius; ++s) {

@@ -157,6 +157,7 @@ struct ReadLevel {
       site.term_count = beside_walls.first[index + 1] - beside_walls.first[index];
       site.terms = beside_walls.terms + beside_walls.first[index];
     }
+    if (beside_walls.faces != nullptr) site.faces = beside_walls.faces[index];
     const Jet eta = site.jet(water.eta);
     const SigmaMap map(site.jet(water.depth), eta, water.levels[level]);
     const LocalPotential potential = water.potential.at(site, map);

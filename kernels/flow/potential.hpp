@@ -76,12 +76,16 @@ struct Potential {
   ColumnSeries series;
   /// If not null, these maps take the place of the gradient of `surface`.
   std::array<const double*, 2> velocity{};
+  std::array<const double*, 2> vortical{};  ///< The part U of those, on the faces, or null.
 
   template <class Position>
   [[nodiscard]] UNDULA_INLINE LocalPotential at(const Position& site, const SigmaMap& map) const {
     const Tangent xi = series.coordinate(map.sigma);
     LocalPotential local{.f = site.jet(surface)};
-    if (velocity[0] != nullptr) {
+    if (site.faces.are_read) {
+      if (vortical[0] != nullptr) local.f.x += vortical[0][site.faces.offset];
+      if (vortical[1] != nullptr) local.f.y += vortical[1][site.faces.offset];
+    } else if (velocity[0] != nullptr) {
       const Jet u = site.jet(velocity[0]);
       const Jet v = site.jet(velocity[1]);
       local.f = {local.f.value, u.value, v.value, u.x, (u.y + v.x) / 2, v.y};

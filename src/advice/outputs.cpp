@@ -1,7 +1,6 @@
 // Warnings of outputs that are taken where the grid cannot give them.
 #include "advice/advice.hpp"
 #include "base/words.hpp"
-#include "kernels/layout.hpp"
 #include "walls/sites.hpp"
 
 namespace undula::input {
@@ -10,6 +9,7 @@ namespace {
 bool is_near_absorbing_wall(const Walls& walls, Point point) {
   const Grid& grid = walls.grid();
   return std::ranges::any_of(walls.absorbing(), [&](const AbsorbingNode& node) {
+    if (walls.is_on_paddle(node.id)) return false;
     const auto [i, j] = walls.graph().cell(node.id);
     const Point way = node_at(grid, i, j) + node.to_wall - point;
     return std::hypot(way.x / grid.x.spacing(i), way.y / grid.y.spacing(j)) < 1.99;
@@ -54,25 +54,6 @@ void advise_on_walls(Review& review, const char* key, const std::vector<Gauge>& 
                  "at no real one. Choose a place further out.");
 }
 
-/// A paddle leaves a kink in the mirrored flow, which spoils the stencils that reach its wall. The
-/// filter's is the widest.
-void advise_on_paddles(Review& review, const char* key, const std::vector<Gauge>& places) {
-  const Grid& grid = review.grid;
-  const int clear = review.model.numerics.filter_strength > 0 ? max_halo + 1 : grid.order / 2;
-  for (const Side side : all_sides) {
-    const Axis& axis = axis_across(grid, side);
-    const double reach = (clear - 1e-6) * axis.spacing(is_lower(side) ? 0 : axis.n - 1);
-    const auto is_near = [&](const Gauge& at) {
-      return distance_from(grid, side, {at.x, at.y}) < reach;
-    };
-    if (!review.site.paddle(side) || std::ranges::none_of(places, is_near)) continue;
-    return review.warn(key,
-                       "reaches a paddle, beside which the grid cannot follow velocity and "
-                       "acceleration. Keep {} spacings of the grid away from it.",
-                       clear);
-  }
-}
-
 }  // namespace
 
 void advise_on_outputs(Review& review) {
@@ -80,13 +61,6 @@ void advise_on_outputs(Review& review) {
   advise_on_walls(review, "output.gauges", plan.gauges, false);
   advise_on_walls(review, "output.kinematics.points", plan.points, true);
   advise_on_walls(review, "output.kinematics.columns", plan.columns, true);
-  advise_on_paddles(review, "output.kinematics.points", plan.points);
-  advise_on_paddles(review, "output.kinematics.columns", plan.columns);
-  const auto [i0, j0, nx, ny] = plan.volume;
-  if (nx == 0) return;
-  const Point first = node_at(review.grid, i0, j0);
-  const Point last = node_at(review.grid, i0 + nx - 1, j0 + ny - 1);
-  advise_on_paddles(review, "output.volume", {{"", first.x, first.y}, {"", last.x, last.y}});
 }
 
 }  // namespace undula::input

@@ -136,6 +136,18 @@ double width_against_current(const Model& model) {
   return width;
 }
 
+double share_of_sawtooth(const Model& model, double spacing, double depth) {
+  const double omega = angular_frequency(pi / spacing, depth, model.site->gravity);
+  return 3.2 * model.numerics.filter_strength * (model.numerics.time_step * omega / two_pi);
+}
+
+double filter_share(const Model& model, const Axis& axis) {
+  if (axis.n == 1) return 0;
+  return std::min(
+      model.site->grid.is_flume() ? 1 : 0.5,
+      share_of_sawtooth(model, axis.even_spacing(), std::ranges::max(model.site->depth)));
+}
+
 Resolution resolution_of(const Model& model) {
   const Site& site = *model.site;
   Resolution resolution;

@@ -3,7 +3,6 @@
 #include <numeric>
 
 #include "probes/sites.hpp"
-#include "walls/sites.hpp"
 
 namespace undula {
 namespace {
@@ -34,7 +33,7 @@ Elevations::Elevations(Context& context, const WetTest& wet, const std::vector<P
   std::vector<ProbeTerm> terms;
   for (std::size_t n = 0; n < points.size(); ++n) {
     const Point point = points[n];
-    has_fits_ = has_fits_ || footing_of(site.walls.get(), point) == Footing::fitted;
+    has_fits_ = has_fits_ || is_fitted(site, point);
     Probe open{};
     const int i = interpolate(grid.x, point.x, grid.order, open.along_x);
     const int j = interpolate(grid.y, point.y, grid.order, open.along_y);

@@ -83,7 +83,7 @@ class KinematicsIn final : public Kinematics {
     has_guess_ = false;
     set_up_solve(state);
     const Verdict verdict = solver_.solve(rate_below_).verdict;
-    if (site_.walls) widen_halos(state);
+    if (site_.walls || site_.has_side<Paddle>()) widen_halos(state);
     if (verdict != Verdict::converged) {
       throw NumericalError(fmt::format(
           "at t = {:g} s the solve for accelerations and pressure did not converge. Raise "
@@ -117,7 +117,7 @@ class KinematicsIn final : public Kinematics {
         ReadLevel<Real>{.water = water_,
                         .differences = differences_of<double>(grid_),
                         .radius = grid_.order / 2,
-                        .beside_walls = {slopes_.first.data(), slopes_.terms.data()},
+                        .beside_walls = {slopes_.first.data(), slopes_.terms.data(), slopes_.faces.data()},
                         .corner = layout_.offset(own.i0, own.j0),
                         .nx = own.i1 - own.i0,
                         .level = level,
@@ -161,6 +161,7 @@ class KinematicsIn final : public Kinematics {
     water_.eta = state.surface.eta;
     water_.potential = {state.surface.phi, context_.psi<Real>(state.step), layout_.plane,
                         water_.rate.series};
+    water_.potential.vortical = {state.vortical[0], state.vortical[1]};
     if (site_.has_shallows()) find_velocity();
   }
 
@@ -185,7 +186,7 @@ class KinematicsIn final : public Kinematics {
     }
   }
 
-  /// Fits beside walls reach further than the solver's stencils.
+  /// Fits beside walls and paddles reach further than the solver's stencils.
   void widen_halos(const Stage& state) {
     const Region nodes{layout_, max_reach};
     executor_.exchange<double>(nodes, {state.surface.eta});

@@ -2,19 +2,89 @@
 
 #include <utility>
 
+#include "grid/beside_inflow.hpp"
+#include "model/geometry.hpp"
 #include "walls/lists.hpp"
 #include "walls/sites.hpp"
 
 namespace undula {
+namespace {
+
+/// The paddle at an end of an axis that lies near a point, if there is one.
+std::optional<Side> paddle_near(const Site& site, Point point, int axis) {
+  for (const Side side : ends_of(axis == 0 ? south : west)) {
+    const Axis& across = axis_across(site.grid, side);
+    const double reach = reach_of_kink * across.even_spacing();
+    if (site.paddle(side) && across.n >= 10 && distance_from(site.grid, side, point) < reach)
+      return side;
+  }
+  return {};
+}
+
+Graph::Cell nearest_node(const Grid& grid, Point point) {
+  const auto nearest = [](const Axis& axis, double at) {
+    return axis.n == 1 ? 0 : image_of(static_cast<int>(std::lround(axis.place_of(at))), axis);
+  };
+  return {nearest(grid.x, point.x), nearest(grid.y, point.y)};
+}
+
+/// Where land or a structure is near too, the fit beside walls is taken.
+bool is_beside_paddle(const Site& site, Point point) {
+  if (!paddle_near(site, point, 0) && !paddle_near(site, point, 1)) return false;
+  const auto [i, j] = nearest_node(site.grid, point);
+  return !site.walls || site.walls->graph().is_open_around(i, j, max_halo, Graph::Shape::square);
+}
+
+std::vector<FitTerm> terms_beside_paddle(const Site& site, Point point) {
+  const Grid& grid = site.grid;
+  const auto along = [&](const Axis& axis, int number, double at) {
+    const std::optional<Side> side = paddle_near(site, point, number);
+    return side ? weights_beside_inflow(axis, is_lower(*side), at, grid.order)
+                : weights_around(axis, at, grid.order);
+  };
+  const NodeWeights x = along(grid.x, 0, point.x);
+  const NodeWeights y = along(grid.y, 1, point.y);
+  const Layout layout = layout_of(grid);
+  std::vector<FitTerm> terms;
+  for (int b = 0; b < y.width; ++b) {
+    for (int a = 0; a < x.width; ++a) {
+      terms.push_back({layout.offset(x.first + a, y.first + b),
+                       {x.value.at(a) * y.value.at(b), x.slope.at(a) * y.value.at(b),
+                        x.value.at(a) * y.slope.at(b), x.curvature.at(a) * y.value.at(b),
+                        x.slope.at(a) * y.slope.at(b), x.value.at(a) * y.curvature.at(b)}});
+    }
+  }
+  return terms;
+}
+
+/// The offset of the faces whose velocity U counts at a point beside a paddle, or else nothing.
+PaddleFaces faces_at(const Site& site, Point point) {
+  if (!is_beside_paddle(site, point)) return {};
+  const Grid& grid = site.grid;
+  const auto [i, j] = nearest_node(grid, point);
+  const auto inner = [](const Axis& axis, int node) {
+    return axis.n > 1 && node == axis.intervals() ? node - 1 : node;
+  };
+  return {true, layout_of(grid).offset(inner(grid.x, i), inner(grid.y, j))};
+}
+
+}  // namespace
+
+bool is_fitted(const Site& site, Point point) {
+  return is_beside_paddle(site, point) || footing_of(site.walls.get(), point) == Footing::fitted;
+}
 
 bool is_read_here(const Site& site, const Layout& layout, Point point, Graph::Cell middle) {
-  if (footing_of(site.walls.get(), point) == Footing::fitted) {
+  if (is_beside_paddle(site, point)) {
+    middle = nearest_node(site.grid, point);
+  } else if (is_fitted(site, point)) {
     middle = site.walls->graph().cell(site.walls->anchor(point).value().id);
   }
   return layout.owns(middle.i, middle.j);
 }
 
 std::vector<FitTerm> terms_at(const Site& site, Point point) {
+  if (is_beside_paddle(site, point)) return terms_beside_paddle(site, point);
   const Footing footing = footing_of(site.walls.get(), point);
   if (footing == Footing::open) return {};
   if (footing == Footing::dry) return {{0, {NAN, NAN, NAN, NAN, NAN, NAN}}};
@@ -42,7 +112,7 @@ SiteList::SiteList(Executor& executor, const Site& site, const std::vector<Gauge
     own_terms.insert(own_terms.end(), fit.begin(), fit.end());
     x.first -= layout.x.first;
     y.first -= layout.y.first;
-    own_weights.push_back({x, y, layout.row, static_cast<int>(fit.size())});
+    own_weights.push_back({x, y, layout.row, static_cast<int>(fit.size()), nullptr, faces_at(site, point)});
     own_heights.push_back(places[n].z);
     own.push_back(n);
   }
@@ -54,14 +124,18 @@ SiteList::SiteList(Executor& executor, const Site& site, const std::vector<Gauge
 }
 
 PatchSlopes::PatchSlopes(Executor& executor, const Site& site, const Region& patch) {
-  if (!site.walls) return;
+  if (!site.walls && !site.has_side<Paddle>()) return;
   std::vector<int> starts{0};
   std::vector<SlopeTerm> slopes;
+  std::vector<PaddleFaces> own_faces;
   for (int j = patch.j0; j < patch.j1; ++j) {
     for (int i = patch.i0; i < patch.i1; ++i) {
-      if (site.is_wet(site.grid.index(i, j)) && needs_fit(*site.walls, i, j)) {
-        for (const FitTerm& term : terms_at(site, {site.grid.x.node(i), site.grid.y.node(j)})) {
-          slopes.push_back({term.offset, term.weights.x, term.weights.y});
+      const Point node = node_at(site.grid, i, j);
+      if (site.has_side<Paddle>()) own_faces.push_back(faces_at(site, node));
+      if (is_beside_paddle(site, node) ||
+          (site.walls && site.is_wet(site.grid.index(i, j)) && needs_fit(*site.walls, i, j))) {
+        for (const FitTerm& term : terms_at(site, node)) {
+          slopes.push_back({term.offset, term.weights.value, term.weights.x, term.weights.y});
         }
       }
       starts.push_back(static_cast<int>(slopes.size()));
@@ -69,6 +143,7 @@ PatchSlopes::PatchSlopes(Executor& executor, const Site& site, const Region& pat
   }
   first = {executor, starts};
   terms = {executor, slopes};
+  faces = {executor, own_faces};
 }
 
 }  // namespace undula

@@ -9,11 +9,14 @@
 
 namespace undula {
 
+/// Whether a point is read by a fit, beside walls or a paddle, which reaches `max_reach` nodes.
+bool is_fitted(const Site& site, Point point);
+
 /// Whether this rank reads a point: it owns the node around which the point's weights lie. That is
 /// `middle`, unless they are a fit.
 bool is_read_here(const Site& site, const Layout& layout, Point point, Graph::Cell middle);
 
-/// The terms of a fit beside walls. There are none in open water, and out of the water they give
+/// The terms of such a fit. There are none in open water, and out of the water they give
 /// NaN.
 std::vector<FitTerm> terms_at(const Site& site, Point point);
 
@@ -28,13 +31,14 @@ struct SiteList {
   Buffer<SiteWeights> weights;
 };
 
-/// The weights that give slopes at those nodes of a patch that lie beside walls. Without walls the
-/// lists are null.
+/// The weights that give slopes at those nodes of a patch that lie beside walls or paddles.
+/// Without those the lists are null.
 struct PatchSlopes {
   PatchSlopes(Executor& executor, const Site& site, const Region& patch);
 
   Buffer<int> first;
   Buffer<SlopeTerm> terms;
+  Buffer<PaddleFaces> faces;  ///< One for each node, if there is a paddle.
 };
 
 }  // namespace undula

@@ -179,7 +179,8 @@ void build_walls(Spec& spec, const Sources& sources, const SeaState& sea, Site& 
     const Wall* wall = std::get_if<Wall>(&site.sides[side]);
     if (wall != nullptr) obstacles.side_reflections[side] = wall->reflection;
     const Paddle* paddle = site.paddle(side);
-    if (paddle != nullptr && paddle->absorbs) obstacles.side_reflections[side] = {0, 0};
+    obstacles.paddles[side] = paddle != nullptr && paddle->absorbs;
+    if (obstacles.paddles[side]) obstacles.side_reflections[side] = {0, 0};
   }
   const bool all_reflect = std::ranges::all_of(obstacles.side_reflections, &Reflection::is_full);
   if (!obstacles.shore.empty() || !obstacles.structures.empty() || !all_reflect) {

@@ -108,7 +108,7 @@ std::vector<double> Flume::measure(const MadeWaves& waves, std::size_t count) co
   if (Zone* zone = std::get_if<Zone>(&site.sides[west])) zone->width = zone_width();
   if (site.paddle(west) && site.paddle(west)->absorbs) {
     site.walls =
-        std::make_shared<Walls>(site.grid, Obstacles{.side_reflections = {Reflection{0, 0}}});
+        std::make_shared<Walls>(site.grid, Obstacles{.side_reflections = {Reflection{0, 0}}, .paddles = {true}});
   }
   SeaState& sea = flume.sea;
   const Point origin = Point{waves.sea.x0, waves.sea.y0} - source_.position;

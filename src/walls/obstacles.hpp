@@ -47,6 +47,8 @@ struct Obstacles {
   std::vector<Structure> structures;
   std::vector<Gap> gaps;
   std::array<Reflection, 4> side_reflections;  ///< West, east, south and north sides.
+  /// The sides that absorb as paddles, which stay mirrors as a plain paddle is.
+  std::array<bool, 4> paddles{};
 };
 
 }  // namespace undula

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
+#include <numeric>
 #include <numbers>
 
 #include "walls/cut_cells.hpp"
@@ -102,7 +103,9 @@ Walls::Walls(const Grid& grid, const Obstacles& obstacles)
     }
   }
   absorbing_ = absorbing_nodes(bits, *cells_, graph_);
-  for (const AbsorbingNode& node : absorbing_) graph_.set_cut(node.id, graph_.node(node.id));
+  for (const AbsorbingNode& node : absorbing_) {
+    if (!is_on_paddle(node.id)) graph_.set_cut(node.id, graph_.node(node.id));
+  }
 }
 
 bool Walls::is_water(Point point) const {
@@ -116,9 +119,17 @@ bool Walls::links(const Gap& gap) const {
 bool Walls::is_open_end(int node, int axis) const {
   const Axis& along = axis == 0 ? grid_.x : grid_.y;
   const auto absorbs = [&](int end) {
-    return !obstacles_.side_reflections.at(2 * axis + end).is_full();
+    const int side = 2 * axis + end;
+    return !obstacles_.side_reflections.at(side).is_full() && !obstacles_.paddles.at(side);
   };
   return (node == 0 && absorbs(0)) || (node == along.n - 1 && absorbs(1));
+}
+
+bool Walls::is_on_paddle(Graph::Id id) const {
+  const auto [i, j] = graph_.cell(id);
+  if (is_open_end(i, 0) || is_open_end(j, 1)) return false;
+  const std::array lies_on{i == 0, i == grid_.x.n - 1, j == 0, j == grid_.y.n - 1};
+  return std::inner_product(lies_on.begin(), lies_on.end(), obstacles_.paddles.begin(), 0) > 0;
 }
 
 double Walls::water_area() const {

@@ -137,7 +137,7 @@ struct Fit {
 };
 
 /// Adds two resonances to the ideal wall, so that it suits the elevations that its flow makes.
-Fit fitted(const Impedance& ideal, const FitPoints& points, const std::vector<Complex>& elevations,
+Fit fitted(const Impedance& ideal, const FitPoints& points, const std::vector<WallElevation>& elevations,
            double low) {
   const std::array poles{std::sqrt(low * points.top) * Complex(-0.55, 0.7),
                          points.top * Complex(-0.32, 1.2)};
@@ -157,9 +157,9 @@ Fit fitted(const Impedance& ideal, const FitPoints& points, const std::vector<Co
   Eigen::VectorXd wanted = Eigen::VectorXd::Zero(rows.rows());
   for (Eigen::Index n = 0; n < count; ++n) {
     const Complex own = ideal.at(points.omegas[n]);
-    const Complex lack = (elevations[n].real() - 1) * own - Complex(0, elevations[n].imag());
+    const Complex lack = (elevations[n].sent - 1) * own - elevations[n].local;
     // This is how much the reflection changes with the impedance. Its phase matters less.
-    const double weight = points.weights[n] * 2 / (elevations[n].real() * std::norm(own + 1.0));
+    const double weight = points.weights[n] * 2 / (elevations[n].sent * std::norm(own + 1.0));
     const double of_phase = weight / std::sqrt(ideal.direct);
     rows.row(2 * n) = weight * terms(points.omegas[n]).real();
     rows.row(2 * n + 1) = of_phase * terms(points.omegas[n]).imag();
@@ -212,12 +212,12 @@ Absorber design_absorber(const ColumnBasis& basis, WaterAtWall water,
     // A profile that is steeper, or strongest at the bed, fits a little better, but is unstable
     // under high waves.
     const std::array shapes{decaying(std::max(4.0, 3 * kh)), decaying(0.2 * kh)};
-    std::array<std::vector<Complex>, 2> elevations;
+    std::array<std::vector<WallElevation>, 2> elevations;
     std::array<double, 2> sizes{};
     std::array<double, 2> of_long{};  // The long wave that each sends out.
     for (const int n : {0, 1}) {
       const std::vector<double> forcing = response.forcing(shapes.at(n));
-      sizes.at(n) = 1 / std::max(response.elevation(forcing, middle).real(), 1e-9 / speed);
+      sizes.at(n) = 1 / std::max(response.elevation(forcing, middle).sent, 1e-9 / speed);
       of_long.at(n) = sizes.at(n) * forcing.front() / (speed * water.depth);
       for (const double omega : points.omegas) {
         elevations.at(n).push_back(sizes.at(n) * response.elevation(forcing, omega));
@@ -226,7 +226,7 @@ Absorber design_absorber(const ColumnBasis& basis, WaterAtWall water,
     double least = HUGE_VAL;
     for (int tenths = 0; tenths < 10; ++tenths) {
       const double share = 0.1 * tenths;
-      std::vector<Complex> mixed;
+      std::vector<WallElevation> mixed;
       mixed.reserve(points.omegas.size());
       for (std::size_t n = 0; n < points.omegas.size(); ++n) {
         mixed.push_back(share * elevations[0][n] + (1 - share) * elevations[1][n]);

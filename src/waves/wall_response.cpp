@@ -28,6 +28,7 @@ WallResponse::WallResponse(const ColumnBasis& basis, WaterAtWall water)
               (1 + square * water.depth * water.depth / basis.stiffness[m]);
     }
     squares_.push_back(square);
+    dampings_.push_back(water.damping * std::pow(std::sin(pi * (n + 0.5) / slices / 2), 12));
     omegas_.push_back(std::sqrt(water.gravity * rise));
   }
 }
@@ -47,23 +48,29 @@ std::vector<double> WallResponse::forcing(const std::function<double(double)>& p
   return fluxes;
 }
 
-std::complex<double> WallResponse::elevation(const std::vector<double>& forcing,
-                                             double omega) const {
+WallElevation WallResponse::elevation(const std::vector<double>& forcing, double omega) const {
   const double slice = pi / slices / water_.spacing;
   // Midway between two slices, their large terms cancel as those of a principal value do.
   const auto midway = [&](std::ptrdiff_t above) {
     const double own = (omegas_[above - 1] + omegas_[above]) / 2;
-    double sum = 0;
-    for (int n = 0; n < slices; ++n) sum += forcing[n] / (omegas_[n] * omegas_[n] - own * own);
+    // The filter hardly touches the wave that goes out, and is kept off its pole.
+    const double spared = dampings_[std::min<std::ptrdiff_t>(3 * above / 2 + 1, slices - 1)];
+    std::complex<double> sum = 0;
+    for (int n = 0; n < slices; ++n) {
+      const std::complex rate(std::max(dampings_[n] - spared, 0.0), own);
+      const std::complex stiffness = rate * rate + omegas_[n] * omegas_[n];
+      sum += forcing[n] / std::norm(stiffness) * rate * std::conj(stiffness);
+    }
     const double speed = (omegas_[above] - omegas_[above - 1]) / slice;
-    return std::pair(own, std::complex((forcing[above - 1] + forcing[above]) / (2 * speed),
-                                       2 / pi * own * sum * slice));
+    return std::pair(own, WallElevation{(forcing[above - 1] + forcing[above]) / (2 * speed),
+                                        2 / pi * slice * sum});
   };
   const auto above = std::clamp<std::ptrdiff_t>(
       std::ranges::upper_bound(omegas_, omega) - omegas_.begin(), 1, slices - 2);
   const auto [low, at_low] = midway(above);
   const auto [high, at_high] = midway(above + 1);
-  return at_low + std::min((omega - low) / (high - low), 1.0) * (at_high - at_low);
+  const double share = std::min((omega - low) / (high - low), 1.0);
+  return (1 - share) * at_low + share * at_high;
 }
 
 double WallResponse::omega_at(double nodes) const {

@@ -15,6 +15,21 @@ struct WaterAtWall {
   double spacing;
   double gravity;
   int order = 2;  ///< That of the differences beside the wall.
+  /// The rate in 1/s at which the filter damps a wave of two nodes, if the wall is a mirror to it.
+  double damping = 0;
+};
+
+/// Elevations in metres at a wall, for an inflow that varies as exp(i omega t).
+struct WallElevation {
+  double sent = 0;             ///< That of the wave that goes out.
+  std::complex<double> local;  ///< That of the waves that cling to the wall.
+
+  friend WallElevation operator*(double factor, const WallElevation& one) {
+    return {factor * one.sent, factor * one.local};
+  }
+  friend WallElevation operator+(const WallElevation& one, const WallElevation& other) {
+    return {one.sent + other.sent, one.local + other.local};
+  }
 };
 
 class WallResponse {
@@ -26,10 +41,7 @@ class WallResponse {
   [[nodiscard]] std::vector<double> forcing(
       const std::function<double(double sigma)>& profile) const;
 
-  /// Returns the complex elevation in metres at the wall, for that inflow times exp(i omega t). Its
-  /// real part is the wave that goes out.
-  [[nodiscard]] std::complex<double> elevation(const std::vector<double>& forcing,
-                                               double omega) const;
+  [[nodiscard]] WallElevation elevation(const std::vector<double>& forcing, double omega) const;
 
   /// The frequency in rad/s of the wave that has so many nodes to its length.
   [[nodiscard]] double omega_at(double nodes) const;
@@ -39,6 +51,7 @@ class WallResponse {
   WaterAtWall water_;
   std::vector<double> squares_;  ///< The squared wavenumbers, as the differences see them.
   std::vector<double> omegas_;
+  std::vector<double> dampings_;  ///< In 1/s.
 };
 
 }  // namespace undula

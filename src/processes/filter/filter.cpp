@@ -2,32 +2,15 @@
 #include "kernels/shore/filter.hpp"
 
 #include <algorithm>
-#include <numbers>
 
 #include "grid/split.hpp"
 #include "kernels/walls/filter.hpp"
+#include "model/resolution.hpp"
 #include "processes/processes.hpp"
 #include "walls/links.hpp"
-#include "waves/dispersion.hpp"
 
 namespace undula {
 namespace {
-
-/// The share of a sawtooth, the wave of two nodes, that a step removes: 3.2 in each of its periods,
-/// whatever the step. With half that, short waves on a steep crest grow over some 260 periods.
-double share_of_sawtooth(const Model& model, double spacing, double depth) {
-  const double omega = angular_frequency(std::numbers::pi / spacing, depth, model.site->gravity);
-  const double periods = model.numerics.time_step * omega / (2 * std::numbers::pi);
-  return 3.2 * model.numerics.filter_strength * periods;
-}
-
-/// The shares of the two axes add up, and may not exceed the whole.
-double share_along(const Model& model, const Axis& axis) {
-  if (axis.n == 1) return 0;
-  return std::min(
-      model.site->grid.is_flume() ? 1 : 0.5,
-      share_of_sawtooth(model, axis.even_spacing(), std::ranges::max(model.site->depth)));
-}
 
 class OpenFilter final : public Process {
  public:
@@ -46,8 +29,8 @@ class OpenFilter final : public Process {
  private:
   Context& context_;
   Region nodes_{context_.layout, halo_of(context_.grid)};
-  double share_x_ = share_along(context_.model, context_.grid.x);
-  double share_y_ = share_along(context_.model, context_.grid.y);
+  double share_x_ = filter_share(context_.model, context_.grid.x);
+  double share_y_ = filter_share(context_.model, context_.grid.y);
 };
 
 /// The filter of a case with walls or shallows.
@@ -91,8 +74,8 @@ class GuardedFilter final : public Process {
   Context& context_;
   Executor& executor_ = context_.executor;
   Region nodes_{context_.layout, halo_of(context_.grid)};
-  std::array<double, 2> shares_{share_along(context_.model, context_.grid.x),
-                                share_along(context_.model, context_.grid.y)};
+  std::array<double, 2> shares_{filter_share(context_.model, context_.grid.x),
+                                filter_share(context_.model, context_.grid.y)};
   Lists lists_;
   LinkLists<Real> links_{};
 };

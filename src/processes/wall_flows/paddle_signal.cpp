@@ -6,6 +6,7 @@
 #include "base/numbers.hpp"
 #include "kernels/surface/paddle.hpp"
 #include "model/geometry.hpp"
+#include "processes/wall_flows/wall_filter.hpp"
 #include "waves/dispersion.hpp"
 #include "waves/wall_response.hpp"
 #include "waves/wavemaker.hpp"
@@ -69,9 +70,6 @@ IrregularWaves waves_of(const Model& model, const Paddle& paddle) {
     return {{}, {std::make_shared<MeasuredMotion>(paddle, model.numerics.time_step)}};
   }
   IrregularWaves waves{model.sea.seas};
-  for (Sea& sea : waves.seas) {
-    if (paddle.order == 1) sea.bound = {};
-  }
   for (const WaveTrain& train : model.sea.waves)
     waves.seas.push_back(as_sea(train, model, paddle.order));
   return waves.carried_by(model.site->grid);
@@ -80,14 +78,13 @@ IrregularWaves waves_of(const Model& model, const Paddle& paddle) {
 /// What a paddle's signal is for each metre of a wave, free or bound.
 class Transfer {
  public:
-  Transfer(const Site& site, const ColumnBasis& basis, Side side, PaddleSignal::Kind kind,
+  Transfer(const Model& model, const ColumnBasis& basis, Side side, PaddleSignal::Kind kind,
            double depth)
       : side_(side),
         kind_(kind),
-        hinge_(site.paddle(side)->hinge),
+        hinge_(model.site->paddle(side)->hinge),
         depth_(depth),
-        wall_(basis,
-              {depth, axis_across(site.grid, side).even_spacing(), site.gravity, site.grid.order}),
+        wall_(basis, water_at_paddle(model, axis_across(model.site->grid, side), depth)),
         forcing_(wall_.forcing(
             [&](double sigma) { return paddle_shape(hinge_, (sigma - 1) * depth); })) {}
 
@@ -106,8 +103,8 @@ class Transfer {
     // Local waves stand before the paddle, as far as its shape differs from the wave's own.
     const double unlike = std::min(1.0, k.dot(k) / (free.k * free.k));
     const auto [local, is_new] = local_waves_.try_emplace(free.omega);
-    if (is_new) local->second = wall_.elevation(forcing_, std::abs(free.omega)).imag();
-    return {1, -velocity * unlike * local->second};
+    if (is_new) local->second = wall_.elevation(forcing_, std::abs(free.omega)).local;
+    return 1.0 + velocity * unlike * std::conj(local->second);
   }
 
  private:
@@ -117,7 +114,7 @@ class Transfer {
   double depth_;
   WallResponse wall_;
   std::vector<double> forcing_;
-  std::map<double, double> local_waves_;  ///< Their elevation for 1 m/s, by frequency.
+  std::map<double, Complex> local_waves_;  ///< Their elevation for 1 m/s, by frequency.
 };
 
 /// Turns a sea's components into those of a signal.
@@ -178,8 +175,9 @@ void PaddleSignal::add_paddle(Context& context, const ColumnBasis& basis, Kind k
   }
   IrregularWaves waves = waves_of(context.model, *site.paddle(side));
   for (Sea& sea : waves.seas) {
-    Transfer transfer(site, basis, side, kind, sea.depth);
-    const bool comes_in = sea.has_bound_waves() && inward_part(figures_of(sea).direction, side) > 0;
+    Transfer transfer(context.model, basis, side, kind, sea.depth);
+    const bool comes_in = site.paddle(side)->order == 2 && sea.has_bound_waves() &&
+ inward_part(figures_of(sea).direction, side) > 0;
     for (const PairKind pairs : {PairKind::sum, PairKind::difference}) {
       if (!comes_in) break;
       PairSignal signal = bound_signal(context, transfer, sea, side, pairs);

@@ -2,6 +2,7 @@
 
 #include "base/numbers.hpp"
 #include "model/geometry.hpp"
+#include "model/resolution.hpp"
 
 namespace undula {
 namespace {
@@ -41,6 +42,11 @@ WallFilter filter_of_impedance(const Impedance& wall) {
 
 }  // namespace
 
+WaterAtWall water_at_paddle(const Model& model, const Axis& across, double depth) {
+  return {depth, across.even_spacing(), model.site->gravity, model.site->grid.order,
+          filter_share(model, across) / model.numerics.time_step};
+}
+
 template <class Real>
 WallFilters<Real>::WallFilters(const Model& model, const ColumnBasis& basis)
     : model_(model),
@@ -54,16 +60,20 @@ void WallFilters<Real>::add(const AbsorbingNode& node, double depth) {
   constexpr int order = 4;
   const Site& site = *model_.site;
   const double spacing = site.grid.least_spacing();
+  const int column = site.walls->graph().cell(node.id).i;
+  const bool is_along_y = (column == 0 && site.paddle(west)) ||
+                          (column == site.grid.x.n - 1 && site.paddle(east));
+  const long paddle = !site.walls->is_on_paddle(node.id) ? 0 : is_along_y ? 1 : 2;
   const std::array key{std::lround(std::log(depth / deepest_) / depth_step),
                        std::lround(node.reflection / reflection_step),
-                       std::lround(node.of_long_waves / reflection_step)};
+                       std::lround(node.of_long_waves / reflection_step), paddle};
   const auto [entry, is_new] = known_.try_emplace(key, static_cast<int>(designs_.size()));
   if (is_new) {
     request_.reflection = static_cast<double>(key[1]) * reflection_step;
     request_.of_long_waves = static_cast<double>(key[2]) * reflection_step;
     const double own = deepest_ * std::exp(static_cast<double>(key[0]) * depth_step);
     const Absorber absorber =
-        design_absorber(basis_, {own, spacing, site.gravity, order}, request_);
+        design_absorber(basis_, paddle == 0 ? WaterAtWall{own, spacing, site.gravity, order} : water_at_paddle(model_, is_along_y ? site.grid.x : site.grid.y, own), request_);
     designs_.push_back(
         {own,
          absorber.drain,

@@ -9,6 +9,9 @@
 
 namespace undula {
 
+/// A paddle's wall is a mirror, at the grid's own order.
+WaterAtWall water_at_paddle(const Model& model, const Axis& across, double depth);
+
 template <class Real>
 class WallFilters {
  public:
@@ -34,7 +37,7 @@ class WallFilters {
   const ColumnBasis& basis_;
   AbsorberRequest request_;
   double deepest_;
-  std::map<std::array<long, 3>, int> known_;
+  std::map<std::array<long, 4>, int> known_;
   std::vector<Design> designs_;
   std::vector<WallFilter> filters_;
   std::vector<int> filter_of_;
