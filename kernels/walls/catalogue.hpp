@@ -26,7 +26,9 @@
   X(AddOutflow<Real>) \
   X(SettleOutflow<Real>)
 
-#define UNDULA_INDEX_KERNELS(X) UNDULA_IN_EVERY_FORM(X)
+#define UNDULA_INDEX_KERNELS(X) \
+  UNDULA_IN_EVERY_FORM(X) \
+  X(FindLag)
 
 #define UNDULA_NODE_KERNELS(X)
 #define UNDULA_TEAM_KERNELS(X)

@@ -31,13 +31,14 @@ struct FindOutflow {
   const double* expected;  ///< The part of it that a paddle means to make, unless it is null.
   SurfaceFlow<Real> flow;
   Real* outflow;
+  const double* lag;  ///< With no `eta`, the values of `FindLag`.
   double* heights;  ///< Gets the elevation at the wall over the level behind it, unless it is null.
 
   UNDULA_INLINE void operator()(int index) const {
     const Layout& layout = outlets.list.layout;
     if (eta == nullptr) follow_previous_kernel();
     const NodeCursor at(layout, outlets.list.nodes[index]);
-    double height = eta != nullptr ? -outlets.level[index] : flow.forced_rates(at).eta;
+    double height = eta != nullptr ? -outlets.level[index] : flow.forced_rates(at).eta - lag[index];
     outlets.at_wall.for_each(index, [&](Weight<double> term) {
       height += term.value * (eta != nullptr ? eta[term.offset] : flow.found.rise[term.offset]);
     });
@@ -78,6 +79,35 @@ struct WallFilter {
   double filling;     ///< In 1/s, as are the poles and the residues.
   std::array<std::array<double, 2>, states> poles;
   std::array<std::array<double, 2>, states> residues;
+};
+
+/// Stores what the rate of the elevation over the level behind a wall lacks of the flow's own, in
+/// m/s: that level's rate, and what the filter takes from the kink at a paddle.
+struct FindLag {
+  static constexpr const char* name = "rates behind walls";
+  int count;
+  TermLists<Weight<double>> filtered;  ///< Weights of nodes in the latter, in 1/s.
+  const double* eta;
+  const double* heights;
+  const WallFilter* filters;
+  const int* filter_of;
+  const double* state;
+  double* lag;
+
+  UNDULA_INLINE void operator()(int index) const {
+    const WallFilter& filter = filters[filter_of[index]];
+    const double flow = filter.admittance * heights[index];
+    double sum = filter.filling * flow;
+    for (int s = 0; s < WallFilter::states; ++s) {
+      const auto [a, b] = filter.poles[s];
+      const double real = state[(1 + 2 * s) * count + index];
+      const double imaginary = state[(2 + 2 * s) * count + index];
+      sum += 2 * filter.residues[s][0] * (a * real - b * imaginary + flow) -
+             2 * filter.residues[s][1] * (a * imaginary + b * real);
+    }
+    filtered.for_each(index, [&](Weight<double> term) { sum += term.value * eta[term.offset]; });
+    lag[index] = sum;
+  }
 };
 
 /// Takes the false pressure (P2) off a wall's node, and takes a stage of RK4 for what fills behind

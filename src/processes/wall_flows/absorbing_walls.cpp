@@ -3,6 +3,7 @@
 
 #include "grid/saved_field.hpp"
 #include "kernels/walls/outflow.hpp"
+#include "model/geometry.hpp"
 #include "model/resolution.hpp"
 #include "processes/processes.hpp"
 #include "processes/wall_flows/paddle_signal.hpp"
@@ -36,6 +37,27 @@ Stencil<1> value_at_wall(const Site& site, const AbsorbingNode& node) {
   return stencil;
 }
 
+/// The rate in m/s at which the filter lowers a node on a paddle. Elsewhere it meets no kink.
+Stencil<1> filtered_at(const Model& model, Graph::Id id) {
+  constexpr std::array<double, max_halo + 1> twelfth{924, -1584, 990, -440, 132, -24, 2};
+  const Site& site = *model.site;
+  Stencil<1> stencil{id};
+  if (!site.walls->is_on_paddle(id)) return stencil;
+  const Graph& graph = site.walls->graph();
+  const auto [i, j] = graph.cell(id);
+  for (const Side side : all_sides) {
+    if (!site.paddle(side) || distance_from(site.grid, side, node_at(site.grid, i, j)) > site.grid.least_spacing() / 2 ||
+        !graph.is_open_around(i, j, max_halo, Graph::Shape::cross))
+      continue;
+    // The state has been filtered once, and the step's mean is halfway back.
+    const double share = filter_share(model, axis_across(site.grid, side));
+    const double rate = share / (1 - share / 4) / 4096 / model.numerics.time_step;
+    for (int n = 0; n <= max_halo; ++n)
+      stencil.add(ends_x(side) ? graph.id(i + n, j) : graph.id(i, j + n), rate * twelfth.at(n));
+  }
+  return stencil;
+}
+
 /// Swash meets a plain wall.
 std::vector<AbsorbingNode> absorbing_nodes(const Site& site) {
   const double swash = site.has_moving_shore ? films_of_swash * site.film_depth() : 0;
@@ -44,20 +66,15 @@ std::vector<AbsorbingNode> absorbing_nodes(const Site& site) {
   return nodes;
 }
 
-/// The elevation that paddles mean to make at this rank's nodes, which they do not absorb.
-PaddleSignal expected_at(Context& context, const ColumnBasis& basis) {
+/// The elevation that paddles mean to make at some nodes, which they do not absorb.
+PaddleSignal expected_at(Context& context, const ColumnBasis& basis,
+                         const std::vector<std::array<int, 2>>& nodes) {
   const Site& site = *context.model.site;
-  const Places places(*site.walls, context.grid, halo_of(context.grid));
   std::vector<Side> sides;
   for (const Side side : all_sides) {
     if (site.paddle(side) && site.paddle(side)->absorbs) sides.push_back(side);
   }
-  std::vector<std::array<int, 2>> own;
-  for (const AbsorbingNode& node : absorbing_nodes(site)) {
-    const auto column = static_cast<int>(node.id);
-    if (places.owns(node.id)) own.push_back({column % site.grid.x.n, column / site.grid.x.n});
-  }
-  return {context, basis, PaddleSignal::Kind::elevation, own, sides};
+  return {context, basis, PaddleSignal::Kind::elevation, nodes, sides};
 }
 
 template <class Real>
@@ -68,13 +85,19 @@ class AbsorbingWalls final : public Process {
     const Places places(*site.walls, context.grid, halo_);
     WallFilters<Real> filters(context.model, solver_.basis());
     std::vector<Stencil<1>> at_wall;
+    std::vector<Stencil<1>> filtered;
+    std::vector<std::array<int, 2>> cells;
     for (const AbsorbingNode& node : absorbing_nodes(site)) {
       columns_.push_back(node.id);
       if (!places.owns(node.id)) continue;
       own_.push_back(columns_.size() - 1);
       filters.add(node, site.depth[node.id]);
       at_wall.push_back(value_at_wall(site, node));
+      filtered.push_back(filtered_at(context.model, node.id));
+      const auto [i, j] = site.walls->graph().cell(node.id);
+      cells.push_back({i, j});
     }
+    expected_.emplace(expected_at(context, solver_.basis(), cells));
     state_ = {executor_, planes * own_.size(), context.model.numerics.time_step};
     const Outlets outlets{lists_.nodes(places, at_wall), lists_.weights<double>(places, at_wall),
                           lists_.store(filters.gains())};
@@ -92,13 +115,20 @@ class AbsorbingWalls final : public Process {
                .lifts = lists_.store(filters.parts(true)),
                .filters = lists_.store(filters.filters()),
                .filter_of = lists_.store(filters.filter_of())};
+    lag_ = {.count = outlets.list.count,
+            .filtered = lists_.weights<double>(Places(*site.walls, context.grid, max_halo), filtered),
+            .heights = heights_,
+            .filters = settle_.filters,
+            .filter_of = settle_.filter_of,
+            .lag = lists_.store(std::vector<double>(own_.size()))};
+    find_.lag = lag_.lag;
   }
 
-  void prepare(std::int64_t step) override { expected_.prepare(step); }
-  void begin_step(std::int64_t /*step*/) override { expected_.begin_step(); }
+  void prepare(std::int64_t step) override { expected_->prepare(step); }
+  void begin_step(std::int64_t /*step*/) override { expected_->begin_step(); }
 
   Source sources(const Stage& stage) override {
-    find_.expected = expected_.values(stage.half_steps);
+    find_.expected = expected_->values(stage.half_steps);
     return find_and_add(stage, stage.surface.eta, solver_);
   }
 
@@ -112,7 +142,11 @@ class AbsorbingWalls final : public Process {
     // The rate at a wall is interpolated from those at nodes, some of which other ranks own.
     executor_.exchange<Real>({add_.list.layout, halo_}, {solver_.rates().rise});
     RateSolve<Real>& solve = any.as<Real>();
-    find_.expected = expected_.rates(solve.state.step);
+    executor_.exchange<double>({add_.list.layout, max_halo}, {solve.state.surface.eta});
+    lag_.eta = solve.state.surface.eta;
+    lag_.state = state_.at(solve.state).data();
+    executor_.for_each_index(lag_.count, lag_);
+    find_.expected = expected_->rates(solve.state.step);
     solve.sources.push_back(find_and_add(solve.state, nullptr, solve.solver));
   }
 
@@ -180,11 +214,12 @@ class AbsorbingWalls final : public Process {
   std::vector<std::size_t> columns_;  ///< The columns beside the walls,
   std::vector<std::size_t> own_;      ///< and the places among them of this rank's.
   OwnState state_;
-  PaddleSignal expected_ = expected_at(context_, solver_.basis());
+  std::optional<PaddleSignal> expected_;
   double* heights_ = nullptr;
   FindOutflow<Real> find_{};
   AddOutflow<Real> add_{};
   SettleOutflow<Real> settle_{};
+  FindLag lag_{};
 };
 
 }  // namespace

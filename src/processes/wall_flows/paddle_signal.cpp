@@ -1,15 +1,12 @@
 #include "processes/wall_flows/paddle_signal.hpp"
 
 #include <limits>
-#include <map>
 
 #include "base/numbers.hpp"
 #include "kernels/surface/paddle.hpp"
 #include "model/geometry.hpp"
-#include "processes/wall_flows/wall_filter.hpp"
+#include "processes/wall_flows/paddle_transfer.hpp"
 #include "waves/dispersion.hpp"
-#include "waves/wall_response.hpp"
-#include "waves/wavemaker.hpp"
 
 namespace undula {
 namespace {
@@ -75,61 +72,21 @@ IrregularWaves waves_of(const Model& model, const Paddle& paddle) {
   return waves.carried_by(model.site->grid);
 }
 
-/// What a paddle's signal is for each metre of a wave, free or bound.
-class Transfer {
- public:
-  Transfer(const Model& model, const ColumnBasis& basis, Side side, PaddleSignal::Kind kind,
-           double depth)
-      : side_(side),
-        kind_(kind),
-        hinge_(model.site->paddle(side)->hinge),
-        depth_(depth),
-        wall_(basis, water_at_paddle(model, axis_across(model.site->grid, side), depth)),
-        forcing_(wall_.forcing(
-            [&](double sigma) { return paddle_shape(hinge_, (sigma - 1) * depth); })) {}
-
-  /// The wave has the wavenumber `k` and `omega` rad/s, and a free one of `free.omega` has
-  /// `free.k`.
-  Complex operator()(Point k, double omega, const SentWave& free) {
-    if (free.k == 0 || k.length() == 0) return 0;
-    // No motion is needed to cancel a free wave that the grid cannot carry.
-    if (free.omega > wall_.omega_at(3) && k.length() < 0.9 * free.k) {
-      return kind_ == PaddleSignal::Kind::velocity ? 0 : 1;
-    }
-    const double velocity = omega * inward_part(k, side_) / k.length() *
-                            bound_wave_factor(k.length(), free.k, depth_) /
-                            paddle_transfer(hinge_, free.k, depth_);
-    if (kind_ == PaddleSignal::Kind::velocity) return velocity;
-    // Local waves stand before the paddle, as far as its shape differs from the wave's own.
-    const double unlike = std::min(1.0, k.dot(k) / (free.k * free.k));
-    const auto [local, is_new] = local_waves_.try_emplace(free.omega);
-    if (is_new) local->second = wall_.elevation(forcing_, std::abs(free.omega)).local;
-    return 1.0 + velocity * unlike * std::conj(local->second);
-  }
-
- private:
-  Side side_;
-  PaddleSignal::Kind kind_;
-  std::optional<double> hinge_;
-  double depth_;
-  WallResponse wall_;
-  std::vector<double> forcing_;
-  std::map<double, Complex> local_waves_;  ///< Their elevation for 1 m/s, by frequency.
-};
-
 /// Turns a sea's components into those of a signal.
-void apply(Transfer& transfer, Side side, Sea& sea) {
+void apply(PaddleTransfer& transfer, Side side, bool is_regular, Sea& sea) {
   sea.bound = {};
   for (Component& wave : sea.components) {
     const Point k{wave.kx, wave.ky};
     const SentWave free{wave.omega, wavenumber_of(wave.omega, sea.depth, sea.gravity), 0};
-    const Complex factor = inward_part(k, side) > 0 ? transfer(k, wave.omega, free) : 0;
+    const bool is_second = is_regular && &wave - sea.components.data() == 1;
+    Complex factor = is_second ? transfer.of_harmonic(k, wave.omega, free) : transfer.of_wave(k, wave.omega, free);
+    if (inward_part(k, side) <= 0) factor = 0;
     wave.amplitude *= std::abs(factor);
     wave.phase += std::arg(factor);
   }
 }
 
-PairSignal bound_signal(Context& context, Transfer& transfer, const Sea& sea, Side side,
+PairSignal bound_signal(Context& context, PaddleTransfer& transfer, const Sea& sea, Side side,
                         PairKind kind) {
   const Grid& grid = context.grid;
   const double shortest = two_pi / (sea.fewest_nodes * axis_across(grid, side).even_spacing());
@@ -137,7 +94,7 @@ PairSignal bound_signal(Context& context, Transfer& transfer, const Sea& sea, Si
       .kind = kind,
       .highest_wavenumber = shortest,
       .response = [&](const BoundWave& bound, const SentWave& free) {
-        return std::array<Complex, 2>{bound.eta * transfer(bound.k, bound.omega, free)};
+        return std::array<Complex, 2>{kind == PairKind::sum ? bound.eta * transfer.of_harmonic(bound.k, bound.omega, free) : transfer.of_long_wave(bound, free)};
       }};
   const Region wall = strip_along(grid, side, 1).own();
   for (int j = wall.j0; j < wall.j1; ++j) {
@@ -175,7 +132,7 @@ void PaddleSignal::add_paddle(Context& context, const ColumnBasis& basis, Kind k
   }
   IrregularWaves waves = waves_of(context.model, *site.paddle(side));
   for (Sea& sea : waves.seas) {
-    Transfer transfer(context.model, basis, side, kind, sea.depth);
+    PaddleTransfer transfer(context.model, basis, side, kind == Kind::velocity, sea.depth);
     const bool comes_in = site.paddle(side)->order == 2 && sea.has_bound_waves() &&
  inward_part(figures_of(sea).direction, side) > 0;
     for (const PairKind pairs : {PairKind::sum, PairKind::difference}) {
@@ -184,7 +141,7 @@ void PaddleSignal::add_paddle(Context& context, const ColumnBasis& basis, Kind k
       if (signal.sea.components.empty()) continue;
       terms_.emplace_back(context, on_line, std::move(signal), ends_x(side) ? wall.j0 : wall.i0);
     }
-    apply(transfer, side, sea);
+    apply(transfer, side, &sea - waves.seas.data() >= std::ssize(context.model.sea.seas), sea);
   }
   terms_.emplace_back(context, on_grid, waves, whole);
 }
