@@ -86,6 +86,11 @@ struct DischargeSpec : Section {
   Window window{this, Window::samples};
 };
 
+struct StrokesSpec : Section {
+  using Section::Section;
+  Window window{this, Window::samples};
+};
+
 /// Only an export reads these keys, but a mistake in them should not wait for it.
 struct ExportSpec : Section {
   using Section::Section;
@@ -115,6 +120,7 @@ struct OutputSpec : Section {
   StatisticsSpec statistics{this, "statistics", "maps of wave height, period and extremes"};
   RunupSpec runup{this, "runup", "time series of the water's edge on the shore"};
   DischargeSpec discharge{this, "discharge", "time series of the water that crosses lines"};
+  StrokesSpec paddles{this, "paddles", "time series of the paddles' strokes, for a real tank"};
   ExportSpec oceanwave3d{this, "oceanwave3d", "what is exported in OceanWave3D's formats"};
   CheckpointSpec checkpoint{this, "checkpoint", "whether and when the run is saved for --resume",
       {.usual = "true", .words = "true false"}};

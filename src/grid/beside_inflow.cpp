@@ -8,9 +8,6 @@
 namespace undula {
 namespace {
 
-constexpr int width = 7;
-constexpr int top_power = 4;
-
 /// What differences of an order add to the kink |j| at node j, when they solve for its source.
 double ripple_of_kink(int order, int j) {
   constexpr int slices = 64;
@@ -20,7 +17,8 @@ double ripple_of_kink(int order, int j) {
     const double k = pi * (n + 0.5) / slices;
     const auto square = [&](int apart) { return std::pow(2 * std::sin(apart * k / 2), 2); };
     double seen = 0;
-    for (int apart = 1; apart < std::ssize(weights); ++apart) seen += weights[apart] * square(apart);
+    for (int apart = 1; apart < std::ssize(weights); ++apart)
+      seen += weights[apart] * square(apart);
     sum += (1 / square(1) - 1 / seen) * std::cos(j * k);
   }
   return 2 * sum / slices;
@@ -37,6 +35,9 @@ double filtered_kink(int j) {
 NodeWeights weights_beside_inflow(const Axis& axis, bool is_lower, double position, int order) {
   const double spacing = axis.even_spacing();
   const double place = is_lower ? axis.place_of(position) : axis.n - 1 - axis.place_of(position);
+  // A higher power would magnify the nodes' errors where the fit reaches to one side alone.
+  const int top_power = place < 2.5 ? 4 : 6;
+  const int width = top_power + 3;
   const int first = std::max(static_cast<int>(std::lround(place)) - width / 2, 0);
   Eigen::MatrixXd shapes(width, top_power + 2);
   for (int n = 0; n < width; ++n) {

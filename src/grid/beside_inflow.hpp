@@ -10,7 +10,7 @@ namespace undula {
 inline constexpr double reach_of_kink = 5.5;
 
 /// Weights that give the smooth field of which the nodes hold the grid's version: (P4) in
-/// docs/method.md. They lie inside the axis, which must have ten nodes or more.
+/// docs/method.md. They lie inside the axis, which must have twelve nodes or more.
 NodeWeights weights_beside_inflow(const Axis& axis, bool is_lower, double position, int order);
 
 }  // namespace undula

@@ -250,6 +250,7 @@ struct OutputPlan {
   double edge_depth = 0;  ///< The thickness in metres that counts as the water's edge.
   Schedule discharge_times;
   std::vector<NamedLine> lines;
+  Schedule paddle_times;
   CheckpointPlan checkpoints;
 };
 

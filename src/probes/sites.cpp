@@ -15,7 +15,7 @@ std::optional<Side> paddle_near(const Site& site, Point point, int axis) {
   for (const Side side : ends_of(axis == 0 ? south : west)) {
     const Axis& across = axis_across(site.grid, side);
     const double reach = reach_of_kink * across.even_spacing();
-    if (site.paddle(side) && across.n >= 10 && distance_from(site.grid, side, point) < reach)
+    if (site.paddle(side) && across.n >= 12 && distance_from(site.grid, side, point) < reach)
       return side;
   }
   return {};
@@ -112,7 +112,8 @@ SiteList::SiteList(Executor& executor, const Site& site, const std::vector<Gauge
     own_terms.insert(own_terms.end(), fit.begin(), fit.end());
     x.first -= layout.x.first;
     y.first -= layout.y.first;
-    own_weights.push_back({x, y, layout.row, static_cast<int>(fit.size()), nullptr, faces_at(site, point)});
+    own_weights.push_back(
+        {x, y, layout.row, static_cast<int>(fit.size()), nullptr, faces_at(site, point)});
     own_heights.push_back(places[n].z);
     own.push_back(n);
   }
@@ -143,7 +144,7 @@ PatchSlopes::PatchSlopes(Executor& executor, const Site& site, const Region& pat
   }
   first = {executor, starts};
   terms = {executor, slopes};
-  faces = {executor, own_faces};
+  if (!own_faces.empty()) faces = {executor, own_faces};
 }
 
 }  // namespace undula

@@ -12,6 +12,8 @@ void add_zones(Registry& registry);
 void add_pressure(Registry& registry);
 void add_moving_bed(Registry& registry);
 void add_paddles(Registry& registry);
+/// Declares an output, and so comes among the probes.
+void add_paddle_strokes(Registry& registry);
 void add_absorbing_walls(Registry& registry);
 void add_filter(Registry& registry);
 void add_friction(Registry& registry);

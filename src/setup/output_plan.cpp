@@ -282,6 +282,13 @@ void check_exported_ranges(List<Numbers>& ranges, const OutputPlan& plan) {
   }
 }
 
+Schedule strokes_of(StrokesSpec& keys, const Clock& clock, const Site& site) {
+  const auto is_driven = [&](Side side) { return site.paddle(side) && makes_waves(site, side); };
+  if (std::ranges::any_of(all_sides, is_driven)) return schedule_of(keys.window, clock);
+  keys.refuse(
+      "no paddle makes the case's waves. Make a side a `paddle` with no `file`, or remove this.");
+}
+
 /// A key that is `null` counts as said, so that `surface: null` asks for no snapshots.
 bool says_nothing(const OutputSpec& keys) {
   return std::ranges::all_of(keys.members(), [&](const Key* key) {
@@ -329,6 +336,7 @@ OutputPlan plan_output(OutputSpec& keys, const Model& model) {
                                  : lines_of(keys.discharge.lines, grid, "line", 2, limits::places);
     plan.discharge_times = schedule_of(keys.discharge.window, clock);
   }
+  if (keys.paddles.given()) plan.paddle_times = strokes_of(keys.paddles, clock, *model.site);
   if (keys.oceanwave3d.kinematics.given()) check_exported_ranges(keys.oceanwave3d.kinematics, plan);
   plan.checkpoints = checkpoints_of(keys.checkpoint, clock);
   return plan;

@@ -26,7 +26,8 @@ struct Miss {
 
   /// Waves that would have had to set out before t = 0 stay in the miss, and may hide a gain.
   [[nodiscard]] bool gains_on(const Miss& before) const {
-    return reached < stalling * before.reached || (late > good_miss && late < stalling * before.late);
+    return reached < stalling * before.reached ||
+           (late > good_miss && late < stalling * before.late);
   }
 };
 
@@ -34,9 +35,7 @@ struct Miss {
 class Target {
  public:
   Target(const Model& model, const WaveSource& source, const Approach& approach, const Flume& flume)
-      : band_(source.record->band),
-        step_(model.numerics.time_step),
-        period_(source.wave.period()) {
+      : band_(source.record->band), step_(model.numerics.time_step), period_(source.wave.period()) {
     const EvenSamples record = within_band(source.record->samples, band_);
     const Sea& sea = model.sea.seas[source.sea.value()];
     // A zone's waves are whole from about its middle.
@@ -125,7 +124,6 @@ Trial best_trial(const Flume& flume, const Target& target, MadeWaves theory, int
       MadeWaves waves = flume.origin_of(aim);
       const std::vector<double> measured = flume.measure(waves, aim.size());
       const Miss miss = target.miss(measured);
-      if (getenv("TT")) fmt::print(stderr, "{:.3f} {:.3f}\n", best.miss.reached, miss.reached);
       if (miss.reached < best.miss.reached) best = {std::move(waves), miss, count};
       if (!miss.gains_on(before)) break;
       before = miss;
@@ -174,9 +172,9 @@ void correct(Model& model, WaveSource& source) {
   if (!target.has_waves()) return;
   SeaState& sea = model.sea;
   Sea& made = sea.seas[source.sea.value()];
-  Trial best = best_trial(flume, target,
-                          {made, source.bound_waves ? sea.plane_waves[*source.bound_waves] : nullptr},
-                          source.record->corrections);
+  Trial best = best_trial(
+      flume, target, {made, source.bound_waves ? sea.plane_waves[*source.bound_waves] : nullptr},
+      source.record->corrections);
   report(best, target, source, model);
   made = std::move(best.waves.sea);
   if (!best.waves.corrected) return;

@@ -12,8 +12,8 @@ constexpr std::array processes{add_moving_bed, add_zones,           add_pressure
                                add_paddles,    add_absorbing_walls, add_filter,
                                add_breaking,   add_friction,        add_shore};
 // The diagnostics may reject a state, so they come before the gauges, which take it up.
-constexpr std::array probes{add_snapshots, add_diagnostics, add_gauges,    add_runup,
-                            add_discharge, add_statistics,  add_kinematics};
+constexpr std::array probes{add_snapshots, add_diagnostics, add_gauges,     add_runup,
+                            add_discharge, add_statistics,  add_kinematics, add_paddle_strokes};
 
 }  // namespace
 

@@ -29,15 +29,10 @@ TEST(NamedPlaces, AreRemovedByNull) {
   EXPECT_TRUE(says(refusal(flume + "output: {gauges: {points: {a: }}}"), {"has no value"}));
 }
 
-TEST(FlowOutput, IsWarnedOfWithinAStencilOfAPaddle) {
-  const auto warnings_for = [](const std::string& output) {
-    return parse(flume + low_wave + "boundaries: {west: {type: paddle, motion: piston}}\n" + output)
-        .warnings;
-  };
-  EXPECT_TRUE(says(warnings_for("output: {kinematics: {points: [[3.4, -1]]}}").at(0),
-                   {"output.kinematics.points", "paddle"}));
-  EXPECT_EQ(warnings_for("output: {volume: {}}").size(), 1);
-  EXPECT_TRUE(warnings_for("output: {kinematics: {columns: [3.5, 100]}}").empty());
+TEST(PaddleStrokes, AreRefusedUnlessAPaddleMakesTheWaves) {
+  const std::string yaml = flume + low_wave + "output: {paddles: {}}\n";
+  EXPECT_GT(parse(yaml, {"boundaries.west=paddle"}).output.paddle_times.count(), 0);
+  EXPECT_TRUE(says(refusal(yaml, {"boundaries.west=generation"}), {"output.paddles", "no paddle"}));
 }
 
 TEST(VolumeRegion, TakesTheNodesWithinIt) {

@@ -109,15 +109,15 @@ TEST_F(Files, WarnsOfARecordThatWillNotBeReproduced) {
     return read(clean, record, overrides).warnings.at(0);
   };
   EXPECT_TRUE(says(warning({"bathymetry.depth=0.5", "waves.order=1"}), {"waves.order"}));
-  EXPECT_TRUE(says(warning({"bathymetry.depth=0.5", "boundaries.west={type: paddle, order: 1}"}),
-                   {"a paddle"}));
-  EXPECT_TRUE(says(warning({"bathymetry={profile: [[13, 2], [18, 1]]}", "waves.position=18"}),
-                   {"waves.position", "Level the bed"}));
-  EXPECT_TRUE(says(warning({"bathymetry.depth=0.08", "grid.nx=2001", "waves.position=3"}),
-                   {"changes its shape"}));
+  EXPECT_TRUE(says(warning({"bathymetry.depth=0.5", "current=0.1"}), {"No flume", "current"}));
+  const std::string bar = "bathymetry={profile: [[13, 2], [15, -1], [17, 2]]}";
+  EXPECT_TRUE(says(warning({bar, "waves.position=20"}), {"No flume", "no straight way"}));
+  EXPECT_TRUE(says(refused(clean, record, {"current=0.1", "waves.corrections=3"}),
+                   {"waves.corrections", "current"}));
   EXPECT_TRUE(says(warning({"grid.nx=111"}), {"cannot carry"}));
   EXPECT_EQ(read(clean, record).warnings, std::vector<std::string>{});
-  EXPECT_TRUE(says(read(clean, record, {"waves.position=60"}).warnings.at(0), {"waves.start"}));
+  EXPECT_TRUE(says(read(clean, record, {"waves.position=60", "waves.corrections=0"}).warnings.at(0),
+                   {"waves.start"}));
 }
 
 TEST_F(Files, TheResolvedCaseOfARecordAmongOtherTrainsGivesTheSameWaves) {

@@ -19,9 +19,9 @@ undula_test(coasts
 undula_optimise_lightly(diffraction_test.cpp)
 
 undula_test(edges
-  SOURCES default_sea_test.cpp open_sides_test.cpp told_walls_test.cpp
+  SOURCES corrected_record_test.cpp default_sea_test.cpp open_sides_test.cpp told_walls_test.cpp
   LIBRARIES undula_simulation result_reader
-  SLOW DefaultSeas.* OpenSides.* ToldWalls.*)
+  SLOW CorrectedRecord*.* DefaultSeas.* OpenSides.* ToldWalls.*)
 
 undula_test(breaking
   SOURCES breaking_test.cpp

@@ -81,6 +81,49 @@ time: {end: 140, step: 0.05}
   }
 }
 
+TEST_P(DefaultSeas, APaddleInDeepWaterAllowsForItsLocalWaves) {
+  Basin basin(device(), R"(
+domain: {x: [0, 18]}
+bathymetry: {depth: 1}
+waves: {type: stream_function, height: 0.05, period: 1.2}
+boundaries: {west: paddle, east: absorption}
+time: {end: 72, step: 0.025}
+)");
+  const std::vector<Complex> second = basin.harmonics(1.2, 4, 2)[1];
+  const double bound = basin.setup.sea.waves.at(0).wave.eta_harmonics.at(1);
+  for (int i = 0; basin.grid().x.node(i) < 12; ++i) {
+    if (basin.grid().x.node(i) < 2) continue;
+    ASSERT_NEAR(std::abs(second[i]) / bound, 1, 0.15) << i;
+  }
+}
+
+// Madsen (1971) gives the motion of a piston that makes a long wave with no free harmonic.
+TEST_P(DefaultSeas, APaddlesStrokeIsThatWhichARealOneNeeds) {
+  constexpr double a = 0.02;
+  constexpr double omega = 2 * pi / 5;
+  const StoredRun run(device(), R"(
+domain: {x: [0, 80]}
+bathymetry: {depth: 1}
+waves: {type: stream_function, height: 0.04, period: 5}
+boundaries: {west: paddle, east: absorption}
+time: {end: 40, step: 0.1}
+output: {paddles: {start: 30.1}}
+)");
+  const std::vector<double> time = run["/paddles/time"];
+  const std::vector<double> position = run["/paddles/position"];
+  std::array<Complex, 2> harmonics{};
+  for (std::size_t n = 0; n < time.size(); ++n) {
+    for (const int m : {0, 1})
+      harmonics.at(m) += position[n] * std::polar(2.0 / time.size(), (m + 1) * omega * time[n]);
+  }
+  const double kh = k_of(omega, 1);
+  const double n = (1 + 2 * kh / std::sinh(2 * kh)) / 2;
+  const double stroke = a * n / std::tanh(kh);
+  const double second = stroke * a / (2 * n) * (3 / (4 * std::pow(std::sinh(kh), 2)) - n / 2);
+  EXPECT_LT(std::abs(harmonics[0] / Complex(0, stroke) - 1.0), 0.02);
+  EXPECT_LT(std::abs(harmonics[1] / Complex(0, second) - 1.0), 0.05);
+}
+
 TEST_P(DefaultSeas, APaddleTakesUpWhatComesBack) {
   for (const char* motion : {"boundaries.west.motion=piston", "boundaries.west.motion=flap"}) {
     for (const double length : {40.0, 41.3}) {

@@ -65,7 +65,7 @@ output:
 )",
                                      depth, 2 * amplitude, period);
 
-TEST_P(FlowBesideAPaddle, HasTheEvanescentModesOfAPistonAndOfAFlapWhereverNoWarningIsGiven) {
+TEST_P(FlowBesideAPaddle, HasTheEvanescentModesOfAPistonAndOfAFlap) {
   for (const std::string motion : {"piston", "flap"}) {
     for (const char* setting :
          {"filter.strength=0", "output.kinematics.columns=[0.175, 0.1875, 0.21, 0.4, 1.2]"}) {
@@ -74,6 +74,25 @@ TEST_P(FlowBesideAPaddle, HasTheEvanescentModesOfAPistonAndOfAFlapWhereverNoWarn
           {"boundaries.west={type: paddle, absorb: false, motion: " + motion + "}", setting});
       EXPECT_TRUE(run.setup.warnings.empty());
       EXPECT_LT(errors_in(run, "/columns/", biesel(motion == "flap")).worst(motion), 0.005);
+    }
+  }
+}
+
+// At the paddle's own corner the theory's vertical velocity is infinite, so the points lie under
+// it.
+TEST_P(FlowBesideAPaddle, IsRightUpToItsFace) {
+  for (const std::string motion : {"piston", "flap"}) {
+    // Friction brings in the scheme of the shallows.
+    for (const char* setting : {"boundaries.west.absorb=false", "boundaries.west.absorb=true",
+                                "friction.roughness=1e-9"}) {
+      const StoredRun run(device(), tank,
+                          {"boundaries.west={type: paddle, motion: " + motion + "}", setting,
+                           "output.kinematics.columns=null",
+                           "output.kinematics.points=[[0, -0.3], [0, -0.1], [0.01, -0.06], [0.025, "
+                           "-0.02], [0.05, -0.01]]"});
+      EXPECT_TRUE(run.setup.warnings.empty());
+      EXPECT_LT(errors_in(run, "/kinematics/", biesel(motion == "flap")).worst(motion), 0.02)
+          << setting;
     }
   }
 }

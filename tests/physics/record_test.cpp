@@ -139,7 +139,7 @@ TEST_P(Records, OfLaboratoriesAreReproducedUpToTwoWavelengthsBeyondTheZone) {
   const std::filesystem::path data = shared_data() / "laboratory";
   if (!std::filesystem::exists(data)) GTEST_SKIP() << "The measurements are not at " << data;
   const Spline bar = read_record(data / "dingemans_1994_bar/gauges.csv");
-  // At its full height this sea is near breaking, and is missed by 7 to 9%, with a warning.
+  // At its full height the highest waves of this sea break.
   const Spline toe = read_record(data / "mase_kirby_1992_irregular/gauges.csv", 0.5);
   for (const double beyond : {0, 2}) {
     EXPECT_LT(replay(device(), bar, {0.8, 7.7, 15, 55}, beyond), 0.05) << beyond;
@@ -158,16 +158,6 @@ TEST_P(Records, OfLongWavesAreReproducedThoughTheySteepenOnTheWay) {
   for (const double beyond : {0, 1}) {
     EXPECT_LT(replay(device(), {times, values}, {0.1, 16, 0, 90}, beyond), 0.05) << beyond;
   }
-}
-
-TEST(SteepRecords, AreWarnedOf) {
-  const auto file = shared_data() / "laboratory/mase_kirby_1992_irregular/gauges.csv";
-  if (!std::filesystem::exists(file)) GTEST_SKIP() << "The measurements are not at " << file;
-  const Scratch folder;
-  const Model setup = parse_case(flume(folder, read_record(file), 30), "test.yaml");
-  EXPECT_TRUE(std::ranges::any_of(setup.warnings, [](const std::string& warning) {
-    return warning.find("missed by more than 5% rms") != std::string::npos;
-  }));
 }
 
 TEST_P(Records, AtSecondOrderShedFreeHarmonicsUnderFifteenPercentOfTheBound) {

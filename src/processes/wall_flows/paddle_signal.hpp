@@ -27,6 +27,8 @@ class PaddleSignal {
   [[nodiscard]] const double* values(int half_steps) const {
     return terms_.empty() ? nullptr : values_.data() + std::ptrdiff_t{half_steps} * count_;
   }
+  /// The values of those three times in turn, and then some others.
+  [[nodiscard]] std::vector<double> download() const { return values_.download(); }
   /// Their rate of change at the start of `step`. This cannot be recorded.
   [[nodiscard]] const double* rates(std::int64_t step);
 

@@ -108,7 +108,8 @@ bool is_second_order(const Train& train) {
   const bool on_current = std::abs(train.drift) > 1e-9;
   Number& order = train.keys.order;
   if (order.or_choose(by_paddle || on_current ? 1 : 2) == 1) return false;
-  if (on_current) order.refuse("a record is carried along a current by linear theory alone. Use 1.");
+  if (on_current)
+    order.refuse("a record is carried along a current by linear theory alone. Use 1.");
   return true;
 }
 
@@ -135,19 +136,21 @@ std::string_view bar_to_flume(const Train& train, const std::optional<Approach>&
 }
 
 /// The most corrections on a flume. `harmonic` is the share of the second harmonic in Stokes's wave
-/// of the record's crest.
-int corrections_for(const Train& train, std::string_view bar, double harmonic) {
+/// of the record's crest. A gauge that `is_cut_off` from the side is missed at any height.
+int corrections_for(const Train& train, std::string_view bar, double harmonic, bool is_cut_off) {
   constexpr double tolerable = 0.0175;  // Theory alone then misses about 5% of the rms.
   Number& key = train.keys.corrections;
   const bool is_linear = train.keys.order.given() && train.keys.order() == 1;
   const auto count = static_cast<int>(key.or_choose(is_linear || !bar.empty() ? 0 : 8));
   if (count > 0 && !bar.empty()) key.refuse("no flume can correct this record, as {}.", bar);
-  if (key.given() || count > 0 || harmonic <= tolerable || !train.side) return count;
+  if (key.given() || count > 0 || !train.side || (harmonic <= tolerable && !is_cut_off))
+    return count;
   if (bar.empty()) {
     train.keys.order.warn(
         "this record is too steep for linear theory, and may be missed by over 5% rms. Use 2.");
   } else {
-    train.keys.warn("this record may be missed by over 5% rms. No flume can correct it, as {}.", bar);
+    train.keys.warn("this record may be missed by over 5% rms. No flume can correct it, as {}.",
+                    bar);
   }
   return 0;
 }
@@ -168,8 +171,9 @@ void carry_to_side(const Approach& slope, double depth, Sea& sea) {
 void warn_of_missed_start(const Train& train, const TimeSeries& series, const SteadyWave& wave,
                           const std::optional<Approach>& slope) {
   const double from_wall = distance_from(train.grid, train.side.value(), train.position);
-  const double speed = slope ? slope->length() / slope->travel_time(wave.omega, slope->length())
-                             : group_speed(wave.wavenumber, wave.depth, train.gravity) + train.drift;
+  const double speed = slope
+                           ? slope->length() / slope->travel_time(wave.omega, slope->length())
+                           : group_speed(wave.wavenumber, wave.depth, train.gravity) + train.drift;
   // A zone's waves are whole from about its middle.
   const double travel =
       (from_wall - (has_zone(train) ? wave.length() : 0)) / speed + train.keys.ramp();
@@ -204,7 +208,8 @@ struct Analysis {
   OmegaRange band;
   Sea free;           ///< Its waves without those that are bound to them.
   double period = 0;  ///< The median one, in seconds at a fixed point.
-  /// In rad/s: the median frequency, the highest that matters, and that of the last waves to arrive.
+  /// In rad/s: the median frequency, the highest that matters, and that of the last waves to
+  /// arrive.
   double median = 0, short_omega = 0, last_omega = 0;
 };
 
@@ -223,10 +228,12 @@ Analysis analyse(const Train& train, const EvenSamples& record, const Sea& whole
   const double free_way = way - (has_zone(train) ? two_pi / k_below(0.5) : 0);
   const double undulations =
       is_second && theory.is_too_long
-          ? omega_of_undulations(train, within_band(record, {0, 8 * omega_below(whole, 0.5)}), free_way)
+          ? omega_of_undulations(train, within_band(record, {0, 8 * omega_below(whole, 0.5)}),
+                                 free_way)
           : 0;
-  found.band = kept_range(train, whole, omega_leaving,
-                          is_second ? std::max(highest_harmonic(whole, theory), 2 * undulations) : 0);
+  found.band =
+      kept_range(train, whole, omega_leaving,
+                 is_second ? std::max(highest_harmonic(whole, theory), 2 * undulations) : 0);
   const RecordRequest request = record_request(train, record, found.band);
   Sea sea = record_sea(record, request);
   const double median = omega_below(sea, 0.5);
@@ -261,12 +268,14 @@ WaveSource add_record(const Train& train, const TimeSeries& series) {
   const EvenSamples& samples = record.samples;
   Sea whole{.components = fourier_components(samples, samples.last() - samples.first),
             .gravity = train.gravity};
-  const auto way = train.side ? Approach::to(train.site, *train.side, train.direction, train.position)
-                              : std::nullopt;
+  const auto way = train.side
+                       ? Approach::to(train.site, *train.side, train.direction, train.position)
+                       : std::nullopt;
   const auto slope = slope_to_gauge(train, way, omega_below(whole, 0.5));
   Train at_gauge = train;
   whole.depth = at_gauge.depth = slope ? slope->depth_at(0) : train.depth;
-  Analysis found = analyse(at_gauge, samples, whole, checked_crest(at_gauge, series), way ? way->length() : 0);
+  Analysis found =
+      analyse(at_gauge, samples, whole, checked_crest(at_gauge, series), way ? way->length() : 0);
   if (slope) carry_to_side(*slope, train.depth, found.free);
   const double shoaling = slope ? std::abs(slope->change_of(found.median, train.depth)) : 1;
   found.theory.height /= shoaling;
@@ -274,11 +283,10 @@ WaveSource add_record(const Train& train, const TimeSeries& series) {
   const double height = (std::max(highest, 0.0) - std::min(lowest, 0.0)) / shoaling;
   // Long enough to spare the zone a jolt, and short enough to keep the record's first waves.
   train.keys.ramp.or_choose(train.at_start ? 0 : rounded_down(found.period / 4));
-  const SeaState means{.returned_flux = train.state.returned_flux, .set_down = train.state.set_down};
+  const SeaState means{.returned_flux = train.state.returned_flux,
+                       .set_down = train.state.set_down};
   WaveSource source = add_sea(train, std::move(found.free), found.period, found.theory);
-  const auto wave_of = [&](double omega) {
-    return train.linear(height, two_pi / omega);
-  };
+  const auto wave_of = [&](double omega) { return train.linear(height, two_pi / omega); };
   source.kind = WaveSource::Kind::group;
   source.wave = wave_of(found.median);
   source.short_omega = found.short_omega;
@@ -288,8 +296,9 @@ WaveSource add_record(const Train& train, const TimeSeries& series) {
       series.times.size(), series.times.front(), series.times.back(), two_pi / found.short_omega);
 
   record.band = found.band;
-  record.corrections =
-      corrections_for(train, bar_to_flume(train, way, slope.has_value()), found.harmonic);
+  record.corrections = corrections_for(
+      train, bar_to_flume(train, way, slope.has_value()), found.harmonic,
+      !way && train.side && distance_from(train.grid, *train.side, train.position) > 0);
   record.flux = train.state.returned_flux - means.returned_flux;
   record.set_down = train.state.set_down - means.set_down;
   record.place = located(train.keys.place(), train.keys.path(), "");

@@ -140,6 +140,7 @@ def products(run: Run) -> Products:
         "diagnostics": _group("diagnostics"),
         "runup": _group("runup"),
         "discharge": _group("discharge"),
+        "paddles": _group("paddles"),
     }
     # Any other group is a table too, unless it has maps or profiles.
     for name, group in run.groups.items():
