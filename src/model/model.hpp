@@ -270,11 +270,11 @@ struct Coast {
   std::vector<bool> is_land;  ///< Whether each column's bed, as given, is land.
 };
 
-/// A narrow way past a structure.
+/// A narrow way past a structure or through the coast.
 struct Passage {
   Gap gap;
   double width;           ///< Its least, in metres.
-  std::size_t structure;  ///< The structure's index among the obstacles'.
+  std::size_t structure;  ///< The structure's index among the obstacles', or SIZE_MAX.
 };
 
 /// What a pressure or an uplift does during a run, from a sample of its nodes and steps.

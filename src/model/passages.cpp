@@ -58,8 +58,8 @@ std::array<Bucket, 9> buckets_around(Point point) {
 }
 
 /// The shortest way between two stretches, of which the first belongs to `structure`.
-struct Approach {
-  Segment bridge;
+struct Bridge {
+  Segment way;
   std::size_t structure;
 };
 
@@ -81,25 +81,24 @@ class PassageFinder {
 
   std::vector<Passage> passages() {
     std::vector<Passage> found;
-    for (const Approach& approach : approaches()) {
-      const Point middle = approach.bridge.at(0.5);
+    for (const Bridge& near : bridges()) {
+      const Point middle = near.way.at(0.5);
       const auto covers = [&](const Segment& way) {
-        return (way.nearest_to(middle) - middle).length() < approach.bridge.length();
+        return (way.nearest_to(middle) - middle).length() < near.way.length();
       };
-      if (std::ranges::any_of(followed_[bucket_of(middle)], covers) ||
-          !spans_water(approach.bridge))
+      if (std::ranges::any_of(followed_[bucket_of(middle)], covers) || !spans_water(near.way))
         continue;
-      if (const auto passage = passage_at(approach)) found.push_back(*passage);
+      if (const auto passage = passage_at(near)) found.push_back(*passage);
     }
     return found;
   }
 
  private:
-  /// A structure's stretches come first, so each pair is met once. The narrowest is first.
-  std::vector<Approach> approaches() {
-    std::vector<Approach> found;
+  /// The sides' stretches come last, and each pair is met once. The narrowest is first.
+  std::vector<Bridge> bridges() {
+    std::vector<Bridge> found;
     for (const Stretch& one : stretches_) {
-      if (one.structure == no_structure) break;
+      if (one.outline == sides_.data()) break;
       for (const Bucket bucket : buckets_around(one.segment.from)) {
         for (const Stretch* other : buckets_[bucket]) {
           if (other <= &one || (other->outline == one.outline && other->along - one.along < 4))
@@ -110,7 +109,7 @@ class PassageFinder {
         }
       }
     }
-    std::ranges::stable_sort(found, {}, [](const Approach& one) { return one.bridge.length(); });
+    std::ranges::stable_sort(found, {}, [](const Bridge& one) { return one.way.length(); });
     return found;
   }
 
@@ -175,15 +174,15 @@ class PassageFinder {
     return at.x > 0 && at.y > 0 && at.x < grid_.x.intervals() && at.y < grid_.y.intervals();
   }
 
-  std::optional<Passage> passage_at(const Approach& approach) {
-    const Segment& bridge = approach.bridge;
+  std::optional<Passage> passage_at(const Bridge& near) {
+    const Segment& bridge = near.way;
     double resistance = 0;
     const auto one = mouth_from(bridge, 1, resistance);
     const auto other = mouth_from(bridge, -1, resistance);
     if (!one || !other) return {};
     return Passage{{{*one, *other}, resistance},
                    (in_metres(grid_, bridge.to) - in_metres(grid_, bridge.from)).length(),
-                   approach.structure};
+                   near.structure};
   }
 
   const Walls& walls_;
@@ -233,7 +232,7 @@ void add_stretches(const Outline& outline, bool is_closed, std::size_t structure
 }
 
 std::vector<Passage> narrow_passages(const Walls& walls) {
-  if (walls.obstacles().structures.empty()) return {};
+  if (walls.obstacles().structures.empty() && !walls.has_land()) return {};
   return PassageFinder(walls).passages();
 }
 

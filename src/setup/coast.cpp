@@ -2,6 +2,7 @@
 // absorbing sides make.
 #include "grid/split.hpp"
 #include "model/passages.hpp"
+#include "setup/bed_channels.hpp"
 #include "setup/survey/survey.hpp"
 #include "setup/waves/trains.hpp"
 
@@ -33,6 +34,13 @@ class CoastTracer {
       if (is_stated) region.min_depth.or_choose(coast.min_depth);
       add_region(region);
     }
+  }
+
+  /// The depth in metres of the wall at a place, or 0 where the shore moves.
+  [[nodiscard]] double wall_depth(Point at) const {
+    double depth = coast.min_depth;
+    for (const auto& [holds, own] : regions_) depth = holds(at) ? own : depth;
+    return depth;
   }
 
   Coast coast;
@@ -73,6 +81,7 @@ class CoastTracer {
     const Area holds = area_within(areas);
     const double depth = region.min_depth.or_choose(depth_of(region.min_depth, holds));
     coast.region_depths.add(depth);
+    regions_.emplace_back(holds, depth);
     const std::vector<Outline> own =
         wall_of_shore(spec_.bathymetry, sources_.survey.get(), depth, site_);
     for (Structure& area : areas) {
@@ -107,7 +116,39 @@ class CoastTracer {
   const Sources& sources_;
   const SeaState& sea_;
   const Site& site_;
+  std::vector<std::pair<Area, double>> regions_;
 };
+
+/// The depth at any place on the grid, or nothing if no more is known than at the nodes.
+Field finer_bed(BathymetrySpec& keys, const Survey* survey, const Grid& grid) {
+  if (survey == nullptr) return bed_between_nodes(keys, grid);
+  const SurveyView view(*survey, grid);
+  if (std::ranges::max(view.samples) < 1.5) return {};
+  return std::bind_front(&SurveyView::depth, view);
+}
+
+/// Gives walls to the channels that the nodes would lose, and returns the summary's line on them.
+std::string keep_channels(const Field& bed, CoastTracer& traced, Site& site) {
+  const Grid& grid = site.grid;
+  if (!bed || grid.is_flume() || std::ranges::count(traced.coast.is_land, true) == 0) return {};
+  // Where the shore moves, less water than this is a puddle.
+  const Field bank_depth = [&, least = 0.05 * grid.least_spacing()](double x, double y) {
+    const double depth = traced.wall_depth({x, y});
+    return depth > 0 ? depth : least;
+  };
+  const std::vector<BedChannel> channels = find_bed_channels(site, bed, bank_depth);
+  Obstacles& obstacles = traced.obstacles;
+  for (const auto& [cells, banks, depths] : channels) {
+    obstacles.shore = shore_with(grid, obstacles.shore, cells.outlines, banks);
+    if (traced.coast.min_depth == 0)
+      obstacles.shore_regions.insert(obstacles.shore_regions.begin(), cells);
+    for (const auto& [column, depth] : depths) site.depth[column] = depth;
+  }
+  if (channels.empty()) return {};
+  return fmt::format("\n{} narrower than a cell {} kept open between walls, the first at {}",
+                     counted(channels.size(), "channel"), channels.size() == 1 ? "is" : "are",
+                     position_of(grid, channels[0].cells.outlines[0][2]));
+}
 
 bool has_water(const Site& site, Side side, double width) {
   bool found = false;
@@ -144,6 +185,9 @@ void link_gaps(Site& site, SetupNotes& notes) {
   const std::shared_ptr<const Walls> open = site.walls;
   Obstacles obstacles = open->obstacles();
   for (const Passage& passage : narrow_passages(*open)) {
+    // A moving shore may lie between two walls of the coast.
+    const auto node = open->anchor(0.5 * (passage.gap.mouths[0].at + passage.gap.mouths[1].at));
+    if (passage.structure == SIZE_MAX && node && site.depth[node->id] <= 0) continue;
     const Point way = in_cells(site.grid, passage.gap.mouths[1].at) -
                       in_cells(site.grid, passage.gap.mouths[0].at);
     if (way.length() < longest_link) {
@@ -172,6 +216,9 @@ void find_moving_shore(Site& site) {
 void build_walls(Spec& spec, const Sources& sources, const SeaState& sea, Site& site,
                  SetupNotes& notes) {
   CoastTracer traced(spec, sources, sea, site);
+  notes.bed +=
+      keep_channels(finer_bed(spec.bathymetry, sources.survey.get(), site.grid), traced, site);
+  if (notes.bed.starts_with('\n')) notes.bed.erase(0, 1);
   notes.coast = std::move(traced.coast);
   Obstacles& obstacles = traced.obstacles;
   add_structures(spec, site.grid, obstacles, notes.structure_items);

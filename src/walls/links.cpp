@@ -29,6 +29,15 @@ double whole_area(const Graph& graph, Graph::Id id) {
   return graph.open_node(graph.cell(id)).area;
 }
 
+bool is_near_gap(const Walls& walls, Graph::Cell cell) {
+  const Grid& grid = walls.grid();
+  return std::ranges::any_of(walls.obstacles().gaps, [&](const Gap& gap) {
+    const Point middle = 0.5 * (gap.mouths[0].at + gap.mouths[1].at);
+    return std::hypot(grid.x.place_of(middle.x) - cell.i, grid.y.place_of(middle.y) - cell.j) <
+           longest_link + 1;
+  });
+}
+
 struct Walk {
   Graph::Cell way{};
   Route moves = 0;
@@ -95,6 +104,10 @@ std::vector<NodeLinks> filter_links(const Walls& walls,
 Route path_through_water(const Walls& walls, Graph::Cell from, Graph::Cell way, int first) {
   // A path stays in the halo that its link needs anyway.
   const int reach = std::max({longest_link, std::abs(way.i), std::abs(way.j)});
+  // The water goes through a gap. A long way round it may lead over dry ground.
+  const int longest = is_near_gap(walls, from)
+                          ? std::min(std::abs(way.i) + std::abs(way.j) + 3, most_moves)
+                          : most_moves;
   std::set<std::pair<int, int>> seen{{0, 0}};
   for (std::deque<Walk> walks(1); !walks.empty(); walks.pop_front()) {
     const Walk walk = walks.front();
@@ -103,8 +116,7 @@ Route path_through_water(const Walls& walls, Graph::Cell from, Graph::Cell way, 
          {std::pair(first, 1), {first, -1}, {1 - first, 1}, {1 - first, -1}}) {
       const Walk next = walk.moved(axis, sense);
       const Graph::Cell lower = sense > 0 ? walk.way : next.way;
-      if (next.length >= most_moves || std::abs(next.way.i) > reach ||
-          std::abs(next.way.j) > reach ||
+      if (next.length >= longest || std::abs(next.way.i) > reach || std::abs(next.way.j) > reach ||
           walls.opening(from.i + lower.i, from.j + lower.j, axis) == 0) {
         continue;
       }

@@ -124,6 +124,24 @@ TEST_P(ToldWalls, AChannelNarrowerThanACellPassesWavesAsADuctDoes) {
         "{{polygon: [[285, 31], [{0}, 31], [{0}, 12], [285, 12]]}}]",
         285 + length);
     EXPECT_NEAR(transmission(device(), {banks}), theory, 0.07) << length;
+    // The same channel through land, with no node in it or with a row of them.
+    for (const auto& [middle, coast] :
+         {std::pair(11.0, "coast.reflection=1"), {11.0, "coast=null"}, {9.2, "coast=null"}}) {
+      const std::string land = fmt::format(
+          "bathymetry.depth=6 - 8*(x > 285)*(x < {})*(abs(y - {}) > 1)", 285 + length, middle);
+      EXPECT_NEAR(transmission(device(), {land, coast}), theory, 0.07) << land << coast;
+    }
+  }
+}
+
+TEST(BedChannels, ACreekOrARunnelLeavesTheBeachABeach) {
+  for (const char* groove : {"(abs(y - 11) < 1)*(x < 330)", "(abs(x - 305.8) < 1)"}) {
+    const Model model = parse_case(
+        channel, "test.yaml",
+        {.overrides = {fmt::format("bathymetry.depth=min(6, (300 - x)/10) + 2*{}", groove),
+                       "boundaries.east=wall"}});
+    EXPECT_TRUE(model.site->has_moving_shore);
+    EXPECT_FALSE(model.site->has_land()) << groove;
   }
 }
 

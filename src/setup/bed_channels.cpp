@@ -1,0 +1,215 @@
+#include "setup/bed_channels.hpp"
+
+#include <set>
+
+namespace undula::input {
+namespace {
+
+/// A node, or the square of four nodes of which it is the first.
+using Node = std::array<int, 2>;
+
+/// The way between two nodes is searched in so many looks, so a narrower channel may be lost.
+constexpr int looks = 16;
+constexpr std::array<Node, 4> corners{{{0, 0}, {1, 0}, {1, 1}, {0, 1}}};
+/// The way over the side from each of those corners to the next.
+constexpr std::array<Node, 4> over_sides{{{0, -1}, {1, 0}, {0, 1}, {-1, 0}}};
+
+Node moved(Node node, Node way) {
+  return {node[0] + way[0], node[1] + way[1]};
+}
+
+class ChannelSearch {
+ public:
+  ChannelSearch(const Site& site, const Field& bed, const Field& bank_depth)
+      : grid_(site.grid), bed_(bed), bank_depth_(bank_depth), is_wet_(grid_.columns()) {
+    for_each_node(grid_, [&](int i, int j) {
+      const Point at = node_at(grid_, i, j);
+      is_wet_[grid_.index(i, j)] = site.depth[grid_.index(i, j)] >= bank_depth(at.x, at.y);
+    });
+  }
+
+  std::vector<BedChannel> channels() {
+    std::vector<BedChannel> found;
+    for_each_node(grid_, [&](int i, int j) {
+      const Node square{i, j};
+      if (!is_square(square) || seen_.contains(square)) return;
+      const int wet = count_corners(square, &ChannelSearch::is_wet);
+      if (wet == 0 || wet == 4) return;
+      if (const Course course = follow(square); leads_through(course))
+        found.push_back(traced(course));
+    });
+    return found;
+  }
+
+ private:
+  /// Squares that thin water joins.
+  struct Course {
+    std::vector<Node> squares;
+    bool is_hidden = false;  ///< Somewhere the nodes miss it, or show it too wide.
+  };
+
+  [[nodiscard]] bool is_square(Node at) const {
+    return at[0] >= 0 && at[1] >= 0 && at[0] + 1 < grid_.x.n && at[1] + 1 < grid_.y.n;
+  }
+  [[nodiscard]] bool is_wet(Node node) const { return is_wet_[column_at(grid_, node[0], node[1])]; }
+  [[nodiscard]] int count_corners(Node square, bool (ChannelSearch::*is)(Node) const) const {
+    return static_cast<int>(std::ranges::count_if(
+        corners, [&](Node corner) { return (this->*is)(moved(square, corner)); }));
+  }
+  /// Whether a node lies in water that is at least two nodes wide.
+  [[nodiscard]] bool is_open(Node node) const {
+    return is_wet(node) && std::ranges::any_of(corners, [&](Node corner) {
+             const Node square{node[0] - corner[0], node[1] - corner[1]};
+             return count_corners(square, &ChannelSearch::is_wet) == 4;
+           });
+  }
+  [[nodiscard]] Point place_of(Node node) const { return node_at(grid_, node[0], node[1]); }
+  /// The metres by which the water is deeper than at a bank. A gap in a survey is land.
+  [[nodiscard]] double excess(Point at) const {
+    const double x = std::clamp(at.x, grid_.x.lower, grid_.x.upper);
+    const double y = std::clamp(at.y, grid_.y.lower, grid_.y.upper);
+    return std::fmax(bed_(x, y), 0) - bank_depth_(x, y);
+  }
+  [[nodiscard]] bool has_water_between(Node from, Node to) const {
+    const Segment way{place_of(from), place_of(to)};
+    for (int n = 1; n < looks; ++n) {
+      if (excess(way.at(1.0 * n / looks)) >= 0) return true;
+    }
+    return false;
+  }
+
+  /// Whether the water at a node is under a cell wide along an axis.
+  [[nodiscard]] bool is_narrow(Node node) const {
+    const auto reach = [&](Node way) {
+      const Segment line{place_of(node), place_of(moved(node, way))};
+      int wet = 0;
+      while (wet < looks && excess(line.at((wet + 0.5) / looks)) >= 0) ++wet;
+      return wet;
+    };
+    return std::min(reach({1, 0}) + reach({-1, 0}), reach({0, 1}) + reach({0, -1})) < looks;
+  }
+
+  Course follow(Node first) {
+    Course course{{first}};
+    seen_.insert(first);
+    for (std::size_t n = 0; n < course.squares.size(); ++n) {
+      const Node square = course.squares[n];
+      const auto corner = [&](int c) { return moved(square, corners.at(c % 4)); };
+      for (int c = 0; c < 4; ++c) {
+        const bool are_dry = !is_wet(corner(c)) && !is_wet(corner(c + 1));
+        const bool is_hidden = are_dry && has_water_between(corner(c), corner(c + 1));
+        // Land that touches at corners would be joined.
+        const bool is_saddle = is_wet(corner(c)) && is_wet(corner(c + 2)) &&
+                               !is_wet(corner(c + 1)) && !is_wet(corner(c + 3));
+        course.is_hidden |=
+            is_hidden || (is_saddle && has_water_between(corner(c + 1), corner(c + 3)));
+        const bool is_thin = !are_dry && !is_open(corner(c)) && !is_open(corner(c + 1));
+        course.is_hidden |= is_thin && is_wet(corner(c)) && is_narrow(corner(c));
+        const Node next = moved(square, over_sides.at(c));
+        if ((is_hidden || is_thin) && is_square(next) && seen_.insert(next).second)
+          course.squares.push_back(next);
+      }
+    }
+    return course;
+  }
+
+  /// A creek has one mouth, and a runnel along a beach saves no way.
+  [[nodiscard]] bool leads_through(const Course& course) const {
+    if (!course.is_hidden) return false;
+    std::set<Node> mouths = nodes_of(course);
+    std::erase_if(mouths, [&](Node node) { return !is_open(node); });
+    if (mouths.empty()) return false;
+    std::set<Node> reached{*mouths.begin()};
+    std::vector<Node> front{*mouths.begin()};
+    const auto is_met = [&](Node mouth) { return reached.contains(mouth); };
+    for (std::size_t way = 0; way < 3 * course.squares.size() + 6; ++way) {
+      if (std::ranges::all_of(mouths, is_met)) return false;
+      for (const Node from : std::exchange(front, {})) {
+        for (const Node step : over_sides) {
+          const Node to{image_of(from[0] + step[0], grid_.x), image_of(from[1] + step[1], grid_.y)};
+          if (is_open(to) && reached.insert(to).second) front.push_back(to);
+        }
+      }
+    }
+    return !std::ranges::all_of(mouths, is_met);
+  }
+
+  static std::set<Node> nodes_of(const Course& course) {
+    std::set<Node> nodes;
+    for (const Node square : course.squares) {
+      for (const Node corner : corners) nodes.insert(moved(square, corner));
+    }
+    return nodes;
+  }
+
+  /// A finer grid over the cells of some nodes, with `fine` of its own cells to each of theirs.
+  [[nodiscard]] Grid lattice_over(const std::set<Node>& nodes, int& fine) const {
+    constexpr double most_points = 2e7;
+    std::array<Extremes, 2> span;
+    for (const Node node : nodes) {
+      for (const int axis : {0, 1}) span.at(axis).add(node.at(axis));
+    }
+    const double cells = (span[0].width() + 1) * (span[1].width() + 1);
+    fine = std::clamp(static_cast<int>(std::sqrt(most_points / cells)), 2, looks);
+    const auto finer = [&](const Axis& axis, const Extremes& ends) {
+      const double spacing = axis.even_spacing();
+      return Axis{axis.lower + (ends.least - 0.5) * spacing,
+                  axis.lower + (ends.greatest + 0.5) * spacing,
+                  static_cast<int>(ends.width() + 1) * fine + 1};
+    };
+    return {finer(grid_.x, span[0]), finer(grid_.y, span[1])};
+  }
+
+  [[nodiscard]] BedChannel traced(const Course& course) const {
+    std::set<Node> nodes = nodes_of(course);
+    // Nodes on a moving shore beside a mouth would take up its water.
+    for (const Node node : nodes_of(course)) {
+      for (const Node way : over_sides)
+        nodes.insert({std::clamp(node[0] + way[0], 0, grid_.x.n - 1),
+                      std::clamp(node[1] + way[1], 0, grid_.y.n - 1)});
+    }
+    int fine = 0;
+    const Grid lattice = lattice_over(nodes, fine);
+    const Point half{grid_.x.even_spacing() / 2, grid_.y.even_spacing() / 2};
+    std::vector<double> excesses(lattice.columns(), -1);
+    BedChannel channel;
+    for (const Node node : nodes) {
+      const Point low = place_of(node) - half;
+      const Point high = place_of(node) + half;
+      channel.cells.outlines.push_back({low, {high.x, low.y}, high, {low.x, high.y}});
+      const auto i0 = static_cast<int>(std::lround(lattice.x.place_of(low.x)));
+      const auto j0 = static_cast<int>(std::lround(lattice.y.place_of(low.y)));
+      double sum = 0;
+      int wet = 0;
+      for (int n = 0; n < (fine + 1) * (fine + 1); ++n) {
+        const int i = i0 + n % (fine + 1);
+        const int j = j0 + n / (fine + 1);
+        const double found = excesses[lattice.index(i, j)] = excess(node_at(lattice, i, j));
+        sum += std::max(found, 0.0);
+        wet += found >= 0 ? 1 : 0;
+      }
+      if (is_wet(node) || wet == 0) continue;
+      channel.depths.emplace_back(grid_.index(node[0], node[1]),
+                                  sum / wet + bank_depth_(place_of(node).x, place_of(node).y));
+    }
+    channel.banks = trace_shore(lattice, excesses, 0, [&](double x, double y) {
+      return excess({x, y});
+    });
+    return channel;
+  }
+
+  const Grid& grid_;
+  const Field& bed_;
+  const Field& bank_depth_;
+  std::vector<bool> is_wet_;
+  std::set<Node> seen_;
+};
+
+}  // namespace
+
+std::vector<BedChannel> find_bed_channels(const Site& site, const Field& bed,
+                                          const Field& bank_depth) {
+  return ChannelSearch(site, bed, bank_depth).channels();
+}
+
+}  // namespace undula::input
