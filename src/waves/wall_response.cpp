@@ -62,7 +62,8 @@ WallElevation WallResponse::elevation(const std::vector<double>& forcing, double
       sum += forcing[n] / std::norm(stiffness) * rate * std::conj(stiffness);
     }
     const double speed = (omegas_[above] - omegas_[above - 1]) / slice;
-    return std::pair(own, WallElevation{(forcing[above - 1] + forcing[above]) / (2 * speed),
+    const double gain = 1 + water_.excess * std::pow(pi * static_cast<double>(above) / slices, 2);
+    return std::pair(own, WallElevation{gain * (forcing[above - 1] + forcing[above]) / (2 * speed),
                                         2 / pi * slice * sum});
   };
   const auto above = std::clamp<std::ptrdiff_t>(

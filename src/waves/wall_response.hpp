@@ -17,6 +17,9 @@ struct WaterAtWall {
   int order = 2;  ///< That of the differences beside the wall.
   /// The rate in 1/s at which the filter damps a wave of two nodes, if the wall is a mirror to it.
   double damping = 0;
+  /// A wall that is no mirror acts on a wave of wavenumber k as if this times (k spacing)^2 of it
+  /// more went out.
+  double excess = 0;
 };
 
 /// Elevations in metres at a wall, for an inflow that varies as exp(i omega t).

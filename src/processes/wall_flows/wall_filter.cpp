@@ -58,6 +58,8 @@ template <class Real>
 void WallFilters<Real>::add(const AbsorbingNode& node, double depth) {
   // Differences fall from the grid's order to the second beside a wall, and act as the fourth.
   constexpr int order = 4;
+  // They and the filter there take a little of short waves. This is fitted to seas in four depths.
+  constexpr double excess = 0.24;
   const Site& site = *model_.site;
   const double spacing = site.grid.least_spacing();
   const int column = site.walls->graph().cell(node.id).i;
@@ -73,7 +75,7 @@ void WallFilters<Real>::add(const AbsorbingNode& node, double depth) {
     request_.of_long_waves = static_cast<double>(key[2]) * reflection_step;
     const double own = deepest_ * std::exp(static_cast<double>(key[0]) * depth_step);
     const Absorber absorber =
-        design_absorber(basis_, paddle == 0 ? WaterAtWall{own, spacing, site.gravity, order} : water_at_paddle(model_, is_along_y ? site.grid.x : site.grid.y, own), request_);
+        design_absorber(basis_, paddle == 0 ? WaterAtWall{own, spacing, site.gravity, order, 0, excess} : water_at_paddle(model_, is_along_y ? site.grid.x : site.grid.y, own), request_);
     designs_.push_back(
         {own,
          absorber.drain,
