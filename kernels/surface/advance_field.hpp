@@ -5,9 +5,9 @@
 
 namespace undula {
 
-/// A stage of RK4 for values that a process keeps by itself.
+/// A stage of RK4 for some values.
 struct RungeKuttaStage {
-  const double* now;  ///< The values whose rates are taken.
+  const double* now;  ///< The values whose rates are taken, if the kernel needs them.
   const double* start;
   const double* sum_so_far;
   double* sum;  ///< Null in the last stage, whose `start` is the sum.
@@ -21,22 +21,20 @@ struct RungeKuttaStage {
 struct AdvanceField : NodeKernel<double> {
   static constexpr const char* name = "advance a field";
   double* rate;
-  const double* start;
-  const double* sum_so_far;
-  double* sum;  ///< Null in the last stage, whose `start` is the sum.
-  double* next;
-  double to_sum;   ///< In seconds.
-  double to_next;  ///< In seconds.
+  RungeKuttaStage stage;
 
-  [[nodiscard]] int bytes_per_node() const { return (sum != nullptr ? 6 : 4) * sizeof(double); }
+  [[nodiscard]] int bytes_per_node() const {
+    return (stage.sum != nullptr ? 6 : 4) * sizeof(double);
+  }
 
   template <class At>
   UNDULA_INLINE void operator()(const At& at) const {
     const auto change = at.load(rate);
-    const auto value = at.load(start) + to_next * change;
-    if (sum != nullptr) at.store(sum, at.load(sum_so_far) + to_sum * change);
+    const auto value = at.load(stage.start) + stage.to_next * change;
+    if (stage.sum != nullptr)
+      at.store(stage.sum, at.load(stage.sum_so_far) + stage.to_sum * change);
     at.store(rate, Pack<At, double>{});
-    at.store_with_halo(next, value);
+    at.store_with_halo(stage.next, value);
   }
 };
 

@@ -103,3 +103,17 @@ def test_an_older_result_is_drawn_without_reflections(tmp_path):
     page, key = picture(path)
     assert not key
     assert_allclose(colour_beside(page, (105, 45), (0, 0)), to_rgb(LAND), atol=0.03)
+
+
+def test_a_flume_names_the_reflection_of_each_wall(tmp_path):
+    flume = """
+domain: {x: [0, 120]}
+grid: {dx: 2}
+bathymetry: {profile: [[60, 4], [110, -1]]}
+boundaries: {west: {type: wall, reflection: 0.2}}
+coast: {regions: [{x: [70, 120], reflection: 0.7, min_depth: 2}]}
+time: {end: 1}
+"""
+    page, _ = picture(set_up(tmp_path, flume))
+    places = {text.get_text(): text.xy[0] for text in page.panels[0].texts}
+    assert places == {"reflection 0.2": 0, "reflection 0.7": pytest.approx(80, abs=2)}

@@ -119,6 +119,11 @@ struct Site {
     return {layers[west], layers[south], domain().grid.x.n, domain().grid.y.n};
   }
 
+  /// Picks their values from those of all columns.
+  [[nodiscard]] std::vector<double> inside(std::vector<double> all) const {
+    return values_on(inside(), grid, std::move(all));
+  }
+
   [[nodiscard]] Zone zone(int side) const {
     const Zone* zone = std::get_if<Zone>(&sides.at(side));
     return zone != nullptr ? *zone : Zone{};

@@ -124,8 +124,8 @@ class Statistics final : public Process {
   void read(const Statistic& statistic, std::span<double> map) const {
     std::vector<std::vector<double>> sums;
     sums.reserve(statistic.sums.size());
-    for (const int sum : statistic.sums) sums.push_back(inside(download(sum)));
-    const std::vector<double> dry = inside(download(totals + Totals::dry));
+    for (const int sum : statistic.sums) sums.push_back(context_.model.site->inside(download(sum)));
+    const std::vector<double> dry = context_.model.site->inside(download(totals + Totals::dry));
     for (std::size_t n = 0; n < map.size(); ++n) {
       Node node{static_cast<double>(samples_),
                 {},
@@ -173,10 +173,6 @@ class Statistics final : public Process {
   }
 
  private:
-  [[nodiscard]] std::vector<double> inside(std::vector<double> all) const {
-    return values_on(context_.model.site->inside(), context_.grid, std::move(all));
-  }
-
   /// The squares and the cubes are those of the waves alone.
   [[nodiscard]] std::vector<double> download(int sum) const {
     if (!tide_ || (sum != Moments::squares && sum != Moments::cubes))

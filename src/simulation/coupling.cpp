@@ -59,7 +59,7 @@ std::vector<double> Coupling::depth() const {
 }
 
 std::vector<bool> Coupling::wet_columns() const {
-  const std::vector<double> eta = inside(simulation_.eta());
+  const std::vector<double> eta = whole_.inside(simulation_.eta());
   const WetTest test{nullptr, site_.dry_depth, site_.film_depth()};
   std::vector<bool> wet(eta.size());
   for_each_node(site_.grid, [&](int i, int j) {
@@ -115,8 +115,8 @@ double Coupling::uplift_at(Point point) const {
 
 void Coupling::set_surface(std::vector<double> eta, std::vector<double> phi) {
   if (eta.empty() && phi.empty()) return;
-  prepare("eta", eta, inside(simulation_.eta()));
-  prepare("phi", phi, inside(simulation_.phi()));
+  prepare("eta", eta, whole_.inside(simulation_.eta()));
+  prepare("phi", phi, whole_.inside(simulation_.phi()));
   for_each_node(site_.grid, [&](int i, int j) {
     const std::size_t column = site_.grid.index(i, j);
     const double uplift = site_.is_wet(column) ? uplift_at(node_at(site_.grid, i, j)) : 0;

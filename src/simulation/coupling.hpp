@@ -23,8 +23,12 @@ class Coupling {
       : site_(model.site->domain()), whole_(*model.site), simulation_(simulation) {}
 
   [[nodiscard]] std::vector<double> depth() const;
-  [[nodiscard]] std::vector<double> eta() const { return where_wet(inside(simulation_.eta())); }
-  [[nodiscard]] std::vector<double> phi() const { return where_wet(inside(simulation_.phi())); }
+  [[nodiscard]] std::vector<double> eta() const {
+    return where_wet(whole_.inside(simulation_.eta()));
+  }
+  [[nodiscard]] std::vector<double> phi() const {
+    return where_wet(whole_.inside(simulation_.phi()));
+  }
 
   /// An empty field stays as it is, and so does dry ground where the value is NaN. Values behind
   /// walls are ignored. Where phi changes, the flow loses its vorticity. Throws InputError or
@@ -36,9 +40,6 @@ class Coupling {
   Flow flow_at(std::span<const Position> points);
 
  private:
-  [[nodiscard]] std::vector<double> inside(std::vector<double> all) const {
-    return values_on(whole_.inside(), whole_.grid, std::move(all));
-  }
   /// Returns `all` with the domain's `values` put in.
   [[nodiscard]] std::vector<double> within(std::vector<double> all,
                                            const std::vector<double>& values) const;

@@ -344,13 +344,14 @@ class RungeKutta final : public Stepper {
     double* next = field.at(stage_of(n, stage + 1));
     const bool is_last = stage == stages - 1;
     const Region nodes{context_.layout, is_last ? max_halo : halo_of(site_.grid)};
-    executor_.for_each_node(nodes, AdvanceField{.rate = field.rate.data(),
-                                                .start = is_last ? sum : start,
-                                                .sum_so_far = stage == 0 ? start : sum,
-                                                .sum = is_last ? nullptr : sum,
-                                                .next = next,
-                                                .to_sum = Stage::to_sum.at(stage) * time_step_,
-                                                .to_next = Stage::to_next.at(stage) * time_step_});
+    executor_.for_each_node(
+        nodes, AdvanceField{.rate = field.rate.data(),
+                            .stage = {.start = is_last ? sum : start,
+                                      .sum_so_far = stage == 0 ? start : sum,
+                                      .sum = is_last ? nullptr : sum,
+                                      .next = next,
+                                      .to_sum = Stage::to_sum.at(stage) * time_step_,
+                                      .to_next = Stage::to_next.at(stage) * time_step_}});
     executor_.exchange<double>(nodes, {next});
   }
 

@@ -1,4 +1,4 @@
-"""The walls of a basin, sorted by their reflection for the picture of the set-up."""
+"""The walls and their reflection, for the picture of the set-up."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -35,6 +35,22 @@ def wall_classes(run: Run) -> list[WallClass]:
         WallClass(_label(shared), colour, [s.line for s in stretches if s.reflection in shared])
         for colour, shared in _colouring(values).items()
     ]
+
+
+def flume_walls(run: Run) -> list[tuple[float, float]]:
+    """The x in metres and the reflection of each wall of a flume, but for plain ends."""
+    x, depth = run.positions("x"), run.depth.values[0]
+    ends = (stretch for stretch in _side_stretches(run) if stretch.reflection < 1)
+    walls = [(float(stretch.line[0, 0]), stretch.reflection) for stretch in ends]
+    coast = run.case.keys.get("coast") or {}
+    for node in np.flatnonzero(np.diff(np.isnan(depth))):
+        place, reflection = float(x[node] + x[node + 1]) / 2, coast.get("reflection", 1)
+        for region in coast.get("regions", []):
+            low, high = map(float, region["x"])
+            if low <= x[node + 1] and x[node] <= high:
+                reflection = region["reflection"]
+        walls.append((place, float(reflection)))
+    return walls
 
 
 def _colouring(values: list[float]) -> dict[str, list[float]]:
