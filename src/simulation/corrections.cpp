@@ -31,11 +31,11 @@ struct Miss {
   }
 };
 
-/// A record at the times of the case's steps.
+/// A record at the times of the flume's steps.
 class Target {
  public:
   Target(const Model& model, const WaveSource& source, const Approach& approach, const Flume& flume)
-      : band_(source.record->band), step_(model.numerics.time_step), period_(source.wave.period()) {
+      : band_(source.record->band), step_(flume.step()), period_(source.wave.period()) {
     const EvenSamples record = within_band(source.record->samples, band_);
     const Sea& sea = model.sea.seas[source.sea.value()];
     // A zone's waves are whole from about its middle.

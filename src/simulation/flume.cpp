@@ -53,7 +53,13 @@ Flume::Flume(const Model& model, const WaveSource& source, Approach approach)
   easing_ = std::min(length_at_depth(source.wave, depth, site_.gravity) / 2,
                      depth / (2 * std::abs(slope_)));
   if (std::abs(slope_) * easing_ < 1e-3 * depth) easing_ = 0;
-  stride_ = std::max(1, static_cast<int>(1 / (source.record->band.high * model.numerics.time_step)));
+  const double shortest = angular_frequency(pi / spacing_, source.wave.depth, site_.gravity);
+  const double longest_step =
+      std::min({0.35 / source.record->band.high, 1 / shortest,
+                0.8 * spacing_ / std::sqrt(site_.gravity * source.wave.height)});
+  step_ =
+      model.numerics.time_step * std::max(1.0, std::floor(longest_step / model.numerics.time_step));
+  stride_ = std::max(1, static_cast<int>(1 / (source.record->band.high * step_)));
 }
 
 std::vector<Side> Flume::sides() const {
@@ -74,6 +80,7 @@ double Flume::depth_at(double s) const {
 
 Model Flume::channel(double first, double last, int way) const {
   Model flume{.numerics = model_.numerics};
+  flume.numerics.time_step = step_;
   Site& site = flume.own_site();
   const double width = std::max(
       1.5 * length_at_depth(source_.wave, depth_at(way * last), site_.gravity), 8 * spacing_);
@@ -94,7 +101,8 @@ Model Flume::channel(double first, double last, int way) const {
         site_.roughness[column_at(grid, static_cast<int>(std::lround(grid.x.place_of(at.x))),
                                   static_cast<int>(std::lround(grid.y.place_of(at.y))))]);
   }
-  WaveSource& source = flume.sea.sources.emplace_back(WaveSource{source_.kind, source_.type, source_.wave});
+  WaveSource& source =
+      flume.sea.sources.emplace_back(WaveSource{source_.kind, source_.type, source_.wave});
   source.side = west;
   source.sea = 0;
   source.short_omega = source_.short_omega;
@@ -107,8 +115,8 @@ std::vector<double> Flume::measure(const MadeWaves& waves, std::size_t count) co
   site.sides[west] = site_.sides[side_];
   if (Zone* zone = std::get_if<Zone>(&site.sides[west])) zone->width = zone_width();
   if (site.paddle(west) && site.paddle(west)->absorbs) {
-    site.walls =
-        std::make_shared<Walls>(site.grid, Obstacles{.side_reflections = {Reflection{0, 0}}, .paddles = {true}});
+    site.walls = std::make_shared<Walls>(
+        site.grid, Obstacles{.side_reflections = {Reflection{0, 0}}, .paddles = {true}});
   }
   SeaState& sea = flume.sea;
   const Point origin = Point{waves.sea.x0, waves.sea.y0} - source_.position;
@@ -136,7 +144,7 @@ std::vector<double> Flume::measure(const MadeWaves& waves, std::size_t count) co
 }
 
 Sea Flume::sea_of(std::vector<double> elevation, double depth, double reach) const {
-  return record_sea({0, model_.numerics.time_step, std::move(elevation)},
+  return record_sea({0, step_, std::move(elevation)},
                     {depth, site_.gravity, 0, {0, source_.record->band.high}, reach});
 }
 
@@ -187,7 +195,7 @@ std::shared_ptr<StoredWave> Flume::blank_table(int steps) const {
   const int end = static_cast<int>(std::ceil(span.greatest)) + margin;
   // At its inner edge a zone does nothing, so a gauge there needs no waves beyond itself.
   const int last = span.greatest > 1 ? end : std::min(end, 0);
-  const double interval = stride_ * model_.numerics.time_step;
+  const double interval = stride_ * step_;
   auto table = std::make_shared<StoredWave>(
       EvenPoints{-margin * interval, interval, margin + steps / stride_ + 1},
       EvenPoints{first * spacing_, spacing_, last - first + 1},
@@ -209,13 +217,14 @@ std::shared_ptr<const PlaneWave> Flume::for_zone(const std::vector<double>& elev
   for (const int way : {1, -1}) {
     const int farthest = way > 0 ? beyond : gauge;
     if (farthest <= 0) continue;
-    release(elevation, way, farthest * spacing_, is_stored,
-            [&](int step, const auto& eta, const auto& phi) {
-              // Time turns the flow round. The two parts share the potential at the gauge.
-              const double level = phi[std::max(-beyond, 0)];
-              for (int n = way > 0 ? 0 : std::max(-beyond, 0); n <= farthest; ++n)
-                table->set(margin + step / stride_, gauge + way * n, {eta[n], way * (phi[n] - level)});
-            });
+    release(
+        elevation, way, farthest * spacing_, is_stored,
+        [&](int step, const auto& eta, const auto& phi) {
+          // Time turns the flow round. The two parts share the potential at the gauge.
+          const double level = phi[std::max(-beyond, 0)];
+          for (int n = way > 0 ? 0 : std::max(-beyond, 0); n <= farthest; ++n)
+            table->set(margin + step / stride_, gauge + way * n, {eta[n], way * (phi[n] - level)});
+        });
   }
   return table;
 }

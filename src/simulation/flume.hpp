@@ -1,5 +1,5 @@
-// The flume on which a record's wave maker is corrected: a slice of the case through the gauge, with
-// the case's own grid and step. See "Records" in docs/method.md.
+// The flume on which a record's wave maker is corrected: a slice of the case through the gauge,
+// with the case's own spacing and levels. See "Records" in docs/method.md.
 #pragma once
 
 #include "model/approach.hpp"
@@ -14,7 +14,7 @@ struct MadeWaves {
   std::shared_ptr<const PlaneWave> corrected;
 };
 
-/// Its series have a value for each of the case's steps, from t = 0. Its runs are on one core of
+/// Its series have a value for each of its steps, from t = 0. Its runs are on one core of
 /// the CPU, so that every device and rank gets the same waves. They may throw NumericalError.
 class Flume {
  public:
@@ -23,9 +23,12 @@ class Flume {
   /// The metres from the gauge back to its own wall. A zone hides what a wave is, so where the
   /// case's holds the gauge, the flume's ends there.
   [[nodiscard]] double length() const { return std::max(approach_.length(), zone_width()); }
+  /// In seconds. It is a multiple of the case's, which a surf zone elsewhere may have made short.
+  [[nodiscard]] double step() const { return step_; }
   /// In metres along the waves. It is 0 for a paddle.
   [[nodiscard]] double zone_width() const { return site_.zone(side_).width / approach_.cosine(); }
-  /// The sides whose zones can make the flume's waves: its own, and on a level bed all that hold them.
+  /// The sides whose zones can make the flume's waves: its own, and on a level bed all that hold
+  /// them.
   [[nodiscard]] std::vector<Side> sides() const;
 
   /// The elevation in metres that the waves give at the gauge.
@@ -56,9 +59,10 @@ class Flume {
   Point way_{std::cos(source_.direction), std::sin(source_.direction)};
   Approach approach_;
   double spacing_;
-  double slope_;    ///< The rate at which the water deepens as the waves reach the gauge,
-  double easing_;   ///< and the metres beyond the gauge in which that falls to zero.
-  int stride_;      ///< The steps between the rows of a table.
+  double step_;
+  double slope_;   ///< The rate at which the water deepens as the waves reach the gauge,
+  double easing_;  ///< and the metres beyond the gauge in which that falls to zero.
+  int stride_;     ///< The steps between the rows of a table.
 };
 
 }  // namespace undula

@@ -52,8 +52,25 @@ TEST_P(Agreement, ZonesThatSeamsCrossAndFollow) {
 }
 
 TEST_P(Agreement, APaddleAndASideThatAbsorbs) {
-  expect_agreement(scene(Scene::paddle), {4});
-  expect_agreement(scene(Scene::paddle, {.swap = true}), {3});
+  expect_agreement(scene(Scene::paddle) + "  paddles: {}\n", {4});
+  expect_agreement(scene(Scene::paddle, {.swap = true}) + "  paddles: {}\n", {3});
+}
+
+TEST_P(Agreement, ARecordThatAFlumeCorrects) {
+  std::string table = "time (s),eta (m)\n";
+  for (int n = 0; n < 90; ++n)
+    table += fmt::format("{},{}\n", 0.1 * n, 0.2 / std::pow(std::cosh(1.3 * (0.1 * n - 6)), 2));
+  folder.write("gauge.csv", table);
+  expect_agreement(R"(
+domain: {x: [0, 30]}
+grid: {nx: 121}
+bathymetry: {depth: 1}
+waves: {type: record, file: gauge.csv, position: 16}
+boundaries: {west: {type: generation, width: 12}, east: {type: absorption, width: 10}}
+time: {end: 6.4, step: 0.04}
+)" + outputs_at("[[16]]"),
+                   {3});
+  EXPECT_THAT(last.err, HasSubstr("corrections"));
 }
 
 TEST_P(Agreement, Structures) {
