@@ -50,8 +50,7 @@ Flume::Flume(const Model& model, const WaveSource& source, Approach approach)
   const double depth = approach_.depth_at(0);
   slope_ = (depth - approach_.depth_at(-2 * spacing_)) / (2 * spacing_);
   // An edge there would reflect. The water keeps at least three quarters of its depth.
-  easing_ = std::min(length_at_depth(source.wave, depth, site_.gravity) / 2,
-                     depth / (2 * std::abs(slope_)));
+  easing_ = std::min(span_of(depth) / 3, depth / (2 * std::abs(slope_)));
   if (std::abs(slope_) * easing_ < 1e-3 * depth) easing_ = 0;
   const double shortest = angular_frequency(pi / spacing_, source.wave.depth, site_.gravity);
   const double longest_step =
@@ -72,6 +71,11 @@ std::vector<Side> Flume::sides() const {
   return sides;
 }
 
+double Flume::span_of(double depth) const {
+  return std::clamp(1.5 * length_at_depth(source_.wave, depth, site_.gravity), 8 * spacing_,
+                    std::max(40 * spacing_, length()));
+}
+
 double Flume::depth_at(double s) const {
   if (s <= 0 || easing_ == 0) return approach_.depth_at(std::min(s, 0.0));
   const double along = std::min(s, easing_);
@@ -82,8 +86,7 @@ Model Flume::channel(double first, double last, int way) const {
   Model flume{.numerics = model_.numerics};
   flume.numerics.time_step = step_;
   Site& site = flume.own_site();
-  const double width = std::max(
-      1.5 * length_at_depth(source_.wave, depth_at(way * last), site_.gravity), 8 * spacing_);
+  const double width = span_of(depth_at(way * last));
   const int cells = static_cast<int>(std::ceil((last + width - first) / spacing_));
   const Grid& grid = site_.grid;
   site.grid = {{first, first + cells * spacing_, cells + 1}, {}, grid.nz, grid.order, grid.stretch};

@@ -40,6 +40,8 @@ class Flume {
   /// Called with a step, and the surface at the nodes from the gauge on.
   using Watch = std::function<void(int, const std::vector<double>&, const std::vector<double>&)>;
 
+  /// The width in metres of a zone in this depth. Very long waves need less than their length.
+  [[nodiscard]] double span_of(double depth) const;
   [[nodiscard]] double depth_at(double s) const;
   /// Its x is `way` times s, from `first` to `last` metres and through an absorption zone beyond.
   [[nodiscard]] Model channel(double first, double last, int way) const;

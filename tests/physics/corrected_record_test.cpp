@@ -88,7 +88,8 @@ TEST_P(CorrectedRecords, OfSteepWavesAreMadeAgainWhicheverWayTheyGo) {
   EXPECT_LT(replay.miss(device(), replay.model(level, "[300]")), 0.05);
   const Model basin =
       replay.model("domain: {x: [0, 12], y: [0, 600]}\nbathymetry: {depth: 8}", "[6, 300]",
-                   {"waves.direction=-90", "boundaries={north: generation, south: absorption}"});
+                   {"grid={dx: 3, dy: 2.5}", "waves.direction=-90",
+                    "boundaries={north: generation, south: absorption}"});
   EXPECT_LT(replay.miss(device(), basin), 0.05);
 }
 
