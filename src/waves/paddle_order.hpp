@@ -1,5 +1,5 @@
 // What the local waves before a paddle do at second order, for a regular wave that goes straight
-// out: (P5) in docs/method.md.
+// out: (P4) in docs/method.md.
 #pragma once
 
 #include <complex>
