@@ -72,6 +72,8 @@ class ChannelSearch {
   }
   [[nodiscard]] bool has_water_between(Node from, Node to) const {
     const Segment way{place_of(from), place_of(to)};
+    // Nodes in the water may have been raised, to keep a narrow spit closed.
+    if (excess(way.from) >= 0 || excess(way.to) >= 0) return false;
     for (int n = 1; n < looks; ++n) {
       if (excess(way.at(1.0 * n / looks)) >= 0) return true;
     }

@@ -96,11 +96,11 @@ bathymetry: {depth: 0.6}
 waves: {type: jonswap, hs: 0.05, tp: 1.3, repeat: 100}
 boundaries: {west: {type: paddle, motion: flap, hinge: -0.5}, east: {type: absorption, width: 4}}
 time: {end: 6, step: 0.025}
-output: {precision: double, kinematics: {points: [[2, -0.2], [0.1, -0.2]]}, statistics: {start: 2}}
+output: {precision: double, kinematics: {points: [[2, -0.2]]}, statistics: {start: 2}}
 )";
 
 TEST_P(Resume, APaddleHasTheSameBits) {
-  expect_same_bits(device(), tank, {"output.paddles={}"});
+  expect_same_bits(device(), tank, {"output.paddles={}", "output.kinematics.points=[[0.1, -0.2]]"});
 }
 
 TEST_P(Resume, RegularAndSolitaryWavesHaveTheSameBits) {
