@@ -120,6 +120,14 @@ TEST_F(Files, WarnsOfARecordThatWillNotBeReproduced) {
                    {"waves.start"}));
 }
 
+TEST_F(Files, ARecordBehindAStructureIsLeftToTheoryOnAChosenGridToo) {
+  const Model setup = read(clean, record,
+                           {"grid=null", "domain.y=[0, 10]", "waves.position=[30, 5]",
+                            "structures=[{circle: {center: [22, 5], radius: 2}}]"});
+  EXPECT_EQ(setup.sea.sources.at(0).record, nullptr);
+  EXPECT_TRUE(says(setup.warnings.at(0), {"no straight way"}));
+}
+
 TEST_F(Files, TheResolvedCaseOfARecordAmongOtherTrainsGivesTheSameWaves) {
   const Model setup = read(clean, R"(boundaries: {west: generation, east: absorption}
 waves: [{type: record, file: a.csv, position: 30}, {type: linear, height: 0.001, period: 3}]

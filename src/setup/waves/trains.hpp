@@ -24,6 +24,8 @@ struct Train {
   std::optional<Side> side;  ///< The generating side that it enters most squarely.
   bool at_start = false;     ///< The case has `initial: waves`.
 
+  /// Whether a zone makes it, and no paddle.
+  [[nodiscard]] bool has_zone() const { return side && !site.paddle(*side); }
   /// How many times longer to allow waves to cross the domain. Some barely get up a current.
   [[nodiscard]] double hindrance() const { return drift < 0 ? 4 : 1; }
   /// The most metres from `position` to a side, along x and along y.
