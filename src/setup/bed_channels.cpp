@@ -20,11 +20,11 @@ Node moved(Node node, Node way) {
 
 class ChannelSearch {
  public:
-  ChannelSearch(const Site& site, const Field& bed, const Field& bank_depth)
-      : grid_(site.grid), bed_(bed), bank_depth_(bank_depth), is_wet_(grid_.columns()) {
+  ChannelSearch(const Site& site, const Field& bed, const Field& wall_depth)
+      : grid_(site.grid), bed_(bed), wall_depth_(wall_depth), is_wet_(grid_.columns()) {
     for_each_node(grid_, [&](int i, int j) {
       const Point at = node_at(grid_, i, j);
-      is_wet_[grid_.index(i, j)] = site.depth[grid_.index(i, j)] >= bank_depth(at.x, at.y);
+      is_wet_[grid_.index(i, j)] = site.depth[grid_.index(i, j)] >= bank_depth(at);
     });
   }
 
@@ -64,11 +64,28 @@ class ChannelSearch {
            });
   }
   [[nodiscard]] Point place_of(Node node) const { return node_at(grid_, node[0], node[1]); }
+  /// Where the shore moves, less water than this is a puddle.
+  [[nodiscard]] double bank_depth(Point at) const {
+    const double depth = wall_depth_(at.x, at.y);
+    return depth > 0 ? depth : 0.05 * grid_.least_spacing();
+  }
+  /// Walls must not stand on a flat that floods, so there a channel needs banks that are steep.
+  [[nodiscard]] bool is_cut_between(Node from, Node to) const {
+    const Segment way{place_of(from), place_of(to)};
+    if (wall_depth_(way.at(0.5).x, way.at(0.5).y) > 0) return true;
+    const auto bed = [&](double share) {
+      return bed_(std::clamp(way.at(share).x, grid_.x.lower, grid_.x.upper),
+                  std::clamp(way.at(share).y, grid_.y.lower, grid_.y.upper));
+    };
+    double deepest = 0;
+    for (int n = 1; n < looks; ++n) deepest = std::fmax(deepest, bed(1.0 * n / looks));
+    return !(deepest - std::fmax(bed(0), bed(1)) < 0.4 * grid_.least_spacing());
+  }
   /// The metres by which the water is deeper than at a bank. A gap in a survey is land.
   [[nodiscard]] double excess(Point at) const {
     const double x = std::clamp(at.x, grid_.x.lower, grid_.x.upper);
     const double y = std::clamp(at.y, grid_.y.lower, grid_.y.upper);
-    return std::fmax(bed_(x, y), 0) - bank_depth_(x, y);
+    return std::fmax(bed_(x, y), 0) - bank_depth({x, y});
   }
   [[nodiscard]] bool has_water_between(Node from, Node to) const {
     const Segment way{place_of(from), place_of(to)};
@@ -88,7 +105,11 @@ class ChannelSearch {
       while (wet < looks && excess(line.at((wet + 0.5) / looks)) >= 0) ++wet;
       return wet;
     };
-    return std::min(reach({1, 0}) + reach({-1, 0}), reach({0, 1}) + reach({0, -1})) < looks;
+    return std::ranges::any_of(std::array{Node{1, 0}, Node{0, 1}}, [&](Node way) {
+      const Node back{-way[0], -way[1]};
+      return reach(way) + reach(back) < looks &&
+             is_cut_between(moved(node, back), moved(node, way));
+    });
   }
 
   Course follow(Node first) {
@@ -103,8 +124,9 @@ class ChannelSearch {
         // Land that touches at corners would be joined.
         const bool is_saddle = is_wet(corner(c)) && is_wet(corner(c + 2)) &&
                                !is_wet(corner(c + 1)) && !is_wet(corner(c + 3));
-        course.is_hidden |=
-            is_hidden || (is_saddle && has_water_between(corner(c + 1), corner(c + 3)));
+        course.is_hidden |= is_hidden && is_cut_between(corner(c), corner(c + 1));
+        course.is_hidden |= is_saddle && has_water_between(corner(c + 1), corner(c + 3)) &&
+                            is_cut_between(corner(c + 1), corner(c + 3));
         const bool is_thin = !are_dry && !is_open(corner(c)) && !is_open(corner(c + 1));
         course.is_hidden |= is_thin && is_wet(corner(c)) && is_narrow(corner(c));
         const Node next = moved(square, over_sides.at(c));
@@ -192,7 +214,7 @@ class ChannelSearch {
       }
       if (is_wet(node) || wet == 0) continue;
       channel.depths.emplace_back(grid_.index(node[0], node[1]),
-                                  sum / wet + bank_depth_(place_of(node).x, place_of(node).y));
+                                  sum / wet + bank_depth(place_of(node)));
     }
     channel.banks = trace_shore(lattice, excesses, 0, [&](double x, double y) {
       return excess({x, y});
@@ -202,7 +224,7 @@ class ChannelSearch {
 
   const Grid& grid_;
   const Field& bed_;
-  const Field& bank_depth_;
+  const Field& wall_depth_;
   std::vector<bool> is_wet_;
   std::set<Node> seen_;
 };
@@ -210,8 +232,8 @@ class ChannelSearch {
 }  // namespace
 
 std::vector<BedChannel> find_bed_channels(const Site& site, const Field& bed,
-                                          const Field& bank_depth) {
-  return ChannelSearch(site, bed, bank_depth).channels();
+                                          const Field& wall_depth) {
+  return ChannelSearch(site, bed, wall_depth).channels();
 }
 
 }  // namespace undula::input

@@ -13,8 +13,9 @@ struct BedChannel {
   std::vector<std::pair<std::size_t, double>> depths;
 };
 
-/// `bed` gives the depth anywhere, and `bank_depth` that in metres at which the water ends there.
+/// `bed` gives the depth anywhere, and `wall_depth` that in metres of the coast's wall there, or 0
+/// where the shore moves.
 std::vector<BedChannel> find_bed_channels(const Site& site, const Field& bed,
-                                          const Field& bank_depth);
+                                          const Field& wall_depth);
 
 }  // namespace undula::input

@@ -131,17 +131,12 @@ Field finer_bed(BathymetrySpec& keys, const Survey* survey, const Grid& grid) {
 std::string keep_channels(const Field& bed, CoastTracer& traced, Site& site) {
   const Grid& grid = site.grid;
   if (!bed || grid.is_flume() || std::ranges::count(traced.coast.is_land, true) == 0) return {};
-  // Where the shore moves, less water than this is a puddle.
-  const Field bank_depth = [&, least = 0.05 * grid.least_spacing()](double x, double y) {
-    const double depth = traced.wall_depth({x, y});
-    return depth > 0 ? depth : least;
-  };
-  const std::vector<BedChannel> channels = find_bed_channels(site, bed, bank_depth);
+  const Field wall_depth = [&](double x, double y) { return traced.wall_depth({x, y}); };
+  const std::vector<BedChannel> channels = find_bed_channels(site, bed, wall_depth);
   Obstacles& obstacles = traced.obstacles;
   for (const auto& [cells, banks, depths] : channels) {
     obstacles.shore = shore_with(grid, obstacles.shore, cells.outlines, banks);
-    if (traced.coast.min_depth == 0)
-      obstacles.shore_regions.insert(obstacles.shore_regions.begin(), cells);
+    if (traced.coast.min_depth == 0) obstacles.shore_reflection = {};
     for (const auto& [column, depth] : depths) site.depth[column] = depth;
   }
   if (channels.empty()) return {};

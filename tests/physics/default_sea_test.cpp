@@ -65,35 +65,24 @@ TEST_P(DefaultSeas, TheLongWavesOfARandomSeaAreThoseThatAreBoundToIt) {
   expect_bound_long_waves(device(), "paddle");
 }
 
+// In deep water the paddle must allow for its local waves.
 TEST_P(DefaultSeas, APaddleMakesTheHarmonicOfAWaveAndNoFreeOne) {
-  Basin basin(device(), R"(
-domain: {x: [0, 80]}
-bathymetry: {depth: 1}
-waves: {type: stream_function, height: 0.15, period: 3.5}
-boundaries: {west: paddle, east: absorption}
-time: {end: 140, step: 0.05}
-)");
-  const std::vector<Complex> second = basin.harmonics(3.5, 4, 2)[1];
-  const double bound = basin.setup.sea.waves.at(0).wave.eta_harmonics.at(1);
-  for (int i = 0; basin.grid().x.node(i) < 55; ++i) {
-    if (basin.grid().x.node(i) < 5) continue;
-    ASSERT_NEAR(std::abs(second[i]) / bound, 1, 0.15) << i;
-  }
-}
-
-TEST_P(DefaultSeas, APaddleInDeepWaterAllowsForItsLocalWaves) {
-  Basin basin(device(), R"(
-domain: {x: [0, 18]}
-bathymetry: {depth: 1}
-waves: {type: stream_function, height: 0.05, period: 1.2}
-boundaries: {west: paddle, east: absorption}
-time: {end: 72, step: 0.025}
-)");
-  const std::vector<Complex> second = basin.harmonics(1.2, 4, 2)[1];
-  const double bound = basin.setup.sea.waves.at(0).wave.eta_harmonics.at(1);
-  for (int i = 0; basin.grid().x.node(i) < 12; ++i) {
-    if (basin.grid().x.node(i) < 2) continue;
-    ASSERT_NEAR(std::abs(second[i]) / bound, 1, 0.15) << i;
+  for (const auto& [height, period, step, length] :
+       {std::array{0.15, 3.5, 0.05, 80.0}, {0.05, 1.2, 0.025, 18.0}}) {
+    Basin basin(device(), fmt::format(R"(
+domain: {{x: [0, {}]}}
+bathymetry: {{depth: 1}}
+waves: {{type: stream_function, height: {}, period: {}}}
+boundaries: {{west: paddle, east: absorption}}
+time: {{end: {}, step: {}}}
+)",
+                                      length, height, period, 2800 * step, step));
+    const std::vector<Complex> second = basin.harmonics(period, 4, 2)[1];
+    const double bound = basin.setup.sea.waves.at(0).wave.eta_harmonics.at(1);
+    for (int i = 0; basin.grid().x.node(i) < length * 55 / 80; ++i) {
+      if (basin.grid().x.node(i) < length * 5 / 80) continue;
+      ASSERT_NEAR(std::abs(second[i]) / bound, 1, 0.15) << period << " s, node " << i;
+    }
   }
 }
 

@@ -145,6 +145,13 @@ TEST(BedChannels, ACreekOrARunnelLeavesTheBeachABeach) {
   }
 }
 
+TEST(BedChannels, AShallowOneOnAFlatLeavesItToFlood) {
+  const Model model = parse_case(
+      channel, "test.yaml",
+      {.overrides = {"bathymetry.depth=if(abs(x - 300) > 15, 6, if(abs(y - 11) < 1, 0.5, -0.2))"}});
+  EXPECT_FALSE(model.site->has_land());
+}
+
 TEST_P(ToldWalls, ASpitNarrowerThanACellBlocksWaves) {
   const std::string spit = "bathymetry.depth=if(abs(x - 301.4) < 0.6, -1, 6)";
   EXPECT_LT(transmission(device(), {spit}), 0.01);
