@@ -60,13 +60,16 @@ std::complex<double> Approach::change_of(double omega, double depth) const {
   const double level_k = wavenumber_of(omega, depth, gravity);
   const double along_side = level_k * level_k * (1 - cosine_ * cosine_);
   // Waves that deeper water would turn back are taken to graze.
-  const auto across = [&](double k) { return std::sqrt(std::max(k * k - along_side, k * k / 100)); };
+  const auto across = [&](double k) {
+    return std::sqrt(std::max(k * k - along_side, k * k / 100));
+  };
   const auto flux = [&](double h) {
     const double k = wavenumber_of(omega, h, gravity);
     return group_speed(k, h, gravity) * across(k) / k;
   };
   double excess = 0;
-  for (const double h : depths_) excess += across(wavenumber_of(omega, h, gravity)) - across(level_k);
+  for (const double h : depths_)
+    excess += across(wavenumber_of(omega, h, gravity)) - across(level_k);
   return std::polar(std::sqrt(flux(depth) / flux(depth_at(0))),
                     excess * length_ * cosine_ / static_cast<double>(depths_.size()));
 }

@@ -110,7 +110,8 @@ double filling_time(const Model& model) {
     double time = crossing_time(model, source, side, 1);
     if (sends_waves_back(*model.site, side)) time += crossing_time(model, source, side, -1);
     // The front of a train spreads out as it goes.
-    longest = std::max(longest, sea.longest_ramp() + time + 2 * std::sqrt(time * source.wave.period()));
+    longest =
+        std::max(longest, sea.longest_ramp() + time + 2 * std::sqrt(time * source.wave.period()));
   }
   return longest;
 }

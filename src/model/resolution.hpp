@@ -64,9 +64,9 @@ double longest_wave_along(const Model& model, Side side);
 /// The least zone width in metres for the waves that oppose the current, or 0 if none does.
 double width_against_current(const Model& model);
 
-/// The share of a sawtooth, the wave of two nodes, that the filter removes in a step: 3.2 in each of
-/// its periods, whatever the step. With half that, short waves on a steep crest grow over some 260
-/// periods.
+/// The share of a sawtooth, the wave of two nodes, that the filter removes in a step: 3.2 in each
+/// of its periods, whatever the step. With half that, short waves on a steep crest grow over some
+/// 260 periods.
 double share_of_sawtooth(const Model& model, double spacing, double depth);
 /// That share along an axis in open water. The shares of two axes add up, and may not exceed 1.
 double filter_share(const Model& model, const Axis& axis);

@@ -114,15 +114,16 @@ class KinematicsIn final : public Kinematics {
     const auto count = static_cast<std::ptrdiff_t>(own.count());
     executor_.for_each_index(
         static_cast<int>(count),
-        ReadLevel<Real>{.water = water_,
-                        .differences = differences_of<double>(grid_),
-                        .radius = grid_.order / 2,
-                        .beside_walls = {slopes_.first.data(), slopes_.terms.data(), slopes_.faces.data()},
-                        .corner = layout_.offset(own.i0, own.j0),
-                        .nx = own.i1 - own.i0,
-                        .level = level,
-                        .count = count,
-                        .values = level_values_.data()},
+        ReadLevel<Real>{
+            .water = water_,
+            .differences = differences_of<double>(grid_),
+            .radius = grid_.order / 2,
+            .beside_walls = {slopes_.first.data(), slopes_.terms.data(), slopes_.faces.data()},
+            .corner = layout_.offset(own.i0, own.j0),
+            .nx = own.i1 - own.i0,
+            .level = level,
+            .count = count,
+            .values = level_values_.data()},
         node_cost);
     const std::size_t width = own.i1 - own.i0;
     for (std::size_t q = 0; q < node_quantities - (level == 0 ? 0 : 1); ++q) {

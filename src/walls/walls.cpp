@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
-#include <numeric>
 #include <numbers>
+#include <numeric>
 
 #include "walls/cut_cells.hpp"
 

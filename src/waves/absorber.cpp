@@ -137,8 +137,8 @@ struct Fit {
 };
 
 /// Adds two resonances to the ideal wall, so that it suits the elevations that its flow makes.
-Fit fitted(const Impedance& ideal, const FitPoints& points, const std::vector<WallElevation>& elevations,
-           double low) {
+Fit fitted(const Impedance& ideal, const FitPoints& points,
+           const std::vector<WallElevation>& elevations, double low) {
   const std::array poles{std::sqrt(low * points.top) * Complex(-0.55, 0.7),
                          points.top * Complex(-0.32, 1.2)};
   const auto terms = [&](double omega) {

@@ -103,8 +103,13 @@ BoundWave BoundPairs::wave_of(WavePair pair) const {
   BoundWave wave = is_mean ? mean_of(free_[pair.first], depth_, gravity_)
                            : bound_to(free_[pair.first], free_[pair.second], depth_, gravity_);
   const double share = bound_.share * (pair.first == pair.second ? 0.5 : 1);
-  return {wave.omega, wave.k, share * wave.eta, share * wave.phi, share * wave.at_still_water,
- (std::abs(free_[pair.first].omega) + std::abs(free_[pair.second].omega)) / 2, is_mean ? share : 2 * share};
+  return {wave.omega,
+          wave.k,
+          share * wave.eta,
+          share * wave.phi,
+          share * wave.at_still_water,
+          (std::abs(free_[pair.first].omega) + std::abs(free_[pair.second].omega)) / 2,
+          is_mean ? share : 2 * share};
 }
 
 }  // namespace undula

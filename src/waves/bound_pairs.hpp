@@ -25,7 +25,7 @@ struct BoundWave {
   double eta = 0;
   double phi = 0;
   double at_still_water = 0;  ///< The part of `phi` that is not the free waves' own.
-  double free_omega = 0;  ///< The mean of the free waves' frequencies, in rad/s.
+  double free_omega = 0;      ///< The mean of the free waves' frequencies, in rad/s.
   /// The factor with which c c' is part of the sea's squared complex elevation, or of its norm.
   double count = 0;
 };

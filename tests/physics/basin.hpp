@@ -50,7 +50,8 @@ class Basin {
   Basin(const Device& device, const std::string& yaml,
         const std::vector<std::string>& overrides = {})
       : Basin(device, parse_case(yaml, "test.yaml", {.overrides = overrides})) {}
-  Basin(const Device& device, Model read) : setup(corrected(std::move(read))), simulation(setup, device) {}
+  Basin(const Device& device, Model read)
+      : setup(corrected(std::move(read))), simulation(setup, device) {}
 
   [[nodiscard]] const Grid& grid() const { return setup.site->grid; }
 

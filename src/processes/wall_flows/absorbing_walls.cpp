@@ -46,7 +46,8 @@ Stencil<1> filtered_at(const Model& model, Graph::Id id) {
   const Graph& graph = site.walls->graph();
   const auto [i, j] = graph.cell(id);
   for (const Side side : all_sides) {
-    if (!site.paddle(side) || distance_from(site.grid, side, node_at(site.grid, i, j)) > site.grid.least_spacing() / 2 ||
+    if (!site.paddle(side) ||
+        distance_from(site.grid, side, node_at(site.grid, i, j)) > site.grid.least_spacing() / 2 ||
         !graph.is_open_around(i, j, max_halo, Graph::Shape::cross))
       continue;
     // The state has been filtered once, and the step's mean is halfway back.
@@ -115,12 +116,13 @@ class AbsorbingWalls final : public Process {
                .lifts = lists_.store(filters.parts(true)),
                .filters = lists_.store(filters.filters()),
                .filter_of = lists_.store(filters.filter_of())};
-    lag_ = {.count = outlets.list.count,
-            .filtered = lists_.weights<double>(Places(*site.walls, context.grid, max_halo), filtered),
-            .heights = heights_,
-            .filters = settle_.filters,
-            .filter_of = settle_.filter_of,
-            .lag = lists_.store(std::vector<double>(own_.size()))};
+    lag_ = {
+        .count = outlets.list.count,
+        .filtered = lists_.weights<double>(Places(*site.walls, context.grid, max_halo), filtered),
+        .heights = heights_,
+        .filters = settle_.filters,
+        .filter_of = settle_.filter_of,
+        .lag = lists_.store(std::vector<double>(own_.size()))};
     find_.lag = lag_.lag;
   }
 

@@ -79,7 +79,8 @@ void apply(PaddleTransfer& transfer, Side side, bool is_regular, Sea& sea) {
     const Point k{wave.kx, wave.ky};
     const SentWave free{wave.omega, wavenumber_of(wave.omega, sea.depth, sea.gravity), 0};
     const bool is_second = is_regular && &wave - sea.components.data() == 1;
-    Complex factor = is_second ? transfer.of_harmonic(k, wave.omega, free) : transfer.of_wave(k, wave.omega, free);
+    Complex factor = is_second ? transfer.of_harmonic(k, wave.omega, free)
+                               : transfer.of_wave(k, wave.omega, free);
     if (inward_part(k, side) <= 0) factor = 0;
     wave.amplitude *= std::abs(factor);
     wave.phase += std::arg(factor);
@@ -90,12 +91,14 @@ PairSignal bound_signal(Context& context, PaddleTransfer& transfer, const Sea& s
                         PairKind kind) {
   const Grid& grid = context.grid;
   const double shortest = two_pi / (sea.fewest_nodes * axis_across(grid, side).even_spacing());
-  PairRequest request{
-      .kind = kind,
-      .highest_wavenumber = shortest,
-      .response = [&](const BoundWave& bound, const SentWave& free) {
-        return std::array<Complex, 2>{kind == PairKind::sum ? bound.eta * transfer.of_harmonic(bound.k, bound.omega, free) : transfer.of_long_wave(bound, free)};
-      }};
+  PairRequest request{.kind = kind,
+                      .highest_wavenumber = shortest,
+                      .response = [&](const BoundWave& bound, const SentWave& free) {
+                        return std::array<Complex, 2>{
+                            kind == PairKind::sum
+                                ? bound.eta * transfer.of_harmonic(bound.k, bound.omega, free)
+                                : transfer.of_long_wave(bound, free)};
+                      }};
   const Region wall = strip_along(grid, side, 1).own();
   for (int j = wall.j0; j < wall.j1; ++j) {
     for (int i = wall.i0; i < wall.i1; ++i)
@@ -134,7 +137,7 @@ void PaddleSignal::add_paddle(Context& context, const ColumnBasis& basis, Kind k
   for (Sea& sea : waves.seas) {
     PaddleTransfer transfer(context.model, basis, side, kind == Kind::velocity, sea.depth);
     const bool comes_in = site.paddle(side)->order == 2 && sea.has_bound_waves() &&
- inward_part(figures_of(sea).direction, side) > 0;
+                          inward_part(figures_of(sea).direction, side) > 0;
     for (const PairKind pairs : {PairKind::sum, PairKind::difference}) {
       if (!comes_in) break;
       PairSignal signal = bound_signal(context, transfer, sea, side, pairs);

@@ -63,8 +63,8 @@ void WallFilters<Real>::add(const AbsorbingNode& node, double depth) {
   const Site& site = *model_.site;
   const double spacing = site.grid.least_spacing();
   const int column = site.walls->graph().cell(node.id).i;
-  const bool is_along_y = (column == 0 && site.paddle(west)) ||
-                          (column == site.grid.x.n - 1 && site.paddle(east));
+  const bool is_along_y =
+      (column == 0 && site.paddle(west)) || (column == site.grid.x.n - 1 && site.paddle(east));
   const long paddle = !site.walls->is_on_paddle(node.id) ? 0 : is_along_y ? 1 : 2;
   const std::array key{std::lround(std::log(depth / deepest_) / depth_step),
                        std::lround(node.reflection / reflection_step),
@@ -74,8 +74,11 @@ void WallFilters<Real>::add(const AbsorbingNode& node, double depth) {
     request_.reflection = static_cast<double>(key[1]) * reflection_step;
     request_.of_long_waves = static_cast<double>(key[2]) * reflection_step;
     const double own = deepest_ * std::exp(static_cast<double>(key[0]) * depth_step);
-    const Absorber absorber =
-        design_absorber(basis_, paddle == 0 ? WaterAtWall{own, spacing, site.gravity, order, 0, excess} : water_at_paddle(model_, is_along_y ? site.grid.x : site.grid.y, own), request_);
+    const Absorber absorber = design_absorber(
+        basis_,
+        paddle == 0 ? WaterAtWall{own, spacing, site.gravity, order, 0, excess}
+                    : water_at_paddle(model_, is_along_y ? site.grid.x : site.grid.y, own),
+        request_);
     designs_.push_back(
         {own,
          absorber.drain,

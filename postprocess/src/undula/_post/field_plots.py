@@ -183,11 +183,11 @@ def plot_bed(request: Request) -> Page:
     axes.set_ylim(top=max(ceiling - 0.1 * floor, -0.3 * floor))
     axes.locator_params(axis="y", nbins=6)
     name_zones(axes, Line(run))
-    for place, reflection in flume_walls(run):
-        is_east = place > np.mean(axes.get_xlim())
+    for wall, reflection in flume_walls(run):
+        is_east = wall > np.mean(axes.get_xlim())
         offset, align = ((-4, 6), "right") if is_east else ((4, 6), "left")
         label = f"reflection {reflection:.3g}"
-        axes.annotate(label, (place, 0), offset, "data", "offset points", ha=align, size=9)
+        axes.annotate(label, (wall, 0), offset, "data", "offset points", ha=align, size=9)
     if run.gauges is not None:
         x = run.gauges["x"].values
         z = np.fmax(np.interp(x, run.depth["x"], -run.depth[0]), 0)
