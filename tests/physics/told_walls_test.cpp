@@ -37,6 +37,20 @@ time: {end: 450, step: 0.125}
   EXPECT_NEAR(reflection(basin.grid(), waves[2], 360, 560), 0.4, 0.05);
 }
 
+TEST_P(ToldWalls, EveryPeriodOfASeaIsReflectedAsAsked) {
+  Basin basin(device(), R"(
+domain: {x: [0, 340]}
+bathymetry: {depth: 15}
+waves: {type: jonswap, hs: 0.01, tp: 7, repeat: 70, order: 1}
+boundaries: {west: generation, east: {type: wall, reflection: 0.4}}
+time: {end: 490, step: 0.1}
+)");
+  const auto waves = basin.harmonics(70, 1, 20);
+  // These run from 0.7 to 2 times the peak's frequency.
+  for (const int n : {7, 10, 13, 16, 18, 20})
+    EXPECT_NEAR(reflection(basin.grid(), waves[n - 1], 150, 310), 0.4, 0.05) << n;
+}
+
 TEST_P(ToldWalls, LongWavesComeBackWholeUnlessTheWallIsToldOtherwise) {
   // A hump 400 m wide stands beside waves of 5 s that are too low to count.
   const std::string flume = R"yaml(
