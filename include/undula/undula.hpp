@@ -70,6 +70,9 @@ struct Case {
   Array phi = {};
   /// This function is told of each grid before an array is asked for on it.
   std::function<void(const Placement&)> place = {};
+  /// If the bed is known more finely than at the nodes, this gives it on small lattices between
+  /// them, so that narrow channels stay open. It is called after `depth`, and may return nothing.
+  Array finer_depth = {};
 };
 
 struct Options {

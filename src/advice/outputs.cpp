@@ -9,7 +9,7 @@ namespace {
 bool is_near_absorbing_wall(const Walls& walls, Point point) {
   const Grid& grid = walls.grid();
   return std::ranges::any_of(walls.absorbing(), [&](const AbsorbingNode& node) {
-    if (walls.is_on_paddle(node.id)) return false;
+    if (walls.paddle_at(node.id)) return false;
     const auto [i, j] = walls.graph().cell(node.id);
     const Point way = node_at(grid, i, j) + node.to_wall - point;
     return std::hypot(way.x / grid.x.spacing(i), way.y / grid.y.spacing(j)) < 1.99;

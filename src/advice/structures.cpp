@@ -58,7 +58,7 @@ void warn_of_closed_channels(Review& review) {
   const Walls& walls = *review.site.walls;
   for (const Passage& passage : review.model.notes.long_passages) {
     const Point middle = 0.5 * (passage.gap.mouths[0].at + passage.gap.mouths[1].at);
-    if (passage.structure == SIZE_MAX || walls.anchor(middle)) continue;
+    if (passage.structure == Passage::no_structure || walls.anchor(middle)) continue;
     return review.warn(
         fmt::format("structures.{}", review.model.notes.structure_items[passage.structure]),
         "leaves a channel of only {:.3g} m at {}, which the grid closes. Draw its banks as "

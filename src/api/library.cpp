@@ -61,6 +61,7 @@ undula::CaseSource source_of(const Case& setup) {
     throw InputError("the case has neither a file nor a text. Give one");
   }
   undula::Arrays arrays{on_grid(setup.depth), on_grid(setup.eta), on_grid(setup.phi)};
+  arrays.finer_depth = on_grid(setup.finer_depth);
   if (setup.place) {
     arrays.place = [&setup](const undula::Grid& grid, const undula::GridSetting& setting) {
       setup.place(placement_of(grid, setting));
@@ -111,7 +112,7 @@ undula::Model read_for_stepping(const Case& setup, const undula::Device& device,
   undula::Model model = undula::read_admitted(source_of(setup), device);
   model.output = {};  // Nothing is written, so no output needs memory.
   undula::MemoryBudget(model, device).require();
-  undula::correct_records(model);
+  undula::correct_wave_makers(model);
   if (const auto gpu = undula::gpu_passed_over(options.device, device)) warn(options, *gpu);
   for (const std::string& warning : model.warnings) warn(options, warning);
   return model;

@@ -199,7 +199,7 @@ struct TrainSpec : TableSection {
   Text record{this, "record", "which of the file's spectra: a number from 1, or a date",
       {.usual = "1", .types = "spectrum"}};
   Number corrections{this, "corrections", "how often a flume may correct the wave maker",
-      {.range = whole_number(0, 30), .types = "record"}};
+      {.range = whole_number(0, 30), .types = "random spectrum components record"}};
   SeriesKeys series{this, false};
 };
 

@@ -71,7 +71,7 @@ void check(const Arguments& arguments, const Device& device) {
                                                   .admit = admit_if_readable(device),
                                                   .ranks = device.ranks->count(),
                                                   .rank = device.ranks->rank()});
-  correct_records(model, arguments.tell);
+  correct_wave_makers(model, arguments.tell);
   const MemoryBudget memory(model, device);
   if (const auto lack = memory.shortfall()) model.warnings.push_back(*lack);
   if (const auto gpu = gpu_passed_over(arguments.device, device)) model.warnings.push_back(*gpu);

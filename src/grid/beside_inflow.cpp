@@ -30,15 +30,28 @@ double filtered_kink(int j) {
   return j < std::ssize(binomials) ? binomials.at(j) / 252 : 0;
 }
 
+/// The cells from the side to a position.
+double place_from(const Axis& axis, bool is_lower, double position) {
+  return is_lower ? axis.place_of(position) : axis.n - 1 - axis.place_of(position);
+}
+
 }  // namespace
+
+NodeWeights nodes_beside_inflow(const Axis& axis, bool is_lower, double position) {
+  const double place = place_from(axis, is_lower, position);
+  // A higher power would magnify the nodes' errors where the fit reaches to one side alone.
+  const int width = place < 2.5 ? 7 : 9;
+  const int first = std::max(static_cast<int>(std::lround(place)) - width / 2, 0);
+  return {.first = is_lower ? first : axis.n - first - width, .width = width};
+}
 
 NodeWeights weights_beside_inflow(const Axis& axis, bool is_lower, double position, int order) {
   const double spacing = axis.even_spacing();
-  const double place = is_lower ? axis.place_of(position) : axis.n - 1 - axis.place_of(position);
-  // A higher power would magnify the nodes' errors where the fit reaches to one side alone.
-  const int top_power = place < 2.5 ? 4 : 6;
-  const int width = top_power + 3;
-  const int first = std::max(static_cast<int>(std::lround(place)) - width / 2, 0);
+  const double place = place_from(axis, is_lower, position);
+  NodeWeights weights = nodes_beside_inflow(axis, is_lower, position);
+  const int width = weights.width;
+  const int top_power = width - 3;
+  const int first = is_lower ? weights.first : axis.n - weights.first - width;
   Eigen::MatrixXd shapes(width, top_power + 2);
   for (int n = 0; n < width; ++n) {
     const double ripple = ripple_of_kink(order, first + n);
@@ -51,7 +64,6 @@ NodeWeights weights_beside_inflow(const Axis& axis, bool is_lower, double positi
     shapes(n, top_power + 1) = filtered_kink(first + n);
   }
   const Eigen::MatrixXd fit = shapes.householderQr().solve(Eigen::MatrixXd::Identity(width, width));
-  NodeWeights weights{.first = is_lower ? first : axis.n - first - width, .width = width};
   for (int n = 0; n < width; ++n) {
     const int at = is_lower ? n : width - 1 - n;
     weights.value.at(at) = fit(0, n);

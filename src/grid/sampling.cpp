@@ -24,6 +24,13 @@ int image_of(int i, const Axis& axis) {
   return Extent{axis.n, axis.periodic}.source(i);
 }
 
+std::array<int, 2> nearest_node(const Grid& grid, Point point) {
+  const auto nearest = [](const Axis& axis, double at) {
+    return axis.n == 1 ? 0 : image_of(static_cast<int>(std::lround(axis.place_of(at))), axis);
+  };
+  return {nearest(grid.x, point.x), nearest(grid.y, point.y)};
+}
+
 std::vector<double> water_levels(const Grid& grid) {
   return sigma_levels(grid.nz, grid.stretch);
 }

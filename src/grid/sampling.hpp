@@ -1,11 +1,13 @@
 // Places on a grid, and the weights that give the values and derivatives of fields there.
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <span>
 #include <vector>
 
 #include "grid/grid.hpp"
+#include "grid/point.hpp"
 
 namespace undula {
 
@@ -26,6 +28,9 @@ std::vector<double> values_on(const Patch& patch, const Grid& grid, std::vector<
 
 /// Returns the node whose value stands at `i`, which may lie beyond the ends.
 int image_of(int i, const Axis& axis);
+
+/// Returns the i and j of the node that is nearest to a place, or to its image.
+std::array<int, 2> nearest_node(const Grid& grid, Point point);
 
 /// Returns sigma on the nz levels from the bed to the surface.
 std::vector<double> water_levels(const Grid& grid);

@@ -57,8 +57,10 @@ bool sends_waves_back(const Site& site, Side from) {
 }
 
 /// Adds a sea's elevation at a place to a series of times.
-void add_elevations(const Sea& sea, const Site& site, Point at, EvenPoints times,
+void add_elevations(const Model& model, const WaveSource& source, Point at, EvenPoints times,
                     std::vector<double>& eta) {
+  const Site& site = *model.site;
+  const Sea& sea = model.sea.seas[source.sea.value()];
   std::vector<double> own(eta.size());
   for (const Component& wave : sea.components) {
     const auto lets_in = [&](Side side) {
@@ -80,12 +82,14 @@ void add_elevations(const Sea& sea, const Site& site, Point at, EvenPoints times
     }
   }
   for (int n = 0; n < times.count; ++n)
-    eta[n] += times[n] < sea.end ? ramp_share(times[n], sea.ramp) * own[n] : 0;
+    eta[n] += times[n] < sea.end ? source.share_made * ramp_share(times[n], sea.ramp) * own[n] : 0;
 }
 
 double variance_at(const Model& model, Point at, EvenPoints times) {
   std::vector<double> eta(times.count);
-  for (const Sea& sea : model.sea.seas) add_elevations(sea, *model.site, at, times, eta);
+  for (const WaveSource& source : model.sea.sources) {
+    if (source.sea) add_elevations(model, source, at, times, eta);
+  }
   double sum = 0;
   double squares = 0;
   for (int n = 0; n < times.count; ++n) {

@@ -31,10 +31,8 @@ struct DepthSummary {
 struct GaugeRecord {
   EvenSamples samples;
   OmegaRange band;
-  int corrections = 0;  ///< The most that are tried.
   Point flux;           ///< Its part in `SeaState::returned_flux`,
   double set_down = 0;  ///< and in `SeaState::set_down`.
-  std::string place;    ///< The train's file, line and key, with which a warning begins.
 };
 
 /// What defaults, advice and summaries need to know of waves of any kind.
@@ -70,7 +68,11 @@ struct WaveSource {
   std::shared_ptr<const GaugeRecord> record;  ///< Null unless a flume is to correct the waves.
   /// What the zones of some sides make in the place of the sea and its bound waves.
   std::array<std::shared_ptr<const PlaneWave>, 4> corrected;
-  std::string note;  ///< Further lines for the summary.
+  int corrections = 0;    ///< The most that a flume may still try on its wave maker.
+  double gain = 1;        ///< The factor on a sea's amplitudes at the wave maker.
+  double share_made = 1;  ///< The Hm0 that it then has beyond the wave maker, over its own.
+  std::string note;       ///< Further lines for the summary.
+  std::string place;      ///< The train's file, line and key, with which a warning begins.
 
   /// The period in s, at a fixed point, of a wave going the source's way; infinite if it stands.
   [[nodiscard]] double local_period(const SteadyWave& one) const {
@@ -193,6 +195,15 @@ struct SeaState {
     for (const Sea& one : seas) ramp = std::max(ramp, one.ramp);
     return ramp;
   }
+  /// The `seas` as zones and paddles make them, each times the gain of its source.
+  [[nodiscard]] std::vector<Sea> made_seas() const {
+    std::vector<Sea> made = seas;
+    for (const WaveSource& source : sources) {
+      if (!source.sea) continue;
+      for (Component& wave : made[*source.sea].components) wave.amplitude *= source.gain;
+    }
+    return made;
+  }
   /// The highest of the sources, or null if there is none.
   [[nodiscard]] const WaveSource* highest() const {
     const auto height = [](const WaveSource& source) { return source.wave.height; };
@@ -277,9 +288,11 @@ struct Coast {
 
 /// A narrow way past a structure or through the coast.
 struct Passage {
+  static constexpr std::size_t no_structure = SIZE_MAX;
+
   Gap gap;
   double width;           ///< Its least, in metres.
-  std::size_t structure;  ///< The structure's index among the obstacles', or SIZE_MAX.
+  std::size_t structure;  ///< The structure's index among the obstacles', or `no_structure`.
 };
 
 /// What a pressure or an uplift does during a run, from a sample of its nodes and steps.

@@ -7,7 +7,7 @@ namespace {
 
 /// The grid follows a wider gap, in cells, by itself.
 constexpr double widest = 1.3;
-constexpr std::size_t no_structure = SIZE_MAX;
+constexpr std::size_t no_structure = Passage::no_structure;
 
 /// Pairs of sides that are near each other grow as the square of their number, so detail within an
 /// eighth of a cell is left out, but for its sharpest corner.

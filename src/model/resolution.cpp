@@ -12,11 +12,7 @@ constexpr double rk4_limit = 2 * std::numbers::sqrt2;
 
 TrainResolution train_resolution(const WaveSource& train, const Site& site) {
   const SteadyWave& wave = train.wave;
-  const double dx = site.grid.x.greatest_spacing();
-  const double dy = site.grid.y.greatest_spacing();
-  const double spacing = site.grid.is_flume() ? dx
-                                              : std::hypot(std::cos(train.direction) * dx,
-                                                           std::sin(train.direction) * dy);
+  const double spacing = spacing_along(site.grid, train.direction);
   const double shortest = length_at_depth(wave, shallowest_for(wave, site), site.gravity);
   return {.steepness = steepness_at_depth(train, wave.depth, site.gravity),
           .points_per_wavelength = wave.length() / spacing,
@@ -146,6 +142,12 @@ double filter_share(const Model& model, const Axis& axis) {
   return std::min(
       model.site->grid.is_flume() ? 1 : 0.5,
       share_of_sawtooth(model, axis.even_spacing(), std::ranges::max(model.site->depth)));
+}
+
+double spacing_along(const Grid& grid, double direction) {
+  const double dx = grid.x.greatest_spacing();
+  const double dy = grid.y.greatest_spacing();
+  return grid.is_flume() ? dx : std::hypot(std::cos(direction) * dx, std::sin(direction) * dy);
 }
 
 Resolution resolution_of(const Model& model) {

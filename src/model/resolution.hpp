@@ -23,6 +23,9 @@ struct Resolution {
 
 Resolution resolution_of(const Model& model);
 
+/// The metres between nodes, as waves see them that go at `direction` radians from +x.
+double spacing_along(const Grid& grid, double direction);
+
 /// The frequency in rad/s of the shortest wave on the grid, in the deepest water and with any
 /// current.
 double highest_frequency(const Model& model);

@@ -21,18 +21,35 @@ std::optional<Side> paddle_near(const Site& site, Point point, int axis) {
   return {};
 }
 
-Graph::Cell nearest_node(const Grid& grid, Point point) {
-  const auto nearest = [](const Axis& axis, double at) {
-    return axis.n == 1 ? 0 : image_of(static_cast<int>(std::lround(axis.place_of(at))), axis);
-  };
-  return {nearest(grid.x, point.x), nearest(grid.y, point.y)};
+bool is_near_paddle(const Site& site, Point point) {
+  return paddle_near(site, point, 0) || paddle_near(site, point, 1);
 }
 
-/// Where land or a structure is near too, the fit beside walls is taken.
+/// Whether a point is near a paddle, and all the nodes that its weights read are in open water.
 bool is_beside_paddle(const Site& site, Point point) {
-  if (!paddle_near(site, point, 0) && !paddle_near(site, point, 1)) return false;
-  const auto [i, j] = nearest_node(site.grid, point);
-  return !site.walls || site.walls->graph().is_open_around(i, j, max_halo, Graph::Shape::square);
+  if (!is_near_paddle(site, point)) return false;
+  if (!site.walls) return true;
+  const auto along = [&](const Axis& axis, int number, double at) {
+    const std::optional<Side> side = paddle_near(site, point, number);
+    return side ? nodes_beside_inflow(axis, is_lower(*side), at)
+                : weights_around(axis, at, site.grid.order);
+  };
+  const NodeWeights x = along(site.grid.x, 0, point.x);
+  const NodeWeights y = along(site.grid.y, 1, point.y);
+  const Graph& graph = site.walls->graph();
+  for (int j = y.first; j < y.first + y.width; ++j) {
+    for (int i = x.first; i < x.first + x.width; ++i) {
+      if (graph.kind(graph.id(i, j)) != Graph::Kind::open) return false;
+    }
+  }
+  return true;
+}
+
+/// Centred weights would reach over a paddle's kink, so where its own weights meet a wall the fit
+/// beside walls is taken.
+Footing footing_at(const Site& site, Point point) {
+  const Footing footing = footing_of(site.walls.get(), point);
+  return footing == Footing::open && is_near_paddle(site, point) ? Footing::fitted : footing;
 }
 
 std::vector<FitTerm> terms_beside_paddle(const Site& site, Point point) {
@@ -71,12 +88,13 @@ PaddleFaces faces_at(const Site& site, Point point) {
 }  // namespace
 
 bool is_fitted(const Site& site, Point point) {
-  return is_beside_paddle(site, point) || footing_of(site.walls.get(), point) == Footing::fitted;
+  return is_beside_paddle(site, point) || footing_at(site, point) == Footing::fitted;
 }
 
 bool is_read_here(const Site& site, const Layout& layout, Point point, Graph::Cell middle) {
   if (is_beside_paddle(site, point)) {
-    middle = nearest_node(site.grid, point);
+    const auto [i, j] = nearest_node(site.grid, point);
+    middle = {i, j};
   } else if (is_fitted(site, point)) {
     middle = site.walls->graph().cell(site.walls->anchor(point).value().id);
   }
@@ -85,7 +103,7 @@ bool is_read_here(const Site& site, const Layout& layout, Point point, Graph::Ce
 
 std::vector<FitTerm> terms_at(const Site& site, Point point) {
   if (is_beside_paddle(site, point)) return terms_beside_paddle(site, point);
-  const Footing footing = footing_of(site.walls.get(), point);
+  const Footing footing = footing_at(site, point);
   if (footing == Footing::open) return {};
   if (footing == Footing::dry) return {{0, {NAN, NAN, NAN, NAN, NAN, NAN}}};
   const Places places(*site.walls, site.grid, max_reach);
@@ -133,8 +151,8 @@ PatchSlopes::PatchSlopes(Executor& executor, const Site& site, const Region& pat
     for (int i = patch.i0; i < patch.i1; ++i) {
       const Point node = node_at(site.grid, i, j);
       if (site.has_side<Paddle>()) own_faces.push_back(faces_at(site, node));
-      if (is_beside_paddle(site, node) ||
-          (site.walls && site.is_wet(site.grid.index(i, j)) && needs_fit(*site.walls, i, j))) {
+      if (site.is_wet(site.grid.index(i, j)) &&
+          (is_near_paddle(site, node) || (site.walls && needs_fit(*site.walls, i, j)))) {
         for (const FitTerm& term : terms_at(site, node)) {
           slopes.push_back({term.offset, term.weights.value, term.weights.x, term.weights.y});
         }

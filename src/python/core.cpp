@@ -62,9 +62,16 @@ undula::Case::Array array_from(const Source& source) {
 
 void make_case(undula::Case* self, const std::filesystem::path& file, const std::string& text,
                const std::vector<std::string>& overrides, const Source& depth, const Source& eta,
-               const Source& phi, const std::function<void(Placement)>& place) {
-  new (self) undula::Case{
-      file, text, overrides, array_from(depth), array_from(eta), array_from(phi), place};
+               const Source& phi, const std::function<void(Placement)>& place,
+               const Source& finer_depth) {
+  new (self) undula::Case{file,
+                          text,
+                          overrides,
+                          array_from(depth),
+                          array_from(eta),
+                          array_from(phi),
+                          place,
+                          array_from(finer_depth)};
 }
 
 void make_options(undula::Options* self, const std::string& device, int threads,
@@ -149,7 +156,8 @@ NB_MODULE(core, module) {
       .def_ro("is_provisional", &Placement::is_provisional);
   nb::class_<undula::Case>(module, "Case")
       .def("__init__", &make_case, nb::arg("file"), nb::arg("text"), nb::arg("overrides"),
-           nb::arg("depth").none(), nb::arg("eta").none(), nb::arg("phi").none(), nb::arg("place"));
+           nb::arg("depth").none(), nb::arg("eta").none(), nb::arg("phi").none(), nb::arg("place"),
+           nb::arg("finer_depth"));
   nb::class_<undula::Options>(module, "Options").def("__init__", &make_options);
   module.def("run", &run, WithoutGil());
   nb::class_<Simulation>(module, "Simulation")

@@ -33,7 +33,7 @@ class ChannelSearch {
     for_each_node(grid_, [&](int i, int j) {
       const Node square{i, j};
       if (!is_square(square) || seen_.contains(square)) return;
-      const int wet = count_corners(square, &ChannelSearch::is_wet);
+      const int wet = wet_corners(square);
       if (wet == 0 || wet == 4) return;
       if (const Course course = follow(square); leads_through(course))
         found.push_back(traced(course));
@@ -52,15 +52,15 @@ class ChannelSearch {
     return at[0] >= 0 && at[1] >= 0 && at[0] + 1 < grid_.x.n && at[1] + 1 < grid_.y.n;
   }
   [[nodiscard]] bool is_wet(Node node) const { return is_wet_[column_at(grid_, node[0], node[1])]; }
-  [[nodiscard]] int count_corners(Node square, bool (ChannelSearch::*is)(Node) const) const {
-    return static_cast<int>(std::ranges::count_if(
-        corners, [&](Node corner) { return (this->*is)(moved(square, corner)); }));
+  [[nodiscard]] int wet_corners(Node square) const {
+    return static_cast<int>(
+        std::ranges::count_if(corners, [&](Node corner) { return is_wet(moved(square, corner)); }));
   }
   /// Whether a node lies in water that is at least two nodes wide.
   [[nodiscard]] bool is_open(Node node) const {
     return is_wet(node) && std::ranges::any_of(corners, [&](Node corner) {
              const Node square{node[0] - corner[0], node[1] - corner[1]};
-             return count_corners(square, &ChannelSearch::is_wet) == 4;
+             return wet_corners(square) == 4;
            });
   }
   [[nodiscard]] Point place_of(Node node) const { return node_at(grid_, node[0], node[1]); }

@@ -120,17 +120,21 @@ class CoastTracer {
 };
 
 /// The depth at any place on the grid, or nothing if no more is known than at the nodes.
-Field finer_bed(BathymetrySpec& keys, const Survey* survey, const Grid& grid) {
-  if (survey == nullptr) return bed_between_nodes(keys, grid);
-  const SurveyView view(*survey, grid);
+Field finer_bed(BathymetrySpec& keys, const Sources& sources, const Grid& grid) {
+  if (keys.depth.is_array()) return array_between_nodes(keys, sources.arrays.finer_depth, grid);
+  if (!sources.survey) return bed_between_nodes(keys, grid);
+  const SurveyView view(*sources.survey, grid);
   if (std::ranges::max(view.samples) < 1.5) return {};
   return std::bind_front(&SurveyView::depth, view);
 }
 
 /// Gives walls to the channels that the nodes would lose, and returns the summary's line on them.
-std::string keep_channels(const Field& bed, CoastTracer& traced, Site& site) {
+std::string keep_channels(BathymetrySpec& keys, const Sources& sources, CoastTracer& traced,
+                          Site& site) {
   const Grid& grid = site.grid;
-  if (!bed || grid.is_flume() || std::ranges::count(traced.coast.is_land, true) == 0) return {};
+  if (grid.is_flume() || std::ranges::count(traced.coast.is_land, true) == 0) return {};
+  const Field bed = finer_bed(keys, sources, grid);
+  if (!bed) return {};
   const Field wall_depth = [&](double x, double y) { return traced.wall_depth({x, y}); };
   const std::vector<BedChannel> channels = find_bed_channels(site, bed, wall_depth);
   Obstacles& obstacles = traced.obstacles;
@@ -182,7 +186,7 @@ void link_gaps(Site& site, SetupNotes& notes) {
   for (const Passage& passage : narrow_passages(*open)) {
     // A moving shore may lie between two walls of the coast.
     const auto node = open->anchor(0.5 * (passage.gap.mouths[0].at + passage.gap.mouths[1].at));
-    if (passage.structure == SIZE_MAX && node && site.depth[node->id] <= 0) continue;
+    if (passage.structure == Passage::no_structure && node && site.depth[node->id] <= 0) continue;
     const Point way = in_cells(site.grid, passage.gap.mouths[1].at) -
                       in_cells(site.grid, passage.gap.mouths[0].at);
     if (way.length() < longest_link) {
@@ -211,8 +215,7 @@ void find_moving_shore(Site& site) {
 void build_walls(Spec& spec, const Sources& sources, const SeaState& sea, Site& site,
                  SetupNotes& notes) {
   CoastTracer traced(spec, sources, sea, site);
-  notes.bed +=
-      keep_channels(finer_bed(spec.bathymetry, sources.survey.get(), site.grid), traced, site);
+  notes.bed += keep_channels(spec.bathymetry, sources, traced, site);
   if (notes.bed.starts_with('\n')) notes.bed.erase(0, 1);
   notes.coast = std::move(traced.coast);
   Obstacles& obstacles = traced.obstacles;

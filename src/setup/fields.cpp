@@ -1,4 +1,6 @@
 // From the points and fields that a case gives on the map, or its caller as arrays, to the grid.
+#include <map>
+
 #include "setup/files/input_file.hpp"
 #include "setup/steps.hpp"
 
@@ -143,6 +145,30 @@ Point point_on_grid(const Key& blamed, std::span<const double> on_map, const Gri
 
 Point point_of(Numbers& key, const Grid& grid) {
   return point_on_grid(key, key(grid.is_flume() ? Form{1, 2, "[x]"} : Form{2, 2, "[x, y]"}), grid);
+}
+
+Field array_between_nodes(BathymetrySpec& keys, const ArraySource& finer, const Grid& grid) {
+  // Only the shore is looked at, so the caller is asked for one small tile at a time.
+  static constexpr int cells = 8;
+  static constexpr int looks = 16;
+  const auto tile_along = [](const Axis& axis, double at) {
+    const int last = axis.n - 1;
+    const int first = std::clamp(static_cast<int>(axis.place_of(at)), 0, last - 1) / cells * cells;
+    const int count = std::min(cells, last - first);
+    return Axis{axis.node(first), axis.node(first + count), count * looks + 1};
+  };
+  const auto tile_at = [=](double x, double y) {
+    return Grid{.x = tile_along(grid.x, x), .y = tile_along(grid.y, y)};
+  };
+  if (!finer || finer(tile_at(grid.x.lower, grid.y.lower)).empty()) return {};
+  const auto known = std::make_shared<std::map<std::array<double, 2>, std::vector<double>>>();
+  return [=, &key = keys.depth, level = keys.water_level()](double x, double y) {
+    const Grid tile = tile_at(x, y);
+    std::vector<double>& depths = (*known)[{tile.x.lower, tile.y.lower}];
+    if (depths.empty()) depths = ask_for(key, finer, tile);
+    const auto [i, j] = nearest_node(tile, {x, y});
+    return level + depths[tile.index(i, j)];
+  };
 }
 
 void check_arrays(Spec& spec, const Arrays& arrays) {

@@ -28,6 +28,8 @@ struct Arrays {
   ArraySource phi;
   /// This is told of each grid before a source is called with it.
   std::function<void(const Grid&, const GridSetting&)> place;
+  /// The depth on any part of a finer grid, or no values if only that at the nodes is known.
+  ArraySource finer_depth;
 };
 
 /// A check of the grid before anything of its size is allocated. It may throw, or be empty.

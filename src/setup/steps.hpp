@@ -74,6 +74,8 @@ void take_levels(GridSpec& keys, Grid& grid);
 
 /// Tells the caller of the grid, and takes the depth and the initial fields that it passes.
 void read_arrays(Spec& spec, const Arrays& arrays, bool is_provisional, Site& site, SeaState& sea);
+/// The depth anywhere in a basin whose bed is an array, or nothing if `finer` gives none.
+Field array_between_nodes(BathymetrySpec& keys, const ArraySource& finer, const Grid& grid);
 /// Sets the depth at every node, unless an array has. Returns the summary's lines on a file's bed.
 std::string lay_bed(BathymetrySpec& keys, const Survey* survey, Site& site);
 /// The depth of an expression or a profile at any place on the grid. Empty for any other bed.

@@ -2,6 +2,7 @@
 
 #include "model/incident.hpp"
 #include "model/resolution.hpp"
+#include "simulation/blank_flume.hpp"
 #include "simulation/simulation.hpp"
 #include "waves/dispersion.hpp"
 
@@ -45,8 +46,7 @@ Sea turned(Sea sea, Point way, Point origin) {
 
 Flume::Flume(const Model& model, const WaveSource& source, Approach approach)
     : model_(model), source_(source), approach_(std::move(approach)) {
-  const Grid& grid = site_.grid;
-  spacing_ = std::hypot(way_.x * grid.x.even_spacing(), way_.y * grid.y.even_spacing());
+  spacing_ = spacing_along(site_.grid, source.direction);
   const double depth = approach_.depth_at(0);
   slope_ = (depth - approach_.depth_at(-2 * spacing_)) / (2 * spacing_);
   // An edge there would reflect. The water keeps at least three quarters of its depth.
@@ -83,44 +83,23 @@ double Flume::depth_at(double s) const {
 }
 
 Model Flume::channel(double first, double last, int way) const {
-  Model flume{.numerics = model_.numerics};
-  flume.numerics.time_step = step_;
+  Model flume = blank_flume(model_, source_,
+                            {first, last, span_of(depth_at(way * last)), spacing_, step_,
+                             [&](double x) { return depth_at(way * x); }});
   Site& site = flume.own_site();
-  const double width = span_of(depth_at(way * last));
-  const int cells = static_cast<int>(std::ceil((last + width - first) / spacing_));
-  const Grid& grid = site_.grid;
-  site.grid = {{first, first + cells * spacing_, cells + 1}, {}, grid.nz, grid.order, grid.stretch};
-  site.gravity = site_.gravity;
-  site.dry_depth = site_.dry_depth;
-  site.surf_roughness = way > 0 ? site_.surf_roughness : NAN;
-  site.sides[east] = Zone{Zone::Type::absorption, width};
-  for (int i = 0; i <= cells; ++i) {
-    const double s = way * site.grid.x.node(i);
-    site.depth.push_back(depth_at(s));
-    // Friction would take from the waves on their way back, where it should give.
-    if (site_.roughness.empty() || way < 0) continue;
-    const Point at = approach_.point_at(std::min(s, 0.0));
-    site.roughness.push_back(
-        site_.roughness[column_at(grid, static_cast<int>(std::lround(grid.x.place_of(at.x))),
-                                  static_cast<int>(std::lround(grid.y.place_of(at.y))))]);
+  // Friction would take from the waves on their way back, where it should give.
+  if (way < 0) site.surf_roughness = NAN;
+  for (int i = 0; i < site.grid.x.n && way > 0 && !site_.roughness.empty(); ++i) {
+    const Point at = approach_.point_at(std::min(site.grid.x.node(i), 0.0));
+    const auto [a, b] = nearest_node(site_.grid, at);
+    site.roughness.push_back(site_.roughness[site_.grid.index(a, b)]);
   }
-  WaveSource& source =
-      flume.sea.sources.emplace_back(WaveSource{source_.kind, source_.type, source_.wave});
-  source.side = west;
-  source.sea = 0;
-  source.short_omega = source_.short_omega;
   return flume;
 }
 
 std::vector<double> Flume::measure(const MadeWaves& waves, std::size_t count) const {
   Model flume = channel(-length(), easing_, 1);
-  Site& site = flume.own_site();
-  site.sides[west] = site_.sides[side_];
-  if (Zone* zone = std::get_if<Zone>(&site.sides[west])) zone->width = zone_width();
-  if (site.paddle(west) && site.paddle(west)->absorbs) {
-    site.walls = std::make_shared<Walls>(
-        site.grid, Obstacles{.side_reflections = {Reflection{0, 0}}, .paddles = {true}});
-  }
+  put_wave_maker(site_.sides[side_], zone_width(), flume.own_site());
   SeaState& sea = flume.sea;
   const Point origin = Point{waves.sea.x0, waves.sea.y0} - source_.position;
   sea.seas = {turned(waves.sea, {1, 0}, {origin.dot(way_), 0})};
@@ -232,12 +211,17 @@ std::shared_ptr<const PlaneWave> Flume::for_zone(const std::vector<double>& elev
   return table;
 }
 
-MadeWaves Flume::origin_of(const std::vector<double>& elevation) const {
-  if (site_.paddle(side_)) return {for_paddle(elevation)};
+MadeWaves Flume::theory() const {
   const SeaState& sea = model_.sea;
   return {sea.seas[source_.sea.value()],
-          source_.bound_waves ? sea.plane_waves[*source_.bound_waves] : nullptr,
-          for_zone(elevation)};
+          source_.bound_waves ? sea.plane_waves[*source_.bound_waves] : nullptr};
+}
+
+MadeWaves Flume::origin_of(const std::vector<double>& elevation) const {
+  if (site_.paddle(side_)) return {for_paddle(elevation)};
+  MadeWaves waves = theory();
+  waves.corrected = for_zone(elevation);
+  return waves;
 }
 
 }  // namespace undula

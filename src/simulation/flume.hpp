@@ -14,8 +14,7 @@ struct MadeWaves {
   std::shared_ptr<const PlaneWave> corrected;
 };
 
-/// Its series have a value for each of its steps, from t = 0. Its runs are on one core of
-/// the CPU, so that every device and rank gets the same waves. They may throw NumericalError.
+/// Its series have a value for each of its steps, from t = 0. Its runs may throw NumericalError.
 class Flume {
  public:
   Flume(const Model& model, const WaveSource& source, Approach approach);
@@ -31,6 +30,8 @@ class Flume {
   /// them.
   [[nodiscard]] std::vector<Side> sides() const;
 
+  /// The source's waves before any correction.
+  [[nodiscard]] MadeWaves theory() const;
   /// The elevation in metres that the waves give at the gauge.
   [[nodiscard]] std::vector<double> measure(const MadeWaves& waves, std::size_t count) const;
   /// The waves from which an elevation at the gauge has come, by a run backwards in time.

@@ -131,7 +131,7 @@ Job::Job(JobRequest request) : request_(std::move(request)) {
     if (const auto gpu = gpu_passed_over(request_.device, device_)) setup_.warnings.push_back(*gpu);
     if (is_already_done()) return;
     MemoryBudget(setup_, device_).require();
-    correct_records(setup_, request_.tell);
+    correct_wave_makers(setup_, request_.tell);
   });
   require_one_case(setup_, request_);
 }

@@ -55,8 +55,7 @@ Eigen::MatrixXd fit(const Grid& grid, const std::vector<Anchor>& nodes, Weightin
 Footing footing_of(const Walls* walls, Point point) {
   if (walls == nullptr) return Footing::open;
   const Grid& grid = walls->grid();
-  const auto i = static_cast<int>(std::lround(grid.x.place_of(point.x)));
-  const auto j = static_cast<int>(std::lround(grid.y.place_of(point.y)));
+  const auto [i, j] = nearest_node(grid, point);
   if (walls->graph().is_open_around(i, j, grid.order / 2, Graph::Shape::square))
     return Footing::open;
   return walls->anchor(point) ? Footing::fitted : Footing::dry;

@@ -4,7 +4,6 @@
 #include <cmath>
 #include <map>
 #include <numbers>
-#include <numeric>
 
 #include "walls/cut_cells.hpp"
 
@@ -104,7 +103,7 @@ Walls::Walls(const Grid& grid, const Obstacles& obstacles)
   }
   absorbing_ = absorbing_nodes(bits, *cells_, graph_);
   for (const AbsorbingNode& node : absorbing_) {
-    if (!is_on_paddle(node.id)) graph_.set_cut(node.id, graph_.node(node.id));
+    if (!paddle_at(node.id)) graph_.set_cut(node.id, graph_.node(node.id));
   }
 }
 
@@ -125,11 +124,14 @@ bool Walls::is_open_end(int node, int axis) const {
   return (node == 0 && absorbs(0)) || (node == along.n - 1 && absorbs(1));
 }
 
-bool Walls::is_on_paddle(Graph::Id id) const {
+std::optional<int> Walls::paddle_at(Graph::Id id) const {
   const auto [i, j] = graph_.cell(id);
-  if (is_open_end(i, 0) || is_open_end(j, 1)) return false;
+  if (is_open_end(i, 0) || is_open_end(j, 1)) return {};
   const std::array lies_on{i == 0, i == grid_.x.n - 1, j == 0, j == grid_.y.n - 1};
-  return std::inner_product(lies_on.begin(), lies_on.end(), obstacles_.paddles.begin(), 0) > 0;
+  for (int side = 0; side < std::ssize(lies_on); ++side) {
+    if (lies_on.at(side) && obstacles_.paddles.at(side)) return side;
+  }
+  return {};
 }
 
 double Walls::water_area() const {

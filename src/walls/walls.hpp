@@ -57,8 +57,8 @@ class Walls {
   [[nodiscard]] double clearance(int i, int j, int axis) const;
   /// Whether a node along an axis lies on a side wall that absorbs, which is no mirror.
   [[nodiscard]] bool is_open_end(int node, int axis) const;
-  /// Whether a node lies on a paddle that absorbs, and on no such side.
-  [[nodiscard]] bool is_on_paddle(Graph::Id id) const;
+  /// The side of the absorbing paddle on which a node lies, unless it lies on such a wall too.
+  [[nodiscard]] std::optional<int> paddle_at(Graph::Id id) const;
 
   /// The length of a side of the domain that borders a node's water, over the node's area, as a
   /// share of that ratio in open water. Sides count west, east, south, north.

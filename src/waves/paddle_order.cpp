@@ -56,12 +56,13 @@ PaddleOrder::PaddleOrder(std::optional<double> hinge, double omega, double depth
   for (Wave& wave : waves_) wave.potential *= scale;
 }
 
-Complex PaddleOrder::at_wall(int derivative) const {
-  // The series of the slope converges slowly, to the paddle's velocity.
-  if (derivative == 1) {
-    return unit_i * waves_[0].k * waves_[0].potential /
-           DepthMode(0, omega_, depth_, gravity_).share_of_paddle(hinge_);
-  }
+// The series of the slope converges slowly, to the paddle's velocity.
+Complex PaddleOrder::velocity_at_wall() const {
+  return unit_i * waves_[0].k * waves_[0].potential /
+         DepthMode(0, omega_, depth_, gravity_).share_of_paddle(hinge_);
+}
+
+Complex PaddleOrder::potential_at_wall() const {
   Complex sum = 0;
   for (const Wave& wave : waves_) sum += wave.potential;
   return sum;
@@ -70,15 +71,15 @@ Complex PaddleOrder::at_wall(int derivative) const {
 double PaddleOrder::mean_level() const {
   const double nu = omega_ * omega_ / gravity_;
   const Wave& own = waves_[0];
-  const double here = std::norm(at_wall(1)) - nu * nu * std::norm(at_wall(0));
+  const double here = std::norm(velocity_at_wall()) - nu * nu * std::norm(potential_at_wall());
   const double beyond = (std::norm(own.k) - nu * nu) * std::norm(own.potential);
   return (beyond - here) / (4 * gravity_);
 }
 
 PaddleOrder::Harmonic PaddleOrder::second_harmonic() const {
   const double nu = omega_ * omega_ / gravity_;
-  const Complex velocity = at_wall(1);
-  const Complex elevation = unit_i * omega_ / gravity_ * at_wall(0);
+  const Complex velocity = velocity_at_wall();
+  const Complex elevation = unit_i * omega_ / gravity_ * potential_at_wall();
   const double slope = hinge_ ? -1 / *hinge_ : 0;
   Harmonic found;
   Complex potential = 0;
@@ -102,8 +103,10 @@ PaddleOrder::Harmonic PaddleOrder::second_harmonic() const {
     if (m == 0) found.velocity = (sent - inflow) / mode.share_of_paddle(hinge_);
     potential += inflow / (unit_i * mode.k) + forced;
   }
-  found.elevation = 2.0 * unit_i * omega_ / gravity_ * potential -
-                    (velocity * velocity + 3 * nu * nu * at_wall(0) * at_wall(0)) / (4 * gravity_);
+  found.elevation =
+      2.0 * unit_i * omega_ / gravity_ * potential -
+      (velocity * velocity + 3 * nu * nu * potential_at_wall() * potential_at_wall()) /
+          (4 * gravity_);
   return found;
 }
 

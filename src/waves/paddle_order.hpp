@@ -32,8 +32,9 @@ class PaddleOrder {
     std::complex<double> potential;
   };
 
-  /// The potential at the surface before the paddle, or its derivative along x.
-  [[nodiscard]] std::complex<double> at_wall(int derivative) const;
+  /// The potential at the surface before the paddle, and its derivative along x.
+  [[nodiscard]] std::complex<double> potential_at_wall() const;
+  [[nodiscard]] std::complex<double> velocity_at_wall() const;
 
   std::optional<double> hinge_;
   double omega_;

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "base/numbers.hpp"
+#include "waves/steady_wave.hpp"
 
 namespace undula {
 namespace {
@@ -31,6 +32,22 @@ SeaFigures figures_of(const Sea& sea) {
           .mean_period = two_pi * m0 / m1,
           .direction = std::atan2(along.y, along.x),
           .spread = scatter < 1e-10 ? 0 : std::sqrt(2 * scatter)};
+}
+
+Point flux_of(const Sea& sea) {
+  Point flux;
+  for (const Component& wave : sea.components) {
+    flux +=
+        sea.gravity * wave.amplitude * wave.amplitude / (2 * wave.omega) * Point{wave.kx, wave.ky};
+  }
+  return 1 / sea.filled * flux;
+}
+
+double set_down_of(const Sea& sea) {
+  double lowering = 0;
+  for (const Component& wave : sea.components)
+    lowering += set_down(wave.amplitude, std::hypot(wave.kx, wave.ky), sea.depth);
+  return lowering / sea.filled;
 }
 
 double share_of(const Sea& sea, ShareBy weight,

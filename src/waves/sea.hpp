@@ -67,6 +67,11 @@ struct SeaFigures {
 
 SeaFigures figures_of(const Sea& sea);
 
+/// The volume in m^2/s that a sea carries along while it lasts.
+Point flux_of(const Sea& sea);
+/// The metres by which it then lowers the mean level.
+double set_down_of(const Sea& sea);
+
 /// How shares of a sea are measured. A group's amplitudes add, and a random sea's energies.
 enum class ShareBy { energy, amplitude };
 

@@ -11,7 +11,6 @@ class StoredWave final : public PlaneWave {
   /// The table starts as still water. `ramp` is in seconds.
   StoredWave(EvenPoints times, EvenPoints distances, double ramp);
 
-  [[nodiscard]] const EvenPoints& times() const { return times_; }
   [[nodiscard]] const EvenPoints& distances() const { return distances_; }
   void set(int time, int distance, SurfaceValue value);
 

@@ -41,7 +41,7 @@ inline double group_speed_of(double omega, double h) {
 }
 
 inline Model corrected(Model model) {
-  correct_records(model);
+  correct_wave_makers(model);
   return model;
 }
 

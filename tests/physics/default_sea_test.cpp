@@ -1,4 +1,7 @@
 // What a sea and its statistics are when a case leaves them to the program.
+#include <gmock/gmock.h>
+
+#include "model/filling.hpp"
 #include "tests/physics/stored_run.hpp"
 
 namespace undula::testing {
@@ -63,6 +66,57 @@ time: {end: 550, step: 0.25}
 TEST_P(DefaultSeas, TheLongWavesOfARandomSeaAreThoseThatAreBoundToIt) {
   expect_bound_long_waves(device(), "generation");
   expect_bound_long_waves(device(), "paddle");
+}
+
+/// The Hm0 over its `hs` of a sea that repeats after 100 periods, in a wavelength near the wave
+/// maker.
+double share_of_hm0(const Device& device, const std::string& maker, double hs, double tp,
+                    double h) {
+  const double length = 2 * pi / k_of(2 * pi / tp, h);
+  const StoredRun run(device,
+                      fmt::format(R"(
+domain: {{x: [0, {}]}}
+bathymetry: {{depth: {}}}
+waves: {{type: jonswap, hs: {}, tp: {}, repeat: {}}}
+boundaries: {{west: {}, east: absorption}}
+time: {{end: {}}}
+output: {{statistics: {{start: {}}}}}
+)",
+                                  6 * length, h, hs, tp, 100 * tp, maker, 125 * tp, 25 * tp));
+  const double edge = run.setup.site->zone(west).width + length / 2;
+  const std::vector<double> x = run["/x"];
+  const std::vector<double> hm0 = run["/statistics/hm0"];
+  std::vector<double> beyond;
+  for (std::size_t n = 0; n < x.size(); ++n) {
+    if (x[n] > edge && x[n] < edge + length) beyond.push_back(hm0[n] / hs);
+  }
+  return measured(maker + ": Hm0 over hs", mean_of(beyond));
+}
+
+// Uncorrected, these are 2 to 5% off.
+TEST_P(DefaultSeas, ASteepSeaHasItsHeightBeyondTheWaveMaker) {
+  EXPECT_NEAR(share_of_hm0(device(), "generation", 7, 10, 60), 1, 0.015);
+  EXPECT_NEAR(share_of_hm0(device(), "paddle", 6, 10, 60), 1, 0.015);
+  EXPECT_NEAR(share_of_hm0(device(), "paddle", 1, 14, 5), 1, 0.015);
+}
+
+TEST(SeaCorrection, ASeaThatBreaksAtItsWaveMakerIsWarnedOfAndCountedAsItIs) {
+  const std::string yaml = R"(
+domain: {x: [0, 600]}
+bathymetry: {depth: 8}
+waves: {type: jonswap, hs: 3.6, tp: 10, repeat: 500}
+boundaries: {west: generation, east: absorption}
+time: {end: 600}
+)";
+  const Model model = corrected(parse_case(yaml, "test.yaml"));
+  ASSERT_FALSE(model.warnings.empty());
+  EXPECT_THAT(model.warnings.back(), ::testing::HasSubstr("test.yaml:4"));
+  EXPECT_THAT(model.warnings.back(), ::testing::HasSubstr("Make it in deeper water"));
+  EXPECT_LT(incident_hm0(model, 100, 600), 0.98 * 3.6);
+  const Model plain =
+      corrected(parse_case(yaml, "test.yaml", {.overrides = {"waves.corrections=0"}}));
+  EXPECT_EQ(plain.sea.sources[0].gain, 1);
+  EXPECT_NEAR(incident_hm0(plain, 100, 600), 3.6, 0.02);
 }
 
 // In deep water the paddle must allow for its local waves.

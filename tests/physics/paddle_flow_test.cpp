@@ -97,6 +97,16 @@ TEST_P(FlowBesideAPaddle, IsRightUpToItsFace) {
   }
 }
 
+// A thin wall along the waves leaves them as they are. It is five cells from these points.
+TEST_P(FlowBesideAPaddle, IsRightOnItsFaceNearAStructure) {
+  const StoredRun run(
+      device(), tank,
+      {"domain.y=[0, 0.3]", "grid.dy=0.025", "boundaries.west.absorb=false",
+       "structures=[{wall: [[-1, 0.2625], [6, 0.2625]]}]", "output.kinematics.columns=null",
+       "output.kinematics.points=[[0, 0.125, -0.3], [0, 0.125, -0.1]]"});
+  EXPECT_LT(errors_in(run, "/kinematics/", biesel(false)).worst("near a wall"), 0.02);
+}
+
 TEST_P(FlowBesideAPaddle, HasThePressureOfAMeasuredStartFromRest) {
   const Scratch folder;
   std::string table = "time (s),velocity (m/s)\n";

@@ -20,7 +20,7 @@ class StoredRun {
   /// A numerical failure shows in the file's status.
   StoredRun(const Device& device, const std::string& yaml,
             const std::vector<std::string>& overrides = {}, const ProgressCallback& progress = {})
-      : setup(parse_case(yaml, "test.yaml", {.overrides = overrides})) {
+      : setup(corrected(parse_case(yaml, "test.yaml", {.overrides = overrides}))) {
     try {
       run_case(setup, device, {folder_ / "result.h5"}, progress);
     } catch (const NumericalError& failure) {

@@ -25,6 +25,37 @@ def on_nodes(name: str, values: Any, nodes: Nodes) -> Floats:
     return np.array(np.broadcast_to(array, nodes.shape), order="C")
 
 
+class FinerDepth:
+    """The depth between the nodes, from an array that has more samples than they."""
+
+    def __init__(self, name: str, array: xr.DataArray, nodes: Nodes) -> None:
+        self._nodes = nodes
+        values, self._axes = _read(name, array, nodes, "m")
+        self._values = -values if _elevation_sign(name, array) else values
+        crossed = (np.interp(a.wanted, a.samples, np.arange(a.samples.size)) for a in self._axes)
+        self._places = [np.atleast_2d(place) for place in crossed]  # in samples
+        steps = [np.abs(np.diff(one, axis=n)) for one in self._places for n in (0, 1)]
+        self._step = max((float(np.median(step)) for step in steps if step.size), default=0)
+
+    def __call__(self, x: Floats, y: Floats) -> Floats:
+        """The depths on a small lattice in the grid, or none if the nodes show all there is."""
+        if self._step < 1.5:
+            return np.empty(0)
+        lattice = [Axis(self._nodes.y, y[:, None]), Axis(self._nodes.x, x[None, :])]
+        places = [
+            Axis(
+                axis.samples, interpolate(np.broadcast_to(axis.wanted, self._nodes.shape), lattice)
+            )
+            for axis in self._axes
+        ]
+        # Nodes on either side of the seam of the longitudes have no straight way between them.
+        spans = (np.ptp(np.searchsorted(place.samples, place.wanted)) for place in places)
+        if max(spans) > 100 * self._step:
+            at_nodes = np.broadcast_to(interpolate(self._values, self._axes), self._nodes.shape)
+            return interpolate(at_nodes, lattice)
+        return interpolate(self._values, places)
+
+
 def _by_shape(name: str, array: Floats, nodes: Nodes) -> Floats:
     shape = nodes.shape
     if array.ndim and nodes.placement.is_provisional:

@@ -6,6 +6,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from datetime import date
+from functools import partial
 from numbers import Integral
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, TypeAlias
@@ -13,7 +14,7 @@ from typing import TYPE_CHECKING, Any, Literal, TypeAlias
 import numpy as np
 import xarray as xr
 
-from undula._arrays import on_nodes
+from undula._arrays import FinerDepth, on_nodes
 from undula._errors import InputError, NumericalError, ResourceError
 from undula._places import Nodes
 from undula._series import Floats
@@ -81,16 +82,34 @@ def make_case(case: Case, overrides: Overrides | None, stand_ins: StandIns) -> "
     else:
         file, text = Path(case).expanduser(), ""
     assignments = list(_assignments(overrides or (), stand_ins))
-    placements: list[core.Placement] = []
+    fields = _Fields(stand_ins.arrays)
+    depth, eta, phi = (
+        partial(fields.on_nodes, key) if key in stand_ins.arrays else None for key in _ARRAY_KEYS
+    )
+    return core.Case(file, text, assignments, depth, eta, phi, fields.place, fields.finer_depth)
 
-    def source(key: str) -> Callable[[list[float], list[float]], Floats] | None:
-        if key not in stand_ins.arrays:
-            return None
-        values = stand_ins.arrays[key]
-        return lambda x, y: on_nodes(key, values, Nodes(np.array(x), np.array(y), placements[-1]))
 
-    depth, eta, phi = map(source, _ARRAY_KEYS)
-    return core.Case(file, text, assignments, depth, eta, phi, placements.append)
+class _Fields:
+    """A case's arrays, which the solver asks for once it has a grid."""
+
+    def __init__(self, arrays: Mapping[str, Any]) -> None:
+        self._arrays = dict(arrays)
+        self._finer: FinerDepth | None = None
+
+    def place(self, placement: "core.Placement") -> None:
+        self._placement = placement
+        self._finer = None
+
+    def on_nodes(self, key: str, x: list[float], y: list[float]) -> Floats:
+        self._nodes = Nodes(np.array(x), np.array(y), self._placement)
+        return on_nodes(key, self._arrays[key], self._nodes)
+
+    def finer_depth(self, x: list[float], y: list[float]) -> Floats:
+        key = _ARRAY_KEYS[0]
+        if not isinstance(self._arrays[key], xr.DataArray):
+            return np.empty(0)
+        self._finer = self._finer or FinerDepth(key, self._arrays[key], self._nodes)
+        return self._finer(np.array(x), np.array(y))
 
 
 def _assignments(overrides: Overrides, stand_ins: StandIns) -> Iterator[str]:

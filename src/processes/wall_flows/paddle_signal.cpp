@@ -66,7 +66,7 @@ IrregularWaves waves_of(const Model& model, const Paddle& paddle) {
   if (paddle.measured_velocity) {
     return {{}, {std::make_shared<MeasuredMotion>(paddle, model.numerics.time_step)}};
   }
-  IrregularWaves waves{model.sea.seas};
+  IrregularWaves waves{model.sea.made_seas()};
   for (const WaveTrain& train : model.sea.waves)
     waves.seas.push_back(as_sea(train, model, paddle.order));
   return waves.carried_by(model.site->grid);
@@ -75,10 +75,10 @@ IrregularWaves waves_of(const Model& model, const Paddle& paddle) {
 /// Turns a sea's components into those of a signal.
 void apply(PaddleTransfer& transfer, Side side, bool is_regular, Sea& sea) {
   sea.bound = {};
-  for (Component& wave : sea.components) {
+  for (int harmonic = 1; Component & wave : sea.components) {
     const Point k{wave.kx, wave.ky};
     const SentWave free{wave.omega, wavenumber_of(wave.omega, sea.depth, sea.gravity), 0};
-    const bool is_second = is_regular && &wave - sea.components.data() == 1;
+    const bool is_second = is_regular && harmonic++ == 2;
     Complex factor = is_second ? transfer.of_harmonic(k, wave.omega, free)
                                : transfer.of_wave(k, wave.omega, free);
     if (inward_part(k, side) <= 0) factor = 0;
@@ -134,7 +134,8 @@ void PaddleSignal::add_paddle(Context& context, const ColumnBasis& basis, Kind k
     on_line.push_back({is_on_it ? place : -1, 0});
   }
   IrregularWaves waves = waves_of(context.model, *site.paddle(side));
-  for (Sea& sea : waves.seas) {
+  for (std::size_t n = 0; n < waves.seas.size(); ++n) {
+    Sea& sea = waves.seas[n];
     PaddleTransfer transfer(context.model, basis, side, kind == Kind::velocity, sea.depth);
     const bool comes_in = site.paddle(side)->order == 2 && sea.has_bound_waves() &&
                           inward_part(figures_of(sea).direction, side) > 0;
@@ -144,7 +145,8 @@ void PaddleSignal::add_paddle(Context& context, const ColumnBasis& basis, Kind k
       if (signal.sea.components.empty()) continue;
       terms_.emplace_back(context, on_line, std::move(signal), ends_x(side) ? wall.j0 : wall.i0);
     }
-    apply(transfer, side, &sea - waves.seas.data() >= std::ssize(context.model.sea.seas), sea);
+    const bool is_regular = n >= context.model.sea.seas.size();
+    apply(transfer, side, is_regular, sea);
   }
   terms_.emplace_back(context, on_grid, waves, whole);
 }

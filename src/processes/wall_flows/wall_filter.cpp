@@ -62,10 +62,9 @@ void WallFilters<Real>::add(const AbsorbingNode& node, double depth) {
   constexpr double excess = 0.24;
   const Site& site = *model_.site;
   const double spacing = site.grid.least_spacing();
-  const int column = site.walls->graph().cell(node.id).i;
-  const bool is_along_y =
-      (column == 0 && site.paddle(west)) || (column == site.grid.x.n - 1 && site.paddle(east));
-  const long paddle = !site.walls->is_on_paddle(node.id) ? 0 : is_along_y ? 1 : 2;
+  const std::optional<int> side = site.walls->paddle_at(node.id);
+  const bool is_along_y = side && ends_x(static_cast<Side>(*side));
+  const long paddle = !side ? 0 : is_along_y ? 1 : 2;
   const std::array key{std::lround(std::log(depth / deepest_) / depth_step),
                        std::lround(node.reflection / reflection_step),
                        std::lround(node.of_long_waves / reflection_step), paddle};

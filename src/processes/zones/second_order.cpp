@@ -99,11 +99,12 @@ std::vector<Sea> SecondOrderSources::seas_for(const Model& model, Side side) {
   std::vector<Sea> seas;
   if (!site.zone(side).generates() || site.zone(side).width < 2 * reach * spread_of(site, side))
     return seas;
+  const std::vector<Sea> made = model.sea.made_seas();
   for (const WaveSource& source : model.sea.sources) {
     const bool comes_in =
         source.side == side || (source.side && inward_part(source.direction, side) > 0.2);
     if (!source.sea || !comes_in) continue;
-    Sea sea = IrregularWaves{{model.sea.seas[*source.sea]}}.carried_by(site.grid).seas[0];
+    Sea sea = IrregularWaves{{made[*source.sea]}}.carried_by(site.grid).seas[0];
     if (sea.has_bound_waves()) seas.push_back(std::move(sea));
   }
   return seas;

@@ -21,7 +21,7 @@ namespace {
 constexpr double periods_of_mean = 10;
 
 IrregularWaves irregular_waves(const Model& model, Side side) {
-  IrregularWaves waves{model.sea.seas, model.sea.plane_waves};
+  IrregularWaves waves{model.sea.made_seas(), model.sea.plane_waves};
   for (const WaveSource& source : model.sea.sources) {
     if (!source.corrected.at(side)) continue;
     waves.seas.at(source.sea.value()).components.clear();
@@ -249,8 +249,9 @@ void add_zones(Registry& registry) {
       fields.variance = &registry.field({"state/zone_variance", 0, 2});
     const Region strip = strip_of(site, side);
     if (needs_matching(registry.model())) {
-      registry.in_precision(
-          [&]<class Real>(Real) { registry.reserve(Matching<Real>::cost(site.grid, strip)); });
+      registry.in_precision([&]<class Real>(Real) {
+        registry.reserve(Matching<Real>::cost(site.grid, strip));
+      });
     }
     for (const Sea& sea : SecondOrderSources::seas_for(registry.model(), side))
       registry.reserve({pair_signal_bytes(sea, axis_along(site.grid, side).n)});

@@ -44,6 +44,7 @@ class Case:
         eta: _Source,
         phi: _Source,
         place: Callable[[Placement], None],
+        finer_depth: _Source,
     ) -> None: ...
 
 class Options:

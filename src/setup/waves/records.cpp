@@ -205,11 +205,10 @@ WaveSource add_record(const Train& train, const TimeSeries& series) {
       series.times.size(), series.times.front(), series.times.back(), two_pi / found.short_omega);
 
   record.band = found.band;
-  record.corrections = way.corrections(found.harmonic);
+  source.corrections = way.corrections(found.harmonic);
   record.flux = train.state.returned_flux - means.returned_flux;
   record.set_down = train.state.set_down - means.set_down;
-  record.place = located(train.keys.place(), train.keys.path(), "");
-  if (record.corrections > 0) {
+  if (source.corrections > 0) {
     source.record = std::make_shared<GaugeRecord>(std::move(record));
   } else if (train.side && !train.at_start) {
     way.warn_of_missed_start(series, wave_of(found.last_omega));

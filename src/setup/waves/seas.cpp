@@ -36,17 +36,6 @@ Spectrum spectrum_of(const Train& train, double peak_period) {
   return {.density = density, .direction = spread_directions(train)};
 }
 
-void add_means_of(const Train& train, const Sea& sea) {
-  Point flux;
-  double lowering = 0;
-  for (const Component& wave : sea.components) {
-    flux +=
-        sea.gravity * wave.amplitude * wave.amplitude / (2 * wave.omega) * Point{wave.kx, wave.ky};
-    lowering += set_down(wave.amplitude, std::hypot(wave.kx, wave.ky), sea.depth);
-  }
-  add_means(train, 1 / sea.filled * flux, lowering / sea.filled);
-}
-
 std::shared_ptr<const PlaneWave> bound_waves_of(const Train& train, const Sea& sea,
                                                 const SecondOrder& theory) {
   const double direction = figures_of(sea).direction;
@@ -83,6 +72,12 @@ void bind_waves(const Train& train, const SecondOrder& theory, Sea& sea) {
   // Beyond its limit the theory would make more bound waves than there are. Holding them at that
   // limit keeps the skewness and the long waves most nearly even along a level bed.
   sea.bound = {theory.range, std::min(1.0, largest_second_harmonic / harmonic), lasts};
+}
+
+/// A sea that was stored without the key had none.
+int corrections_of(const Train& train) {
+  const bool has_none = !train.side || train.keys.stored() != nullptr;
+  return static_cast<int>(train.keys.corrections.or_choose(has_none ? 0 : 3));
 }
 
 }  // namespace
@@ -169,16 +164,17 @@ void fit_to_periodic_axes(const Train& train, Merge merge, Sea& sea) {
 
 WaveSource add_sea(const Train& train, Sea sea, double peak_period,
                    std::optional<SecondOrder> theory) {
-  if (!std::isnormal(figures_of(sea).hm0)) {
+  const SeaFigures figures = figures_of(sea);
+  if (!std::isnormal(figures.hm0)) {
     train.keys.refuse("these waves have no height that can be computed.");
   }
   sea.x0 = train.position.x;
   sea.y0 = train.position.y;
   sea.ramp = train.ramp(peak_period);
-  if (!theory || theory->lasts) add_means_of(train, sea);
-  const SeaFigures figures = figures_of(sea);
+  if (!theory || theory->lasts) add_means(train, flux_of(sea), set_down_of(sea));
   // A sea that was stored without the key was of first order.
   const bool is_second = train.keys.order.or_choose(train.keys.stored() != nullptr ? 1 : 2) == 2;
+  const bool is_random = !theory;
   if (is_second && !theory) theory = {figures.hm0, second_order_range(sea, figures.hm0, 3)};
   const std::size_t plane_waves = train.state.plane_waves.size();
   if (is_second && !theory->is_too_long) bind_waves(train, *theory, sea);
@@ -200,6 +196,7 @@ WaveSource add_sea(const Train& train, Sea sea, double peak_period,
   // Bound waves are there at either order, so only a case that asks for them gets a finer grid.
   if (is_second && (train.keys.order.given() || train.keys.type() == "record"))
     source.bound_omega = source.short_omega;
+  if (is_random) source.corrections = corrections_of(train);
   train.state.seas.push_back(std::move(sea));
   return source;
 }

@@ -88,6 +88,7 @@ WaveSource add_train(Spec& spec, Train train, const TrainBuilder& build) {
   source.position = train.position;
   source.side = train.side;
   source.bed = bed;
+  source.place = located(keys.place(), keys.path(), "");
   source.is_nautical = keys.from.given();
   return source;
 }

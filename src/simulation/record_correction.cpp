@@ -1,5 +1,4 @@
-#include "simulation/corrections.hpp"
-
+// Corrects the wave maker of a record until a gauge on a flume repeats it.
 #include <fmt/format.h>
 
 #include <numeric>
@@ -7,6 +6,7 @@
 #include "base/errors.hpp"
 #include "base/numbers.hpp"
 #include "kernels/surface/ramp.hpp"
+#include "simulation/corrections.hpp"
 #include "simulation/flume.hpp"
 
 namespace undula {
@@ -114,8 +114,8 @@ struct Trial {
 };
 
 /// A trial that breaks down ends the search. The run itself will say why, if it does so too.
-Trial best_trial(const Flume& flume, const Target& target, MadeWaves theory, int most) {
-  Trial best{std::move(theory)};
+Trial best_trial(const Flume& flume, const Target& target, int most) {
+  Trial best{flume.theory()};
   std::vector<double> aim = target.values();
   try {
     best.miss = target.miss(flume.measure(best.waves, aim.size()));
@@ -148,7 +148,7 @@ void report(const Trial& best, const Target& target, WaveSource& source, Model& 
                 best.corrections == 1 ? "" : "s")
           : "the flume on which the record was tried broke down";
   source.note += '\n' + outcome;
-  const std::string& place = source.record->place;
+  const std::string& place = source.place;
   if (starts_late && !target.is_made_at_gauge()) {
     model.warnings.push_back(fmt::format(
         "{}waves take about {:.3g} s to reach `position`, and until then the record is not "
@@ -171,12 +171,9 @@ void correct(Model& model, WaveSource& source) {
   const Target target(model, source, *approach, flume);
   if (!target.has_waves()) return;
   SeaState& sea = model.sea;
-  Sea& made = sea.seas[source.sea.value()];
-  Trial best = best_trial(
-      flume, target, {made, source.bound_waves ? sea.plane_waves[*source.bound_waves] : nullptr},
-      source.record->corrections);
+  Trial best = best_trial(flume, target, source.corrections);
   report(best, target, source, model);
-  made = std::move(best.waves.sea);
+  sea.seas[source.sea.value()] = std::move(best.waves.sea);
   if (!best.waves.corrected) return;
   for (const Side side : flume.sides()) source.corrected.at(side) = best.waves.corrected;
   // Those waves bring their own return current and set-down.
@@ -186,7 +183,7 @@ void correct(Model& model, WaveSource& source) {
 
 }  // namespace
 
-void correct_records(Model& model, const std::function<void(const std::string&)>& tell) {
+void correct_records(Model& model, const Tell& tell) {
   for (WaveSource& source : model.sea.sources) {
     if (!source.record) continue;
     if (tell) tell("Trying the record's waves on a flume, to correct them");
