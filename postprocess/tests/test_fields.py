@@ -173,6 +173,24 @@ def test_a_mole_between_two_nodes_stays_closed(x):
     assert_array_equal(np.isnan(undula.Simulation(walled).depth), sim.depth < 0)
 
 
+@pytest.mark.parametrize("coast", [{}, {"reflection": 1}])
+def test_a_channel_between_two_nodes_passes_what_that_of_an_expression_does(coast):
+    """The channel is 0.4 cells wide, and leads through a mole to water that starts at rest."""
+    x, y = axis("x", 0, 8, 641), axis("y", 0, 4, 321)
+    array = xr.where((abs(x - 4) < 0.6) & (abs(y - 2.125) > 0.051), -1.0, 1.0)
+    expression = "1 - 2 * (abs(x - 4) < 0.6) * (abs(y - 2.125) > 0.051)"
+    levels = []
+    for depth in (array, expression):
+        hump = {"eta": "0.01 * exp(-x^2)"}
+        sim = undula.Simulation(basin(bathymetry={"depth": depth}, coast=coast, initial=hump))
+        while sim.time < 9:
+            sim.step()
+        levels.append(sim.eta[:, sim.x > 5].mean())
+    # The two basins ring with a period of about 20 s, so by now nearly all the hump has passed.
+    assert levels[0] == pytest.approx(0.01 * np.sqrt(np.pi) / 2 / 3.4, rel=0.15)
+    assert levels[0] == pytest.approx(levels[1], rel=0.05)
+
+
 def test_a_dike_between_two_nodes_keeps_its_crest():
     x = [0, 4.01, 4.03, 4.05, 4.07, 4.09, 8]
     depth = xr.DataArray([1, 1, -0.1, -0.6, -0.2, 1, 1], {"x": x})
