@@ -41,7 +41,7 @@ struct ZoneLines {
 };
 
 /// Takes a stage of RK4 for the memories (Z5), as `Advance` does for the surface. Each array has a
-/// plane for Psi, and then one for Theta.
+/// plane for Psi, one for Theta and, if there is a `spring`, one for Theta's slow part.
 struct AdvanceMemories : NodeKernel<double> {
   static constexpr const char* name = "zone memories";
   static constexpr int gpu_lanes = 1;
@@ -53,6 +53,7 @@ struct AdvanceMemories : NodeKernel<double> {
   const double* other_rate;  ///< That of the zones that cross it, at each place.
   double gravity;
   const double* leak;  ///< The rate lambda in 1/s at each node of the crossing axis.
+  double spring;       ///< The rate nu in 1/s.
   RungeKuttaStage stage;
   double* theta;  ///< Gets a copy of the present Theta.
 
@@ -70,16 +71,32 @@ struct AdvanceMemories : NodeKernel<double> {
       change[0] += (lines.crosses_x ? at.along_x(rate) : P{} + rate[at.j]) * at.load(other_phi);
       change[1] -= (lines.crosses_x ? P{} + other_rate[at.j] : at.along_x(other_rate)) * own[1];
     }
-    const std::array from{at.load(stage.start, shift), at.load(stage.start, shift + plane)};
-    const std::array so_far{at.load(stage.sum_so_far, shift),
-                            at.load(stage.sum_so_far, shift + plane)};
+    if (spring > 0) {
+      const P slow = at.load(stage.now, shift + 2 * plane);
+      change[0] -= spring * spring * (3.0 * own[1] - 8.0 / 3 * slow);
+      advance(at, shift + 2 * plane, std::array{3 * spring * (own[1] - slow)});
+    }
+    advance(at, shift, change);
+    at.store_inside(theta + shift, own[1]);
+  }
+
+  /// All is read before any is written, so that the loads overlap.
+  template <class At, class P, std::size_t count>
+  UNDULA_INLINE void advance(const At& at, std::ptrdiff_t shift,
+                             const std::array<P, count>& change) const {
+    std::array<P, count> from;
+    std::array<P, count> so_far;
     UNDULA_UNROLL
-    for (int n = 0; n < 2; ++n) {
+    for (int n = 0; n < int{count}; ++n) {
+      from[n] = at.load(stage.start, shift + n * plane);
+      so_far[n] = at.load(stage.sum_so_far, shift + n * plane);
+    }
+    UNDULA_UNROLL
+    for (int n = 0; n < int{count}; ++n) {
       if (stage.sum != nullptr)
         at.store_inside(stage.sum + shift + n * plane, so_far[n] + stage.to_sum * change[n]);
       at.store_inside(stage.next + shift + n * plane, from[n] + stage.to_next * change[n]);
     }
-    at.store_inside(theta + shift, own[1]);
   }
 };
 

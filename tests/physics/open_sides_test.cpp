@@ -8,7 +8,7 @@ UNDULA_SUITE_ON_BOTH(OpenSides);
 
 constexpr double depth = 12;
 
-/// The largest departure of Hm0 from that of a wave 0.1 m high, from `from` to `to` metres in x.
+/// The largest departure of Hm0 from that of a regular wave, from `from` to `to` metres in x.
 double unevenness(const StoredRun& run, double from, double to, double to_y = HUGE_VAL) {
   const std::vector<double> x = run["/x"];
   const std::vector<double> y = run["/y"];
@@ -16,7 +16,7 @@ double unevenness(const StoredRun& run, double from, double to, double to_y = HU
   double worst = 0;
   for (std::size_t n = 0; n < hm0.size(); ++n) {
     if (x[n % x.size()] < from || x[n % x.size()] > to || y[n / x.size()] > to_y) continue;
-    worst = std::max(worst, std::abs(hm0[n] / (0.1 * std::numbers::sqrt2) - 1));
+    worst = std::max(worst, std::abs(hm0[n] / (run.setup.sea.height() * std::numbers::sqrt2) - 1));
   }
   return measured("departure of the height", worst);
 }
@@ -34,6 +34,20 @@ output: {{statistics: {{start: 752}}}}
 )",
                                             length / std::sin(75 * pi / 180)));
   EXPECT_LT(unevenness(run, 2 * length, 480 - 2 * length), 0.02);
+}
+
+// A plain zone sends back 10% of this wave.
+TEST_P(OpenSides, AZoneTakesUpASteepWaveAt60Degrees) {
+  const StoredRun run(device(), R"yaml(
+domain: {x: [0, 450], y: [0, 76/sin(pi/3)]}
+grid: {dx: 3.8, ny: 20}
+bathymetry: {depth: 12}
+waves: {type: stream_function, height: 2, length: 76, direction: 60, ramp: 200}
+boundaries: {west: generation, east: absorption, south: periodic}
+time: {end: 800}
+output: {statistics: {start: 720}}
+)yaml");
+  EXPECT_LT(unevenness(run, 152, 298), 0.02);
 }
 
 const std::string square_basin = R"(

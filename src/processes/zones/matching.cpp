@@ -78,12 +78,31 @@ std::vector<double> leaks_of(const Model& model, Side side) {
   return leaks;
 }
 
+/// The speed of the water in the crests over their own, by linear theory.
+double steepness_of(const Model& model) {
+  const WaveSource* waves = model.sea.highest();
+  if (waves == nullptr) return 0;
+  return model.sea.height() / 2 * waves->wave.wavenumber / std::tanh(waves->wave.kh());
+}
+
+/// High waves push steadily on the memories, which would drift until they spoil the matching. A
+/// spring of this rate in 1/s holds them, and barely acts on what is much faster.
+double spring_of(const Model& model) {
+  const double share = std::min(0.95 * (steepness_of(model) - 0.035), 0.13);
+  return share > 0 ? share * model.sea.highest()->wave.omega : 0;
+}
+
+std::size_t planes_of(const Model& model) {
+  return spring_of(model) > 0 ? 3 : 2;
+}
+
 /// The memories cancel a flow along the zone that linear waves do not feel. High waves do, and add
 /// to it, so no more than this many m/s are cancelled.
 double largest_flow(const Model& model, double depth) {
   const WaveSource* waves = model.sea.highest();
-  return 0.04 * (waves != nullptr ? waves->wave.omega / waves->wave.wavenumber
-                                  : std::sqrt(model.site->gravity * std::max(depth, 0.0)));
+  const double share = std::clamp(1.5 * steepness_of(model), 0.04, 0.1);
+  return share * (waves != nullptr ? waves->wave.omega / waves->wave.wavenumber
+                                   : std::sqrt(model.site->gravity * std::max(depth, 0.0)));
 }
 
 /// Two matched zones feed each other's slowest waves, so each gives way within the other.
@@ -106,11 +125,13 @@ bool needs_matching(const Model& model) {
 }
 
 template <class Real>
-Cost Matching<Real>::cost(const Grid& grid, const Region& zone) {
-  const std::size_t of_node =
-      9 * sizeof(double) + 2 * sizeof(float) + 3 * sizeof(FourModes<Real>) * groups_of(grid);
+Cost Matching<Real>::cost(const Model& model, const Region& zone) {
+  const Grid& grid = model.site->grid;
+  const std::size_t planes = planes_of(model);
+  const std::size_t of_node = (OwnState::copies * planes + 1) * sizeof(double) + 2 * sizeof(float) +
+                              3 * sizeof(FourModes<Real>) * groups_of(grid);
   const auto nodes = static_cast<std::size_t>(zone.count());
-  return {nodes * of_node, 2 * sizeof(double) * nodes / grid.columns() + 1};
+  return {nodes * of_node, planes * sizeof(double) * nodes / grid.columns() + 1};
 }
 
 template <class Real>
@@ -122,7 +143,8 @@ Matching<Real>::Matching(Context& context, const ColumnBasis& basis, Side side, 
       lines_{zone, ends_x(side)},
       own_(zone.own()),
       plane_(static_cast<std::size_t>(zone.count())),
-      memories_(executor_, 2 * plane_ + max_lanes, context.model.numerics.time_step),
+      memories_(executor_, planes_of(context.model) * plane_ + max_lanes,
+                context.model.numerics.time_step),
       theta_(executor_, plane_),
       leaks_(axis_table(executor_, leaks_of(context.model, side))) {
   const int axis = ends_x(side) ? 0 : 1;
@@ -134,6 +156,7 @@ Matching<Real>::Matching(Context& context, const ColumnBasis& basis, Side side, 
               .other_rate = rates.at(1 - axis),
               .gravity = context.model.site->gravity,
               .leak = leaks_.data(),
+              .spring = spring_of(context.model),
               .theta = theta_.data()};
   if (!own_.is_empty()) set_lines(basis, shares);
 }
@@ -227,7 +250,7 @@ std::string Matching<Real>::saved_name() const {
 template <class Real>
 ArrayForm Matching<Real>::saved_form() const {
   const auto pitch = static_cast<std::size_t>(lines_.pitch());
-  return {{2, plane_ / pitch, pitch}};
+  return {{planes_of(context_.model), plane_ / pitch, pitch}};
 }
 
 template <class Real>
@@ -244,7 +267,7 @@ void Matching<Real>::save(StateWriter& writer, const Stage& state) const {
 template <class Real>
 void Matching<Real>::restore(const StateReader& reader, const Stage& state) {
   if (!reader.has(saved_name())) return;
-  std::vector<double> values(2 * plane_);
+  std::vector<double> values(planes_of(context_.model) * plane_);
   reader.read(saved_name(), saved_form(), [&](std::size_t plane, std::span<std::byte> bytes) {
     const std::span<double> stored = values_in<double>(bytes);
     for (int j = own_.j0; j < own_.j1; ++j) {

@@ -18,7 +18,7 @@ class Matching {
   Matching(Context& context, const ColumnBasis& basis, Side side, const Region& zone,
            std::array<const double*, 2> rates, const std::vector<double>& shares);
 
-  static Cost cost(const Grid& grid, const Region& zone);
+  static Cost cost(const Model& model, const Region& zone);
 
   /// Takes the zones' terms (Z1) of a stage into the memories. It must precede every `add_flow`.
   void remember(const Stage& stage);

@@ -250,7 +250,7 @@ void add_zones(Registry& registry) {
     const Region strip = strip_of(site, side);
     if (needs_matching(registry.model())) {
       registry.in_precision([&]<class Real>(Real) {
-        registry.reserve(Matching<Real>::cost(site.grid, strip));
+        registry.reserve(Matching<Real>::cost(registry.model(), strip));
       });
     }
     for (const Sea& sea : SecondOrderSources::seas_for(registry.model(), side))
