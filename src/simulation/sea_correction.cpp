@@ -29,7 +29,8 @@ using Seas = std::vector<WaveSource*>;
 Seas seas_of(SeaState& state, Side side) {
   Seas seas;
   for (WaveSource& source : state.sources) {
-    if (source.kind == WaveSource::Kind::random && source.side == side && source.corrections > 0)
+    const bool comes_in = source.side == side && inward_part(source.direction, side) > 0;
+    if (source.kind == WaveSource::Kind::random && comes_in && source.corrections > 0)
       seas.push_back(&source);
   }
   std::ranges::stable_sort(seas, std::greater(), [](auto* one) { return one->wave.height; });
@@ -41,8 +42,11 @@ SampleSea sample_for(const Model& model, const Seas& seas) {
   const Sea& highest = model.sea.seas[seas[0]->sea.value()];
   std::vector<Component> all;
   for (const WaveSource* source : seas) {
-    const std::vector<Component>& own = model.sea.seas[source->sea.value()].components;
-    all.insert(all.end(), own.begin(), own.end());
+    const auto goes_along = [&](const Component& wave) {
+      return wave.kx * std::cos(source->direction) + wave.ky * std::sin(source->direction) > 0;
+    };
+    std::ranges::copy_if(model.sea.seas[source->sea.value()].components, std::back_inserter(all),
+                         goes_along);
   }
   SampleSea sample = sample_of(std::move(all), periods, highest.depth, highest.gravity);
   sample.sea.ramp = 2 * seas[0]->wave.period();
@@ -67,6 +71,15 @@ double spacing_for(const Grid& grid, const WaveSource& source, double gravity) {
   return std::max(spacing_along(grid, source.direction), enough);
 }
 
+/// In seconds, by the rules of a chosen step.
+double step_for(const WaveSource& source, double hm0, double spacing, double gravity) {
+  const SteadyWave& peak = source.wave;
+  const double speed = hm0 * peak.omega / std::tanh(peak.kh());
+  const double fastest =
+      angular_frequency(pi / spacing, peak.depth, gravity) + speed * pi / spacing;
+  return std::min({peak.period() / 40, two_pi / source.short_omega / 20, 2 / fastest});
+}
+
 /// A level flume with a copy of the wave maker.
 class SeaTrial {
  public:
@@ -81,10 +94,8 @@ class SeaTrial {
     first_ = width > 0 ? width : peak.length() / 2;
     last_ = first_ + peak.length();
     const double spacing = spacing_for(model.site->grid, source, gravity);
-    const double speed = figures_of(sample_.sea).hm0 * peak.omega / std::tanh(peak.kh());
-    const double fastest =
-        angular_frequency(pi / spacing, peak.depth, gravity) + speed * pi / spacing;
-    steps_in_repeat_ = static_cast<int>(sample_.repeat / std::min(peak.period() / 40, 2 / fastest));
+    const double longest_step = step_for(source, figures_of(sample_.sea).hm0, spacing, gravity);
+    steps_in_repeat_ = static_cast<int>(std::ceil(sample_.repeat / longest_step));
     const double step = sample_.repeat / steps_in_repeat_;
     flume_ = blank_flume(
         model, source,
@@ -193,7 +204,10 @@ void correct_seas(Model& model) {
     WaveSource& highest = *seas[0];
     double hm0 = 0;
     for (const WaveSource* source : seas) hm0 = std::hypot(hm0, source->wave.height);
-    if (!is_steep(highest.wave, hm0)) continue;
+    // No gain mends a grid this coarse, which is warned of.
+    const bool is_resolved =
+        highest.wave.length() > 8 * spacing_along(model.site->grid, highest.direction);
+    if (!is_steep(highest.wave, hm0) || !is_resolved) continue;
     // Listed amplitudes are of first order, so what their bound waves add is no excess.
     const double least_gain = highest.type == "components" ? 1 : 1 / largest_gain;
     const Outcome found =
