@@ -5,6 +5,7 @@
 #include "base/errors.hpp"
 #include "base/numbers.hpp"
 #include "kernels/elementary.hpp"
+#include "model/geometry.hpp"
 #include "model/resolution.hpp"
 #include "simulation/blank_flume.hpp"
 #include "simulation/corrections.hpp"
