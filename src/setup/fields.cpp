@@ -158,7 +158,7 @@ Field array_between_nodes(BathymetrySpec& keys, const ArraySource& finer, const 
     return Axis{axis.node(first), axis.node(first + count), count * looks + 1};
   };
   const auto tile_at = [=](double x, double y) {
-    return Grid{.x = tile_along(grid.x, x), .y = tile_along(grid.y, y)};
+    return Grid{.x = tile_along(grid.x, x), .y = tile_along(grid.y, y), .frame = grid.frame};
   };
   if (!finer || finer(tile_at(grid.x.lower, grid.y.lower)).empty()) return {};
   const auto known = std::make_shared<std::map<std::array<double, 2>, std::vector<double>>>();

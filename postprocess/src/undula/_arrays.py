@@ -33,8 +33,8 @@ class FinerDepth:
         values, self._axes = _read(name, array, nodes, "m")
         self._values = -values if _elevation_sign(name, array) else values
         crossed = (np.interp(a.wanted, a.samples, np.arange(a.samples.size)) for a in self._axes)
-        self._places = [np.atleast_2d(place) for place in crossed]  # in samples
-        steps = [np.abs(np.diff(one, axis=n)) for one in self._places for n in (0, 1)]
+        places = [np.atleast_2d(place) for place in crossed]  # in samples
+        steps = [np.abs(np.diff(one, axis=n)) for one in places for n in (0, 1)]
         self._step = max((float(np.median(step)) for step in steps if step.size), default=0)
 
     def __call__(self, x: Floats, y: Floats) -> Floats:
