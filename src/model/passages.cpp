@@ -7,7 +7,6 @@ namespace {
 
 /// The grid follows a wider gap, in cells, by itself.
 constexpr double widest = 1.3;
-constexpr std::size_t no_structure = Passage::no_structure;
 
 /// Pairs of sides that are near each other grow as the square of their number, so detail within an
 /// eighth of a cell is left out, but for its sharpest corner.
@@ -74,8 +73,9 @@ class PassageFinder {
       ++n;
     }
     for (const Outline& ring : obstacles.shore)
-      add_stretches(ring, true, no_structure, grid_, stretches_);
-    for (const Outline& side : sides_) add_stretches(side, false, no_structure, grid_, stretches_);
+      add_stretches(ring, true, Passage::no_structure, grid_, stretches_);
+    for (const Outline& side : sides_)
+      add_stretches(side, false, Passage::no_structure, grid_, stretches_);
     for (const Stretch& one : stretches_) buckets_[bucket_of(one.segment.from)].push_back(&one);
   }
 

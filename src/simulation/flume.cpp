@@ -89,7 +89,8 @@ Model Flume::channel(double first, double last, int way) const {
   Site& site = flume.own_site();
   // Friction would take from the waves on their way back, where it should give.
   if (way < 0) site.surf_roughness = NAN;
-  for (int i = 0; i < site.grid.x.n && way > 0 && !site_.roughness.empty(); ++i) {
+  if (way < 0 || site_.roughness.empty()) return flume;
+  for (int i = 0; i < site.grid.x.n; ++i) {
     const Point at = approach_.point_at(std::min(site.grid.x.node(i), 0.0));
     const auto [a, b] = nearest_node(site_.grid, at);
     site.roughness.push_back(site_.roughness[site_.grid.index(a, b)]);

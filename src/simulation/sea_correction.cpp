@@ -84,44 +84,44 @@ double step_for(const WaveSource& source, double hm0, double spacing, double gra
 /// A level flume with a copy of the wave maker.
 class SeaTrial {
  public:
-  SeaTrial(const Model& model, const WaveSource& source, SampleSea sample)
-      : sample_(std::move(sample)), is_returned_(model.sea.passing_flux.length() == 0) {
+  SeaTrial(const Model& model, const WaveSource& source, SampleSea sample) {
     const Side side = source.side.value();
     const SteadyWave& peak = source.wave;
-    const double gravity = sample_.sea.gravity;
+    const double gravity = sample.sea.gravity;
     const double cosine = std::max(inward_part(source.direction, side), 0.25);
     const double width = model.site->zone(side).width / cosine;
     // The local waves of a paddle reach about as far as this.
     first_ = width > 0 ? width : peak.length() / 2;
     last_ = first_ + peak.length();
     const double spacing = spacing_for(model.site->grid, source, gravity);
-    const double longest_step = step_for(source, figures_of(sample_.sea).hm0, spacing, gravity);
-    steps_in_repeat_ = static_cast<int>(std::ceil(sample_.repeat / longest_step));
-    const double step = sample_.repeat / steps_in_repeat_;
+    const double longest_step = step_for(source, figures_of(sample.sea).hm0, spacing, gravity);
+    steps_in_repeat_ = static_cast<int>(std::ceil(sample.repeat / longest_step));
+    const double step = sample.repeat / steps_in_repeat_;
     flume_ = blank_flume(
         model, source,
         {0, last_, 1.5 * peak.length(), spacing, step, [&](double /*x*/) { return peak.depth; }});
     Site& site = flume_.own_site();
     put_wave_maker(model.site->sides[side], width, site);
     if (Zone* zone = std::get_if<Zone>(&site.sides[west])) zone->strength /= cosine;
-    std::erase_if(sample_.sea.components,
+    std::erase_if(sample.sea.components,
                   [&](const Component& wave) { return !site.grid.carries(wave.kx, 0, 3); });
     const double slowest =
         group_speed(wavenumber_of(source.short_omega, peak.depth, gravity), peak.depth, gravity);
-    const double filling = 2 * sample_.sea.ramp + (last_ - width / 2) / slowest;
+    const double filling = 2 * sample.sea.ramp + (last_ - width / 2) / slowest;
     flume_.numerics.steps = steps_in_repeat_ + static_cast<int>(filling / step);
+    SeaState& state = flume_.sea;
+    state.seas = {sample.sea};
+    if (site.paddle(west)) return;
+    const bool is_returned = model.sea.passing_flux.length() == 0;
+    (is_returned ? state.returned_flux : state.passing_flux) = flux_of(sample.sea);
+    state.set_down = set_down_of(sample.sea);
   }
 
   /// The Hm0 in the first wavelength beyond the wave maker, over that of the sample.
   [[nodiscard]] double share_made(double gain) const {
     Model flume = flume_;
-    flume.sea.seas = {sample_.sea};
     flume.sea.sources[0].gain = gain;
-    if (!flume.site->paddle(west)) {
-      (is_returned_ ? flume.sea.returned_flux : flume.sea.passing_flux) = flux_of(sample_.sea);
-      flume.sea.set_down = set_down_of(sample_.sea);
-    }
-    return 4 * std::sqrt(variance_in(flume)) / figures_of(sample_.sea).hm0;
+    return 4 * std::sqrt(variance_in(flume)) / figures_of(flume.sea.seas[0]).hm0;
   }
 
  private:
@@ -144,8 +144,6 @@ class SeaTrial {
     return squares / steps_in_repeat_ / static_cast<double>(sums.size());
   }
 
-  SampleSea sample_;
-  bool is_returned_;
   double first_;  ///< The metres from the wall between which the sea is measured.
   double last_;
   int steps_in_repeat_;
@@ -190,9 +188,8 @@ void report(const Outcome& found, WaveSource& source, Model& model) {
   if (found.made > 1 - fair_error) return;
   model.warnings.push_back(fmt::format(
       "{}on a flume this sea has only {:.0f}% of its Hm0 just beyond the wave maker, as its "
-      "highest "
-      "waves break there or are too short for the grid. Make it in deeper water, or refine the "
-      "grid.",
+      "highest waves break there or are too short for the grid. Make it in deeper water, or "
+      "refine the grid.",
       source.place, 100 * found.made));
 }
 

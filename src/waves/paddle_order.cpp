@@ -79,7 +79,8 @@ double PaddleOrder::mean_level() const {
 PaddleOrder::Harmonic PaddleOrder::second_harmonic() const {
   const double nu = omega_ * omega_ / gravity_;
   const Complex velocity = velocity_at_wall();
-  const Complex elevation = unit_i * omega_ / gravity_ * potential_at_wall();
+  const Complex at_wall = potential_at_wall();
+  const Complex elevation = unit_i * omega_ / gravity_ * at_wall;
   const double slope = hinge_ ? -1 / *hinge_ : 0;
   Harmonic found;
   Complex potential = 0;
@@ -103,10 +104,8 @@ PaddleOrder::Harmonic PaddleOrder::second_harmonic() const {
     if (m == 0) found.velocity = (sent - inflow) / mode.share_of_paddle(hinge_);
     potential += inflow / (unit_i * mode.k) + forced;
   }
-  found.elevation =
-      2.0 * unit_i * omega_ / gravity_ * potential -
-      (velocity * velocity + 3 * nu * nu * potential_at_wall() * potential_at_wall()) /
-          (4 * gravity_);
+  found.elevation = 2.0 * unit_i * omega_ / gravity_ * potential -
+                    (velocity * velocity + 3 * nu * nu * at_wall * at_wall) / (4 * gravity_);
   return found;
 }
 

@@ -8,15 +8,17 @@ UNDULA_SUITE_ON_BOTH(OpenSides);
 
 constexpr double depth = 12;
 
-/// The largest departure of Hm0 from that of a regular wave, from `from` to `to` metres in x.
-double unevenness(const StoredRun& run, double from, double to, double to_y = HUGE_VAL) {
+/// The largest departure of Hm0 from that of a wave `height` metres high, from `from` to `to`
+/// metres in x.
+double unevenness(const StoredRun& run, double from, double to, double to_y = HUGE_VAL,
+                  double height = 0.1) {
   const std::vector<double> x = run["/x"];
   const std::vector<double> y = run["/y"];
   const std::vector<double> hm0 = run["/statistics/hm0"];
   double worst = 0;
   for (std::size_t n = 0; n < hm0.size(); ++n) {
     if (x[n % x.size()] < from || x[n % x.size()] > to || y[n / x.size()] > to_y) continue;
-    worst = std::max(worst, std::abs(hm0[n] / (run.setup.sea.height() * std::numbers::sqrt2) - 1));
+    worst = std::max(worst, std::abs(hm0[n] / (height * std::numbers::sqrt2) - 1));
   }
   return measured("departure of the height", worst);
 }
@@ -47,7 +49,7 @@ boundaries: {west: generation, east: absorption, south: periodic}
 time: {end: 800}
 output: {statistics: {start: 720}}
 )yaml");
-  EXPECT_LT(unevenness(run, 152, 298), 0.02);
+  EXPECT_LT(unevenness(run, 152, 298, HUGE_VAL, 2), 0.02);
 }
 
 const std::string square_basin = R"(

@@ -75,10 +75,11 @@ IrregularWaves waves_of(const Model& model, const Paddle& paddle) {
 /// Turns a sea's components into those of a signal.
 void apply(PaddleTransfer& transfer, Side side, bool is_regular, Sea& sea) {
   sea.bound = {};
-  for (int harmonic = 1; Component & wave : sea.components) {
+  for (std::size_t n = 0; n < sea.components.size(); ++n) {
+    Component& wave = sea.components[n];
     const Point k{wave.kx, wave.ky};
     const SentWave free{wave.omega, wavenumber_of(wave.omega, sea.depth, sea.gravity), 0};
-    const bool is_second = is_regular && harmonic++ == 2;
+    const bool is_second = is_regular && n == 1;
     Complex factor = is_second ? transfer.of_harmonic(k, wave.omega, free)
                                : transfer.of_wave(k, wave.omega, free);
     if (inward_part(k, side) <= 0) factor = 0;
