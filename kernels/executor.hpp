@@ -47,7 +47,8 @@ class Executor {
 
   /// Runs a node kernel over `region`. A reducing kernel, whose region has one layer, leaves its
   /// sums over this rank's nodes in `results`, or raises `results` to its maxima, which may not be
-  /// negative. Both have the same bits every time, for any number of threads.
+  /// negative. Both have the same bits every time, for any number of threads. The sums of
+  /// `Reduction::both` are added to `results`, and their last bits may vary.
   template <class Kernel>
   void for_each_node(const Region& region, const Kernel& kernel, double* results = nullptr) {
     const auto run = [&](const Region& nodes) {
@@ -72,8 +73,8 @@ class Executor {
     if (region.layout.is_split) start_exchange<T>(region, {one, other}, extras);
   }
 
-  /// Raises `count` numbers on the device to the largest that any rank has.
-  void take_largest(double* values, int count) { share(values, count, &Ranks::take_largest); }
+  /// Folds the `count` numbers that `Reduction::both` has left on the device over the ranks.
+  void fold_both(double* values, int count) { share(values, count, &Ranks::fold_both); }
   /// Replaces `count` numbers on the device by their sums over the ranks.
   void add_up(double* values, int count) { share(values, count, &Ranks::add_up); }
 

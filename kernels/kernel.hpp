@@ -41,7 +41,8 @@
 
 namespace undula {
 
-enum class Reduction { none, max, sum };
+/// With `both` a launch gives the maxima of its results, and after them their sums.
+enum class Reduction { none, max, sum, both };
 
 /// The base of node kernels. `Widest` is the widest type computed in, which sets the number of
 /// lanes. A reducing kernel returns an array of `Results` packs.

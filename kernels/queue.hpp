@@ -41,6 +41,12 @@ class Queue {
   /// Launches `work` so that a GPU may run it beside what follows, up to `rejoin`.
   virtual void run_aside(const Work& work) { work(); }
   virtual void rejoin() {}
+  /// Launches `work` so that a GPU may run it beside any number of steps. Launches wait for it once
+  /// the returned work has been called. This cannot be recorded.
+  virtual Work run_ahead(const Work& work) {
+    work();
+    return [] {};
+  }
   /// Runs `work`, and returns the seconds that the device spent on it.
   virtual double time(const Work& work) = 0;
 };

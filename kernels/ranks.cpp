@@ -26,6 +26,17 @@ void Ranks::add_up(std::span<double> values) {
   for (std::size_t n = 0; n < all.size(); ++n) values[n % values.size()] += all[n];
 }
 
+void Ranks::fold_both(std::span<double> values) {
+  if (is_alone()) return;
+  std::vector<double> all(values.size() * count());
+  gather_bytes(std::as_bytes(values), std::as_writable_bytes(std::span(all)));
+  std::ranges::fill(values, 0.0);
+  for (std::size_t n = 0; n < all.size(); ++n) {
+    double& value = values[n % values.size()];
+    value = n % values.size() < values.size() / 2 ? std::max(value, all[n]) : value + all[n];
+  }
+}
+
 std::string Ranks::broadcast(std::string text, int from) {
   if (rank() != from) text.clear();
   text.resize(static_cast<std::size_t>(largest(static_cast<double>(text.size()))));

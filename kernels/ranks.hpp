@@ -68,6 +68,8 @@ class Ranks {
   [[nodiscard]] double largest(double value);
   /// Leaves the sum of each value on every rank. The terms are added in the order of the ranks.
   void add_up(std::span<double> values);
+  /// Takes the largest of the first half of the values, and adds up the second half.
+  void fold_both(std::span<double> values);
   /// Shares values, bit for bit, of which one rank knows each and the others hold zero.
   void merge(std::span<double> values) { merge_bytes(std::as_writable_bytes(values)); }
   /// Returns every rank's value, in the order of the ranks.

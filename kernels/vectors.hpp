@@ -4,7 +4,7 @@
 #include <array>
 #include <cstddef>
 
-#include "kernels/kernel.hpp"
+#include "kernels/tiles.hpp"
 
 namespace undula {
 
@@ -47,11 +47,13 @@ struct Combine : NodeKernel<Real> {
   const Real* stored_weights;
   std::array<Real*, Sums> sums;
   std::ptrdiff_t plane;
+  Tiles nonzero{};  ///< All terms are zero where these are idle.
 
   [[nodiscard]] int bytes_per_node() const { return (terms.count + Sums) * sizeof(Real); }
 
   template <class At>
   UNDULA_INLINE void operator()(const At& at) const {
+    if (nonzero.is_idle(at)) return;
     std::array<Pack<At, Real>, max_terms> values{};
     UNDULA_UNROLL
     for (int t = 0; t < max_terms; ++t) {

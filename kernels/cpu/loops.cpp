@@ -117,9 +117,10 @@ void share(int threads, int count, double nodes, const std::function<void(int, i
 
 void reduce_rows(Reduction kind, int count, const std::vector<double>& rows, double* results) {
   for (int r = 0; r < count; ++r) {
+    const bool adds = kind == Reduction::sum || (kind == Reduction::both && 2 * r >= count);
     double total = kind == Reduction::sum ? 0 : results[r];
     for (std::size_t at = r; at < rows.size(); at += count) {
-      total = kind == Reduction::sum ? total + rows[at] : std::max(total, rows[at]);
+      total = adds ? total + rows[at] : std::max(total, rows[at]);
     }
     results[r] = total;
   }

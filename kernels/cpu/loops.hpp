@@ -17,6 +17,9 @@ std::unique_ptr<Queue> make_queue(int threads);
 /// to share. Denormal numbers, which are slow, count as zero meanwhile.
 void share(int threads, int count, double nodes, const std::function<void(int, int)>& run);
 
+template <class Kernel>
+inline constexpr int results_of = Kernel::results*(Kernel::reduction == Reduction::both ? 2 : 1);
+
 /// Runs rows [first, last) of the region, counted from its first. Each row of a reducing kernel
 /// leaves its own results in `row_results`. Compiled once for each width of register.
 template <int VectorBytes, class Kernel>
@@ -34,13 +37,13 @@ void for_each_node(const Device& device, const Region& region, const Kernel& ker
   if (device.vector_bytes == 64) run = run_rows<64, Kernel>;
 #endif
   const int rows = region.j1 - region.j0;
-  std::vector<double> row_results(static_cast<std::size_t>(rows) * Kernel::results);
+  std::vector<double> row_results(static_cast<std::size_t>(rows) * results_of<Kernel>);
   const auto part = [&](int first, int last) {
     run(region, kernel, first, last, row_results.data());
   };
   share(device.threads, rows, region.count() / region.layers, std::cref(part));
   if constexpr (Kernel::results > 0) {
-    reduce_rows(Kernel::reduction, Kernel::results, row_results, results);
+    reduce_rows(Kernel::reduction, results_of<Kernel>, row_results, results);
   }
 }
 

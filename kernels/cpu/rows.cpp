@@ -19,19 +19,24 @@ void reduce_row(const Region& region, const Kernel& kernel, int j, double* resul
   Values lane_numbers{};
   for (int lane = 0; lane < Lanes; ++lane) lane_numbers[lane] = lane;
 
+  constexpr bool has_both = Kernel::reduction == Reduction::both;
   std::array<Values, Kernel::results> totals{};
+  std::array<Pack<At, double>, has_both ? Kernel::results : 0> sums{};
   for (int i = region.i0; i < region.i1; i += Lanes) {
     const At at(region, i, j, 0);
     const auto values = kernel(at);
     const auto is_active = lane_numbers < static_cast<typename Kernel::Scalar>(at.active());
     for (int r = 0; r < Kernel::results; ++r) {
-      totals[r] = fold<Kernel::reduction, Values>(totals[r], is_active ? values[r] : Values{});
+      const Values value = is_active ? values[r] : Values{};
+      totals[r] = fold<Kernel::reduction, Values>(totals[r], value);
+      if constexpr (has_both) sums[r] += At::template convert<double>(value);
     }
   }
   for (int r = 0; r < Kernel::results; ++r) {
     results[r] = 0;
     for (int lane = 0; lane < Lanes; ++lane) {
       results[r] = fold<Kernel::reduction, double>(results[r], totals[r][lane]);
+      if constexpr (has_both) results[Kernel::results + r] += sums[r][lane];
     }
   }
 }
@@ -46,7 +51,8 @@ __attribute__((flatten)) void run_rows(const Region& region, const Kernel& kerne
   for (int row = first; row < last; ++row) {
     const int j = region.j0 + row;
     if constexpr (Kernel::results > 0) {
-      reduce_row<At, lanes>(region, kernel, j, row_results + std::ptrdiff_t{row} * Kernel::results);
+      reduce_row<At, lanes>(region, kernel, j,
+                            row_results + std::ptrdiff_t{row} * results_of<Kernel>);
     } else {
       for (int k = 0; k < region.layers; ++k) {
         for (int i = region.i0; i < region.i1; i += lanes) kernel(At(region, i, j, k));

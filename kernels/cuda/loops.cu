@@ -25,16 +25,31 @@ __device__ T fold(T a, T b) {
   return Kind == Reduction::sum ? a + b : max(a, b);
 }
 
-template <Reduction Kind, class T, int LaneCount, std::size_t Count>
-__device__ void fold_lanes(std::array<T, Count>& values,
+template <Reduction Kind, class Total, class T, int LaneCount, std::size_t Count>
+__device__ void fold_lanes(std::array<Total, Count>& values,
                            const std::array<Lanes<T, LaneCount>, Count>& packs, int active) {
 #pragma unroll
   for (int r = 0; r < Count; ++r) {
 #pragma unroll
     for (int l = 0; l < LaneCount; ++l) {
-      if (l < active) values[r] = fold<Kind>(values[r], packs[r].lane[l]);
+      if (l < active) values[r] = fold<Kind, Total>(values[r], packs[r].lane[l]);
     }
   }
+}
+
+/// The first thread of the warp gets the result.
+template <Reduction Kind, class T>
+__device__ T fold_warp(T value) {
+#if __CUDA_ARCH__ >= 800
+  // Numbers that are not negative sort as their bits do.
+  if constexpr (Kind == Reduction::max && std::is_same_v<T, float>)
+    return __uint_as_float(__reduce_max_sync(~0U, __float_as_uint(value)));
+#endif
+#pragma unroll
+  for (int distance = warp / 2; distance > 0; distance /= 2) {
+    value = fold<Kind>(value, __shfl_down_sync(~0U, value, distance));
+  }
+  return value;
 }
 
 /// Folds a block's values in a fixed order. Only thread r of the block gets result r.
@@ -43,10 +58,7 @@ __device__ double fold_block(std::array<T, Count> values, int thread) {
   __shared__ T of_warp[Count][Threads / warp];
 #pragma unroll
   for (int r = 0; r < Count; ++r) {
-#pragma unroll
-    for (int distance = warp / 2; distance > 0; distance /= 2) {
-      values[r] = fold<Kind>(values[r], __shfl_down_sync(~0U, values[r], distance));
-    }
+    values[r] = fold_warp<Kind>(values[r]);
     if (thread % warp == 0) of_warp[r][thread / warp] = values[r];
   }
   __syncthreads();
@@ -83,14 +95,22 @@ __global__ void __launch_bounds__(block_threads, Kernel::gpu_blocks)
   if constexpr (Kernel::reduction == Reduction::none) {
     if (is_inside) kernel(at);
   } else {
+    constexpr bool has_both = Kernel::reduction == Reduction::both;
+    constexpr Reduction kind = has_both ? Reduction::max : Kernel::reduction;
     std::array<typename Kernel::Scalar, Kernel::results> values{};
-    if (is_inside) fold_lanes<Kernel::reduction>(values, kernel(at), at.active());
+    std::array<double, Kernel::results> sums{};
+    if (is_inside) {
+      const auto packs = kernel(at);
+      fold_lanes<kind>(values, packs, at.active());
+      if constexpr (has_both) fold_lanes<Reduction::sum>(sums, packs, at.active());
+    }
     const int thread = threadIdx.y * blockDim.x + threadIdx.x;
-    const double total = fold_block<Kernel::reduction, block_threads>(values, thread);
+    const double total = fold_block<kind, block_threads>(values, thread);
+    const double sum = has_both ? fold_block<Reduction::sum, block_threads>(sums, thread) : 0;
     if (thread >= Kernel::results) return;
-    if constexpr (Kernel::reduction == Reduction::max) {
-      // Numbers that are not negative sort as their bits do.
+    if constexpr (kind == Reduction::max) {
       atomicMax(reinterpret_cast<long long*>(results + thread), __double_as_longlong(total));
+      if constexpr (has_both) atomicAdd(results + Kernel::results + thread, sum);
     } else {
       results[(thread * std::size_t{1} * sweep.bands + band) * gridDim.x + blockIdx.x] = total;
     }

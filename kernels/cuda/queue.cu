@@ -91,6 +91,7 @@ CudaQueue::CudaQueue(bool is_alone)
   check(cudaStreamCreateWithPriority(&stream_, cudaStreamNonBlocking, urgent), "creating a stream");
   check(cudaStreamCreateWithFlags(&loop_stream_, cudaStreamNonBlocking), "creating a stream");
   check(cudaStreamCreateWithFlags(&side_stream_, cudaStreamNonBlocking), "creating a stream");
+  check(cudaStreamCreateWithFlags(&early_stream_, cudaStreamNonBlocking), "creating a stream");
   check(cudaEventCreateWithFlags(&junction_, cudaEventDisableTiming), "creating an event");
   flag_ = static_cast<int*>(allocate(sizeof(int), Memory::shared));
 }
@@ -99,6 +100,7 @@ CudaQueue::~CudaQueue() {
   for (double* sums : partial_sums_) release(sums, Memory::device);
   release(flag_, Memory::shared);
   cudaEventDestroy(junction_);
+  cudaStreamDestroy(early_stream_);
   cudaStreamDestroy(side_stream_);
   cudaStreamDestroy(loop_stream_);
   cudaStreamDestroy(stream_);
@@ -158,16 +160,29 @@ Work CudaQueue::record(const Work& work) {
   };
 }
 
-void CudaQueue::run_aside(const Work& work) {
-  if (!is_alone_) return work();
+void CudaQueue::run_on(cudaStream_t& other, const Work& work) {
   check(cudaEventRecord(junction_, stream_), "ordering work");
-  check(cudaStreamWaitEvent(side_stream_, junction_), "ordering work");
-  std::swap(stream_, side_stream_);
+  check(cudaStreamWaitEvent(other, junction_), "ordering work");
+  std::swap(stream_, other);
   const bool followed_a_kernel = std::exchange(follows_a_kernel_, false);
   work();
-  std::swap(stream_, side_stream_);
+  std::swap(stream_, other);
   follows_a_kernel_ = followed_a_kernel;
+}
+
+void CudaQueue::run_aside(const Work& work) {
+  if (!is_alone_) return work();
+  run_on(side_stream_, work);
   has_work_aside_ = true;
+}
+
+Work CudaQueue::run_ahead(const Work& work) {
+  if (!is_alone_) return Queue::run_ahead(work);
+  run_on(early_stream_, work);
+  // Work that is run aside starts behind the main stream, and so waits too.
+  return [this, done = mark(early_stream_)] {
+    check(cudaStreamWaitEvent(stream_, done.get()), "ordering work");
+  };
 }
 
 void CudaQueue::rejoin() {

@@ -33,6 +33,7 @@ class CudaQueue final : public Queue {
   Work record(const Work& work) override;
   void run_aside(const Work& work) override;
   void rejoin() override;
+  Work run_ahead(const Work& work) override;
   double time(const Work& work) override;
 
   /// Launches `kernel`, which must begin with `follow_previous_kernel`.
@@ -68,9 +69,13 @@ class CudaQueue final : public Queue {
 #endif
 
  private:
+  /// Launches `work` on another stream, behind all that the main one has so far.
+  void run_on(cudaStream_t& other, const Work& work);
+
   cudaStream_t stream_ = nullptr;
   cudaStream_t loop_stream_ = nullptr;
   cudaStream_t side_stream_ = nullptr;
+  cudaStream_t early_stream_ = nullptr;
   cudaEvent_t junction_ = nullptr;
   bool has_work_aside_ = false;
   bool is_recording_ = false;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "kernels/shore/pair_flows.hpp"
+#include "kernels/tiles.hpp"
 #include "kernels/walls/cursor.hpp"
 
 namespace undula {
@@ -11,6 +12,7 @@ struct LinePiece {
   ListedNode node;
   /// The widths in metres that count of the cell's west, east, south and north faces, with signs.
   std::array<double, 4> widths;
+  Tiles::Node cell;
 };
 
 /// Stores the discharge through each piece, in m^3/s.
@@ -21,6 +23,7 @@ struct CrossPieces {
   FaceFluxes<Real> fluxes;
   const LinePiece* pieces;
   double* rates;
+  Tiles lively;  ///< The fluxes within a step are found only where these are marked.
 
   UNDULA_INLINE void operator()(int index) const {
     const LinePiece& piece = pieces[index];
@@ -31,6 +34,7 @@ struct CrossPieces {
     if (layout.row != 0)
       rate += piece.widths[2] * fluxes.through(y, -1) + piece.widths[3] * fluxes.through(y, 0);
     rates[index] = rate;
+    lively.mark(piece.cell, true);
   }
 };
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <cstdint>
 #include <limits>
 
 #include "kernels/kernel.hpp"
@@ -10,8 +11,14 @@ namespace undula {
 
 enum class Verdict { converged, going, slow, not_finite, out_of_iterations };
 
+/// The sizes in m/s of an iteration's change in w, and of w itself.
+struct Sizes {
+  std::array<double, 2> largest;
+  std::array<double, 2> sums;  ///< Over all nodes.
+};
+
 struct SolverStatus {
-  std::array<double, 2> largest;  ///< This iteration's largest change in w and largest w, in m/s.
+  Sizes sizes;                    ///< Those of this iteration.
   std::array<double, 2> earlier;  ///< The largest changes of the two iterations before, in m/s.
   double last_residual;           ///< The latest change in w, relative to w.
   int iteration;
@@ -20,7 +27,23 @@ struct SolverStatus {
   double residual;  ///< The largest `last_residual` that those solves ended with.
 };
 
-/// Applies the stopping test (M2) of docs/method.md, and returns whether to iterate again.
+/// How far a solve may stay from its tolerance, as long as the waves do not show it: (M9).
+struct Leeway {
+  /// The worst node may have this many times the share of the mean.
+  static constexpr double of_worst_node = 20;
+  double budget = 0;  ///< The mean change, over the mean w, times the cells that waves travel.
+  double cells = 1;
+  double cells_a_step = 0;  ///< Where waves cannot leave, their way grows by this much.
+  const std::int64_t* steps_done = nullptr;
+
+  [[nodiscard]] UNDULA_INLINE double share() const {
+    const double way = cells_a_step > 0 ? cells_a_step * static_cast<double>(*steps_done) : 0;
+    return budget / (way > cells ? way : cells);
+  }
+};
+
+/// Applies the stopping tests (M2) and (M9) of docs/method.md, and returns whether to iterate
+/// again.
 struct KeepIterating {
   static constexpr const char* name = "convergence test";
   SolverStatus* status;
@@ -28,12 +51,11 @@ struct KeepIterating {
   double floor;  ///< Rounding level, in m/s: still water has no w to compare with.
   int max_iterations;
   bool gives_up_when_slow;
+  Leeway leeway{};
 
   UNDULA_INLINE bool operator()() const {
     SolverStatus now = *status;
-    const double change = now.largest[0];
-    const double w = now.largest[1];
-    now.largest = {};
+    const auto [change, w] = now.sizes.largest;
     if (now.verdict == Verdict::converged || now.verdict == Verdict::going) {
       ++now.iteration;
       ++now.iterations;
@@ -45,6 +67,7 @@ struct KeepIterating {
       now.iteration = 0;
       if (now.last_residual > now.residual) now.residual = now.last_residual;
     }
+    now.sizes = {};
     *status = now;
     return now.verdict == Verdict::going;
   }
@@ -55,11 +78,25 @@ struct KeepIterating {
                                             double w) const {
     if (!(change + w <= std::numeric_limits<double>::max())) return Verdict::not_finite;
     // Where plain iterations are too slow, the last change understates the error that is left.
-    if (change * (gives_up_when_slow ? 1 : 4) <= tolerance * w + floor) return Verdict::converged;
+    const double caution = gives_up_when_slow ? 1 : 4;
+    if (change * caution <= tolerance * w + floor) return Verdict::converged;
+    const double share = leeway.share() / caution;
+    if (now.sizes.sums[0] <= share * now.sizes.sums[1] &&
+        change <= Leeway::of_worst_node * share * w)
+      return Verdict::converged;
     if (now.iteration >= max_iterations) return Verdict::out_of_iterations;
     const bool is_slow = now.iteration > 2 && change > 0.5 * now.earlier[1];
     return is_slow && gives_up_when_slow ? Verdict::slow : Verdict::going;
   }
 };
+
+/// Returns the weight that a column `d` metres high has in the tests: (M9). Waves end in the surf,
+/// so its errors go nowhere. `per_surf` is 0 where all count alike.
+template <class Real, class P>
+UNDULA_INLINE P weight_in_tests(P d, Real per_surf) {
+  if (per_surf == 0) return P{} + Real(1);
+  const P share = smaller(larger(d * per_surf, P{} + Real(0.3)), P{} + Real(1));
+  return share * share * share;
+}
 
 }  // namespace undula

@@ -2,7 +2,9 @@
 #pragma once
 
 #include "kernels/laplace/column.hpp"
+#include "kernels/laplace/convergence.hpp"
 #include "kernels/laplace/multigrid.hpp"
+#include "kernels/tiles.hpp"
 
 namespace undula {
 
@@ -10,7 +12,7 @@ namespace undula {
 /// registers. Returns the sizes, in m/s, of the change in w and of w, the vertical velocity at the
 /// surface.
 template <class Real, class ColumnModes>
-struct Correct : NodeKernel<Real, Reduction::max, 2> {
+struct Correct : NodeKernel<Real, Reduction::both, 2> {
   static constexpr const char* name = "correct";
   static constexpr int gpu_lanes = 8 / sizeof(Real);
   template <class P>
@@ -21,8 +23,11 @@ struct Correct : NodeKernel<Real, Reduction::max, 2> {
   Level<Real> coarser;
   Real* psi;
   const Real* d;
-  Real
-      thinnest;  ///< A thinner column counts as this high, in metres, so that films decide nothing.
+  /// A thinner column counts as this high, in metres, so that films decide nothing.
+  Real thinnest;
+  Real dry;       ///< A column that is no higher has no psi.
+  Real per_surf;  ///< As for `weight_in_tests`.
+  Tiles water;
   typename ColumnModes::template Vector<Real> stiffness;
   typename ColumnModes::template Vector<Real> slope_at_surface;
 
@@ -32,6 +37,7 @@ struct Correct : NodeKernel<Real, Reduction::max, 2> {
 
   template <class At>
   UNDULA_INLINE std::array<Pack<At, Real>, 2> operator()(const At& at) const {
+    if (water.is_idle(at)) return {};
     modes.each([&](int m) {
       at.prefetch(psi, modes.plane(m));
       at.prefetch(level.u, modes.plane(m));
@@ -46,8 +52,13 @@ struct Correct : NodeKernel<Real, Reduction::max, 2> {
   template <class At, class P>
   [[nodiscard]] UNDULA_INLINE std::array<P, 2> add_to(const At& at, Column<P> column,
                                                       const Column<P>& corrections) const {
-    const P per_d = At::rough_quotient(P{} + Real(1), larger(at.load(d), P{} + thinnest));
+    const P height = at.load(d);
+    P per_d = At::rough_quotient(weight_in_tests(height, per_surf), larger(height, P{} + thinnest));
     modes.each([&](int m) { column[m] += corrections[m]; });
+    if (dry > 0) {
+      per_d = where(height > dry, per_d, P{});
+      modes.each([&](int m) { column[m] = where(height > dry, column[m], P{}); });
+    }
     at.store_column_with_halo(psi, column, modes.number);
     return {magnitude<Real>(per_d * modes.dot(slope_at_surface, 0, corrections)),
             magnitude<Real>(per_d * modes.dot(slope_at_surface, 0, column))};

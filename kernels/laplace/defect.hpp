@@ -7,6 +7,7 @@
 #include "kernels/laplace/column.hpp"
 #include "kernels/laplace/multigrid.hpp"
 #include "kernels/laplace/pairs.hpp"
+#include "kernels/tiles.hpp"
 
 namespace undula {
 
@@ -50,6 +51,7 @@ struct Defect : NodeKernel<Real> {
   const Real* bed_rise;  ///< The bed's upward velocity in m/s, or null.
   const Real* psi;
   Level<Real> level;
+  Tiles water;
   Real couplings;  ///< Sum of a node's four couplings in 1/m^2, the same all over this level.
   GaussTables<Real, ColumnModes> gauss;
   typename ColumnModes::template Vector<Real> stiffness;
@@ -64,6 +66,10 @@ struct Defect : NodeKernel<Real> {
   template <class At>
   UNDULA_INLINE void operator()(const At& at) const {
     using P = Pack<At, Real>;
+    // Land has no defect, but must have stored its screening once.
+    if constexpr (requires { at.i; }) {
+      if (water.is_idle(at) && !At::any(at.load(level.screening) <= Real(0))) return;
+    }
     const Column<P> own = modes.load(at, psi);
     const P d = at.load(surface.d);
     surface.prefetch(at);
@@ -102,6 +108,7 @@ struct Defect : NodeKernel<Real> {
                                                                       P d) const {
     const P eta = at.load(surface.eta);
     PairSums<P, ColumnModes> sums;
+    P weights{};
     modes.each([&](int m) { sums.psi[m] = sums.psi_d[m] = sums.psi_eta[m] = P{}; });
     pairs.for_each(at, surface, [&](const auto& other) {
       const P of_d = other.load(surface.d) - d;
@@ -114,11 +121,17 @@ struct Defect : NodeKernel<Real> {
       sums.phi += other.weight * other.step;
       sums.phi_h += (by_d - by_eta) * other.step;
       modes.each([&](int m) {
-        const P change = other.load(psi + modes.plane(m)) - own[m];
-        sums.psi[m] += other.weight * change;
-        sums.psi_d[m] += by_d * change;
-        sums.psi_eta[m] += by_eta * change;
+        const P theirs = other.load(psi + modes.plane(m));
+        sums.psi[m] += other.weight * theirs;
+        sums.psi_d[m] += by_d * theirs;
+        sums.psi_eta[m] += by_eta * theirs;
       });
+      weights += other.weight;
+    });
+    modes.each([&](int m) {
+      sums.psi[m] -= weights * own[m];
+      sums.psi_d[m] -= sums.d * own[m];
+      sums.psi_eta[m] -= sums.eta * own[m];
     });
     return sums;
   }

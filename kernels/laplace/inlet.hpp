@@ -13,7 +13,7 @@ struct Inlet {
   const Real* stiffness;
   Real couplings;
   const Real* d;
-  Real* total;  ///< The field for the plain integral.
+  Real* total;  ///< The field for the plain integral, or null. Adding to the defect clears it.
   int first;
   int parts;
 
@@ -25,6 +25,7 @@ struct Inlet {
         stiffness[part] * at.load(level.screening) + level.sweeps(part).before * couplings;
     Real* u = level.u + part * level.layout.plane;
     at.store_with_halo(u, at.load(u) - inflow / (at.load(d) * diagonal));
+    if (part == 0 && total != nullptr) at.store(total, Real(0));
   }
 };
 

@@ -62,17 +62,29 @@ struct MeasureSurface : NodeKernel<double> {
 };
 
 /// A halo mirrors nodes, but a step beyond a wall is the reverse of its mirror image. This mends
-/// those that a vortical velocity went into. An index is one such step on one line along the axis.
+/// those that a vortical velocity went into. An index is one such step on one line along an axis.
 template <class Real>
 struct MirrorSteps {
   static constexpr const char* name = "mirror steps";
   static constexpr int per_line = 2 * max_halo;
-  Extent axis;
-  std::ptrdiff_t stride;
-  std::ptrdiff_t line_stride;
-  Real* steps;  ///< Points to the axis's first own node on the first line.
+  struct Lines {
+    int count;
+    Extent axis;
+    std::ptrdiff_t stride;
+    std::ptrdiff_t line_stride;
+    Real* steps;  ///< Points to the axis's first own node on the first line.
+  };
+  std::array<Lines, 2> lines;  ///< Those along x and along y.
+
+  [[nodiscard]] int count() const { return (lines[0].count + lines[1].count) * per_line; }
 
   UNDULA_INLINE void operator()(int index) const {
+    const int along_x = lines[0].count * per_line;
+    index < along_x ? mend(lines[0], index) : mend(lines[1], index - along_x);
+  }
+
+  UNDULA_INLINE static void mend(const Lines& own, int index) {
+    const auto& [count, axis, stride, line_stride, steps] = own;
     const int beyond = index % per_line - max_halo;
     const int face = beyond < 0 ? beyond : axis.n - 1 + beyond;
     if (face < axis.first - max_halo || face >= axis.last + max_halo) return;

@@ -38,6 +38,7 @@ struct IntegrateColumn : NodeKernel<Real> {
   const Real* psi;
   const Real* d;
   ColumnIntegrals<Real> integrals;
+  Tiles water;
   GaussTables<Real, ColumnModes> gauss;
 
   [[nodiscard]] int bytes_per_node() const {
@@ -47,6 +48,7 @@ struct IntegrateColumn : NodeKernel<Real> {
   template <class At>
   UNDULA_INLINE void operator()(const At& at) const {
     using P = Pack<At, Real>;
+    if (water.is_idle(at)) return;
     const auto column = modes.load(at, psi);
     const P height = at.load(d);
     const P half_per_d = Real(0.5) / height;
@@ -88,6 +90,7 @@ struct FindRates : NodeKernel<Real> {
   ColumnIntegrals<Real> integrals;
   const Real* bed_rise;  ///< The bed's upward velocity in m/s, or null.
   FlowRates<Real> rates;
+  Tiles water;
   GaussTables<Real, ColumnModes> gauss;
   typename ColumnModes::template Triangle<Real> turn;  ///< The sum of those of `Defect`.
 
@@ -109,6 +112,7 @@ struct FindRates : NodeKernel<Real> {
   template <class At>
   UNDULA_INLINE void operator()(const At& at) const {
     using P = Pack<At, Real>;
+    if (water.is_idle(at)) return;
     const Column<P> own = modes.load(at, psi);
     const P d = at.load(surface.d);
     surface.prefetch(at);
@@ -154,33 +158,42 @@ struct FindRates : NodeKernel<Real> {
   [[nodiscard]] UNDULA_INLINE Sums<P> sum_over_pairs(const At& at, const Column<P>& own,
                                                      P d) const {
     const P eta = at.load(surface.eta);
-    const P tested = at.load(integrals.tested);
-    const P on_bed = at.load(integrals.on_bed);
-    const P by_d = at.load(integrals.by_d);
-    const P by_eta = at.load(integrals.by_eta);
-    const P aliased = at.load(integrals.aliased);
     Sums<P> sums;
     modes.each([&](int m) { sums.psi[m] = P{}; });
+    // The node's own values are taken out of the sums afterwards, once for all pairs.
+    P weights{};
+    P all_d{};
+    P all_eta{};
+    P phi_d{};
+    P on_bed{};
+    P squares{};
     pairs.for_each(at, surface, [&](const auto& other) {
       const P of_d = other.load(surface.d) - d;
       const P of_eta = other.load(surface.eta) - eta;
       const P with_d = other.weight * of_d;
       const P with_eta = other.weight * of_eta;
-      const P bed_step = gauss.test_on_bed * other.step;
-      sums.phi += other.weight * other.step;
+      const P with_phi = other.weight * other.step;
+      weights += other.weight;
+      all_d += with_d;
+      all_eta += with_eta;
+      sums.phi += with_phi;
       sums.phi_eta += with_eta * other.step;
+      phi_d += with_d * other.step;
+      squares += with_phi * other.step;
       sums.tilt.add(other.weight, of_d, of_eta);
-      sums.rise += with_d * (other.load(integrals.tested) - tested - bed_step);
-      sums.rise +=
-          with_eta * (gauss.test_on_bed * (other.load(integrals.on_bed) - on_bed) + bed_step);
-      sums.head += with_d * (other.load(integrals.by_d) + by_d);
-      sums.head -= with_eta * (other.load(integrals.by_eta) + by_eta);
-      sums.head += other.weight * (Real(0.25) * other.step * other.step +
-                                   (other.load(integrals.aliased) - aliased));
-      modes.each([&](int m) {
-        sums.psi[m] += other.weight * (other.load(psi + modes.plane(m)) - own[m]);
-      });
+      sums.rise += with_d * other.load(integrals.tested);
+      on_bed += with_eta * other.load(integrals.on_bed);
+      sums.head += with_d * other.load(integrals.by_d);
+      sums.head -= with_eta * other.load(integrals.by_eta);
+      sums.head += other.weight * other.load(integrals.aliased);
+      modes.each([&](int m) { sums.psi[m] += other.weight * other.load(psi + modes.plane(m)); });
     });
+    modes.each([&](int m) { sums.psi[m] -= weights * own[m]; });
+    on_bed -= all_eta * at.load(integrals.on_bed);
+    sums.rise += gauss.test_on_bed * (on_bed + sums.phi_eta - phi_d);
+    sums.rise -= all_d * at.load(integrals.tested);
+    sums.head += all_d * at.load(integrals.by_d) - all_eta * at.load(integrals.by_eta);
+    sums.head += Real(0.25) * squares - weights * at.load(integrals.aliased);
     return sums;
   }
 };

@@ -17,6 +17,7 @@ struct ShoreStage {
   SolvedSurface<Real> surface;
   /// The depth that each face carries, over the mean depth of its nodes, times its opening.
   std::array<Real*, 2> conductance;
+  Tiles lively;
 
   template <int Axis, class At>
   [[nodiscard]] UNDULA_INLINE Pack<At, double> opening(const Along<Axis, At>& line, int nodes = 0,
@@ -54,6 +55,7 @@ struct OpenFaces : NodeKernel<double> {
 
   template <class At>
   UNDULA_INLINE void operator()(const At& at) const {
+    if (stage.lively.is_idle(at)) return;
     prefetch_all(at, stage.openings.open_y, for_long_pairs[0], for_long_pairs[1]);
     open_along<0>(at);
     if (stage.grid.row != 0) open_along<1>(at);
@@ -108,6 +110,7 @@ struct FindFluxes : NodeKernel<double> {
     const Along<0, At> x{at, stage.grid.row};
     const Along<1, At> y{at, stage.grid.row};
     const Pairs<Real>& pairs = flows.pairs;
+    if (stage.lively.is_idle(at)) return;
     prefetch_all(at, stage.switches.thin, stage.conductance[0], stage.conductance[1],
                  stage.surface.steps[1], pairs.per_share);
     for (int apart = 1; apart <= pairs.radius && pairs.row != 0; ++apart)
@@ -116,9 +119,7 @@ struct FindFluxes : NodeKernel<double> {
     P squares = squares_along(x);
     if (stage.grid.row != 0) {
       const P along_y = limited(y, flows.through(y, 0));
-      const P curl =
-          (stage.velocity(y, 0, 1) - stage.velocity(y)) * Real(1 / stage.grid.spacing[0]) -
-          (stage.velocity(x, 0, 1) - stage.velocity(x)) * Real(1 / stage.grid.spacing[1]);
+      const P curl = curl_at(x, y);
       // The water slips along a wall or a shore.
       const P narrowest =
           smaller(smaller(x(stage.conductance[0], 0), x(stage.conductance[0], 0, 1)),
@@ -129,6 +130,24 @@ struct FindFluxes : NodeKernel<double> {
     }
     at.store(transport.flux[0], along_x);
     at.store(transport.kinetic, Real(0.25) * flows.pairs.scale(at) * squares);
+  }
+
+  /// What rounding can leave of a gradient's curl is taken off, so potential flow has exactly none.
+  template <class At, class P = Pack<At, Real>>
+  [[nodiscard]] UNDULA_INLINE P curl_at(const Along<0, At>& x, const Along<1, At>& y) const {
+    const auto per_x = Real(1 / stage.grid.spacing[0]);
+    const auto per_y = Real(1 / stage.grid.spacing[1]);
+    P curl{};
+    P noise{};
+    const auto add = [&](P term) {
+      curl += term;
+      noise += Real(5e-7) * larger(term, -term);
+    };
+    add(stage.velocity(y, 0, 1) * per_x);
+    add(stage.velocity(y) * -per_x);
+    add(stage.velocity(x, 0, 1) * -per_y);
+    add(stage.velocity(x) * per_y);
+    return larger(curl - noise, smaller(curl + noise, P{}));
   }
 
   template <int Axis, class At>

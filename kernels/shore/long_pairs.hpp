@@ -3,6 +3,7 @@
 
 #include "kernels/differences.hpp"
 #include "kernels/shore/faces.hpp"
+#include "kernels/tiles.hpp"
 
 namespace undula {
 
@@ -10,6 +11,7 @@ namespace undula {
 template <class Real>
 struct FindClearance : NodeKernel<Real> {
   static constexpr const char* name = "clearance";
+  Tiles lively;
   int row;
   const Real* low_order;
   std::array<const Real*, 2> between_walls;  ///< The same for the walls alone, or null.
@@ -19,6 +21,7 @@ struct FindClearance : NodeKernel<Real> {
 
   template <class At>
   UNDULA_INLINE void operator()(const At& at) const {
+    if (lively.is_idle(at)) return;
     const auto own = at.load(low_order);
     std::array faces{Real(1) - larger(own, at.beside(low_order, 1)),
                      Real(1) - larger(own, at.load(low_order, row))};
@@ -37,6 +40,7 @@ struct FindClearance : NodeKernel<Real> {
 template <class Real, int Axis>
 struct WeighLongPairs : NodeKernel<Real> {
   static constexpr const char* name = "long pairs";
+  Tiles lively;
   int row;
   int radius;
   Real per_area;  ///< 1 / spacing^2, in 1/m^2.
@@ -49,6 +53,7 @@ struct WeighLongPairs : NodeKernel<Real> {
   template <class At>
   UNDULA_INLINE void operator()(const At& at) const {
     using P = Pack<At, Real>;
+    if (lively.is_idle(at)) return;
     // These are the sizes of the powers of the second difference in the second derivative.
     constexpr std::array<double, 3> series{1.0 / 12, 1.0 / 90, 1.0 / 560};
     constexpr std::array<std::array<int, 5>, 3> binomials{

@@ -28,6 +28,7 @@ struct ShoreRates : NodeKernel<double> {
     using P = Pack<At, double>;
     const Along<0, At> x{at, stage.grid.row};
     const Along<1, At> y{at, stage.grid.row};
+    if (stage.lively.is_idle(at)) return;
     prefetch_all(at, stage.switches.thin, stage.openings.open_x, stage.openings.open_y, per_share,
                  transport.flux[0], inflows[1], rise);
     const P along_x = rate_along(x);
@@ -159,6 +160,7 @@ struct SettleFaces : NodeKernel<double> {
 
   template <class At>
   UNDULA_INLINE void operator()(const At& at) const {
+    if (stage.lively.is_idle(at)) return;
     const auto along_x = settled(Along<0, At>{at, stage.grid.row});
     if (stage.grid.row != 0)
       at.store_with_halo(vortical[1], settled(Along<1, At>{at, stage.grid.row}));

@@ -3,6 +3,7 @@
 
 #include "kernels/shore/faces.hpp"
 #include "kernels/surface/openings.hpp"
+#include "kernels/tiles.hpp"
 
 namespace undula {
 
@@ -32,6 +33,8 @@ struct FindSwitches : NodeKernel<double> {
   double gravity;
   Openings openings;
   Switches<Real> switches;
+  Tiles with_water;  ///< This and the next are those of `Context`.
+  Tiles lively;
 
   [[nodiscard]] static int bytes_per_node() { return 5 * sizeof(double) + 4 * sizeof(Real); }
 
@@ -64,6 +67,11 @@ struct FindSwitches : NodeKernel<double> {
     const P water = openings.share == nullptr ? d : d * at.load(openings.share);
     at.store_with_halo(switches.water, At::template convert<Real>(larger(water, P{})));
     at.store(switches.per_inertia, At::template convert<Real>(1.0 / inertia));
+    const P u = at.load(vortical[0]);
+    const P v = grid.row != 0 ? at.load(vortical[1]) : P{};
+    lively.mark(at, larger(larger(larger(u, -u), larger(v, -v)), low_order) > 0.0);
+    // A puddle drains to about the depth at which it counts as dry, and stays marked.
+    with_water.mark(at, where(water > 0.0, d, P{}) > 0.5 * grid.dry);
   }
 
   template <class At, class P>

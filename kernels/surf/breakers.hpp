@@ -56,6 +56,7 @@ struct MarkBreakers : NodeKernel<Real, Reduction::sum, 1> {
   const Real* allowed_y;
   const Real* before;
   Real* after;
+  Tiles lively;
 
   [[nodiscard]] static int bytes_per_node() { return 10 * sizeof(Real); }
 
@@ -93,6 +94,7 @@ struct MarkBreakers : NodeKernel<Real, Reduction::sum, 1> {
     const P limit = limit_at(at, front.d);
     const P damping = smaller(larger(larger(grown, faded), splash(at) * limit), limit);
     at.store_with_halo(after, damping);
+    lively.mark(at, damping > Real(0));
     return {damping};
   }
 

@@ -3,6 +3,7 @@
 
 #include "kernels/laplace/pairs.hpp"
 #include "kernels/shore/faces.hpp"
+#include "kernels/tiles.hpp"
 
 namespace undula {
 
@@ -69,6 +70,7 @@ struct Rub : NodeKernel<double> {
   Real where_stirred;
   Real stokes_layer;  ///< The least drag in m/s: sqrt(viscosity omega / 2), for waves of omega.
   std::array<double*, 2> vortical;
+  Tiles lively;
 
   [[nodiscard]] static int bytes_per_node() { return 8 * sizeof(Real) + 5 * sizeof(double); }
 
@@ -97,6 +99,7 @@ struct Rub : NodeKernel<double> {
                 Real((Axis == 0 ? -1 : 1) * time_step / grid.spacing[1 - Axis]);
     change = where(line(conductance[Axis], 0) > Real(0), change, P{});
     line.at.store(vortical[Axis], line(vortical[Axis], 0) + At::template convert<double>(change));
+    lively.mark(line.at, larger(change, -change) > Real(0));
   }
 
   /// Tells a roughness from NaN.

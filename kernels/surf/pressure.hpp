@@ -14,11 +14,13 @@ struct PressOnFronts : NodeKernel<Real> {
   const Real* per_inertia;  ///< As for `Pairs`. Hydrostatic water has no breakers.
   FlowRates<Real> rates;
   Real* pressure;  ///< Over the density, in m^2/s^2, with a halo of one. Only U needs it.
+  Tiles lively;
 
   [[nodiscard]] static int bytes_per_node() { return 4 * sizeof(Real); }
 
   template <class At>
   UNDULA_INLINE void operator()(const At& at) const {
+    if (lively.is_idle(at)) return;
     auto head = at.load(damping);
     if (At::any(head > Real(0))) {
       // Flow towards a cliff thins a column too, and sucking at that would hold up a jet.
@@ -41,11 +43,13 @@ struct KeepMomentum : NodeKernel<double> {
   const Real* d;
   std::array<const Real*, 2> conductance;
   std::array<double*, 2> rates;
+  Tiles lively;
 
   [[nodiscard]] static int bytes_per_node() { return sizeof(Real); }
 
   template <class At>
   UNDULA_INLINE void operator()(const At& at) const {
+    if (lively.is_idle(at)) return;
     add_along(Along<0, At>{at, grid.row});
     if (grid.row != 0) add_along(Along<1, At>{at, grid.row});
   }

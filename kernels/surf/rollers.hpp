@@ -4,6 +4,7 @@
 
 #include "kernels/laplace/pairs.hpp"
 #include "kernels/shore/faces.hpp"
+#include "kernels/tiles.hpp"
 
 namespace undula {
 
@@ -27,6 +28,7 @@ struct CarryRollers : NodeKernel<double, Reduction::sum, 1> {
   std::array<const Real*, 2> before;  ///< The momentum along x and y over the density, in m^2/s.
   std::array<Real*, 2> after;
   std::array<double*, 2> vortical;
+  Tiles lively;
 
   [[nodiscard]] static int bytes_per_node() { return 5 * sizeof(Real); }
 
@@ -46,6 +48,7 @@ struct CarryRollers : NodeKernel<double, Reduction::sum, 1> {
     P share{};
     const P nearby = trace(x, 0) + trace(x, -1) + trace(x, 1) + trace(y, -1) + trace(y, 1);
     if (At::any(nearby > Real(0))) {
+      lively.mark(at, nearby > Real(0));
       const Roller<P> own = roller_at(x, 0);
       const P moved = size_of(own.moved[0]) + size_of(own.moved[1]);
       const P kept = (Real(1) - own.released) * (Real(1) - moved);

@@ -1,7 +1,9 @@
 // RK4 for the fields other than the surface's elevation and potential.
 #pragma once
 
-#include "kernels/kernel.hpp"
+#include <array>
+
+#include "kernels/tiles.hpp"
 
 namespace undula {
 
@@ -17,18 +19,22 @@ struct RungeKuttaStage {
 };
 
 /// One stage of RK4, as in `Advance`: sum = sum_so_far + to_sum rate, next = start + to_next rate.
-/// It leaves the rate at zero, for the next stage to add to.
-struct AdvanceField : NodeKernel<double> {
-  static constexpr const char* name = "advance a field";
-  double* rate;
-  RungeKuttaStage stage;
+/// It leaves the rate at zero, for the next stage to add to. A layer is one of up to two fields.
+struct AdvanceFields : NodeKernel<double> {
+  static constexpr const char* name = "advance other fields";
+  Tiles nonzero;
+  std::array<double*, 2> rates;
+  std::array<RungeKuttaStage, 2> stages;
 
   [[nodiscard]] int bytes_per_node() const {
-    return (stage.sum != nullptr ? 6 : 4) * sizeof(double);
+    return (stages[0].sum != nullptr ? 6 : 4) * sizeof(double);
   }
 
   template <class At>
   UNDULA_INLINE void operator()(const At& at) const {
+    if (nonzero.is_idle(at)) return;
+    double* rate = rates[at.k];
+    const RungeKuttaStage& stage = stages[at.k];
     const auto change = at.load(rate);
     const auto value = at.load(stage.start) + stage.to_next * change;
     if (stage.sum != nullptr)

@@ -17,7 +17,7 @@
 #define UNDULA_NODE_KERNELS(X) \
   X(Advance<float>) \
   X(Advance<double>) \
-  X(AdvanceField) \
+  X(AdvanceFields) \
   X(SurfaceIntegrals<float>) \
   X(SurfaceIntegrals<double>) \
   X(ShallowIntegrals<float>) \
@@ -39,6 +39,7 @@
   X(TimeFactors) \
   X(ZoneLevels) \
   X(FindMoments) \
+  X(TurnComponents) \
   X(AddPlaneWave) \
   X(AddLongWaves) \
   X(GatherSignal) \

@@ -5,8 +5,10 @@
 #pragma once
 
 #include <array>
+#include <cmath>
 #include <cstddef>
 #include <cstdint>
+#include <numbers>
 
 #include "kernels/layout.hpp"
 #include "kernels/surface/free_surface.hpp"
@@ -44,6 +46,30 @@ struct alignas(8) Phasor {
   [[nodiscard]] UNDULA_INLINE Phasor times(Phasor other) const {
     return {real * other.real - imaginary * other.imaginary,
             real * other.imaginary + imaginary * other.real};
+  }
+};
+
+/// A component as a fixed point sees it. Its phase and its frequency count whole turns.
+struct Turning {
+  double phase;
+  double frequency;
+  double amplitude;
+};
+
+/// Stores each component's complex amplitude at a time.
+struct TurnComponents {
+  static constexpr const char* name = "sea phases";
+  const Turning* components;
+  double time;
+  Phasor* phasors;
+
+  UNDULA_INLINE void operator()(int index) const {
+    const Turning wave = components[index];
+    // Single precision is enough within one turn, and three times as fast.
+    const double turns = wave.phase - wave.frequency * time;
+    const auto angle = static_cast<float>(2 * std::numbers::pi * (turns - floor(turns)));
+    const auto size = static_cast<float>(wave.amplitude);
+    phasors[index] = {size * cosf(angle), size * sinf(angle)};
   }
 };
 

@@ -36,6 +36,7 @@ struct RelaxInSurf : NodeKernel<double> {
   const double* surf;                  ///< The share of it that acts here, at each place.
   std::array<const double*, 2> speed;  ///< The waves' velocity along x and y in m/s, at each place.
   std::array<double*, 2> rates;        ///< Those of U.
+  Tiles lively;
 
   [[nodiscard]] static int bytes_per_node() { return 6 * sizeof(double) + 5 * sizeof(Real); }
 
@@ -44,6 +45,7 @@ struct RelaxInSurf : NodeKernel<double> {
     using P = Pack<At, double>;
     const P gamma = at_place(at, surf) * (crosses_x ? at.along_x(rate) : P{} + rate[at.j]);
     if (!At::any(gamma > 0.0)) return;
+    lively.mark(at, gamma > 0.0);
     const std::array lacks{lack(Along<0, At>{at, water.grid.row}),
                            lack(Along<1, At>{at, water.grid.row})};
     UNDULA_UNROLL

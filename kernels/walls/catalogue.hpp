@@ -11,7 +11,7 @@
 // clang-format off
 // NOLINTBEGIN(bugprone-macro-parentheses): the arguments are types.
 #define UNDULA_COLUMN_KERNELS(X, Real, ColumnModes) \
-  X(WithLinks<Real, Defect<Real, ColumnModes>>) \
+  X(OneOfTwo<WithLinks<Real, Defect<Real, ColumnModes>>, SetColumnsAside<Real>>) \
   X(WithLinks<Real, FindRates<Real, ColumnModes>>) \
   X(CorrectBesideWalls<Real, ColumnModes>)
 
@@ -19,7 +19,6 @@
   X(WithLinks<Real, LiftOnBed<Real>>) \
   X(WithLinks<Real, RateThroughBed<Real>>) \
   X(FilterBesideWalls<Real>) \
-  X(SetColumnsAside<Real>) \
   X(DescendBesideWalls<Real>) \
   X(AscendBesideWalls<Real>) \
   X(FindOutflow<Real>) \

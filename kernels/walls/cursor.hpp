@@ -28,6 +28,20 @@ struct NodeList {
   Layout layout;
 };
 
+/// Gives the first `count` indices to one kernel, and the rest to another.
+template <class First, class Second>
+struct OneOfTwo {
+  static constexpr const char* name = First::name;
+  static constexpr bool starts_early = StartsEarly<First> && StartsEarly<Second>;
+  First first;
+  Second second;
+  int count;
+
+  UNDULA_INLINE void operator()(int index) const {
+    index < count ? first(index) : second(index - count);
+  }
+};
+
 /// This many nodes have their terms interleaved, so that a GPU's warp reads them in one piece.
 inline constexpr int interleaved_nodes = 32;
 

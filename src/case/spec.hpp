@@ -266,7 +266,7 @@ struct SolverSpec : Section {
   using Section::Section;
   Number tolerance{this, "tolerance",
       "the relative change in surface velocity at which a solve stops",
-      {.usual = "1e-4", .range = {1e-12, 0.1}}};
+      {.usual = "auto", .range = {1e-12, 0.1}, .words = "auto"}};
   Number max_iterations{this, "max_iterations", "the most iterations that one solve may take",
       {.usual = "200", .range = whole_number(1, 1e6)}};
   Flag low_memory{this, "low_memory", "whether to trade speed for memory", {.usual = "false"}};

@@ -56,6 +56,7 @@ class CompiledPasses final : public ColumnPasses<Real> {
   explicit CompiledPasses(const PassInputs<Real>& inputs)
       : executor_(inputs.executor),
         weights_(inputs.weights),
+        shoals_(inputs.shoals),
         layout_(inputs.multigrid.level(0).layout),
         halo_(inputs.halo),
         ascent_(inputs.multigrid.finest_beside_walls().ascent),
@@ -90,13 +91,19 @@ class CompiledPasses final : public ColumnPasses<Real> {
     defect_.pairs = weights_.pairs();
     defect_.psi = psi;
     defect_.bed_rise = bed_rise;
+    defect_.water = shoals_.water;
     sum_over_pairs(2, defect_);
-    for_each_listed(executor_, ascent_.list,
+    const auto links = weights_.with_links(defect_.surface, 2, defect_);
+    for_each_listed(executor_, links, links.lists.list.count,
                     SetColumnsAside<Real>{ascent_.list, psi, set_aside_.data()},
-                    defect_.modes.number);
+                    ascent_.list.count * defect_.modes.number);
   }
 
-  void correct(Real* psi, double* largest) override {
+  void correct(Real* psi, Sizes* sizes) override {
+    auto* largest = reinterpret_cast<double*>(sizes);
+    correct_.dry = static_cast<Real>(shoals_.dry);
+    correct_.per_surf = static_cast<Real>(shoals_.per_surf);
+    correct_.water = shoals_.water;
     correct_.psi = psi;
     correct_.thinnest = defect_.pairs.per_inertia == nullptr ? 0 : defect_.pairs.spacing[0];
     executor_.for_each_node({layout_, halo_}, correct_, largest);
@@ -112,16 +119,20 @@ class CompiledPasses final : public ColumnPasses<Real> {
                                                                .psi = psi,
                                                                .d = defect_.surface.d,
                                                                .integrals = integrals,
+                                                               .water = shoals_.water,
                                                                .gauss = defect_.gauss});
-    sum_over_pairs(0, FindRates<Real, ColumnModes>{.modes = defect_.modes,
-                                                   .pairs = weights_.pairs(),
-                                                   .surface = defect_.surface,
-                                                   .psi = psi,
-                                                   .integrals = integrals,
-                                                   .bed_rise = bed_rise,
-                                                   .rates = rates,
-                                                   .gauss = defect_.gauss,
-                                                   .turn = turn_});
+    const FindRates<Real, ColumnModes> find{.modes = defect_.modes,
+                                            .pairs = weights_.pairs(),
+                                            .surface = defect_.surface,
+                                            .psi = psi,
+                                            .integrals = integrals,
+                                            .bed_rise = bed_rise,
+                                            .rates = rates,
+                                            .water = shoals_.water,
+                                            .gauss = defect_.gauss,
+                                            .turn = turn_};
+    sum_over_pairs(0, find);
+    weights_.beside_walls(find.surface, 0, find);
   }
 
  private:
@@ -139,7 +150,6 @@ class CompiledPasses final : public ColumnPasses<Real> {
     } else {
       on_nodes(kernel);
     }
-    weights_.beside_walls(kernel.surface, halo, kernel);
   }
 
   template <class KernelTable>
@@ -154,6 +164,7 @@ class CompiledPasses final : public ColumnPasses<Real> {
 
   Executor& executor_;
   const PairWeights<Real>& weights_;
+  const Shoals& shoals_;
   Layout layout_;
   int halo_;
   std::vector<Buffer<Real>> tables_;

@@ -4,6 +4,7 @@
 #include <memory>
 
 #include "grid/column_basis.hpp"
+#include "kernels/laplace/convergence.hpp"
 #include "kernels/laplace/rates.hpp"
 #include "laplace/multigrid.hpp"
 #include "laplace/pair_weights.hpp"
@@ -17,6 +18,13 @@ inline constexpr int max_single_precision_levels = 17;
 /// against them.
 enum class Kernels { fastest, plain };
 
+/// What a solver needs to know of land and shallows.
+struct Shoals {
+  double dry = 0;       ///< The least height of a column in metres, or 0 if none runs dry.
+  double per_surf = 0;  ///< As for `weight_in_tests`.
+  Tiles water{};        ///< They are idle far from all water.
+};
+
 /// What the passes work on. It must outlive them.
 template <class Real>
 struct PassInputs {
@@ -26,6 +34,7 @@ struct PassInputs {
   SolvedSurface<Real> surface;
   const Multigrid<Real>& multigrid;
   int halo;
+  const Shoals& shoals;
 };
 
 template <class Real>
@@ -40,8 +49,8 @@ class ColumnPasses {
 
   /// Leaves the defect of psi on the multigrid's finest level.
   virtual void find_defect(const Real* psi, const Real* bed_rise) = 0;
-  /// Adds the multigrid's correction, and raises `largest` to the sizes of w's change and of w.
-  virtual void correct(Real* psi, double* largest) = 0;
+  /// Adds the multigrid's correction, and takes the `sizes` of w's change and of w.
+  virtual void correct(Real* psi, Sizes* sizes) = 0;
   /// Stores the `integrals` of psi, and then the surface's `rates`.
   virtual void find_rates(const Real* psi, const Real* bed_rise, ColumnIntegrals<Real> integrals,
                           FlowRates<Real> rates) = 0;

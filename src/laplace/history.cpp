@@ -72,11 +72,13 @@ int History<Real>::length(const SolverOptions& options) {
 
 template <class Real>
 History<Real>::History(Executor& executor, const Grid& grid, std::span<const double> depth,
-                       const Walls* walls, const SolverOptions& options, const ColumnBasis& basis)
+                       const Walls* walls, const SolverOptions& options, const ColumnBasis& basis,
+                       const Shoals& shoals)
     : executor_(executor),
       halo_(halo_of(grid)),
       region_(Region::with_halo(layout_of(grid), halo_, grid.nz - 1)),
       tolerance_(options.tolerance),
+      water_(shoals.water),
       device_weights_(executor, std::size_t{2} * stages * max_terms) {
   for (int n = 0; n < length(options); ++n)
     fields_.emplace_back(executor, region_.layout, region_.layers);
@@ -86,8 +88,10 @@ History<Real>::History(Executor& executor, const Grid& grid, std::span<const dou
       own_samples_.push_back(inverse_depths_.size());
       offsets.push_back(plane * region_.layout.plane + region_.layout.offset(i, j));
     }
-    inverse_depths_.push_back(std::sqrt(basis.stiffness[plane]) /
-                              std::max(depth[grid.index(i, j)], grid.least_spacing()));
+    const double own = depth[grid.index(i, j)];
+    inverse_depths_.push_back(weight_in_tests(own, shoals.per_surf) *
+                              std::sqrt(basis.stiffness[plane]) /
+                              std::max(own, grid.least_spacing()));
   }
   nodes_ = {executor, offsets};
   values_ = {executor, offsets.size() * fields_.size(), Memory::shared};
@@ -129,15 +133,16 @@ template <class Real>
 Field<Real>& History<Real>::guess(std::int64_t solve) {
   const std::ptrdiff_t turn = (solve + stages - 1) % stages;
   if (turn == 0) {
-    Combine<Real, stages> parts{.stored_weights = device_weights_.data(),
-                                .plane = region_.layout.plane};
+    Combine<Real, stages> parts{
+        .stored_weights = device_weights_.data(), .plane = region_.layout.plane, .nonzero = water_};
     for (int back = 1; back <= length(); ++back) parts.terms.add(field_of(solve - back));
     for (int ahead = 0; ahead < stages; ++ahead) parts.sums.at(ahead) = field_of(solve + ahead);
     executor_.for_each_node(region_, parts);
   } else {
     Combine<Real> whole{.stored_weights = device_weights_.data() + (stages + turn) * max_terms,
                         .sums = {field_of(solve)},
-                        .plane = region_.layout.plane};
+                        .plane = region_.layout.plane,
+                        .nonzero = water_};
     for (int back = 0; back <= turn; ++back) whole.terms.add(field_of(solve - back));
     executor_.for_each_node(region_, whole);
   }

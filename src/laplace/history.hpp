@@ -16,6 +16,7 @@
 #include "grid/column_basis.hpp"
 #include "grid/grid.hpp"
 #include "kernels/field.hpp"
+#include "laplace/column_passes.hpp"
 #include "laplace/options.hpp"
 #include "walls/walls.hpp"
 
@@ -31,7 +32,7 @@ class History {
   static constexpr int stages = 4;
 
   History(Executor& executor, const Grid& grid, std::span<const double> depth, const Walls* walls,
-          const SolverOptions& options, const ColumnBasis& basis);
+          const SolverOptions& options, const ColumnBasis& basis, const Shoals& shoals);
 
   static int length(const SolverOptions& options);
 
@@ -67,6 +68,7 @@ class History {
   int halo_;
   Region region_;
   double tolerance_;
+  Tiles water_;
   std::vector<Field<Real>> fields_;
   /// Rows of `max_terms` weights. For each stage, one row weighs the solves before the step. Then,
   /// for each stage, one row weighs that part of its guess and the solves made since.

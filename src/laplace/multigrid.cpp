@@ -9,9 +9,10 @@
 namespace undula {
 namespace {
 
-// These alphas took the fewest iterations on a range of waves, beds and grids; the minimum is flat.
+// These alphas leave the least error in resolved waves after one cycle, which is all that most
+// solves get, without over-correcting the shortest.
 constexpr Sweeps<double> sweeps_with_coarser{1.35, 1.0};
-constexpr Sweeps<double> sweeps_alone{0.45, 2.1};
+constexpr Sweeps<double> sweeps_alone{0.2, 1.6};
 
 /// Whether an axis coarsens. A sweep smooths only along the finer axis, so the other waits for it.
 bool halves(int count, double spacing, int other_count, double other_spacing) {
@@ -22,7 +23,7 @@ bool halves(int count, double spacing, int other_count, double other_spacing) {
 /// factors. Smoothing with a part of the difference keeps them from being over-corrected.
 double stiffening(int order) {
   constexpr std::array<double, 4> at_sawtooth{1, 4.0 / 3, 68.0 / 45, 512.0 / 315};
-  return 1 + 0.75 * (at_sawtooth.at(order / 2 - 1) - 1);
+  return 1 + 0.4 * (at_sawtooth.at(order / 2 - 1) - 1);
 }
 
 Layout merged(const Layout& layout, bool along_x, bool along_y) {

@@ -10,6 +10,8 @@ struct SolverOptions {
   int max_iterations = 200;
   /// Keeps fewer earlier solutions to guess from, at the cost of more iterations.
   bool low_memory = false;
+  /// The solves of a time step may stop short of the tolerance, as `Leeway` allows.
+  bool has_leeway = false;
 };
 
 }  // namespace undula

@@ -84,21 +84,24 @@ void PairWeights<Real>::allow_shallows(const Real* low_order, const Real* per_in
 }
 
 template <class Real>
-void PairWeights<Real>::fade() const {
+void PairWeights<Real>::fade(Tiles lively) const {
   FindClearance<Real> find{
+      .lively = lively,
       .row = layout_.row,
       .low_order = low_order_,
       .clearance = {planes_.data(clearance_planes), planes_.data(clearance_planes + 1)}};
   if (walls_ != nullptr) find.between_walls = {for_shallows_.data(2), for_shallows_.data(3)};
   executor_.for_each_node(Region::with_halo(layout_, max_halo - 1, 1), find);
-  weigh_long_pairs<0>(for_shallows_.data(0), nullptr);
-  if (!grid_.is_flume()) weigh_long_pairs<1>(for_shallows_.data(1), nullptr);
+  weigh_long_pairs<0>(for_shallows_.data(0), nullptr, lively);
+  if (!grid_.is_flume()) weigh_long_pairs<1>(for_shallows_.data(1), nullptr, lively);
 }
 
 template <class Real>
 template <int Axis>
-void PairWeights<Real>::weigh_long_pairs(Real* nearest, const Real* conductance) const {
-  WeighLongPairs<Real, Axis> weigh{.row = layout_.row,
+void PairWeights<Real>::weigh_long_pairs(Real* nearest, const Real* conductance,
+                                         Tiles lively) const {
+  WeighLongPairs<Real, Axis> weigh{.lively = lively,
+                                   .row = layout_.row,
                                    .radius = pairs_.radius,
                                    .per_area = 1 / (pairs_.spacing[Axis] * pairs_.spacing[Axis]),
                                    .clearance = clearance()[Axis],

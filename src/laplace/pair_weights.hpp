@@ -27,8 +27,9 @@ class PairWeights {
 
   /// Lets a process `fade` the long pairs, and store the weights of the nearest for each surface.
   void allow_shallows(const Real* low_order, const Real* per_inertia);
-  /// Weighs the long pairs for the present `low_order`, whose whole halo must be filled.
-  void fade() const;
+  /// Weighs the long pairs for the present `low_order`, whose whole halo must be filled. Idle
+  /// tiles keep their weights.
+  void fade(Tiles lively) const;
 
   /// Returns `links` as they are under a surface.
   [[nodiscard]] LinkLists<Real> reading(const SolvedSurface<Real>& surface,
@@ -48,8 +49,13 @@ class PairWeights {
   /// Does only the part of that which adds the links beside walls.
   template <class Kernel>
   void beside_walls(const SolvedSurface<Real>& surface, int halo, const Kernel& kernel) const {
-    for_each_listed(executor_, links_.list,
-                    WithLinks<Real, Kernel>{kernel, reading(surface, links_), halo});
+    for_each_listed(executor_, links_.list, with_links(surface, halo, kernel));
+  }
+
+  template <class Kernel>
+  [[nodiscard]] WithLinks<Real, Kernel> with_links(const SolvedSurface<Real>& surface, int halo,
+                                                   const Kernel& kernel) const {
+    return {kernel, reading(surface, links_), halo};
   }
 
  private:
@@ -60,7 +66,7 @@ class PairWeights {
 
   void allocate();
   template <int Axis>
-  void weigh_long_pairs(Real* nearest, const Real* conductance) const;
+  void weigh_long_pairs(Real* nearest, const Real* conductance, Tiles lively = {}) const;
 
   Executor& executor_;
   Grid grid_;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "grid/discretisation.hpp"
 #include "kernels/laplace/balance.hpp"
@@ -44,12 +45,12 @@ LaplaceSolver<Real>::LaplaceSolver(Executor& executor, const Grid& grid,
       depth_(executor, layout_),
       planes_(executor, layout_, planes_for<Real>(rates)),
       basis_(grid.nz - 1, grid.stretch),
-      thin_(sibling != nullptr ? sibling->thin_ : ThinWater<Real>{}),
+      shoals_{.dry = sibling != nullptr ? sibling->shoals_.dry : 0},
       weights_(sibling != nullptr ? sibling->weights_
                                   : std::make_shared<PairWeights<Real>>(executor, grid, walls)),
       multigrid_(executor, grid, basis_.stiffness, std::ranges::max(depth), walls),
       passes_(ColumnPasses<Real>::make(
-          {executor, basis_, *weights_, surface(), multigrid_, halo_of(grid)}, kernels)),
+          {executor, basis_, *weights_, surface(), multigrid_, halo_of(grid), shoals_}, kernels)),
       status_(executor, 1),
       test_{status_.data(), options.tolerance, velocity_floor, options.max_iterations, true} {
   depth_.upload(depth);
@@ -95,8 +96,14 @@ Inlet<Real> LaplaceSolver<Real>::inlet(Into into) const {
 
 template <class Real>
 void LaplaceSolver<Real>::allow_thin_water(const ThinWater<Real>& thin) {
-  thin_ = thin;
+  shoals_.dry = thin.dry;
   weights_->allow_shallows(thin.low_order, thin.per_inertia);
+}
+
+template <class Real>
+void LaplaceSolver<Real>::allow_leeway(const Leeway& leeway, double per_surf) {
+  test_.leeway = leeway;
+  shoals_.per_surf = per_surf;
 }
 
 template <class Real>
@@ -115,35 +122,35 @@ void LaplaceSolver<Real>::set_surface(const double* eta, const double* phi,
                            .phi = phi,
                            .vortical = {vortical[0], vortical[1]},
                            .spacing = {grid_.x.even_spacing(), grid_.y.even_spacing()},
-                           .thinnest = static_cast<Real>(thin_.dry > 0 ? thin_.dry : NAN),
+                           .thinnest = static_cast<Real>(shoals_.dry > 0 ? shoals_.dry : NAN),
                            .row = layout_.row,
                            .surface = surface()});
-  for (const int axis : {0, 1}) {
-    if (vortical.at(axis) != nullptr) mirror_steps(axis);
-  }
+  if (vortical[0] == nullptr) return;
+  const MirrorSteps<Real> mirror{{lines_to_mirror(0), lines_to_mirror(1)}};
+  executor_.for_each_index(mirror.count(), mirror);
 }
 
 template <class Real>
-void LaplaceSolver<Real>::mirror_steps(int axis) {
+typename MirrorSteps<Real>::Lines LaplaceSolver<Real>::lines_to_mirror(int axis) const {
   const Extent& along = axis == 0 ? layout_.x : layout_.y;
-  if (along.periodic || Region{layout_}.is_empty()) return;
+  if (along.periodic || along.n == 1 || Region{layout_}.is_empty()) return {};
   const int beside = grid_.is_flume() ? 0 : halo_of(grid_);
-  const int lines = (axis == 0 ? layout_.y : layout_.x).count() + 2 * beside;
   const std::ptrdiff_t line_stride = axis == 0 ? layout_.row : 1;
-  executor_.for_each_index(lines * MirrorSteps<Real>::per_line,
-                           MirrorSteps<Real>{along, axis == 0 ? 1 : layout_.row, line_stride,
-                                             surface().steps.at(axis) - beside * line_stride});
+  return {(axis == 0 ? layout_.y : layout_.x).count() + 2 * beside, along,
+          axis == 0 ? 1 : layout_.row, line_stride,
+          surface().steps.at(axis) - beside * line_stride};
 }
 
 template <class Real>
 void LaplaceSolver<Real>::iterate(Real* psi) {
   passes_->find_defect(psi, bed_rise_);
   for (const Source& add : sources_) add(Into::defect);
+  is_inflow_clear_ = true;
   multigrid_.cycle_coarse_levels();
-  auto* largest = reinterpret_cast<double*>(&status()->largest);
-  passes_->correct(psi, largest);
+  Sizes* sizes = &status()->sizes;
+  passes_->correct(psi, sizes);
   executor_.exchange<Real>({layout_, halo_of(grid_)}, {psi, grid_.nz - 1});
-  executor_.take_largest(largest, std::tuple_size_v<decltype(SolverStatus::largest)>);
+  executor_.fold_both(reinterpret_cast<double*>(sizes), sizeof(Sizes) / sizeof(double));
 }
 
 template <class Real>
@@ -164,7 +171,7 @@ void LaplaceSolver<Real>::balance_volume() {
 template <class Real>
 void LaplaceSolver<Real>::find_rates(const Real* psi) {
   solution_ = psi;
-  if (!sources_.empty()) inflow_.clear();
+  if (!std::exchange(is_inflow_clear_, false)) inflow_.clear();
   for (const Source& add : sources_) add(Into::rise);
   passes_->find_rates(psi, bed_rise_, integrals(), rates());
 }

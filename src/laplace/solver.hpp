@@ -55,6 +55,10 @@ class LaplaceSolver {
                    int halo = 0);
   /// Lets columns run dry. The caller must then store the `weights` for every surface.
   void allow_thin_water(const ThinWater<Real>& thin);
+  /// Lets solves stop short of the tolerance. `per_surf` is that of `weight_in_tests`.
+  void allow_leeway(const Leeway& leeway, double per_surf);
+  /// Leaves out the tiles that are idle. Psi must be zero there.
+  void skip_land(Tiles water) { shoals_.water = water; }
   /// Finds the `potential` of the `integrals` too, from which fluxes follow. It takes a plane.
   void keep_potential();
   /// Sets the bed's upward velocity in m/s, which is otherwise zero.
@@ -96,7 +100,7 @@ class LaplaceSolver {
   [[nodiscard]] Buffer<double>& surplus() { return surplus_; }
 
  private:
-  void mirror_steps(int axis);
+  [[nodiscard]] typename MirrorSteps<Real>::Lines lines_to_mirror(int axis) const;
   void iterate(Real* psi);
   SolverStatus solve_accelerated(Real* psi);
 
@@ -112,8 +116,9 @@ class LaplaceSolver {
   const Real* solution_ = nullptr;
   const Real* bed_rise_ = nullptr;
   std::vector<Source> sources_;
+  bool is_inflow_clear_ = true;
   ColumnBasis basis_;
-  ThinWater<Real> thin_;
+  Shoals shoals_;
   std::shared_ptr<PairWeights<Real>> weights_;
   Multigrid<Real> multigrid_;
   std::unique_ptr<ColumnPasses<Real>> passes_;

@@ -70,7 +70,7 @@ class Discharge final : public Process {
     for (std::size_t n = 0; n < pieces_.size(); ++n) {
       const auto& [line, i, j, widths] = pieces_[n];
       if (!context.layout.owns(i, j)) continue;
-      listed.push_back({{static_cast<int>(context.layout.offset(i, j)), -1, j}, widths});
+      listed.push_back({{static_cast<int>(context.layout.offset(i, j)), -1, j}, widths, {i, j}});
       own_.push_back(n);
     }
     listed_ = {context.executor, listed};
@@ -84,7 +84,7 @@ class Discharge final : public Process {
     context_.executor.for_each_index(
         static_cast<int>(own_.size()),
         CrossPieces<Real>{context_.layout, face_fluxes<Real>(context_), listed_.data(),
-                          found_.data() + state * own_.size()});
+                          found_.data() + state * own_.size(), context_.lively});
   }
 
   bool collect(const SolverStatus& /*solver*/, bool is_given) override {

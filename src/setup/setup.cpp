@@ -11,10 +11,13 @@ namespace {
 constexpr double deepest_ebb = 0.5001;
 
 Numerics numerics_of(Spec& spec) {
-  return {.solver = {.tolerance = spec.solver.tolerance(),
-                     .max_iterations = static_cast<int>(spec.solver.max_iterations()),
-                     .low_memory = spec.solver.low_memory()},
-          .breaking = spec.breaking()};
+  const bool is_automatic = spec.solver.tolerance.is_word();
+  return {
+      .solver = {.tolerance = is_automatic ? SolverOptions{}.tolerance : spec.solver.tolerance(),
+                 .max_iterations = static_cast<int>(spec.solver.max_iterations()),
+                 .low_memory = spec.solver.low_memory(),
+                 .has_leeway = is_automatic},
+      .breaking = spec.breaking()};
 }
 
 /// Short waves grow on the crests of steady waves over 80% of the highest, unless the filter is

@@ -28,6 +28,11 @@ struct Context {
   const std::int64_t* steps_done;  ///< A counter on the device.
   InEitherPrecision<LaplaceSolver> solver;
   InEitherPrecision<History> history;
+  /// These are idle far from all water, where the solver does nothing. What floods must mark them.
+  Tiles water;
+  /// These are idle in potential flow at the full order, where the scheme of the shallows does
+  /// nothing. Whatever changes U or its rate must mark them.
+  Tiles lively;
 
   // Terms of the free-surface conditions, which a process points to its fields when it is made.
   Forcing forcing;

@@ -175,7 +175,8 @@ std::vector<PairSignal> pair_signals(Executor& executor, const Sea& sea,
 
 std::size_t pair_signal_bytes(const Sea& sea, std::size_t places) {
   // The pairs of evenly spaced frequencies that count have about as many frequencies themselves.
-  return sea.components.size() * (sizeof(Phasor) * (places + max_lanes) + sizeof(PairFactors));
+  return sea.components.size() *
+         (sizeof(Phasor) * (places + max_lanes) + sizeof(PairFactors) + sizeof(Turning));
 }
 
 }  // namespace undula

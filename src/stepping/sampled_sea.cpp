@@ -73,7 +73,7 @@ std::size_t SampledSea::bytes(const Grid& grid, const IrregularWaves& waves, con
     if (sea.has_bound_waves()) bound += LongWaves::bytes(grid, sea, own);
   }
   const std::size_t of_each =
-      sizeof(Phasor) * (round_up(nx, max_lanes) + ny + 1) + sizeof(PairFactors);
+      sizeof(Phasor) * (round_up(nx, max_lanes) + ny + 1) + sizeof(PairFactors) + sizeof(Turning);
   return Field<float>::bytes({{nx}, {ny}}, 2 * samples_kept) + components * of_each + bound;
 }
 
@@ -86,8 +86,8 @@ void SampledSea::prepare(std::int64_t step) {
   // A batch is summed before it is needed, beside the steps that use the one before it.
   for (; (next_batch_ - 1) * samples_in_batch <= last; ++next_batch_) {
     const std::int64_t first = next_batch_ * samples_in_batch;
-    executor_.queue().rejoin();
-    executor_.queue().run_aside([&] {
+    if (await_batch_) await_batch_();
+    await_batch_ = executor_.queue().run_ahead([&] {
       float* batch = samples_.data(2 * static_cast<int>(first % samples_kept));
       sum_.evaluate(first - samples_in_batch, batch);
       for (LongWaves& waves : long_waves_) waves.add(first - samples_in_batch, batch);

@@ -40,6 +40,7 @@ class SampledSea {
   std::deque<LongWaves> long_waves_;
   Field<float> samples_;
   std::int64_t next_batch_ = 0;
+  Work await_batch_;  ///< Holds later work back until the latest batch is complete.
 };
 
 }  // namespace undula

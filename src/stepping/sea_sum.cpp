@@ -120,13 +120,9 @@ std::vector<PairFactors> pair_factors(const std::vector<Sea>& seas, double inter
   });
 }
 
-std::vector<Phasor> phasors_at(const std::vector<Sea>& seas, double time) {
-  return for_components(seas, [&](const Sea& sea, const Component& component) {
-    // Single precision is enough within one turn, and three times as fast.
-    const double turns = (component.phase - sea.local_omega(component) * time) / two_pi;
-    const auto angle = static_cast<float>(two_pi * (turns - std::floor(turns)));
-    const auto size = static_cast<float>(component.amplitude);
-    return Phasor{size * std::cos(angle), size * std::sin(angle)};
+std::vector<Turning> turnings_of(const std::vector<Sea>& seas) {
+  return for_components(seas, [](const Sea& sea, const Component& wave) {
+    return Turning{wave.phase / two_pi, sea.local_omega(wave) / two_pi, wave.amplitude};
   });
 }
 
@@ -166,6 +162,7 @@ SeaSum::SeaSum(Executor& executor, const Grid& grid, IrregularWaves waves, const
       layout_({part.i1 - part.i0}, {part.j1 - part.j0}),
       interval_(interval),
       factors_(executor, pair_factors(waves_.seas, interval)),
+      turnings_(executor, turnings_of(waves_.seas)),
       at_middle_(executor, factors_.size()),
       along_x_(executor, table_along_x(grid.x, part, waves_, factors_.size())),
       along_y_(executor, table_along_y(grid.y, part, waves_, factors_.size())) {
@@ -178,6 +175,7 @@ SeaSum::SeaSum(Executor& executor, PairSignal signal, double interval)
       layout_({signal.places}, {}),
       interval_(interval),
       factors_(executor, pair_factors(waves_.seas, interval)),
+      turnings_(executor, turnings_of(waves_.seas)),
       at_middle_(executor, factors_.size()),
       along_x_(std::move(signal.table)),
       along_y_(executor, std::vector(factors_.size(), Phasor{1, 0})) {}
@@ -215,7 +213,9 @@ SeaSum::Line SeaSum::line_of(const PlaneWave& wave, const Grid& grid, const Regi
 
 void SeaSum::evaluate(std::int64_t first, float* samples) {
   const EvenPoints times{static_cast<double>(first) * interval_, interval_, samples_in_batch};
-  at_middle_.upload(phasors_at(waves_.seas, (times[0] + times[samples_in_batch - 1]) / 2));
+  const double middle = (times[0] + times[samples_in_batch - 1]) / 2;
+  executor_.for_each_index(static_cast<int>(turnings_.size()),
+                           TurnComponents{turnings_.data(), middle, at_middle_.data()});
   SumComponents sum{.count = static_cast<int>(factors_.size()),
                     .along_x = along_x_.data(),
                     .along_y = along_y_.data(),

@@ -52,6 +52,7 @@ class SeaSum {
   Layout layout_;
   double interval_;
   Buffer<PairFactors> factors_;
+  Buffer<Turning> turnings_;
   Buffer<Phasor> at_middle_;
   Buffer<float> along_x_;
   Buffer<Phasor> along_y_;

@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <array>
 #include <numeric>
+#include <ranges>
 #include <stdexcept>
 
 #include "base/errors.hpp"
@@ -14,8 +15,10 @@
 #include "grid/saved_field.hpp"
 #include "kernels/surface/advance_field.hpp"
 #include "kernels/surface/observe.hpp"
+#include "kernels/tile_map.hpp"
 #include "model/geometry.hpp"
 #include "stepping/initial_fields.hpp"
+#include "stepping/leeway.hpp"
 
 namespace undula {
 namespace {
@@ -37,6 +40,13 @@ Rates rates_for(const Site& site) {
   return site.has_open_walls() ? Rates::with_inflow : Rates::plain;
 }
 
+/// A bed that moves lifts its land too, so none of that is left out.
+TileMap water_of(Executor& executor, const Site& site, const Layout& layout) {
+  if (site.uplift || !(site.walls || site.has_moving_shore)) return {};
+  return {executor, layout,
+          [&](int i, int j) { return site.is_under_still_water(site.grid.index(i, j)); }};
+}
+
 template <class Real>
 class RungeKutta final : public Stepper {
  public:
@@ -50,10 +60,14 @@ class RungeKutta final : public Stepper {
         phi_(registry.evolving()[1]),
         counter_(executor, 1),
         report_(executor, 1, Memory::shared),
+        water_(water_of(executor, site_, registry.layout())),
+        lively_(site_.has_shallows()
+                    ? TileMap(executor, registry.layout(), [](int, int) { return false; })
+                    : TileMap()),
         solver_(executor, site_.grid, site_.depth, site_.walls.get(), model.numerics.solver,
                 rates_for(site_)),
         history_(executor, site_.grid, site_.depth, site_.walls.get(), model.numerics.solver,
-                 solver_.basis()),
+                 solver_.basis(), {.per_surf = per_surf_depth(model), .water = water_.tiles()}),
         context_{.model = model,
                  .grid = site_.grid,
                  .executor = executor,
@@ -63,7 +77,11 @@ class RungeKutta final : public Stepper {
                  .steps_done = counter_.data(),
                  .solver = solver_,
                  .history = history_,
+                 .water = water_.tiles(),
+                 .lively = lively_.tiles(),
                  .forcing = {{model.sea.current.x, model.sea.current.y}}} {
+    solver_.allow_leeway(leeway_of(model, counter_.data()), per_surf_depth(model));
+    solver_.skip_land(water_.tiles());
     set_initial_surface(executor, model, eta_.copies[0], phi_.copies[0]);
     registry.make_processes(context_);
   }
@@ -313,8 +331,10 @@ class RungeKutta final : public Stepper {
   void advance(std::int64_t n, int stage) {
     on_each(&Process::add_rates, stage_of(n, stage));
     advance_surface(n, stage);
-    for (std::size_t field = 2; field < registry_.evolving().size(); ++field) {
-      advance_field(registry_.evolving()[field], n, stage);
+    const VorticalFields vortical = registry_.vortical();
+    if (vortical[0] != nullptr) advance_fields(vortical, context_.lively, n, stage);
+    for (EvolvingField& field : registry_.evolving() | std::views::drop(2)) {
+      if (&field != vortical[0] && &field != vortical[1]) advance_fields({&field}, {}, n, stage);
     }
   }
 
@@ -338,21 +358,28 @@ class RungeKutta final : public Stepper {
     executor_.exchange<double>(nodes, {next.eta}, {next.phi});
   }
 
-  void advance_field(const EvolvingField& field, std::int64_t n, int stage) {
-    double* start = field.copies.at(slot_of(n)).data();
-    double* sum = field.copies.at(slot_of(n + 1)).data();
-    double* next = field.at(stage_of(n, stage + 1));
+  /// The second field may be null. Both are zero where the tiles are idle.
+  void advance_fields(std::array<EvolvingField*, 2> fields, Tiles tiles, std::int64_t n,
+                      int stage) {
     const bool is_last = stage == stages - 1;
-    const Region nodes{context_.layout, is_last ? max_halo : halo_of(site_.grid)};
-    executor_.for_each_node(
-        nodes, AdvanceField{.rate = field.rate.data(),
-                            .stage = {.start = is_last ? sum : start,
-                                      .sum_so_far = stage == 0 ? start : sum,
-                                      .sum = is_last ? nullptr : sum,
-                                      .next = next,
-                                      .to_sum = Stage::to_sum.at(stage) * time_step_,
-                                      .to_next = Stage::to_next.at(stage) * time_step_}});
-    executor_.exchange<double>(nodes, {next});
+    Region nodes{context_.layout, is_last ? max_halo : halo_of(site_.grid)};
+    nodes.layers = fields[1] != nullptr ? 2 : 1;
+    AdvanceFields kernel{.nonzero = tiles};
+    for (int k = 0; k < nodes.layers; ++k) {
+      const EvolvingField& field = *fields.at(k);
+      double* start = field.copies.at(slot_of(n)).data();
+      double* sum = field.copies.at(slot_of(n + 1)).data();
+      kernel.rates.at(k) = field.rate.data();
+      kernel.stages.at(k) = {.start = is_last ? sum : start,
+                             .sum_so_far = stage == 0 ? start : sum,
+                             .sum = is_last ? nullptr : sum,
+                             .next = field.at(stage_of(n, stage + 1)),
+                             .to_sum = Stage::to_sum.at(stage) * time_step_,
+                             .to_next = Stage::to_next.at(stage) * time_step_};
+    }
+    executor_.for_each_node(nodes, kernel);
+    executor_.exchange<double>({nodes.layout, nodes.halo}, {kernel.stages[0].next},
+                               {kernel.stages[1].next});
   }
 
   void copy(SurfaceFields from, SurfaceFields to) {
@@ -375,6 +402,8 @@ class RungeKutta final : public Stepper {
   EvolvingField& phi_;
   Buffer<std::int64_t> counter_;  ///< `steps_done_`, for kernels.
   Buffer<SolverStatus> report_;   ///< How the solves of the last step went.
+  TileMap water_;
+  TileMap lively_;
   LaplaceSolver<Real> solver_;
   History<Real> history_;
   Context context_;
@@ -397,7 +426,7 @@ void reserve_for_stepper(Registry& registry) {
     registry.reserve(
         {LaplaceSolver<Real>::bytes(site.grid, rates_for(site)) +
              PairWeights<Real>::bytes(site.grid, site.walls != nullptr, site.has_shallows()) +
-             Field<Real>::bytes(layout, guesses),
+             Field<Real>::bytes(layout, guesses) + 2 * TileMap::bytes(layout),
          guesses * sizeof(Real),
          {{on_fall_back, Anderson<Real>::bytes(layout, levels)}}});
   });

@@ -89,13 +89,22 @@ class Lists {
   std::vector<std::shared_ptr<void>> owned_;
 };
 
+/// A listed node takes about this many times as long as a node in a vector register.
+inline constexpr int cost_of_listed_node = 8;
+
 /// Runs `kernel` on `per_node` indices for each node of a list, which may be empty.
 template <class Kernel>
 void for_each_listed(Executor& executor, const NodeList& list, const Kernel& kernel,
                      int per_node = 1) {
-  // A listed node takes about this many times as long as a node in a vector register.
-  constexpr int cost = 8;
-  executor.for_each_index(list.count * per_node, kernel, cost);
+  executor.for_each_index(list.count * per_node, kernel, cost_of_listed_node);
+}
+
+/// Runs two kernels that do not depend on each other in one launch, each on its count of indices.
+template <class First, class Second>
+void for_each_listed(Executor& executor, const First& first, int firsts, const Second& second,
+                     int seconds) {
+  executor.for_each_index(firsts + seconds, OneOfTwo<First, Second>{first, second, firsts},
+                          cost_of_listed_node);
 }
 
 }  // namespace undula

@@ -53,7 +53,8 @@ class Breaking final : public Process {
                                    .damping = dampings_.at((stage.step + 1) % 2).data(),
                                    .per_inertia = solver_.weights().pairs().per_inertia,
                                    .rates = solver_.rates(),
-                                   .pressure = planes_.data(pressure_plane)});
+                                   .pressure = planes_.data(pressure_plane),
+                                   .lively = context_.lively});
     if (vortical_[0] == nullptr) return;
     executor_.exchange<Real>(nodes, {planes_.data(pressure_plane)});
     executor_.for_each_node(
@@ -61,7 +62,8 @@ class Breaking final : public Process {
                                       .pressure = planes_.data(pressure_plane),
                                       .d = solver_.surface().d,
                                       .conductance = {shore.conductance[0], shore.conductance[1]},
-                                      .rates = rates_of(vortical_)});
+                                      .rates = rates_of(vortical_),
+                                      .lively = context_.lively});
   }
 
   void after_step(StepEnd& end) override {
@@ -147,7 +149,8 @@ class Breaking final : public Process {
                            .allowed_x = allowed_x_.data(),
                            .allowed_y = allowed_y_.data(),
                            .before = dampings_.at(n % 2).data(),
-                           .after = after},
+                           .after = after,
+                           .lively = context_.lively},
         sum_.data());
     executor_.exchange<Real>(nodes, {after});
   }

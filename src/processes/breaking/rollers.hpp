@@ -39,7 +39,8 @@ class Rollers {
                            .is_inner = {inner_x_.data(), inner_y_.data()},
                            .before = {before.data(0), before.data(1)},
                            .after = {after.data(0), after.data(1)},
-                           .vortical = end.vortical},
+                           .vortical = end.vortical,
+                           .lively = context_.lively},
         count_.data());
     executor_.exchange<Real>(nodes, {after.data(), 2});
   }

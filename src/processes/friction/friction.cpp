@@ -45,7 +45,8 @@ class Friction final : public Process {
                                       .roughness = roughness_.data(),
                                       .where_stirred = static_cast<Real>(site_.surf_roughness),
                                       .stokes_layer = stokes_layer_,
-                                      .vortical = end.vortical});
+                                      .vortical = end.vortical,
+                                      .lively = context_.lively});
   }
 
   void accept(const Stage& /*state*/) override {

@@ -43,6 +43,10 @@ class Shore final : public Process {
     solver_.keep_potential();
     context.shared<ShoreState<Real>>() = {pair_at(flux_planes), stage_.conductance,
                                           planes_.data(vorticity_plane), stage_.switches.thin};
+    // Idle tiles keep the weights of open water that they get here.
+    solver_.weights().fade({});
+    open_faces();
+    stage_.lively = context.lively;
   }
 
   void before_solve(const Stage& stage) override {
@@ -51,20 +55,18 @@ class Shore final : public Process {
 
   void with_surface(const Stage& stage) override {
     stage_.eta = stage.surface.eta;
-    const Pairs<Real>& pairs = solver_.weights().pairs();
-    executor_.for_each_node(
-        Region::with_halo(layout_, face_halo, 1),
-        OpenFaces<Real>{.stage = stage_,
-                        .for_long_pairs = solver_.weights().for_long_pairs(),
-                        .weights = {pairs.plane_of(0, 1), pairs.plane_of(1, 1)}});
+    open_faces();
   }
 
-  void with_flow(const Stage& /*stage*/) override {
+  void with_flow(const Stage& stage) override {
+    // Outputs and the search for breakers need the fluxes of a whole step everywhere.
+    ShoreStage<Real> for_fluxes = stage_;
+    if (stage.is_whole()) for_fluxes.lively = {};
     const Transport<Real> transport{pair_at(flux_planes), planes_.data(vorticity_plane),
                                     planes_.data(kinetic_plane)};
     const Pairs<Real>& pairs = solver_.weights().pairs();
     executor_.for_each_node(Region::with_halo(layout_, face_halo, 1),
-                            FindFluxes<Real>{.stage = stage_,
+                            FindFluxes<Real>{.stage = for_fluxes,
                                              .flows = {pairs, stage_.surface, solver_.integrals()},
                                              .time_step = time_step_,
                                              .transport = transport});
@@ -97,6 +99,15 @@ class Shore final : public Process {
     return {planes_.data(plane), planes_.data(plane + 1)};
   }
 
+  void open_faces() {
+    const Pairs<Real>& pairs = solver_.weights().pairs();
+    executor_.for_each_node(
+        Region::with_halo(layout_, face_halo, 1),
+        OpenFaces<Real>{.stage = stage_,
+                        .for_long_pairs = solver_.weights().for_long_pairs(),
+                        .weights = {pairs.plane_of(0, 1), pairs.plane_of(1, 1)}});
+  }
+
   /// Sets the switches and the long pairs, which hold for the step that starts from `state`.
   void start_step(const Stage& state) {
     const Region nodes{layout_, max_halo};
@@ -108,11 +119,12 @@ class Shore final : public Process {
                                                .vortical = {state.vortical[0], state.vortical[1]},
                                                .is_inner = {inner_x_.data(), inner_y_.data()},
                                                .gravity = context_.model.site->gravity,
-
                                                .openings = stage_.openings,
-                                               .switches = stage_.switches});
+                                               .switches = stage_.switches,
+                                               .with_water = context_.water,
+                                               .lively = context_.lively});
     executor_.exchange<Real>(nodes, {stage_.switches.low_order, 3});
-    solver_.weights().fade();
+    solver_.weights().fade(context_.lively);
   }
 
   Context& context_;

@@ -51,7 +51,8 @@ class ZoneSurf {
                                               .rate = rate_,
                                               .surf = surf_.data(),
                                               .speed = {speeds_[0].data(), speeds_[1].data()},
-                                              .rates = rates});
+                                              .rates = rates,
+                                              .lively = context_.lively});
   }
 
   /// Finds the means for the step after the one that starts from `state`.

@@ -1,0 +1,34 @@
+// What `solver.tolerance: auto` allows a model's solves: (M9) in docs/method.md.
+#pragma once
+
+#include <algorithm>
+
+#include "kernels/laplace/convergence.hpp"
+#include "model/resolution.hpp"
+
+namespace undula {
+
+inline Leeway leeway_of(const Model& model, const std::int64_t* steps_done) {
+  if (!model.numerics.solver.has_leeway) return {};
+  const Site& site = *model.site;
+  // Long-crested groups focus, which magnifies any difference.
+  const auto is_spread = [](const WaveSource& source) { return source.spread >= 10 * degree; };
+  const bool are_spread = !site.grid.is_flume() && !model.sea.sources.empty() &&
+                          std::ranges::all_of(model.sea.sources, is_spread);
+  const bool may_leave = site.has_side<Zone>() || (site.walls && !site.walls->absorbing().empty());
+  return {.budget = are_spread ? 0.6 : 0.24,
+          .cells = static_cast<double>(std::max({600, site.grid.x.n, site.grid.y.n})),
+          .cells_a_step = may_leave ? 0 : 0.5,
+          .steps_done = steps_done};
+}
+
+/// Returns the `per_surf` of `weight_in_tests`, in 1/m.
+inline double per_surf_depth(const Model& model) {
+  const Site& site = *model.site;
+  if (!model.numerics.solver.has_leeway || !site.has_shallows()) return 0;
+  const double depth =
+      std::min(5 * height_of_motion(site, model.sea), std::ranges::max(site.depth));
+  return depth > 0 ? 1 / depth : 0;
+}
+
+}  // namespace undula
