@@ -108,7 +108,6 @@ struct Defect : NodeKernel<Real> {
                                                                       P d) const {
     const P eta = at.load(surface.eta);
     PairSums<P, ColumnModes> sums;
-    P weights{};
     modes.each([&](int m) { sums.psi[m] = sums.psi_d[m] = sums.psi_eta[m] = P{}; });
     pairs.for_each(at, surface, [&](const auto& other) {
       const P of_d = other.load(surface.d) - d;
@@ -121,17 +120,11 @@ struct Defect : NodeKernel<Real> {
       sums.phi += other.weight * other.step;
       sums.phi_h += (by_d - by_eta) * other.step;
       modes.each([&](int m) {
-        const P theirs = other.load(psi + modes.plane(m));
-        sums.psi[m] += other.weight * theirs;
-        sums.psi_d[m] += by_d * theirs;
-        sums.psi_eta[m] += by_eta * theirs;
+        const P change = other.load(psi + modes.plane(m)) - own[m];
+        sums.psi[m] += other.weight * change;
+        sums.psi_d[m] += by_d * change;
+        sums.psi_eta[m] += by_eta * change;
       });
-      weights += other.weight;
-    });
-    modes.each([&](int m) {
-      sums.psi[m] -= weights * own[m];
-      sums.psi_d[m] -= sums.d * own[m];
-      sums.psi_eta[m] -= sums.eta * own[m];
     });
     return sums;
   }

@@ -3,6 +3,8 @@
 
 #include <algorithm>
 
+#include "base/numbers.hpp"
+#include "kernels/elementary.hpp"
 #include "kernels/laplace/convergence.hpp"
 #include "model/resolution.hpp"
 
@@ -15,10 +17,16 @@ inline Leeway leeway_of(const Model& model, const std::int64_t* steps_done) {
   const auto is_spread = [](const WaveSource& source) { return source.spread >= 10 * degree; };
   const bool are_spread = !site.grid.is_flume() && !model.sea.sources.empty() &&
                           std::ranges::all_of(model.sea.sources, is_spread);
+  // So do regular waves that are near the highest.
+  double steepness = 0;
+  for (const WaveSource& source : model.sea.sources) {
+    if (source.kind == WaveSource::Kind::random) continue;
+    steepness = std::max(steepness, steepness_at_depth(source, source.wave.depth, site.gravity));
+  }
   const bool may_leave = site.has_side<Zone>() || (site.walls && !site.walls->absorbing().empty());
-  return {.budget = are_spread ? 0.6 : 0.24,
+  return {.budget = (are_spread ? 0.6 : 0.24) * ramp(steepness, 0.7, 0.5),
           .cells = static_cast<double>(std::max({600, site.grid.x.n, site.grid.y.n})),
-          .cells_a_step = may_leave ? 0 : 0.5,
+          .cells_a_step = may_leave ? 0.0 : 2.0,
           .steps_done = steps_done};
 }
 

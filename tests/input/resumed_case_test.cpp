@@ -115,10 +115,10 @@ TEST(ResumedCase, MayMoveAWindowThatHasYetToOpen) {
 
 TEST(ResumedCase, KeepsANoteOfEachChangeOfSolver) {
   const Model tighter = resume(parse(gauged), gauged, {"solver.tolerance=0.00002"});
-  EXPECT_TRUE(says(tighter.warnings.back(), {"solver.tolerance", "was 0.0001 until t = 5 s"}));
+  EXPECT_TRUE(says(tighter.warnings.back(), {"solver.tolerance", "was auto until t = 5 s"}));
   const Model again =
       resume(tighter, gauged, {"solver.tolerance=0.00002", "solver.low_memory=true"});
-  EXPECT_TRUE(says(again.resolved_yaml, {"# solver.tolerance was 0.0001 until t = 5 s.\n",
+  EXPECT_TRUE(says(again.resolved_yaml, {"# solver.tolerance was auto until t = 5 s.\n",
                                          "# solver.low_memory was false"}));
 }
 
