@@ -10,8 +10,8 @@
 //   at.beside(field, nodes)          the values so many nodes along x
 //   at.prefetch(field, shift)        a hint from a kernel that loads too much to ask for it at once
 //   at.along_x(table)                a table's entries for its nodes
-//   At::parents(first, halved)       the values of a coarser row that lie over its nodes
-//   At::children(first, halved)      the first values of a finer row that lie under them
+//   at.parents(first, merging)       the values of a coarser row that lie over its nodes
+//   at.children(first, merging)      the first values of a finer row that lie under them
 //   At::any(mask)                    whether any node has it. It may only spare work that is void
 //   at.store(field, pack)            may also write to the padding beyond the end of a row
 //   at.store_inside(field, pack)     writes nothing outside the region

@@ -31,10 +31,6 @@ struct Extent {
 
   [[nodiscard]] int count() const { return last - first; }
   [[nodiscard]] bool owns(int node) const { return node >= first && node < last; }
-  /// Returns the axis with its nodes merged in pairs. A pair goes to the owner of its first node.
-  [[nodiscard]] Extent halved() const {
-    return {(n + 1) / 2, periodic, (first + 1) / 2, (last + 1) / 2};
-  }
 
   [[nodiscard]] UNDULA_INLINE int period() const { return periodic || n == 1 ? n : 2 * (n - 1); }
 
@@ -58,6 +54,21 @@ struct Extent {
       visit(cell);
       down = both - down;
     }
+  }
+};
+
+/// How a coarser axis merges the cells of a finer one: all in pairs, none, or as tables say.
+struct Merging {
+  bool halves = false;
+  /// Each finer cell's parent, and each cell's first child. Null unless only some merge.
+  const int* parents = nullptr;
+  const int* children = nullptr;
+
+  [[nodiscard]] UNDULA_INLINE int parent(int finer) const {
+    return parents != nullptr ? parents[finer] : finer >> static_cast<int>(halves);
+  }
+  [[nodiscard]] UNDULA_INLINE int first_child(int cell) const {
+    return children != nullptr ? children[cell] : cell << static_cast<int>(halves);
   }
 };
 

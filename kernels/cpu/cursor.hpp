@@ -64,13 +64,16 @@ class Cursor {
   }
 
   template <class T>
-  static Pack<T> parents(const T* first, bool halved) {
-    return halved ? doubled(read(first), lanes) : read(first);
+  Pack<T> parents(const T* first, const Merging& merging) const {
+    if (merging.parents != nullptr) return picked(read(first), merging.parents);
+    return merging.halves ? doubled(read(first), lanes) : read(first);
   }
 
   template <class T>
-  static Pack<T> children(const T* first, bool halved) {
-    return halved ? evens(read(first), read(first + Lanes), lanes) : read(first);
+  Pack<T> children(const T* first, const Merging& merging) const {
+    if (merging.children != nullptr)
+      return picked(read(first), merging.children, read(first + Lanes));
+    return merging.halves ? evens(read(first), read(first + Lanes), lanes) : read(first);
   }
 
   template <class T>
@@ -119,6 +122,26 @@ class Cursor {
   template <class T>
   static Pack<T> read(const T* from) {
     return *reinterpret_cast<const typename Unaligned<T>::Type*>(from);
+  }
+
+  /// Gives each node the lane of one or two packs that its entry in a table lies beyond the
+  /// first's.
+  template <class P, class... Next>
+  P picked(P low, const int* table, Next... high) const {
+    const auto places = read(table + i) - table[i];
+#ifdef __clang__
+    const std::array packs{low, high...};
+    for (int lane = 0; lane < Lanes; ++lane)
+      low[lane] = packs[places[lane] / Lanes][places[lane] % Lanes];
+    return low;
+#else
+    const auto picks = __builtin_convertvector(places, decltype(low < P{}));
+    if constexpr (sizeof...(high) == 0) {
+      return __builtin_shuffle(low, picks);
+    } else {
+      return __builtin_shuffle(low, (high, ...), picks);
+    }
+#endif
   }
 
   template <class P, int... Lane>

@@ -68,17 +68,21 @@ class Cursor {
   }
 
   template <class T>
-  __device__ static Pack<T> parents(const T* first, bool halved) {
+  __device__ Pack<T> parents(const T* first, const Merging& merging) const {
+    static_assert(Count <= 2);
+    const bool are_siblings =
+        merging.parents != nullptr ? merging.parents[i] == merging.parents[i + 1] : merging.halves;
     return Pack<T>::each([&](int l) {
-      const T shared = first[l / 2];
+      const T shared = first[0];
       const T own = first[l];
-      return halved ? shared : own;
+      return are_siblings ? shared : own;
     });
   }
 
   template <class T>
-  __device__ static Pack<T> children(const T* first, bool halved) {
-    return Pack<T>::each([&](int l) { return first[l << halved]; });
+  __device__ static Pack<T> children(const T* first, const Merging& /*merging*/) {
+    static_assert(Count == 1);
+    return *first;
   }
 
   template <class T>

@@ -42,7 +42,7 @@ template <Reduction Kind, class T>
 __device__ T fold_warp(T value) {
 #if __CUDA_ARCH__ >= 800
   // Numbers that are not negative sort as their bits do.
-  if constexpr (Kind == Reduction::max && std::is_same_v<T, float>)
+  if (Kind == Reduction::max && std::is_same_v<T, float>)
     return __uint_as_float(__reduce_max_sync(~0U, __float_as_uint(value)));
 #endif
 #pragma unroll

@@ -109,6 +109,7 @@ struct NodeSite {
   int term_count = 0;  ///< If there are terms, they take the place of the cross.
   const SlopeTerm* terms = nullptr;
   PaddleFaces faces;
+  std::array<double, 2> fineness{1, 1};  ///< The mean spacings over the node's own.
 
   template <class T>
   [[nodiscard]] UNDULA_INLINE Jet jet(const T* field) const {
@@ -126,6 +127,8 @@ struct NodeSite {
       sum.x += differences.first_x[s - 1] * (static_cast<double>(here[s]) - here[-s]);
       sum.y += differences.first_y[s - 1] * (static_cast<double>(here[rows]) - here[-rows]);
     }
+    sum.x *= fineness[0];
+    sum.y *= fineness[1];
     return sum;
   }
 };

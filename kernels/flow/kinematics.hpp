@@ -142,6 +142,7 @@ struct ReadLevel {
   static constexpr int quantities = 6;
   Water<Real> water;
   Differences<double> differences;
+  Spacings<Real> spacings;
   int radius;
   SlopeLists beside_walls;
   std::ptrdiff_t corner;
@@ -153,6 +154,10 @@ struct ReadLevel {
   UNDULA_INLINE void operator()(int index) const {
     NodeSite site{differences, radius,
                   corner + index / nx * std::ptrdiff_t{differences.row} + index % nx};
+    for (int axis = 0; axis < 2 && spacings.maps != nullptr; ++axis)
+      site.fineness[axis] =
+          spacings.mean[axis] *
+          spacings.maps[(spacings.per_widths + axis) * spacings.plane + site.offset];
     if (beside_walls.first != nullptr) {
       site.term_count = beside_walls.first[index + 1] - beside_walls.first[index];
       site.terms = beside_walls.terms + beside_walls.first[index];

@@ -25,11 +25,11 @@ UNDULA_INLINE void descend(const At& at, const Level<Real>& finer, const Level<R
                            const Real* stiffness, ModeRange modes) {
   using P = Pack<At, Real>;
   using Kind = AxisWeights<Real>;
-  const std::ptrdiff_t first_child = finer.layout.offset(at.i << static_cast<int>(level.halves_x),
-                                                         at.j << static_cast<int>(level.halves_y));
+  const std::ptrdiff_t first_child =
+      finer.layout.offset(level.merges_x.first_child(at.i), level.merges_y.first_child(at.j));
   const auto child = [&](const Real* field, int a, int b) {
-    return At::children(field + first_child + b * std::ptrdiff_t{finer.layout.row} + a,
-                        level.halves_x);
+    return at.children(field + first_child + b * std::ptrdiff_t{finer.layout.row} + a,
+                       level.merges_x);
   };
   const std::array<P, 2> mean_x{at.along_x(level.x[Kind::mean]),
                                 at.along_x(level.x[Kind::mean + 1])};
@@ -88,7 +88,7 @@ struct Descend : NodeKernel<Real> {
   bool is_layered;
 
   [[nodiscard]] int bytes_per_node() const {
-    const int children = (level.halves_x ? 2 : 1) * (level.halves_y ? 2 : 1);
+    const int children = (level.merges_x.halves ? 2 : 1) * (level.merges_y.halves ? 2 : 1);
     return (children + 1) * (level.modes + 1) * sizeof(Real) / (is_layered ? level.modes : 1);
   }
 

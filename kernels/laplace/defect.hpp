@@ -52,7 +52,7 @@ struct Defect : NodeKernel<Real> {
   const Real* psi;
   Level<Real> level;
   Tiles water;
-  Real couplings;  ///< Sum of a node's four couplings in 1/m^2, the same all over this level.
+  FinestCouplings<Real> couplings;
   GaussTables<Real, ColumnModes> gauss;
   typename ColumnModes::template Vector<Real> stiffness;
   /// How the tilt of the levels turns one mode into another, for changes in d and in eta.
@@ -76,6 +76,8 @@ struct Defect : NodeKernel<Real> {
     pairs.prefetch(at);
     const P scale = pairs.scale(at);
     const P upright = pairs.upright(at);
+    const P coupled =
+        pairs.template reads<At>(couplings.graded) ? couplings(at) : P{} + couplings.even;
     const P rise = bed_rise != nullptr ? where(scale > Real(0), at.load(bed_rise), P{}) : P{};
     const PairSums<P, ColumnModes> sums = sum_over_pairs(at, own, d);
 
@@ -95,7 +97,7 @@ struct Defect : NodeKernel<Real> {
 
     const P screening = (upright + stiffening(sums.tilt, scale)) * per_d * per_d;
     modes.each([&](int m) {
-      const P diagonal = stiffness[m] * screening + level.sweeps(m).before * couplings;
+      const P diagonal = stiffness[m] * screening + level.sweeps(m).before * coupled;
       defect[m] = At::rough_quotient(defect[m], d * diagonal);
     });
     at.store_column_with_halo(level.u, defect, modes.number);

@@ -11,7 +11,7 @@ template <class Real>
 struct Inlet {
   Level<Real> level;
   const Real* stiffness;
-  Real couplings;
+  FinestCouplings<Real> couplings;
   const Real* d;
   Real* total;  ///< The field for the plain integral, or null. Adding to the defect clears it.
   int first;
@@ -22,7 +22,7 @@ struct Inlet {
   UNDULA_INLINE void add(const At& at, int part, Real inflow) const {
     if (part == level.modes) return at.store(total, at.load(total) + inflow);
     const Real diagonal =
-        stiffness[part] * at.load(level.screening) + level.sweeps(part).before * couplings;
+        stiffness[part] * at.load(level.screening) + level.sweeps(part).before * couplings(at);
     Real* u = level.u + part * level.layout.plane;
     at.store_with_halo(u, at.load(u) - inflow / (at.load(d) * diagonal));
     if (part == 0 && total != nullptr) at.store(total, Real(0));

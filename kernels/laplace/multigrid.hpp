@@ -51,8 +51,8 @@ struct Level {
   Layout layout;
   AxisWeights<Real> x;
   AxisWeights<Real> y;
-  bool halves_x;  ///< Whether this level merges the finer one's cells along x.
-  bool halves_y;
+  Merging merges_x;  ///< How this level merges the finer one's cells along x.
+  Merging merges_y;
   int modes;          ///< This many of the lowest modes live on this level.
   int coarser_modes;  ///< This many go on to the next level. The others are screened, and end.
   Sweeps<Real> with_coarser;
@@ -63,6 +63,18 @@ struct Level {
 
   [[nodiscard]] UNDULA_INLINE Sweeps<Real> sweeps(int mode) const {
     return mode < coarser_modes ? with_coarser : alone;
+  }
+};
+
+/// The sum of a node's four couplings on the finest level, in 1/m^2.
+template <class Real>
+struct FinestCouplings {
+  Real even;
+  const Real* graded;  ///< Null on an even grid.
+
+  template <class At>
+  [[nodiscard]] UNDULA_INLINE Pack<At, Real> operator()(const At& at) const {
+    return graded != nullptr ? at.load(graded) : Pack<At, Real>{} + even;
   }
 };
 
@@ -102,8 +114,8 @@ class Ascent {
         at_(at),
         level_(level),
         coarser_(coarser),
-        parent_(coarser.layout.offset(at.i >> static_cast<int>(coarser.halves_x),
-                                      at.j >> static_cast<int>(coarser.halves_y))),
+        parent_(
+            coarser.layout.offset(coarser.merges_x.parent(at.i), coarser.merges_y.parent(at.j))),
         couplings_(at, level) {
     UNDULA_UNROLL
     for (int b = 0; b < 3; ++b) {
@@ -134,7 +146,7 @@ class Ascent {
       const Real* middle = e + (b - 1) * std::ptrdiff_t{coarser_.layout.row};
       UNDULA_UNROLL
       for (int a = 0; a < 3; ++a) {
-        rows[b] += weights_[b][a] * At::parents(middle + (a - 1), coarser_.halves_x);
+        rows[b] += weights_[b][a] * at_.parents(middle + (a - 1), coarser_.merges_x);
       }
     }
     return rows[0] + rows[1] + rows[2];

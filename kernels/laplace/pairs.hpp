@@ -5,6 +5,7 @@
 
 #include "kernels/differences.hpp"
 #include "kernels/layout.hpp"
+#include "kernels/spacings.hpp"
 
 namespace undula {
 
@@ -35,7 +36,7 @@ struct MeasureSurface : NodeKernel<double> {
   const double* phi;
   std::array<const double*, 2>
       vortical;  ///< The velocity U that is added to phi's gradient, or null.
-  std::array<double, 2> spacing;
+  Spacings<Real> spacings;
   /// Where water may run dry, the least height in metres that a column is given. Otherwise NaN, so
   /// that a trough which reaches the bed fails the solve, as a negative height might not.
   Real thinnest;
@@ -51,8 +52,10 @@ struct MeasureSurface : NodeKernel<double> {
     const auto potential = at.load(phi);
     auto along_x = at.beside(phi, 1) - potential;
     auto along_y = at.load(phi, row) - potential;
-    if (vortical[0] != nullptr) along_x += spacing[0] * at.load(vortical[0]);
-    if (vortical[1] != nullptr) along_y += spacing[1] * at.load(vortical[1]);
+    if (vortical[0] != nullptr)
+      along_x += spacings.template gap<double>(Along<0, At>{at, row}) * at.load(vortical[0]);
+    if (vortical[1] != nullptr)
+      along_y += spacings.template gap<double>(Along<1, At>{at, row}) * at.load(vortical[1]);
     const Real limit = thinnest > 0 ? thinnest : 0;
     at.store(surface.d, where(d > limit, d, Pack<At, Real>{} + thinnest));
     at.store(surface.eta, At::template convert<Real>(top));
@@ -104,7 +107,7 @@ struct Neighbour {
   std::ptrdiff_t further;  ///< and then this many values further in a field.
   P weight;                ///< Its weight in the Laplacian times the node's share, in 1/m^2.
   P step;                  ///< The surface's potential there less that at the cursor, in m^2/s.
-  Real way = 0;            ///< Its distance in metres along its axis, with a sign. A link has none.
+  P way{};                 ///< Its distance in metres along its axis, with a sign. A link has none.
 
   template <class T>
   [[nodiscard]] UNDULA_INLINE Pack<At, T> load(const T* field) const {
@@ -140,13 +143,13 @@ template <class Real>
 struct Pairs {
   int radius;
   int row;
-  std::array<Real, 2> spacing;
+  Spacings<Real> spacings;
   /// The weights in open water for each axis. Entry m - 1 is for nodes that are m apart.
   std::array<std::array<Real, max_radius>, 2> open;
-  /// With walls or shallows, a plane in the place of each of those, which has a pair's weight at
-  /// its lower node. Null in open water, as is the next.
+  /// With walls, shallows or grading, a plane in the place of each of those, which has a pair's
+  /// weight at its lower node. Null in open water, as is the next.
   Real* weights;
-  const double* per_share;  ///< 1 / a node's share of water, or 0 if it has none.
+  const double* per_share;  ///< A0 / A, with a whole cell at a side; 0 if there is no water.
   const Real* per_inertia;  ///< 1 / alpha of (H1), or null for 1.
   std::ptrdiff_t plane;
 
@@ -222,21 +225,23 @@ struct Pairs {
   UNDULA_INLINE void along(const At& at, const Real* steps, Visit visit) const {
     using P = Pack<At, Real>;
     const auto step_at = [&](int nodes) { return shifted<Axis>(at, steps, nodes); };
-    const auto visit_at = [&](int nodes, P step) {
+    const auto visit_at = [&](int nodes, P step, P way) {
       const P own = nodes < 0 ? weight<Axis>(at, nodes, -nodes) : weight<Axis>(at, 0, nodes);
-      const Real way = Real(nodes) * spacing[Axis];
       visit(Neighbour<At, Real>{at, Axis == 0 ? nodes : 0,
                                 Axis == 0 ? 0 : nodes * std::ptrdiff_t{row}, own, step, way});
     };
+    const Along<Axis, At> line{at, row};
     P ahead{};
     P behind{};
+    std::array<P, 2> ways{};
     UNDULA_UNROLL
     for (int apart = 1; apart <= max_radius; ++apart) {
       if (apart > radius_for<At>()) continue;
       ahead = apart == 1 ? step_at(0) : ahead + step_at(apart - 1);
       behind = apart == 1 ? -step_at(-1) : behind - step_at(-apart);
-      visit_at(apart, ahead);
-      visit_at(-apart, behind);
+      ways = {ways[0] + spacings.gap(line, apart - 1), ways[1] - spacings.gap(line, -apart)};
+      visit_at(apart, ahead, ways[0]);
+      visit_at(-apart, behind, ways[1]);
     }
   }
 };

@@ -1,22 +1,18 @@
-// A face lies between a node and the next one along an axis, and is stored at the first. See
-// docs/shore.md.
+// The water and the bed on the faces between nodes. See docs/shore.md.
 #pragma once
 
 #include <array>
 #include <cstddef>
 
 #include "kernels/elementary.hpp"
+#include "kernels/spacings.hpp"
 
 namespace undula {
 
-struct FaceGrid {
-  int row;  ///< Values from one row to the next, which is 0 in a flume.
-  std::array<double, 2> spacing;
+template <class Real>
+struct FaceGrid : Spacings<Real> {
+  int row;     ///< Values from one row to the next, which is 0 in a flume.
   double dry;  ///< Water no deeper than this, in metres, does not flow.
-
-  [[nodiscard]] UNDULA_INLINE double least_spacing() const {
-    return row != 0 && spacing[1] < spacing[0] ? spacing[1] : spacing[0];
-  }
 };
 
 /// Each runs from 0 in open water to 1 at a shore, but for the last two.
@@ -26,25 +22,6 @@ struct Switches {
   Real* thin;         ///< Depths are taken upwind and over sills. It is 0 unless theta is 1.
   Real* water;        ///< The depth in metres that the step begins with, times the share of water.
   Real* per_inertia;  ///< 1 / alpha, which is large where the flow is hydrostatic.
-};
-
-/// Reads fields so many nodes along an axis from a cursor, and so many across it.
-template <int Axis, class At>
-struct Along {
-  const At& at;
-  int row;
-
-  template <class T>
-  UNDULA_INLINE Pack<At, T> operator()(const T* field, int nodes, int across = 0) const {
-    return at.beside(field + (Axis == 0 ? across : nodes) * std::ptrdiff_t{row},
-                     Axis == 0 ? nodes : across);
-  }
-
-  template <class T>
-  [[nodiscard]] UNDULA_INLINE Pack<At, double> wide(const T* field, int nodes,
-                                                    int across = 0) const {
-    return At::template convert<double>((*this)(field, nodes, across));
-  }
 };
 
 /// Returns half of van Leer's limited slope between two neighbouring differences.

@@ -15,6 +15,8 @@ struct FadingFilter : NodeKernel<double> {
   static constexpr int order = max_halo;
   int row;
   std::array<double, 2> shares;  ///< As for `Filter`.
+  /// On a graded grid these maps take their place, times each cell's area over the mean.
+  std::array<const Real*, 2> local_shares;
   std::array<const Real*, 2> steps;
   /// How far each face lets long stencils cross it, from 0 to 1.
   std::array<const Real*, 2> clearance;
@@ -52,7 +54,10 @@ struct FadingFilter : NodeKernel<double> {
         difference.phi += fifth[n] * line.wide(steps[Axis], first + n);
         least = smaller(least, line(clearance[Axis], first + n));
       }
-      const P weight = shares[Axis] * sixth[-first] / 4096 * At::template convert<double>(least);
+      const P share = local_shares[Axis] != nullptr
+                          ? line.wide(local_shares[Axis], first + order / 2)
+                          : P{} + shares[Axis];
+      const P weight = share * (sixth[-first] / 4096) * At::template convert<double>(least);
       removed.eta += weight * difference.eta;
       removed.phi += weight * difference.phi;
     }

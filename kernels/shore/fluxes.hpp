@@ -9,7 +9,7 @@ namespace undula {
 /// What the kernels of a stage share.
 template <class Real>
 struct ShoreStage {
-  FaceGrid grid;
+  FaceGrid<Real> grid;
   const double* depth;
   const double* eta;
   Openings openings;
@@ -32,7 +32,7 @@ struct ShoreStage {
   [[nodiscard]] UNDULA_INLINE Pack<At, Real> velocity(const Along<Axis, At>& line, int nodes = 0,
                                                       int across = 0) const {
     return where(line(conductance[Axis], nodes, across) > Real(0),
-                 line(surface.steps[Axis], nodes, across) * Real(1 / grid.spacing[Axis]),
+                 line(surface.steps[Axis], nodes, across) * grid.per_gap(line, nodes),
                  Pack<At, Real>{});
   }
 
@@ -69,15 +69,16 @@ struct OpenFaces : NodeKernel<double> {
     P share = stage.opening(line);
     if (At::any(thin > 0.0)) {
       const FaceWater<P> water(line, stage.depth, stage.eta);
-      const P velocity = line.wide(stage.surface.steps[Axis], 0) * (1 / stage.grid.spacing[Axis]);
+      const P velocity =
+          line.wide(stage.surface.steps[Axis], 0) * stage.grid.template per_gap<double>(line);
       const P mean = 0.5 * (line.wide(stage.surface.d, 0) + line.wide(stage.surface.d, 1));
       const P carried = 1.0 + thin * (water.upwind_depth(velocity) / mean - 1.0);
       share = where(thin > 0.0,
                     where(water.wetness(velocity) > stage.grid.dry, share * carried, P{}), share);
     }
     const auto conductance = At::template convert<Real>(share);
-    const auto per_area = Real(1 / (stage.grid.spacing[Axis] * stage.grid.spacing[Axis]));
-    at.store(weights[Axis], conductance * per_area + at.load(for_long_pairs[Axis]));
+    at.store(weights[Axis],
+             conductance * stage.grid.per_square(line, 1) + at.load(for_long_pairs[Axis]));
     at.store(stage.conductance[Axis], conductance);
   }
 };
@@ -129,14 +130,14 @@ struct FindFluxes : NodeKernel<double> {
       at.store(transport.vorticity, where(narrowest > Real(0), curl, P{}));
     }
     at.store(transport.flux[0], along_x);
-    at.store(transport.kinetic, Real(0.25) * flows.pairs.scale(at) * squares);
+    at.store(transport.kinetic, Real(0.25) * flows.pairs.scale(at) * stage.grid.area(x) * squares);
   }
 
   /// What rounding can leave of a gradient's curl is taken off, so potential flow has exactly none.
   template <class At, class P = Pack<At, Real>>
   [[nodiscard]] UNDULA_INLINE P curl_at(const Along<0, At>& x, const Along<1, At>& y) const {
-    const auto per_x = Real(1 / stage.grid.spacing[0]);
-    const auto per_y = Real(1 / stage.grid.spacing[1]);
+    const P per_x = stage.grid.per_gap(x);
+    const P per_y = stage.grid.per_gap(y);
     P curl{};
     P noise{};
     const auto add = [&](P term) {
@@ -173,18 +174,19 @@ struct FindFluxes : NodeKernel<double> {
                                                        int side) const {
     using P = Pack<At, Real>;
     const Along<1 - Axis, At> across{line.at, line.row};
-    const auto claim = [&](P outward, int axis) {
-      return larger(outward, P{}) * Real(time_step / stage.grid.spacing[axis]) + Real(0.0625);
+    const auto claim = [&](P outward, P per_width) {
+      return larger(outward, P{}) * (Real(time_step) * per_width) + Real(0.0625);
     };
-    const P upper = claim(stage.velocity(line, side), Axis);
-    const P lower = claim(-stage.velocity(line, side - 1), Axis);
+    const P per_width = stage.grid.per_width(line, side);
+    const P upper = claim(stage.velocity(line, side), per_width);
+    const P lower = claim(-stage.velocity(line, side - 1), per_width);
     P all = upper + lower;
     if (stage.grid.row != 0) {
-      all += claim(stage.velocity(across, 0, side), 1 - Axis) +
-             claim(-stage.velocity(across, -1, side), 1 - Axis);
+      all += claim(stage.velocity(across, 0, side), stage.grid.per_width(across)) +
+             claim(-stage.velocity(across, -1, side), stage.grid.per_width(across));
     }
     // The margin is for rounding, and for the balance of the volume.
-    const auto rate = Real(0.999 * stage.grid.spacing[Axis] / time_step);
+    const P rate = Real(0.999 / time_step) * stage.grid.width(line, side);
     return rate * line(stage.switches.water, side) * (side == 0 ? upper : lower) / all;
   }
 };

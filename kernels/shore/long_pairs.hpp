@@ -43,7 +43,7 @@ struct WeighLongPairs : NodeKernel<Real> {
   Tiles lively;
   int row;
   int radius;
-  Real per_area;  ///< 1 / spacing^2, in 1/m^2.
+  Spacings<Real> spacings;
   const Real* clearance;
   const Real* conductance;
   std::array<Real*, max_radius> weights;
@@ -79,7 +79,8 @@ struct WeighLongPairs : NodeKernel<Real> {
     }
     UNDULA_UNROLL
     for (int apart = 1; apart <= max_radius; ++apart) {
-      if (apart <= radius) at.store(weights[apart - 1], per_area * sums[apart - 1]);
+      if (apart <= radius)
+        at.store(weights[apart - 1], spacings.per_square(line, apart) * sums[apart - 1]);
     }
   }
 };

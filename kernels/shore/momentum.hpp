@@ -37,7 +37,8 @@ struct ShoreRates : NodeKernel<double> {
       gain += gain_along(y);
       at.store(rates[1], rate_along(y));
     }
-    if (per_share != nullptr) gain = gain * at.load(per_share);
+    if (per_share != nullptr)
+      gain = gain * at.load(per_share) * stage.grid.template area<double>(x);
     auto from_fluxes = At::template convert<Real>(gain);
     UNDULA_UNROLL
     for (int n = 0; n < 2; ++n) {
@@ -50,7 +51,7 @@ struct ShoreRates : NodeKernel<double> {
   template <int Axis, class At>
   [[nodiscard]] UNDULA_INLINE Pack<At, double> gain_along(const Along<Axis, At>& line) const {
     return (line.wide(transport.flux[Axis], -1) - line.wide(transport.flux[Axis], 0)) *
-           (1 / stage.grid.spacing[Axis]);
+           stage.grid.template per_width<double>(line);
   }
 
   template <int Axis, class At>
@@ -86,7 +87,8 @@ struct ShoreRates : NodeKernel<double> {
     const P head = gravity * where(is_open, unfelt, rise_across) + low_order * kinetic;
     const auto [gain, exchange] = advection(line);
     const P mass = larger(larger(moved, 0.5 * time_step * exchange), P{} + stage.grid.dry);
-    return head * (1 / stage.grid.spacing[Axis]) + where(is_open, low_order * gain / mass, P{});
+    return head * stage.grid.template per_gap<double>(line) +
+           where(is_open, low_order * gain / mass, P{});
   }
 
   /// Returns the momentum that the flow brings to a face's cell beyond its own velocity, in
@@ -108,12 +110,13 @@ struct ShoreRates : NodeKernel<double> {
     };
     UNDULA_UNROLL
     for (int way = -1; way <= 1; way += 2) {
-      const auto half = [&](int axis) { return Real(0.5 * way / stage.grid.spacing[axis]); };
-      through(half(Axis) * (carried(line, 0, 0) + carried(line, way, 0)),
+      const Real half = Real(0.5) * Real(way);
+      through(half * stage.grid.per_gap(line) * (carried(line, 0, 0) + carried(line, way, 0)),
               stage.velocity(line, -way), stage.velocity(line, way), stage.velocity(line, 2 * way));
       if (stage.grid.row == 0) continue;
       const int face = way > 0 ? 0 : -1;
-      through(half(1 - Axis) * (carried(across, face, 0) + carried(across, face, 1)),
+      through(half * stage.grid.per_width(across) *
+                  (carried(across, face, 0) + carried(across, face, 1)),
               stage.velocity(line, 0, -way), stage.velocity(line, 0, way),
               stage.velocity(line, 0, 2 * way));
     }
@@ -175,7 +178,8 @@ struct SettleFaces : NodeKernel<double> {
     if (!At::any(acts > 0.0)) return u;
     const double dry = stage.grid.dry;
     const FaceWater<P> water(line, stage.depth, stage.eta);
-    const P of_potential = (line(phi, 1) - line(phi, 0)) * (1 / stage.grid.spacing[Axis]);
+    const P of_potential =
+        (line(phi, 1) - line(phi, 0)) * stage.grid.template per_gap<double>(line);
     // The face beyond a node passes water on only if the node beyond that has some.
     const auto neighbour = [&](int way) {
       const int source = way < 0 ? -1 : 2;
@@ -184,7 +188,7 @@ struct SettleFaces : NodeKernel<double> {
     };
     const P coming =
         where(water.d[0] > dry, larger(neighbour(-1), P{}), smaller(neighbour(1), P{}));
-    const P fastest = P{} + stage.grid.spacing[Axis] / time_step;
+    const P fastest = stage.grid.template gap<double>(line) * (1 / time_step);
     const P velocity = of_potential + u;
     const P starting = where(water.upwind_depth(coming) > dry, coming, P{});
     const P was_open = line.wide(stage.conductance[Axis], 0);

@@ -35,7 +35,7 @@ struct PairFlows {
         sum += weight * (Real(0.5) * twice + change(integrals.potential));
       }
     }
-    return sum * pairs.spacing[Axis];
+    return sum * pairs.spacings.run(line);
   }
 };
 

@@ -24,7 +24,7 @@ struct FindSwitches : NodeKernel<double> {
   static constexpr int reach = 3;
   /// The vertical inertia never falls below this share, so that psi stays defined.
   static constexpr double least_inertia = 1e-6;
-  FaceGrid grid;
+  FaceGrid<Real> grid;
   const double* depth;
   const double* eta;
   const double* phi;
@@ -59,9 +59,8 @@ struct FindSwitches : NodeKernel<double> {
     // In supercritical flow a change of order makes ripples, which would change the order again.
     const P low_order =
         larger(larger(ramp<double>(relief, 1, 2), ramp<double>(froude, 1, 2)), uneven);
-    const double spacing = grid.least_spacing();
-    const P inertia =
-        larger(1.0 - thin * ramp<double>(d, 2 * spacing, spacing), P{} + least_inertia);
+    const P cells = d / grid.template least<double>(Along<0, At>{at, grid.row});
+    const P inertia = larger(1.0 - thin * ramp<double>(cells, 2, 1), P{} + least_inertia);
     at.store_with_halo(switches.low_order, At::template convert<Real>(low_order));
     at.store_with_halo(switches.thin, At::template convert<Real>(thin));
     const P water = openings.share == nullptr ? d : d * at.load(openings.share);
@@ -87,8 +86,9 @@ struct FindSwitches : NodeKernel<double> {
   [[nodiscard]] UNDULA_INLINE P velocity_along(const Along<Axis, At>& line) const {
     const double* open = Axis == 0 ? openings.open_x : openings.open_y;
     const auto on = [&](int face) {
-      const P own = (line(phi, face + 1) - line(phi, face)) * (1 / grid.spacing[Axis]) +
-                    line(vortical[Axis], face);
+      const P own =
+          (line(phi, face + 1) - line(phi, face)) * grid.template per_gap<double>(line, face) +
+          line(vortical[Axis], face);
       return open == nullptr ? own : where(line(open, face) > 0.0, own, P{});
     };
     return 0.5 * (on(-1) + on(0));
@@ -98,6 +98,7 @@ struct FindSwitches : NodeKernel<double> {
   UNDULA_INLINE void look_along(const At& at, Surroundings<P>& around) const {
     const Along<Axis, At> line{at, grid.row};
     const double* open = Axis == 0 ? openings.open_x : openings.open_y;
+    const P per_width = grid.template per_width<double>(line);
     UNDULA_UNROLL
     for (int way = -1; way <= 1; way += 2) {
       const auto joins = [&](int n) {
@@ -116,7 +117,7 @@ struct FindSwitches : NodeKernel<double> {
         around.greatest_d = take(larger(around.greatest_d, h + level), around.greatest_d);
         around.lowest_eta = take(smaller(around.lowest_eta, level), around.lowest_eta);
         around.highest_eta = take(larger(around.highest_eta, level), around.highest_eta);
-        around.bend = take(larger(around.bend, bend * (1 / grid.spacing[Axis])), around.bend);
+        around.bend = take(larger(around.bend, bend * per_width), around.bend);
       }
     }
   }

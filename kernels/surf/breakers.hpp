@@ -43,10 +43,10 @@ inline constexpr double fading = 0.1;
 template <class Real>
 struct MarkBreakers : NodeKernel<Real, Reduction::sum, 1> {
   static constexpr const char* name = "mark breakers";
-  FaceGrid grid;
+  FaceGrid<Real> grid;
   Real gravity;
   Real time_step;
-  Real highest_wavenumber;  ///< In rad/m.
+  Real highest_wavenumber;  ///< In rad/m, at the mean spacings.
   const Real* d;
   const Real* eta;
   const Real* per_inertia;  ///< As for `Pairs`.
@@ -104,8 +104,9 @@ struct MarkBreakers : NodeKernel<Real, Reduction::sum, 1> {
     const P y = at.load(shape.slope[1]);
     const P along_x = x * x + Real(1e-20);
     const P squared = along_x + y * y;
-    const P spacing =
-        Real(grid.spacing[1]) + Real(grid.spacing[0] - grid.spacing[1]) * along_x / squared;
+    const Along<0, At> line{at, grid.row};
+    const P dy = grid.width(line.turned());
+    const P spacing = dy + (grid.width(line) - dy) * along_x / squared;
     const P depth = at.load(d);
     const P slope = square_root<Real>(squared);
     return {depth,
@@ -121,10 +122,12 @@ struct MarkBreakers : NodeKernel<Real, Reduction::sum, 1> {
   template <class At, class P>
   [[nodiscard]] UNDULA_INLINE P outruns_crest(const At& at, P spacing) const {
     const std::array u{at.load(shape.velocity[0]), at.load(shape.velocity[1])};
+    const Along<0, At> line{at, grid.row};
+    const std::array halves{Real(0.5) * grid.per_width(line),
+                            Real(0.5) * grid.per_width(line.turned())};
     const auto along_u = [&](const Real* field) {
-      return u[0] * (at.beside(field, 1) - at.beside(field, -1)) * Real(0.5 / grid.spacing[0]) +
-             u[1] * (at.load(field, grid.row) - at.load(field, -grid.row)) *
-                 Real(0.5 / grid.spacing[1]);
+      return u[0] * (at.beside(field, 1) - at.beside(field, -1)) * halves[0] +
+             u[1] * (at.load(field, grid.row) - at.load(field, -grid.row)) * halves[1];
     };
     const P turning =
         -u[0] * along_u(shape.slope[0]) - u[1] * along_u(shape.slope[1]);  // u^2 kappa
@@ -176,7 +179,7 @@ struct MarkBreakers : NodeKernel<Real, Reduction::sum, 1> {
       };
       const P behind = or_mirrored(-1);
       const P ahead = or_mirrored(1);
-      return larger(smaller(behind, ahead), -larger(behind, ahead)) * Real(1 / grid.spacing[Axis]);
+      return larger(smaller(behind, ahead), -larger(behind, ahead)) * grid.per_width(line);
     };
     P most = sharpness(Along<0, At>{at, grid.row});
     if (grid.row != 0) most = larger(most, sharpness(Along<1, At>{at, grid.row}));
@@ -222,14 +225,26 @@ struct MarkBreakers : NodeKernel<Real, Reduction::sum, 1> {
     return At::template convert<Real>(line(open, face));
   }
 
+  /// Returns the highest wavenumber at a node, over that at the mean spacings.
+  template <class At, class P = Pack<At, Real>>
+  [[nodiscard]] UNDULA_INLINE P fineness(const At& at) const {
+    if (grid.maps == nullptr) return P{} + Real(1);
+    const Along<0, At> line{at, grid.row};
+    const P x = grid.per_width(line);
+    const P y = grid.per_width(line.turned());
+    const auto [per_x, per_y] = grid.per_mean;
+    return square_root<Real>((x * x + y * y) * Real(1 / (per_x * per_x + per_y * per_y)));
+  }
+
   /// Returns the most damping that a column can have. Hydrostatic water has none, and the shortest
   /// wave on the grid may decay no faster than RK4 can follow.
   template <class At, class P>
   [[nodiscard]] UNDULA_INLINE P limit_at(const At& at, P depth) const {
     const P inertia = per_inertia != nullptr ? Real(1) / at.load(per_inertia) : P{} + Real(1);
-    const P kd = highest_wavenumber * depth;
-    const P stable = Real(2.4) / (time_step * highest_wavenumber) *
-                     square_root<Real>(inertia + Real(1) / (kd * kd)) / inertia;
+    const P k = highest_wavenumber * fineness(at);
+    const P kd = k * depth;
+    const P stable =
+        Real(2.4) / (time_step * k) * square_root<Real>(inertia + Real(1) / (kd * kd)) / inertia;
     const P physical = Real(breaker::most_damping) * square_root<Real>(gravity * depth);
     return where(inertia > Real(0.01), smaller(stable, physical), P{});
   }

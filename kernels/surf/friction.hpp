@@ -55,7 +55,7 @@ template <class Real>
 struct Rub : NodeKernel<double> {
   static constexpr const char* name = "friction";
   static constexpr double viscosity = 1e-6;  ///< Water's, in m^2/s.
-  FaceGrid grid;
+  FaceGrid<Real> grid;
   double gravity;
   double time_step;
   std::array<double, 2> current;
@@ -96,7 +96,7 @@ struct Rub : NodeKernel<double> {
     P change = where(is_given(bed), bed_friction(line, bed, d), P{});
     if (grid.row != 0)
       change += (eddy_stress(line, 0) - eddy_stress(line, -1)) / d *
-                Real((Axis == 0 ? -1 : 1) * time_step / grid.spacing[1 - Axis]);
+                (Real((Axis == 0 ? -1 : 1) * time_step) * grid.per_width(line.turned()));
     change = where(line(conductance[Axis], 0) > Real(0), change, P{});
     line.at.store(vortical[Axis], line(vortical[Axis], 0) + At::template convert<double>(change));
     lively.mark(line.at, larger(change, -change) > Real(0));
@@ -120,8 +120,8 @@ struct Rub : NodeKernel<double> {
                                                       int across) const {
     const auto step = line(surface.steps[Axis], face, across) + line(on_bed, face + 1, across) -
                       line(on_bed, face, across);
-    return where(line(conductance[Axis], face, across) > Real(0),
-                 step * Real(1 / grid.spacing[Axis]), Pack<At, Real>{});
+    return where(line(conductance[Axis], face, across) > Real(0), step * grid.per_gap(line, face),
+                 Pack<At, Real>{});
   }
 
   /// Returns the change in velocity. It is implicit, so a film stops and never turns back. Whatever
@@ -173,9 +173,8 @@ struct Rub : NodeKernel<double> {
     if (!At::any(power > Real(1e-20))) return P{};
     const P d = smaller(smaller(line(surface.d, 0, corner), line(surface.d, 1, corner)),
                         smaller(line(surface.d, 0, corner + 1), line(surface.d, 1, corner + 1)));
-    const double spacing = grid.least_spacing();
-    const P nu =
-        smaller(d * cube_root<Real>(power), P{} + Real(0.2 * spacing * spacing / time_step));
+    const P spacing = smaller(grid.gap(line), grid.gap(line.turned(), corner));
+    const P nu = smaller(d * cube_root<Real>(power), Real(0.2 / time_step) * spacing * spacing);
     return where(power > Real(1e-20), nu * d * line(vorticity, 0, corner), P{});
   }
 };

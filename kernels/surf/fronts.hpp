@@ -18,15 +18,15 @@ UNDULA_INLINE P flattening(P d, Spacing spacing) {
 /// The test (B1), which needs no neighbour's flow. Breakers are sought while any node passes it.
 struct SteepWaves {
   static constexpr double least_slope = 0.35;
-  std::array<double, 2> spacing;
 
   template <class At, class Real>
-  [[nodiscard]] UNDULA_INLINE Pack<At, double> excess(const At& at,
-                                                      const SurfaceFlow<Real>& flow) const {
+  [[nodiscard]] UNDULA_INLINE static Pack<At, double> excess(const At& at,
+                                                             const SurfaceFlow<Real>& flow) {
+    const Along<0, At> line{at, flow.pairs.row};
     const auto d = at.load(flow.surface.d);
     const auto slope = flow.slopes(at).eta;
-    const auto x = slope[0] * flattening<Real>(d, Real(spacing[0]));
-    const auto y = slope[1] * flattening<Real>(d, Real(spacing[1]));
+    const auto x = slope[0] * flattening<Real>(d, flow.pairs.spacings.width(line));
+    const auto y = slope[1] * flattening<Real>(d, flow.pairs.spacings.width(line.turned()));
     return At::template convert<double>(x * x + y * y) - least_slope * least_slope;
   }
 };
@@ -35,7 +35,7 @@ struct SteepWaves {
 /// m/s. It is large in a bore, and small in a tongue of water that slides up a slope.
 template <class Real>
 struct Convergence {
-  FaceGrid grid;
+  FaceGrid<Real> grid;
   const Real* rise;
   const Real* d;
   std::array<const Real*, 2> flux;  ///< The faces' volume fluxes. Without them s is the rise.
@@ -56,7 +56,7 @@ struct Convergence {
       const auto upper = line(d, face + 1);
       return line(flux[Axis], face) * (upper - lower) / (upper + lower);
     };
-    return (through(0) + through(-1)) * Real(1 / grid.spacing[Axis]);
+    return (through(0) + through(-1)) * grid.per_width(line);
   }
 };
 

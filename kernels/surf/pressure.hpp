@@ -38,7 +38,7 @@ struct PressOnFronts : NodeKernel<Real> {
 template <class Real>
 struct KeepMomentum : NodeKernel<double> {
   static constexpr const char* name = "breakers' momentum";
-  FaceGrid grid;
+  FaceGrid<Real> grid;
   const Real* pressure;
   const Real* d;
   std::array<const Real*, 2> conductance;
@@ -62,7 +62,7 @@ struct KeepMomentum : NodeKernel<double> {
     const P force = both * (line(d, 0) - line(d, 1)) / (line(d, 0) + line(d, 1));
     const P on_water = where(line(conductance[Axis], 0) > Real(0), force, P{});
     line.at.store(rates[Axis], line(rates[Axis], 0) + At::template convert<double>(on_water) *
-                                                          (1 / grid.spacing[Axis]));
+                                                          grid.template per_gap<double>(line));
   }
 };
 

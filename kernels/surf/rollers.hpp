@@ -17,7 +17,7 @@ struct CarryRollers : NodeKernel<double, Reduction::sum, 1> {
   /// The momentum is held under the first share of d sqrt(g d), and dropped under the second.
   static constexpr double most = 0.5;
   static constexpr double least = 1e-5;
-  FaceGrid grid;
+  FaceGrid<Real> grid;
   Real gravity;
   Real time_step;
   SolvedSurface<Real> surface;
@@ -87,13 +87,13 @@ struct CarryRollers : NodeKernel<double, Reduction::sum, 1> {
     const std::array momentum{line(before[0], node), line(before[1], node)};
     const P speed = square_root<Real>(gravity * line(surface.d, node));
     // No more may leave a node than it has.
-    const P furthest = P{} + Real(0.7 * grid.least_spacing());
+    const P furthest = Real(0.7) * grid.least(line, node);
     const P way = smaller(speed * time_step, furthest) / length_of(momentum);
     const Real loss = Real(2 * front_slope) * gravity * time_step;
-    return {momentum,
-            {way * momentum[0] * Real(1 / grid.spacing[0]),
-             way * momentum[1] * Real(1 / grid.spacing[1])},
-            loss / (loss + speed)};
+    std::array<P, 2> moved;
+    moved[Axis] = way * momentum[Axis] * grid.per_width(line, node);
+    moved[1 - Axis] = way * momentum[1 - Axis] * grid.per_width(line.turned());
+    return {momentum, moved, loss / (loss + speed)};
   }
 
   /// Adds to `now` what comes through both faces along an axis, and settles the upper one's U.
@@ -104,11 +104,12 @@ struct CarryRollers : NodeKernel<double, Reduction::sum, 1> {
     for (int way = -1; way <= 1; way += 2) {
       const Roller<P> other = roller_at(line, way);
       const P open = where(line(conductance[Axis], way > 0 ? 0 : -1) > Real(0), P{} + Real(1), P{});
-      const P coming = larger(Real(-way) * other.moved[Axis], P{});
+      const P coming = larger(Real(-way) * other.moved[Axis], P{}) *
+                       (grid.per_width(line) * grid.width(line, way));
       const P share = open * takes_in * (Real(1) - other.released) * coming;
       const P drag = open * (line(pressure, 0) + line(pressure, way)) *
                      (line(surface.eta, 0) - line(surface.eta, way)) *
-                     (Real(0.5 * way / grid.spacing[Axis]) * time_step);
+                     (Real(0.5 * way) * time_step * grid.per_gap(line, way > 0 ? 0 : -1));
       now[0] += share * other.momentum[0];
       now[1] += share * other.momentum[1];
       now[Axis] += Real(0.5) * drag;

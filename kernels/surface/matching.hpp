@@ -119,6 +119,11 @@ struct LineSystems {
   FourModes<Real>* lower;
   FourModes<Real>* inverse;  ///< The reciprocals of D.
   FourModes<Real>* swept;
+  const Real* widths;  ///< The spacing at each place over the least, or null if it is even.
+
+  [[nodiscard]] UNDULA_INLINE Real width(int place) const {
+    return widths != nullptr ? widths[lines.wrapped(place)] : 1;
+  }
 
   [[nodiscard]] UNDULA_INLINE std::ptrdiff_t row(int line, int group) const {
     return ((line - first_line) * std::ptrdiff_t{groups} + group) * lines.faces();
@@ -171,8 +176,9 @@ struct FactorLines {
     const std::ptrdiff_t at = systems.lines.offset(line, systems.lines.wrapped(place));
     const double h = fmax(depth[at] + level->tide, 1e-9 * spacing);
     const double m = fmax(double{share[at]}, 1e-12);
-    const double resistance = spacing * spacing / (m * h);
-    return {resistance, h / (m * stiffness[mode]) - compact * resistance};
+    const double width = systems.width(place);
+    const double resistance = spacing * spacing * width / (m * h);
+    return {resistance, h / (m * stiffness[mode] * width) - compact * resistance};
   }
 };
 
@@ -220,8 +226,9 @@ struct SweepLinesForward : LineSweep<Real> {
       }
       UNDULA_UNROLL
       for (int b = 0; b < batch; ++b) {
-        const auto step = std::max(
-            std::min(static_cast<Real>(values[b + 1] - values[b]), largest_step), -largest_step);
+        const Real most = largest_step * systems.width(f0 + b);
+        const auto step =
+            std::max(std::min(static_cast<Real>(values[b + 1] - values[b]), most), -most);
         UNDULA_UNROLL
         for (int m = 0; m < modes_in_group; ++m) z.of[m] = step - lower[b].of[m] * z.of[m];
         if (f0 + b >= first && f0 + b < end) systems.swept[row + f0 + b] = z;
@@ -278,8 +285,11 @@ struct SweepLinesBack : LineSweep<Real> {
         Real behind = flow(terms[b], weight, carried);
         if (!along.periodic && place == 0) behind = -ahead;
         if (!along.periodic && place == along.n - 1) ahead = -behind;
-        if (place >= first && place < last)
-          rise[lines.offset_in_field(line, place)] = before[b] + share * (behind - ahead);
+        if (place >= first && place < last) {
+          const Real gain =
+              systems.widths != nullptr ? (behind - ahead) / systems.widths[place] : behind - ahead;
+          rise[lines.offset_in_field(line, place)] = before[b] + share * gain;
+        }
         ahead = behind;
       }
     }

@@ -23,7 +23,6 @@ struct SurfaceIntegrals : NodeKernel<double, Reduction::sum, integral_count> {
   const double* cell_x;
   const double* cell_y;
   const double* share;  ///< The share of each cell that is water, or null for all of it.
-  SteepWaves steep;
 
   [[nodiscard]] int bytes_per_node() const { return 6 * sizeof(Real) + 2 * sizeof(double); }
 
@@ -40,7 +39,8 @@ struct SurfaceIntegrals : NodeKernel<double, Reduction::sum, integral_count> {
   template <class At>
   [[nodiscard]] UNDULA_INLINE Pack<At, double> breaks(const At& at) const {
     using P = Pack<At, double>;
-    return where(steep.excess(at, flow) > 0.0, share != nullptr ? at.load(share) : P{} + 1.0, P{});
+    return where(SteepWaves::excess(at, flow) > 0.0, share != nullptr ? at.load(share) : P{} + 1.0,
+                 P{});
   }
 };
 
@@ -72,7 +72,7 @@ struct ShallowIntegrals : SurfaceIntegrals<Real> {
     const Real* steps = this->flow.surface.steps[Axis];
     return (line.wide(flux[Axis], 0) * line.wide(steps, 0) +
             line.wide(flux[Axis], -1) * line.wide(steps, -1)) *
-           (0.5 / this->flow.pairs.spacing[Axis]);
+           (0.5 * this->flow.pairs.spacings.template per_width<double>(line));
   }
 };
 

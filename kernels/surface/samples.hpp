@@ -214,11 +214,8 @@ struct AddPlaneWave {
   static constexpr const char* name = "plane waves";
   static constexpr int points = 6;
   Layout layout;
-  int i0;  ///< The grid's column of the layout's first node.
-  int j0;
-  double first_place;  ///< The place of the grid's first node on the line, counted in points.
-  double place_per_column;
-  double place_per_row;
+  /// A node's place on the line, counted in points, is that of its column plus that of its row.
+  const double* places;  ///< Those of the columns come first.
   int length;
   const float* lines;  ///< `length` values for each plane of the batch.
   float* samples;
@@ -226,7 +223,7 @@ struct AddPlaneWave {
   UNDULA_INLINE void operator()(int index) const {
     const int i = index % layout.x.n;
     const int j = index / layout.x.n;
-    const double place = first_place + (i0 + i) * place_per_column + (j0 + j) * place_per_row;
+    const double place = places[i] + places[layout.x.n + j];
     const int first = static_cast<int>(place) - (points / 2 - 1);
     const auto weights = lagrange_weights<points>(place - first);
     for (std::ptrdiff_t plane = 0; plane < std::ptrdiff_t{2} * samples_in_batch; ++plane) {

@@ -16,7 +16,7 @@ struct SurfMeans {
 /// The water of a stage.
 template <class Real>
 struct SurfWater {
-  FaceGrid grid;
+  FaceGrid<Real> grid;
   const double* depth;
   const double* eta;
   SolvedSurface<Real> surface;
@@ -68,7 +68,8 @@ struct RelaxInSurf : NodeKernel<double> {
     // A wave that keeps its form carries no water along.
     P wanted = at_place(line.at, speed[Axis]) * larger(1.0 - mean / d, P{} - 0.5);
     if (crosses_x == (Axis == 0)) wanted += at_place(line.at, means.current);
-    const P velocity = line.wide(water.surface.steps[Axis], 0) * (1 / water.grid.spacing[Axis]);
+    const P velocity =
+        line.wide(water.surface.steps[Axis], 0) * water.grid.template per_gap<double>(line);
     return where(line.wide(water.conductance[Axis], 0) > 0.0, wanted - velocity, P{});
   }
 };
@@ -93,7 +94,8 @@ struct FollowSurf {
     const int place = axis == 0 ? j : i;
     const double level = water.eta[at] - fmax(water.level->tide, -water.depth[at]);
     const bool is_open = water.conductance[axis][at] > 0;
-    const double current = is_open ? water.surface.steps[axis][at] / water.grid.spacing[axis] : 0;
+    const double current =
+        is_open ? water.surface.steps[axis][at] / water.grid.gap_at(axis, at) : 0;
     next[place] = means[place] + share * (level - means[place]);
     next[places + place] = means[places + place] + share * (current - means[places + place]);
   }

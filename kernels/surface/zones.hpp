@@ -15,8 +15,8 @@ namespace undula {
 struct TrainTerms {
   double omega;
   double ramp;
-  double rise_x;  ///< The step in its current's potential from one node to the next, in m^2/s.
-  double rise_y;
+  double current_x;  ///< Its mean current in m/s.
+  double current_y;
   int first_harmonic;
   int harmonics;
 };
@@ -89,7 +89,8 @@ struct TargetWaves {
   const TimeFactor* factors;
   const double* eta_harmonics;
   const double* phi_harmonics;
-  const double* along_x;  ///< A row of node numbers, then real and imaginary rows for each train.
+  const double* along_x;  ///< A row of the metres from the first node, then real and imaginary rows
+                          ///< for each train.
   const double* along_y;
   int stride_x;
   int stride_y;
@@ -116,7 +117,8 @@ struct TargetWaves {
         power_imaginary = power_real * imaginary + power_imaginary * real;
         power_real = next_real;
       }
-      sum.phi += now.ramp_squared * (train.rise_x * at.along_x(along_x) + train.rise_y * at.j);
+      sum.phi += now.ramp_squared *
+                 (train.current_x * at.along_x(along_x) + train.current_y * along_y[at.j]);
     }
     return sum;
   }
@@ -217,7 +219,7 @@ struct IntegrateAcrossZones {
   /// The opening of each node's link to the next, or null. The sum starts afresh behind a wall.
   const double* openings;
   const double* vortical;  ///< The velocity U along the lines, or null.
-  double spacing;
+  const double* gaps;      ///< The metres from each node to the next, counted as in `rate`.
   const double* eta_rate;
   const double* depth;
   const ZoneLevel* level;
@@ -246,7 +248,8 @@ struct IntegrateAcrossZones {
         const std::ptrdiff_t link = line - phi + (zone.outward > 0 ? node - 1 : node) * node_stride;
         is_behind_wall[b] = openings != nullptr && openings[link] == 0;
         if (!goes_on && first + b == 0) continue;
-        vortical_step[b] = zone.outward * spacing * (vortical_at(link) - drift);
+        vortical_step[b] =
+            zone.outward * gaps[zone.outward > 0 ? node - 1 : node] * (vortical_at(link) - drift);
       }
       UNDULA_UNROLL
       for (int b = 0; b < batch; ++b) {

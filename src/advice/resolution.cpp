@@ -164,8 +164,11 @@ FieldScale scale_of(const std::vector<double>& field, const Site& site) {
            std::asin(std::min(1.0, std::sqrt(squared_differences(site, axis, f) / variance) / 2));
   };
   const Point turn{angle(0), angle(1)};
-  return {turn, depth / variance,
-          std::hypot(turn.x / grid.x.even_spacing(), turn.y / grid.y.even_spacing())};
+  const double dx = integral_over_water(
+      site, [&](int i, int j) { return f(i, j) * f(i, j) * grid.x.spacing(i); });
+  const double dy = integral_over_water(
+      site, [&](int i, int j) { return f(i, j) * f(i, j) * grid.y.spacing(j); });
+  return {turn, depth / variance, variance * std::hypot(turn.x / dx, turn.y / dy)};
 }
 
 /// Takes the finer of the two initial fields for a train of its rms wavenumber.

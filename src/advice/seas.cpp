@@ -41,10 +41,13 @@ void warn_of_short_waves(Review& review, const WaveSource& source, const Sea& se
   const Grid& grid = review.grid;
   const int needed = grid.order == 2 ? 8 : 5;
   const double shallowest = std::min(sea.depth, shallowest_for(source.wave, review.site));
+  const Coarseness coarseness(review.site);
   const double share = share_of(sea, weight_for(source), [&](const Component& wave) {
-    const double k = wavenumber_of(wave.omega, shallowest, sea.gravity);
-    const double shoaled = k / std::hypot(wave.kx, wave.ky);
-    return !grid.carries(shoaled * wave.kx, shoaled * wave.ky, needed);
+    const Point turn = coarseness.turn(wave.omega, shallowest);
+    const double k = std::hypot(wave.kx, wave.ky);
+    const double shoaled = std::max(std::abs(wave.kx) * turn.x, std::abs(wave.ky) * turn.y) / k;
+    return shoaled > two_pi / needed ||
+           !grid.carries(wave.kx, grid.is_flume() ? 0 : wave.ky, needed);
   });
   // In a record or a list every wave must be right, and not only the height of them all.
   const bool is_given = source.type == "record" || source.type == "components";

@@ -19,6 +19,8 @@ constexpr double cells_away = 1e10;  ///< The distance of a structure's corner f
 
 // Its counts. Memory bounds a grid long before these do; they keep its counts in range.
 constexpr int nodes_along_axis = 1'000'000'000;
+constexpr int graded_nodes = 4'000'000;  ///< Along an axis whose spacing varies.
+constexpr std::size_t refinements = 1000;
 constexpr double grid_points = 1e15;
 constexpr double surface_nodes = 2e9;  ///< Lists of nodes count in 32 bits; fields do not.
 constexpr double steps = 1e12;

@@ -33,12 +33,22 @@ struct DomainSpec : Section {
   Text crs{this, "crs", "the map's coordinate system, such as EPSG:32633"};
 };
 
+struct RefineSpec : Section {
+  using Section::Section;
+  Numbers x{this, "x", "the stretch of x in metres, as [lower, upper]", ends};
+  Number dx{this, "dx", "the spacing along that stretch in metres", positive_number};
+  Numbers y{this, "y", "the stretch of y in metres, as [lower, upper]", ends};
+  Number dy{this, "dy", "the spacing along that stretch in metres", positive_number};
+};
+
 struct GridSpec : Section {
   using Section::Section;
   Number nx{this, "nx", "the number of nodes along x"};
   Number ny{this, "ny", "the number of nodes along y"};
   Number dx{this, "dx", "the spacing along x in metres", positive_number};
   Number dy{this, "dy", "the spacing along y in metres", positive_number};
+  List<RefineSpec> refine{this, "refine", "a list of stretches that have a finer spacing",
+      {.most_items = limits::refinements, .remedy = "Join those that are near each other."}};
   Number nz{this, "nz", "the number of levels from bed to surface"};
   Number stretch{this, "stretch", "how much further the levels crowd towards the surface",
       {.usual = "0", .range = at_least_zero}};

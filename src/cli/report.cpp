@@ -29,9 +29,13 @@ std::string describe_grid(const Model& model) {
   const Grid& grid = model.site->grid;
   const std::string size = grid.is_flume() ? fmt::format("flume of {}", grid.x.n)
                                            : fmt::format("{} x {}", grid.x.n, grid.y.n);
-  std::string text = fmt::format("{} x {} points, order {}, dx = {:.4g} m", size, grid.nz,
-                                 grid.order, grid.x.least_spacing());
-  if (!grid.is_flume()) text += fmt::format(", dy = {:.4g} m", grid.y.least_spacing());
+  const auto spacings = [](const Axis& axis) {
+    const std::string least = fmt::format("{:.4g}", axis.least_spacing());
+    return axis.is_even() ? least : fmt::format("{} to {:.4g}", least, axis.greatest_spacing());
+  };
+  std::string text = fmt::format("{} x {} points, order {}, dx = {} m", size, grid.nz, grid.order,
+                                 spacings(grid.x));
+  if (!grid.is_flume()) text += fmt::format(", dy = {} m", spacings(grid.y));
   if (grid.stretch > 0) text += fmt::format(", stretch {:g}", grid.stretch);
   return text + (model.notes.grid_was_chosen ? " (chosen)" : "");
 }

@@ -6,16 +6,6 @@
 namespace undula {
 namespace {
 
-struct Node {
-  int i = 0;
-  int j = 0;
-
-  [[nodiscard]] Node moved(const Grid& grid, bool along_x, int by) const {
-    return along_x ? Node{image_of(i + by, grid.x), j} : Node{i, image_of(j + by, grid.y)};
-  }
-  [[nodiscard]] std::size_t in(const Grid& grid) const { return grid.index(i, j); }
-};
-
 /// Lists the values of `along_x` for the axes that the grid has.
 std::span<const bool> axes_of(const Grid& grid) {
   static constexpr std::array both{true, false};
@@ -66,18 +56,42 @@ void fill(std::vector<double>& values, int nx, int ny, double y_weight) {
   }
 }
 
-/// Returns the weighted mean along one axis. The window shrinks on both sides where it meets land.
-double gaussian_mean(const Grid& grid, const std::vector<double>& depth, Node node, bool along_x,
-                     const std::vector<double>& weights) {
-  const double centre = depth[node.in(grid)];
+/// A Gaussian's weight at a distance, and the places that lie so far before and after a node.
+struct Tap {
+  double weight;
+  std::array<double, 2> places;
+};
+
+std::vector<Tap> taps_around(const Axis& axis, int node, double length) {
+  std::vector<Tap> taps;
+  const double spacing = axis.spacing(node);
+  for (int k = 1; k < axis.n && k * spacing < 5 * length; ++k) {
+    const auto place = [&](int way) {
+      return axis.is_even() ? node + way * k : axis.place_of(axis.node(node) + way * k * spacing);
+    };
+    taps.push_back({std::exp(-std::pow(k * spacing / length, 2) / 2), {place(-1), place(1)}});
+  }
+  return taps;
+}
+
+/// Returns the weighted mean along a line. The window shrinks on both sides where it meets land.
+template <class Depth>
+double gaussian_mean(double centre, const std::vector<Tap>& taps, Depth depth) {
+  const auto between = [&](double place) {
+    const double below = std::floor(place);
+    const double first = depth(static_cast<int>(below));
+    if (place == below) return first;
+    const double second = depth(static_cast<int>(below) + 1);
+    return std::min(first, second) <= 0 ? 0 : std::lerp(first, second, place - below);
+  };
   double change = 0;
   double total = 1;
-  for (int k = 1; centre > 0 && k < std::ssize(weights); ++k) {
-    const double before = depth[node.moved(grid, along_x, -k).in(grid)];
-    const double after = depth[node.moved(grid, along_x, k).in(grid)];
-    if (before <= 0 || after <= 0) break;
-    change += weights[k] * (before + after - 2 * centre);
-    total += 2 * weights[k];
+  for (const auto& [weight, places] : taps) {
+    const double before = between(places[0]);
+    const double after = between(places[1]);
+    if (centre <= 0 || before <= 0 || after <= 0) break;
+    change += weight * (before + after - 2 * centre);
+    total += 2 * weight;
   }
   return centre + change / total;
 }
@@ -85,20 +99,22 @@ double gaussian_mean(const Grid& grid, const std::vector<double>& depth, Node no
 }  // namespace
 
 void fill_gaps(const Grid& grid, std::vector<double>& depth) {
-  fill(depth, grid.x.n, grid.y.n, std::pow(grid.x.even_spacing() / grid.y.even_spacing(), 2));
+  fill(depth, grid.x.n, grid.y.n, std::pow(grid.x.mean_spacing() / grid.y.mean_spacing(), 2));
 }
 
 void smooth_bed(const Grid& grid, double length, std::vector<double>& depth) {
   for (const bool along_x : axes_of(grid)) {
     const Axis& axis = along_x ? grid.x : grid.y;
-    std::vector<double> weights;
-    for (int k = 0; k < axis.n && k * axis.even_spacing() < 5 * length; ++k) {
-      weights.push_back(std::exp(-std::pow(k * axis.even_spacing() / length, 2) / 2));
-    }
     const std::vector<double> old = depth;
-    for (int j = 0; j < grid.y.n; ++j) {
-      for (int i = 0; i < grid.x.n; ++i) {
-        depth[grid.index(i, j)] = gaussian_mean(grid, old, {i, j}, along_x, weights);
+    for (int node = 0; node < axis.n; ++node) {
+      const std::vector<Tap> taps = taps_around(axis, node, length);
+      for (int line = 0; line < (along_x ? grid.y : grid.x).n; ++line) {
+        const auto column = [&](int at) {
+          return along_x ? grid.index(image_of(at, axis), line)
+                         : grid.index(line, image_of(at, axis));
+        };
+        depth[column(node)] =
+            gaussian_mean(old[column(node)], taps, [&](int at) { return old[column(at)]; });
       }
     }
   }

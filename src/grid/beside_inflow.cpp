@@ -46,8 +46,11 @@ NodeWeights nodes_beside_inflow(const Axis& axis, bool is_lower, double position
 }
 
 NodeWeights weights_beside_inflow(const Axis& axis, bool is_lower, double position, int order) {
-  const double spacing = axis.even_spacing();
   const double place = place_from(axis, is_lower, position);
+  // The fit is in cells. The spacing and its growth turn its derivatives into metres.
+  const auto nearest = static_cast<int>(std::lround(axis.place_of(position)));
+  const double growth = axis.gap(nearest) - axis.gap(nearest - 1);
+  const double spacing = axis.spacing(nearest) + growth * (axis.place_of(position) - nearest);
   NodeWeights weights = nodes_beside_inflow(axis, is_lower, position);
   const int width = weights.width;
   const int top_power = width - 3;
@@ -68,7 +71,8 @@ NodeWeights weights_beside_inflow(const Axis& axis, bool is_lower, double positi
     const int at = is_lower ? n : width - 1 - n;
     weights.value.at(at) = fit(0, n);
     weights.slope.at(at) = (is_lower ? 1 : -1) * fit(1, n) / spacing;
-    weights.curvature.at(at) = 2 * fit(2, n) / (spacing * spacing);
+    weights.curvature.at(at) =
+        (2 * fit(2, n) - growth * weights.slope.at(at)) / (spacing * spacing);
   }
   return weights;
 }

@@ -6,31 +6,41 @@ namespace undula {
 
 Cells::Cells(const Axis& axis, double stiffening)
     : length_(axis.length()),
-      spacing_(axis.even_spacing()),
+      spacing_(axis.least_spacing()),
       stiffening_(stiffening),
       periodic_(axis.periodic) {
   for (int i = 0; i < axis.n; ++i) {
-    centre_.push_back(i * spacing_);
+    centre_.push_back(axis.way(0, i));
     width_.push_back(axis.cell_width(i));
+    parents_.push_back(i);
+    first_children_.push_back(i);
   }
+  first_children_.push_back(axis.n);
 }
 
-Cells Cells::coarsened(bool halve) const {
+Cells Cells::coarsened(double limit) const {
   Cells coarse = *this;
   coarse.stiffening_ = 1;
-  coarse.halved_ = halve;
-  if (!halve) return coarse;
-  coarse.spacing_ *= 2;
   coarse.centre_.clear();
   coarse.width_.clear();
-  for (int first = 0; first < count(); first += 2) {
-    const bool is_pair = first + 1 < count();
+  coarse.parents_.clear();
+  coarse.first_children_ = {0};
+  for (int first = 0; first < count(); first = coarse.first_children_.back()) {
+    const bool is_pair = first + 1 < count() && distance(first, 1) < limit;
     const double width = width_[first] + (is_pair ? width_[first + 1] : 0);
     const double shift = is_pair ? distance(first, 1) * width_[first + 1] / width : 0;
+    coarse.first_children_.push_back(first + (is_pair ? 2 : 1));
+    coarse.parents_.resize(coarse.first_children_.back(), coarse.count());
     coarse.centre_.push_back(centre_[first] + shift);
     coarse.width_.push_back(width);
   }
+  if (coarse.count() < count()) coarse.spacing_ *= 2;
   return coarse;
+}
+
+bool Cells::is_halved() const {
+  const int finer = first_child(count());
+  return finer > count() && first_child(count() - 1) == 2 * (count() - 1);
 }
 
 double Cells::distance(int cell, int side) const {
@@ -49,7 +59,7 @@ double Cells::centre_weight(int cell, double alpha) const {
 }
 
 std::array<double, 3> Cells::interpolated(int cell, const Cells& coarser) const {
-  const int parent = coarser.halved_ ? cell / 2 : cell;
+  const int parent = coarser.parent(cell);
   const double offset = centre_[cell] - coarser.centre_[parent];
   const int side = offset < 0 ? -1 : 1;
   const double apart = coarser.distance(parent, side);
@@ -62,7 +72,7 @@ std::array<double, 3> Cells::smoothed(int cell, const Cells& coarser, double alp
   for (double& weight : weights) weight *= centre_weight(cell, alpha);
   for (const int side : {-1, 1}) {
     const int other = wrapped(cell + side);
-    const bool is_sibling = coarser.halved_ && other == cell + side && other / 2 == cell / 2;
+    const bool is_sibling = other == cell + side && coarser.parent(other) == coarser.parent(cell);
     const auto theirs = interpolated(other, coarser);
     for (int place = 0; place < 3; ++place) {
       // A neighbour of another parent leans towards this one's, so no weight of it falls outside.
@@ -74,7 +84,7 @@ std::array<double, 3> Cells::smoothed(int cell, const Cells& coarser, double alp
 }
 
 std::array<double, 2> Cells::mean(int cell, const Cells& finer) const {
-  const double first = finer.width_[halved_ ? 2 * cell : cell] / width_[cell];
+  const double first = finer.width_[first_child(cell)] / width_[cell];
   return {first, 1 - first};
 }
 
@@ -82,7 +92,7 @@ std::array<double, 4> Cells::residual(int cell, const Cells& finer, double alpha
   const auto shares = mean(cell, finer);
   std::array<double, 4> weights{};
   for (int c = 0; c < 2 && shares.at(c) > 0; ++c) {
-    const int child = (halved_ ? 2 * cell : cell) + c;
+    const int child = first_child(cell) + c;
     weights.at(c) += shares.at(c) * finer.coupling(child, -1);
     weights.at(c + 1) += shares.at(c) * finer.centre_weight(child, alpha);
     weights.at(c + 2) += shares.at(c) * finer.coupling(child, 1);

@@ -8,18 +8,28 @@
 
 namespace undula {
 
-/// Cells merge in pairs and the last may stay alone, so a coarse axis need not be even.
+/// Cells merge in pairs and some may stay alone, so a coarse axis need not be even.
 class Cells {
  public:
   /// Makes a cell of each node. `stiffening` scales these cells' couplings, but not coarser ones'.
   Cells(const Axis& axis, double stiffening);
 
-  [[nodiscard]] Cells coarsened(bool halve) const;
+  /// Merges the neighbours whose centres are under `limit` metres apart.
+  [[nodiscard]] Cells coarsened(double limit) const;
 
   [[nodiscard]] int count() const { return static_cast<int>(width_.size()); }
   [[nodiscard]] bool is_periodic() const { return periodic_; }
-  [[nodiscard]] bool is_halved() const { return halved_; }
-  /// Width in metres of all cells but those at the ends.
+  /// The cell that a finer one lies in.
+  [[nodiscard]] int parent(int finer) const { return parents_[finer]; }
+  /// The first of a cell's one or two finer cells. That of `count()` is their number.
+  [[nodiscard]] int first_child(int cell) const { return first_children_[cell]; }
+  /// The number of cells whose first child lies below a finer cell.
+  [[nodiscard]] int cells_below(int finer) const { return finer > 0 ? parent(finer - 1) + 1 : 0; }
+  /// Whether all finer cells have merged, but for an odd one at the end.
+  [[nodiscard]] bool is_halved() const;
+  /// Whether some have merged, and others have not.
+  [[nodiscard]] bool is_mixed() const { return !is_halved() && first_child(count()) > count(); }
+  /// About the width in metres of the narrowest cells, but for those at the ends.
   [[nodiscard]] double spacing() const { return spacing_; }
   [[nodiscard]] double width(int cell) const { return width_[cell]; }
   /// Distance in metres from the axis's first node to the cell's centre.
@@ -50,7 +60,8 @@ class Cells {
   double spacing_;
   double stiffening_;
   bool periodic_;
-  bool halved_ = false;
+  std::vector<int> parents_;
+  std::vector<int> first_children_;
 };
 
 }  // namespace undula

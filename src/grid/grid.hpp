@@ -5,39 +5,10 @@
 #include <cstddef>
 #include <numbers>
 
+#include "grid/axis.hpp"
 #include "grid/map_frame.hpp"
 
 namespace undula {
-
-/// Evenly spaced nodes, in metres. Between walls both ends are nodes; a periodic axis leaves out
-/// its upper end. The default is the y axis of a flume: one node that stands for a metre of width.
-struct Axis {
-  double lower = 0;
-  double upper = 0;
-  int n = 1;
-  bool periodic = false;
-
-  [[nodiscard]] double length() const { return upper - lower; }
-  [[nodiscard]] int intervals() const { return periodic ? n : n - 1; }
-  /// The spacing in metres, for code that works only if it is the same all along the axis.
-  [[nodiscard]] double even_spacing() const { return n == 1 ? 1 : length() / intervals(); }
-  /// The spacing in metres at node i.
-  [[nodiscard]] double spacing(int /*i*/) const { return even_spacing(); }
-  [[nodiscard]] double least_spacing() const { return even_spacing(); }
-  [[nodiscard]] double greatest_spacing() const { return even_spacing(); }
-  /// The place of a coordinate among the nodes: 2.5 is halfway from node 2 to node 3.
-  [[nodiscard]] double place_of(double coordinate) const {
-    return (coordinate - lower) / even_spacing();
-  }
-  [[nodiscard]] double node(int i) const {
-    return n == 1 ? lower : lower + length() * i / intervals();
-  }
-  /// The length of the axis, in metres, that belongs to node i: half a spacing at a wall.
-  [[nodiscard]] double cell_width(int i) const {
-    const bool at_wall = !periodic && n > 1 && (i == 0 || i == n - 1);
-    return at_wall ? spacing(i) / 2 : spacing(i);
-  }
-};
 
 /// Two axes and the levels. Values are stored row by row: column (i, j) has the index j * x.n + i.
 struct Grid {
@@ -60,6 +31,15 @@ struct Grid {
            std::abs(ky) * y.greatest_spacing() <= limit;
   }
   [[nodiscard]] bool is_flume() const { return y.n == 1; }
+  [[nodiscard]] bool is_even() const { return x.is_even() && y.is_even(); }
+  /// The smaller of a node's spacings, in metres.
+  [[nodiscard]] double least_spacing(int i, int j) const {
+    return is_flume() ? x.spacing(i) : std::fmin(x.spacing(i), y.spacing(j));
+  }
+  /// The area of a node's whole cell, over the mean of all.
+  [[nodiscard]] double relative_area(int i, int j) const {
+    return x.spacing(i) / x.mean_spacing() * (y.spacing(j) / y.mean_spacing());
+  }
   [[nodiscard]] double least_spacing() const {
     return is_flume() ? x.least_spacing() : std::fmin(x.least_spacing(), y.least_spacing());
   }

@@ -32,6 +32,13 @@ int image_of(int i, const Axis& axis);
 /// Returns the i and j of the node that is nearest to a place, or to its image.
 std::array<int, 2> nearest_node(const Grid& grid, Point point);
 
+/// A place in cells from the first node, and back.
+Point in_cells(const Grid& grid, Point point);
+Point in_metres(const Grid& grid, Point point);
+
+/// Returns the corners of a line in cells. Grading bends a slanting side, so that gets more.
+std::vector<Point> in_cells(const Grid& grid, std::span<const Point> line, bool is_closed);
+
 /// Returns sigma on the nz levels from the bed to the surface.
 std::vector<double> water_levels(const Grid& grid);
 
@@ -50,5 +57,8 @@ NodeWeights weights_around(const Axis& axis, double position, int order);
 
 /// Interpolates at (x, y) a field that has a value for every column.
 double value_at(const Grid& grid, std::span<const double> field, double x, double y);
+
+/// Interpolates such a field at every node of another grid.
+std::vector<double> resampled(const Grid& grid, std::span<const double> field, const Grid& onto);
 
 }  // namespace undula

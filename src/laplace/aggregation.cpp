@@ -65,7 +65,7 @@ Aggregation::Aggregation(const Graph& fine, const Cells& x, const Cells& y)
 
 Graph::Cell Aggregation::cell_over(Id child) const {
   const auto [i, j] = fine_.cell(child);
-  return {coarse_.x().is_halved() ? i / 2 : i, coarse_.y().is_halved() ? j / 2 : j};
+  return {coarse_.x().parent(i), coarse_.y().parent(j)};
 }
 
 Graph::Id Aggregation::parent_of(Id child) const {
@@ -77,11 +77,11 @@ Graph::Id Aggregation::parent_of(Id child) const {
 }
 
 std::vector<Graph::Id> Aggregation::under(Graph::Cell cell) const {
-  const int across_x = coarse_.x().is_halved() ? 2 : 1;
-  const int across_y = coarse_.y().is_halved() ? 2 : 1;
+  const Cells& x = coarse_.x();
+  const Cells& y = coarse_.y();
   std::vector<Id> ids;
-  for (int j = cell.j * across_y; j < std::min((cell.j + 1) * across_y, fine_.y().count()); ++j) {
-    for (int i = cell.i * across_x; i < std::min((cell.i + 1) * across_x, fine_.x().count()); ++i) {
+  for (int j = y.first_child(cell.j); j < y.first_child(cell.j + 1); ++j) {
+    for (int i = x.first_child(cell.i); i < x.first_child(cell.i + 1); ++i) {
       ids.push_back(fine_.id(i, j));
     }
   }

@@ -66,7 +66,7 @@ class CompiledPasses final : public ColumnPasses<Real> {
                .pairs = weights_.pairs(),
                .surface = inputs.surface,
                .level = inputs.multigrid.level(0),
-               .couplings = static_cast<Real>(inputs.multigrid.finest_couplings())};
+               .couplings = inputs.multigrid.finest_couplings()};
     correct_ = {.modes = modes,
                 .level = defect_.level,
                 .coarser = inputs.multigrid.level(1),
@@ -105,7 +105,7 @@ class CompiledPasses final : public ColumnPasses<Real> {
     correct_.per_surf = static_cast<Real>(shoals_.per_surf);
     correct_.water = shoals_.water;
     correct_.psi = psi;
-    correct_.thinnest = defect_.pairs.per_inertia == nullptr ? 0 : defect_.pairs.spacing[0];
+    correct_.thinnest = static_cast<Real>(shoals_.thinnest);
     executor_.for_each_node({layout_, halo_}, correct_, largest);
     for_each_listed(executor_, ascent_.list,
                     CorrectBesideWalls<Real, ColumnModes>{correct_, ascent_, set_aside_.data(),

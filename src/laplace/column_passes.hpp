@@ -21,6 +21,7 @@ enum class Kernels { fastest, plain };
 /// What a solver needs to know of land and shallows.
 struct Shoals {
   double dry = 0;       ///< The least height of a column in metres, or 0 if none runs dry.
+  double thinnest = 0;  ///< As for `Correct`.
   double per_surf = 0;  ///< As for `weight_in_tests`.
   Tiles water{};        ///< They are idle far from all water.
 };

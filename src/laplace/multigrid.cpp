@@ -12,12 +12,11 @@ namespace {
 // These alphas leave the least error in resolved waves after one cycle, which is all that most
 // solves get, without over-correcting the shortest.
 constexpr Sweeps<double> sweeps_with_coarser{1.35, 1.0};
-constexpr Sweeps<double> sweeps_alone{0.2, 1.6};
+// They must add up to over 2, or the cycle is indefinite where water stands higher than planned.
+constexpr Sweeps<double> sweeps_alone{0.25, 1.85};
 
-/// Whether an axis coarsens. A sweep smooths only along the finer axis, so the other waits for it.
-bool halves(int count, double spacing, int other_count, double other_spacing) {
-  return count > 1 && (other_count == 1 || spacing < 1.42 * other_spacing);
-}
+/// A sweep smooths only along the finer axis, so cells that are this much wider wait for it.
+constexpr double most_aspect = 1.42;
 
 /// The full-order Laplacian is stiffer than the five-point one on the shortest waves, by these
 /// factors. Smoothing with a part of the difference keeps them from being over-corrected.
@@ -26,9 +25,10 @@ double stiffening(int order) {
   return 1 + 0.4 * (at_sawtooth.at(order / 2 - 1) - 1);
 }
 
-Layout merged(const Layout& layout, bool along_x, bool along_y) {
-  return {along_x ? layout.x.halved() : layout.x, along_y ? layout.y.halved() : layout.y,
-          layout.is_split};
+/// A cell goes to the owner of its first child.
+Extent merged(const Extent& finer, const Cells& cells) {
+  return {cells.count(), finer.periodic, cells.cells_below(finer.first),
+          cells.cells_below(finer.last)};
 }
 
 struct Plan {
@@ -36,6 +36,16 @@ struct Plan {
   Cells y;
   Layout layout;
   int modes;
+  double limit;  ///< The spacing in metres from which cells wait.
+  std::array<bool, 2> is_graded;
+
+  Plan(const Grid& grid, int finest_modes)
+      : x(grid.x, stiffening(grid.order)),
+        y(grid.y, stiffening(grid.order)),
+        layout(layout_of(grid)),
+        modes(finest_modes),
+        limit(most_aspect * grid.least_spacing()),
+        is_graded{!grid.x.is_even(), !grid.y.is_even()} {}
 
   [[nodiscard]] double couplings() const {
     const auto of = [](const Cells& cells) {
@@ -45,18 +55,25 @@ struct Plan {
   }
 
   [[nodiscard]] Plan coarsened(int coarser_modes) const {
-    const bool along_x = halves(x.count(), x.spacing(), y.count(), y.spacing());
-    const bool along_y = halves(y.count(), y.spacing(), x.count(), x.spacing());
-    return {x.coarsened(along_x), y.coarsened(along_y), merged(layout, along_x, along_y),
-            coarser_modes};
+    const auto coarse = [&](const Cells& own, const Cells& other, bool is_uneven) {
+      if (other.count() == 1) return own.coarsened(HUGE_VAL);
+      return own.coarsened(is_uneven ? limit : own.spacing() < limit ? HUGE_VAL : 0);
+    };
+    Plan next = *this;
+    next.x = coarse(x, y, is_graded[0]);
+    next.y = coarse(y, x, is_graded[1]);
+    next.layout = {merged(layout.x, next.x), merged(layout.y, next.y), layout.is_split};
+    next.modes = coarser_modes;
+    next.limit = is_graded[0] || is_graded[1]
+                     ? 2 * limit
+                     : most_aspect * std::min(next.x.spacing(), next.y.spacing());
+    return next;
   }
 };
 
 std::vector<Plan> plan_levels(const Grid& grid, const std::vector<double>& stiffness,
                               double depth) {
-  const double scale = stiffening(grid.order);
-  std::vector<Plan> plans{
-      {{grid.x, scale}, {grid.y, scale}, layout_of(grid), static_cast<int>(stiffness.size())}};
+  std::vector<Plan> plans{{grid, static_cast<int>(stiffness.size())}};
   while (true) {
     const double limit = plans.back().couplings() * depth * depth;
     const auto modes = std::ranges::count_if(stiffness, [&](double s) { return s < limit; });
@@ -109,6 +126,18 @@ Buffer<Real> axis_weights(Executor& executor, const std::vector<Plan>& plans, st
   return axis_table(executor, axis_weights<Real>(plans[level].*axis, finer, coarser));
 }
 
+/// The tables go on for the lanes beyond the end.
+Merging merging_of(const Cells& cells, Lists& lists) {
+  if (!cells.is_mixed()) return {cells.is_halved()};
+  const int finer = cells.first_child(cells.count());
+  std::vector<int> parents(finer + max_lanes);
+  std::vector<int> children(cells.count() + max_lanes);
+  for (int n = 0; n < std::ssize(parents); ++n) parents[n] = cells.parent(std::min(n, finer - 1));
+  for (int n = 0; n < std::ssize(children); ++n)
+    children[n] = cells.first_child(std::min(n, cells.count() - 1));
+  return {false, lists.store(parents), lists.store(children)};
+}
+
 template <class Real>
 Sweeps<Real> rounded(Sweeps<double> sweeps) {
   return {static_cast<Real>(sweeps.before), static_cast<Real>(sweeps.after)};
@@ -145,6 +174,16 @@ Multigrid<Real>::Multigrid(Executor& executor, const Grid& grid,
       walls == nullptr ? first_small_of(plans, small_.most_levels) : static_cast<int>(plans.size());
   for (Plan& plan : std::span(plans).subspan(first_small_)) plan.layout = plan.layout.whole();
   finest_couplings_ = stiffening(grid.order) * plans[0].couplings();
+  if (!grid.is_even()) {
+    const auto sum = [](const Cells& cells, int at) {
+      return cells.coupling(at, -1) + cells.coupling(at, 1);
+    };
+    const Cells& x = plans[0].x;
+    const Cells& y = plans[0].y;
+    local_couplings_ = {executor, plans[0].layout};
+    local_couplings_.fill(0, 0,
+                          [&](int i, int j) { return static_cast<Real>(sum(x, i) + sum(y, j)); });
+  }
   walls_ = levels_with<Real>(walls, plans, lists_, executor.nodes_to_fill() / 4);
   for (std::size_t index = 0; index < plans.size(); ++index) {
     const Plan& plan = plans[index];
@@ -157,8 +196,8 @@ Multigrid<Real>::Multigrid(Executor& executor, const Grid& grid,
     views_.push_back({.layout = layout,
                       .x = {level.weights_x.data(), table_stride(plan.x)},
                       .y = {level.weights_y.data(), table_stride(plan.y)},
-                      .halves_x = plan.x.is_halved(),
-                      .halves_y = plan.y.is_halved(),
+                      .merges_x = merging_of(plan.x, lists_),
+                      .merges_y = merging_of(plan.y, lists_),
                       .modes = plan.modes,
                       .coarser_modes = index + 1 < plans.size() ? plans[index + 1].modes : 0,
                       .with_coarser = rounded<Real>(sweeps_with_coarser),
@@ -180,22 +219,19 @@ Multigrid<Real>::Multigrid(Executor& executor, const Grid& grid,
 
 template <class Real>
 std::size_t Multigrid<Real>::bytes(const Grid& grid) {
-  Layout layout = layout_of(grid);
-  double dx = grid.x.even_spacing();
-  double dy = grid.y.even_spacing();
-  const auto of_level = [&](int planes) {
+  const auto of_level = [&](const Layout& layout, int planes) {
     const std::size_t entries = std::size_t{2} * Layout::line + layout.x.n + layout.y.n;
-    const std::size_t tables = AxisWeights<Real>::kinds * entries + std::size_t{2} * max_lanes;
-    return Field<Real>::bytes(layout, planes) + tables * sizeof(Real);
+    const std::size_t kinds = AxisWeights<Real>::kinds + (grid.is_even() ? 0 : 3);
+    return Field<Real>::bytes(layout, planes) +
+           (kinds * entries + std::size_t{4} * max_lanes) * sizeof(Real);
   };
-  std::size_t total = of_level(grid.nz);
-  while (layout.x.n > 1 || layout.y.n > 1) {
-    const bool along_x = halves(layout.x.n, dx, layout.y.n, dy);
-    const bool along_y = halves(layout.y.n, dy, layout.x.n, dx);
-    layout = merged(layout, along_x, along_y);
-    dx *= along_x ? 2 : 1;
-    dy *= along_y ? 2 : 1;
-    total += of_level(2 * grid.nz - 1);
+  // Cells for each node of an axis that no machine holds would take long to list.
+  if (std::max(grid.x.n, grid.y.n) > 1 << 22) return of_level(layout_of(grid), 3 * grid.nz);
+  Plan plan(grid, 0);
+  std::size_t total = of_level(plan.layout, grid.nz + (grid.is_even() ? 0 : 1));
+  while (plan.x.count() > 1 || plan.y.count() > 1) {
+    plan = plan.coarsened(0);
+    total += of_level(plan.layout, 2 * grid.nz - 1);
   }
   return total;
 }

@@ -27,8 +27,9 @@ class Multigrid {
   /// Level `levels()` is empty, so that every level has a coarser one.
   [[nodiscard]] const Level<Real>& level(int index) const { return views_.at(index); }
   [[nodiscard]] int levels() const { return static_cast<int>(storage_.size()); }
-  /// The sum of a node's four couplings on the finest level, in 1/m^2.
-  [[nodiscard]] double finest_couplings() const { return finest_couplings_; }
+  [[nodiscard]] FinestCouplings<Real> finest_couplings() const {
+    return {static_cast<Real>(finest_couplings_), local_couplings_.data()};
+  }
   /// Each mode's stiffness, on the device.
   [[nodiscard]] const Real* stiffness() const { return stiffness_.data(); }
   /// The finest level's lists, which are empty without walls.
@@ -60,6 +61,7 @@ class Multigrid {
   std::vector<Storage> storage_;
   std::vector<Level<Real>> views_;
   double finest_couplings_;
+  Field<Real> local_couplings_;
   /// The first level that every rank holds whole, and that a GPU's teams take over.
   int first_small_ = 1;
   std::optional<GatheredLevel<Real>> above_small_;

@@ -16,7 +16,8 @@ class PairWeights {
   static std::size_t bytes(const Grid& grid, bool has_walls, bool has_shallows);
 
   [[nodiscard]] const Pairs<Real>& pairs() const { return pairs_; }
-  /// How far each face along x and along y lets long stencils cross it. Null in open water.
+  /// How far each face along x and along y lets long stencils cross it. Null in open water on an
+  /// even grid.
   [[nodiscard]] std::array<const Real*, 2> clearance() const {
     return {planes_.data(clearance_planes), planes_.data(clearance_planes + 1)};
   }
@@ -75,6 +76,7 @@ class PairWeights {
   Pairs<Real> pairs_;
   Field<Real> planes_;
   Field<Real> for_shallows_;  ///< The long pairs' part, and then any clearance that walls leave.
+  Field<Real> spacings_;
   Field<double> per_share_;
   const Real* low_order_ = nullptr;
   Lists lists_;

@@ -45,7 +45,8 @@ LaplaceSolver<Real>::LaplaceSolver(Executor& executor, const Grid& grid,
       depth_(executor, layout_),
       planes_(executor, layout_, planes_for<Real>(rates)),
       basis_(grid.nz - 1, grid.stretch),
-      shoals_{.dry = sibling != nullptr ? sibling->shoals_.dry : 0},
+      shoals_(sibling != nullptr ? Shoals{sibling->shoals_.dry, sibling->shoals_.thinnest}
+                                 : Shoals{}),
       weights_(sibling != nullptr ? sibling->weights_
                                   : std::make_shared<PairWeights<Real>>(executor, grid, walls)),
       multigrid_(executor, grid, basis_.stiffness, std::ranges::max(depth), walls),
@@ -87,7 +88,7 @@ template <class Real>
 Inlet<Real> LaplaceSolver<Real>::inlet(Into into) const {
   return {.level = multigrid_.level(0),
           .stiffness = multigrid_.stiffness(),
-          .couplings = static_cast<Real>(multigrid_.finest_couplings()),
+          .couplings = multigrid_.finest_couplings(),
           .d = surface().d,
           .total = inflow_.data(),
           .first = into == Into::defect ? 0 : basis_.modes(),
@@ -97,6 +98,7 @@ Inlet<Real> LaplaceSolver<Real>::inlet(Into into) const {
 template <class Real>
 void LaplaceSolver<Real>::allow_thin_water(const ThinWater<Real>& thin) {
   shoals_.dry = thin.dry;
+  shoals_.thinnest = grid_.x.least_spacing();
   weights_->allow_shallows(thin.low_order, thin.per_inertia);
 }
 
@@ -121,7 +123,7 @@ void LaplaceSolver<Real>::set_surface(const double* eta, const double* phi,
                            .eta = eta,
                            .phi = phi,
                            .vortical = {vortical[0], vortical[1]},
-                           .spacing = {grid_.x.even_spacing(), grid_.y.even_spacing()},
+                           .spacings = weights_->pairs().spacings,
                            .thinnest = static_cast<Real>(shoals_.dry > 0 ? shoals_.dry : NAN),
                            .row = layout_.row,
                            .surface = surface()});

@@ -46,9 +46,11 @@ struct Zone {
   /// The metres of the domain that it takes up.
   [[nodiscard]] double width_inside() const { return type == Type::open ? 0 : width; }
   /// The number of nodes that are nearer to the wall than the zone's width.
-  [[nodiscard]] int nodes(const Axis& across) const {
+  [[nodiscard]] int nodes(const Grid& grid, Side side) const {
     if (type == Type::none) return 0;
-    return std::min(across.n, static_cast<int>(std::ceil(width / across.even_spacing() - 1e-6)));
+    const Axis& across = side == west || side == east ? grid.x : grid.y;
+    const double cells = across.cells_within(side == west || side == south, width);
+    return std::min(across.n, static_cast<int>(std::ceil(cells - 1e-6)));
   }
 };
 

@@ -7,15 +7,14 @@ namespace undula {
 NodePeak steepest_node(const Site& site, const std::vector<double>& field, int reach) {
   const Grid& grid = site.grid;
   return highest_node(grid, [&](int i, int j, std::size_t column) {
-    const auto slope = [&](int di, int dj, double spacing) {
+    const auto slope = [&](int di, int dj, double run) {
       if (i < reach * di || j < reach * dj) return 0.0;
       for (int cell = 0; cell < reach; ++cell) {
         if (!is_joined_behind(site, i - cell * di, j - cell * dj, dj)) return 0.0;
       }
-      return (field[column] - field[grid.index(i - reach * di, j - reach * dj)]) /
-             (reach * spacing);
+      return (field[column] - field[grid.index(i - reach * di, j - reach * dj)]) / run;
     };
-    return std::hypot(slope(1, 0, grid.x.spacing(i)), slope(0, 1, grid.y.spacing(j)));
+    return std::hypot(slope(1, 0, grid.x.way(i - reach, i)), slope(0, 1, grid.y.way(j - reach, j)));
   });
 }
 

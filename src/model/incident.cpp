@@ -20,7 +20,8 @@ std::vector<double> depths_along(const Site& site, Side side, Side from) {
   const Grid& grid = site.grid;
   const Axis& across = axis_across(grid, side);
   const Zone zone = site.zone(side);
-  const int from_wall = site.given || zone.type != Zone::Type::open ? zone.nodes(across) / 2 : 0;
+  const int from_wall =
+      site.given || zone.type != Zone::Type::open ? zone.nodes(site.grid, side) / 2 : 0;
   const int line = is_lower(side) ? from_wall : across.n - 1 - from_wall;
   const int count = axis_along(grid, side).n;
   std::vector<double> depths(count);
@@ -86,7 +87,7 @@ IncidentAlong::IncidentAlong(const Model& model, Side side, Side from,
                              const std::vector<double>& rates)
     : from_(from),
       gravity_(model.site->gravity),
-      spacing_(axis_along(model.site->grid, side).even_spacing()),
+      along_(axis_along(model.site->grid, side)),
       depth_(depths_along(*model.site, side, from)),
       kept_(depth_.size(), 1),
       velocity_(depth_.size()),
@@ -104,7 +105,7 @@ IncidentAlong::IncidentAlong(const Model& model, Side side, Side from,
   const double limit = std::max(highest.sea ? 0.6 : 0.7, model.sea.height() / wave.depth);
   const bool is_asked_for = model.site->zone(side).type == Zone::Type::generation;
   const auto far_zone = static_cast<std::size_t>(
-      model.site->zone(opposite(from)).nodes(axis_along(model.site->grid, side)));
+      model.site->zone(opposite(from)).nodes(model.site->grid, opposite(from)));
   double left = 1;
   double undamped = 1;
   double surf = 0;
@@ -122,8 +123,8 @@ IncidentAlong::IncidentAlong(const Model& model, Side side, Side from,
     const double k = wavenumber_of(wave.omega, h, gravity_);
     calm_[at] = surf > 0 ? 0 : std::clamp((0.45 - unbroken / (limit * h)) / 0.15, 0.0, 1.0);
     if (ends_in_still_water && n + far_zone >= depth_.size()) {
-      undamped *= std::exp(-rates[at] * spacing_ * std::abs(inward_part(way, from)) /
-                           group_speed(k, h, gravity_));
+      undamped *= std::exp(-rates[at] * along_.spacing(static_cast<int>(at)) *
+                           std::abs(inward_part(way, from)) / group_speed(k, h, gravity_));
     }
     const double sine = std::clamp(wave.wavenumber / k * (ends_x(from) ? way.y : way.x), -1.0, 1.0);
     const double cosine = (is_lower(from) ? 1 : -1) * std::sqrt(1 - sine * sine);
@@ -161,7 +162,9 @@ std::vector<std::complex<double>> IncidentAlong::factors(double omega, Point k,
       gain = std::sqrt(own_speed / group_speed(local, h, gravity_)) *
              std::min(std::sqrt(turning), most_refraction);
     }
-    if (n > 0) phase += spacing_ * (before + excess) / 2;
+    if (n > 0)
+      phase +=
+          along_.gap(static_cast<int>(std::min(place(n), place(n - 1)))) * (before + excess) / 2;
     factors[place(n)] = std::polar(gain * kept_[place(n)], phase);
   }
   return factors;

@@ -49,7 +49,7 @@ class IncidentAlong {
 
   Side from_;
   double gravity_;
-  double spacing_;
+  Axis along_;
   std::vector<double> depth_;  ///< It is zero where no wave passes.
   std::vector<double> kept_;   ///< The share of the height that breaking and zones leave.
   std::vector<Point> velocity_;

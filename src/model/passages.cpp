@@ -145,11 +145,11 @@ class PassageFinder {
     const Point across = 1 / bridge.length() * (bridge.to - bridge.from);
     const double open = std::min(3 * bridge.length(), 1.5 * widest);
     const Point step = sign / 32 * Point{-across.y, across.x};
-    const auto metres = [&](Point way) {
-      return (in_metres(grid_, way) - in_metres(grid_, {})).length();
-    };
     Gap::Mouth mouth{.across = in_metres(grid_, bridge.to) - in_metres(grid_, bridge.from)};
     Point at = bridge.at(0.5);
+    const auto metres = [&](Point way) {
+      return in_metres(grid_, at + 0.5 * way) - in_metres(grid_, at - 0.5 * way);
+    };
     const auto note = [&] {
       for (const Bucket bucket : buckets_around(at)) followed_[bucket].push_back({at - step, at});
     };
@@ -158,13 +158,13 @@ class PassageFinder {
       const double right = open * free_share({at + step, at + step - open * across});
       if (left + right >= open) {
         mouth.at = in_metres(grid_, at);
-        mouth.outward = 1 / metres(step) * (in_metres(grid_, step) - in_metres(grid_, {}));
+        mouth.outward = 1 / metres(step).length() * metres(step);
         mouth.is_beside_wall = std::min(left, right) < 0.75 * bridge.length();
         return mouth;
       }
       if (left + right < 0.9 * bridge.length()) break;
-      mouth.across = in_metres(grid_, (left + right) * across) - in_metres(grid_, {});
-      resistance += metres(step) / mouth.across.length();
+      mouth.across = metres((left + right) * across);
+      resistance += metres(step).length() / mouth.across.length();
       at += step + (left - right) / 2 * across;
     }
     return {};
@@ -196,21 +196,11 @@ class PassageFinder {
 
 }  // namespace
 
-Point in_cells(const Grid& grid, Point point) {
-  return {grid.x.place_of(point.x), grid.y.place_of(point.y)};
-}
-
-Point in_metres(const Grid& grid, Point point) {
-  return {grid.x.lower + point.x * grid.x.even_spacing(),
-          grid.y.lower + point.y * grid.y.even_spacing()};
-}
-
 std::vector<Segment> sides_of(const Outline& outline, bool is_closed, const Grid& grid) {
+  const std::vector<Point> corners = in_cells(grid, outline, is_closed);
   std::vector<Segment> sides;
-  for (std::size_t n = is_closed ? 0 : 1; n < outline.size(); ++n) {
-    const Point before = outline[(n + outline.size() - 1) % outline.size()];
-    sides.push_back({in_cells(grid, before), in_cells(grid, outline[n])});
-  }
+  for (std::size_t n = is_closed ? 0 : 1; n < corners.size(); ++n)
+    sides.push_back({corners[(n + corners.size() - 1) % corners.size()], corners[n]});
   return sides;
 }
 

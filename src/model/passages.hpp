@@ -9,10 +9,6 @@ namespace undula {
 /// Thin walls are moved and lengthened by about this many cells.
 inline constexpr double touching = 0.003;
 
-/// A place in cells from the first node, and back.
-Point in_cells(const Grid& grid, Point point);
-Point in_metres(const Grid& grid, Point point);
-
 /// The sides of an outline, in cells.
 std::vector<Segment> sides_of(const Outline& outline, bool is_closed, const Grid& grid);
 

@@ -10,13 +10,19 @@ namespace {
 /// RK4 is stable for oscillations up to this many radians a step.
 constexpr double rk4_limit = 2 * std::numbers::sqrt2;
 
-TrainResolution train_resolution(const WaveSource& train, const Site& site) {
+TrainResolution train_resolution(const WaveSource& train, const Site& site,
+                                 const Coarseness& coarseness) {
   const SteadyWave& wave = train.wave;
   const double spacing = spacing_along(site.grid, train.direction);
-  const double shortest = length_at_depth(wave, shallowest_for(wave, site), site.gravity);
+  const double shallowest = shallowest_for(wave, site);
+  const Point turn = coarseness.turn(wave.omega, shallowest);
+  const double angle = site.grid.is_flume() ? turn.x
+                                            : std::hypot(std::cos(train.direction) * turn.x,
+                                                         std::sin(train.direction) * turn.y);
+  const double linear = wavenumber_of(wave.omega, wave.depth, site.gravity);
   return {.steepness = steepness_at_depth(train, wave.depth, site.gravity),
           .points_per_wavelength = wave.length() / spacing,
-          .least_points_per_wavelength = shortest / spacing};
+          .least_points_per_wavelength = wave.length() * linear / angle};
 }
 
 /// The depth in metres at which a wave that shoals by linear theory becomes the highest possible.
@@ -137,11 +143,58 @@ double share_of_sawtooth(const Model& model, double spacing, double depth) {
   return 3.2 * model.numerics.filter_strength * (model.numerics.time_step * omega / two_pi);
 }
 
-double filter_share(const Model& model, const Axis& axis) {
-  if (axis.n == 1) return 0;
-  return std::min(
-      model.site->grid.is_flume() ? 1 : 0.5,
-      share_of_sawtooth(model, axis.even_spacing(), std::ranges::max(model.site->depth)));
+std::vector<double> filter_shares(const Model& model, const Axis& axis) {
+  if (axis.n == 1) return {0};
+  const double deepest = std::ranges::max(model.site->depth);
+  std::vector<double> shares(axis.n);
+  for (int i = 0; i < axis.n; ++i) {
+    shares[i] = std::min(model.site->grid.is_flume() ? 1 : 0.5,
+                         share_of_sawtooth(model, axis.spacing(i), deepest));
+  }
+  return shares;
+}
+
+double spacing_along(const Grid& grid, double direction, Point at) {
+  const double dx = spacing_near(grid.x, at.x);
+  const double dy = spacing_near(grid.y, at.y);
+  return grid.is_flume() ? dx : std::hypot(std::cos(direction) * dx, std::sin(direction) * dy);
+}
+
+Coarseness::Coarseness(const Site& site) : gravity_(site.gravity) {
+  const Grid& grid = site.grid;
+  // An uplift or a tide may bring any part of the bed this much nearer to the surface.
+  const double fall = std::ranges::min(site.depth) - least_depth(site);
+  std::array<std::vector<double>, 2> least{std::vector(grid.x.n, HUGE_VAL),
+                                           std::vector(grid.y.n, HUGE_VAL)};
+  for_each_node(grid, [&](int i, int j) {
+    const double depth = site.depth[grid.index(i, j)];
+    // Land that stays dry needs no nodes.
+    if (!grid.is_even() && (!site.is_wet(grid.index(i, j)) || depth <= 0)) return;
+    least[0][i] = std::min(least[0][i], depth - fall);
+    least[1][j] = std::min(least[1][j], depth - fall);
+  });
+  for (int axis = 0; axis < (grid.is_flume() ? 1 : 2); ++axis) {
+    const Axis& along = axis == 0 ? grid.x : grid.y;
+    for (int node = 0; node < along.n; ++node) {
+      if (std::isinf(least.at(axis)[node])) continue;
+      const double steps =
+          std::round(50 * std::log(along.spacing(node) / along.greatest_spacing()));
+      const double spacing = along.greatest_spacing() * std::exp(steps / 50);
+      double& depth = depths_.at(axis).try_emplace(spacing, HUGE_VAL).first->second;
+      depth = std::min(depth, least.at(axis)[node]);
+    }
+  }
+}
+
+Point Coarseness::turn(double omega, double shallowest) const {
+  const auto most = [&](const std::map<double, double>& lines) {
+    double angle = 0;
+    for (const auto& [spacing, depth] : lines)
+      angle =
+          std::max(angle, spacing * wavenumber_of(omega, std::max(depth, shallowest), gravity_));
+    return angle;
+  };
+  return {most(depths_[0]), most(depths_[1])};
 }
 
 double spacing_along(const Grid& grid, double direction) {
@@ -152,11 +205,12 @@ double spacing_along(const Grid& grid, double direction) {
 
 Resolution resolution_of(const Model& model) {
   const Site& site = *model.site;
+  const Coarseness coarseness(site);
   Resolution resolution;
   double speed =
       model.sea.sources.empty() ? std::sqrt(site.gravity * std::ranges::max(site.depth)) : 0;
   for (const WaveSource& train : model.sea.sources) {
-    resolution.trains.push_back(train_resolution(train, site));
+    resolution.trains.push_back(train_resolution(train, site, coarseness));
     speed = std::max(speed, train.wave.speed());
   }
   const double step = model.numerics.time_step;

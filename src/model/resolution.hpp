@@ -1,6 +1,8 @@
 // The sizes of a model's waves, and how well its grid and time step resolve them.
 #pragma once
 
+#include <map>
+
 #include "model/model.hpp"
 
 namespace undula {
@@ -25,6 +27,23 @@ Resolution resolution_of(const Model& model);
 
 /// The metres between nodes, as waves see them that go at `direction` radians from +x.
 double spacing_along(const Grid& grid, double direction);
+/// The same at a place, and not where they are greatest.
+double spacing_along(const Grid& grid, double direction, Point at);
+
+/// Tells how finely a grid follows waves, which are shortest where the water is shallowest.
+class Coarseness {
+ public:
+  explicit Coarseness(const Site& site);
+
+  /// The most radians by which a wave of `omega` rad/s turns in a cell along x, if it goes along x,
+  /// and likewise along y. Water under `shallowest` metres deep counts as that deep.
+  [[nodiscard]] Point turn(double omega, double shallowest) const;
+
+ private:
+  /// For each axis, the least depth on the lines of nodes that have about each spacing.
+  std::array<std::map<double, double>, 2> depths_;
+  double gravity_;
+};
 
 /// The frequency in rad/s of the shortest wave on the grid, in the deepest water and with any
 /// current.
@@ -71,7 +90,8 @@ double width_against_current(const Model& model);
 /// of its periods, whatever the step. With half that, short waves on a steep crest grow over some
 /// 260 periods.
 double share_of_sawtooth(const Model& model, double spacing, double depth);
-/// That share along an axis in open water. The shares of two axes add up, and may not exceed 1.
-double filter_share(const Model& model, const Axis& axis);
+/// That share in open water, at each node of an axis. The shares of two axes add up, and may not
+/// exceed 1.
+std::vector<double> filter_shares(const Model& model, const Axis& axis);
 
 }  // namespace undula

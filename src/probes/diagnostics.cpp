@@ -38,8 +38,7 @@ class Integrals final : public Process {
                                             .state = state.surface,
                                             .cell_x = cell_x_.data(),
                                             .cell_y = cell_y_.data(),
-                                            .share = context_.wetness.share,
-                                            .steep = {face_grid(site_).spacing}};
+                                            .share = context_.wetness.share};
     double* sums = sums_.data()->of_surface.data();
     if (!site_.has_shallows()) return context_.executor.for_each_node(nodes, of_surface, sums);
     const auto [along_x, along_y] = context_.shared<ShoreState<Real>>().flux;

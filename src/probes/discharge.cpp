@@ -20,21 +20,22 @@ struct CellPiece {
 };
 
 /// Within a cell the flux runs straight from face to face. What enters a closed line is then just
-/// what the cells hold. `middle` is in spacings from the first node, and `way` in metres.
-CellPiece piece_at(const Grid& grid, std::size_t line, Point middle, Point way) {
+/// what the cells hold. `middle` is in cells from the first node, and `cells` is its way.
+CellPiece piece_at(const Grid& grid, std::size_t line, Point middle, Point cells) {
   const auto nearest = [](const Axis& axis, double place) {
     const double node = std::clamp(std::round(place), 0.0, 1.0 * axis.intervals());
     return std::pair(static_cast<int>(node) % axis.n, place - node + 0.5);
   };
   const auto [i, east] = nearest(grid.x, middle.x);
   const auto [j, north] = nearest(grid.y, middle.y);
+  const Point way{cells.x * grid.x.spacing(i), cells.y * grid.y.spacing(j)};
   return {line, i, j, {way.y * (1 - east), way.y * east, -way.x * (1 - north), -way.x * north}};
 }
 
-void cut_segment(const Grid& grid, std::size_t line, Point from, Point to,
+/// The segment's ends are in cells.
+void cut_segment(const Grid& grid, std::size_t line, Point start, Point end,
                  std::vector<CellPiece>& pieces) {
-  const Point start{grid.x.place_of(from.x), grid.y.place_of(from.y)};
-  const Point cells = Point{grid.x.place_of(to.x), grid.y.place_of(to.y)} - start;
+  const Point cells = end - start;
   std::vector<double> cuts{0, 1};
   for (const auto axis : {&Point::x, &Point::y}) {
     const auto [lower, upper] = std::minmax({start.*axis, start.*axis + cells.*axis});
@@ -45,7 +46,7 @@ void cut_segment(const Grid& grid, std::size_t line, Point from, Point to,
   cuts = distinct(cuts);
   for (std::size_t n = 1; n < cuts.size(); ++n) {
     pieces.push_back(piece_at(grid, line, start + (cuts[n - 1] + cuts[n]) / 2 * cells,
-                              (cuts[n] - cuts[n - 1]) * (to - from)));
+                              (cuts[n] - cuts[n - 1]) * cells));
   }
 }
 
@@ -55,8 +56,9 @@ std::vector<CellPiece> pieces_of(const std::vector<NamedLine>& lines, const Grid
     const std::vector<Point>& points = lines[line].points;
     if (grid.is_flume())
       pieces.push_back(piece_at(grid, line, {grid.x.place_of(points[0].x), 0}, {0, 1}));
-    for (std::size_t n = 1; n < points.size(); ++n)
-      cut_segment(grid, line, points[n - 1], points[n], pieces);
+    const std::vector<Point> corners = in_cells(grid, points, false);
+    for (std::size_t n = 1; n < corners.size(); ++n)
+      cut_segment(grid, line, corners[n - 1], corners[n], pieces);
   }
   return pieces;
 }

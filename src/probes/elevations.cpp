@@ -1,7 +1,5 @@
 #include "probes/elevations.hpp"
 
-#include <numeric>
-
 #include "probes/sites.hpp"
 
 namespace undula {
@@ -18,8 +16,8 @@ int interpolate(const Axis& axis, double position, int width, Weights& weights) 
   const double place = axis.place_of(position);
   const int first = std::clamp(static_cast<int>(place), 0, axis.intervals() - 1) - (width / 2 - 1);
   std::vector<double> nodes(width);
-  std::iota(nodes.begin(), nodes.end(), first);
-  std::ranges::copy(stencil_weights(nodes, place, 0), weights.begin());
+  for (int n = 0; n < width; ++n) nodes[n] = axis.is_even() ? first + n : axis.node(first + n);
+  std::ranges::copy(stencil_weights(nodes, axis.is_even() ? place : position, 0), weights.begin());
   return first;
 }
 

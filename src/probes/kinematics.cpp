@@ -117,6 +117,7 @@ class KinematicsIn final : public Kinematics {
         ReadLevel<Real>{
             .water = water_,
             .differences = differences_of<double>(grid_),
+            .spacings = solver_.weights().pairs().spacings,
             .radius = grid_.order / 2,
             .beside_walls = {slopes_.first.data(), slopes_.terms.data(), slopes_.faces.data()},
             .corner = layout_.offset(own.i0, own.j0),

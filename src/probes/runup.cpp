@@ -1,4 +1,6 @@
 // The water's edge on transects from sea to land: (V10) in docs/flow.md.
+#include "base/numbers.hpp"
+#include "model/geometry.hpp"
 #include "probes/elevations.hpp"
 #include "probes/probes.hpp"
 #include "stepping/stepper.hpp"
@@ -12,11 +14,19 @@ using Readings = std::span<const Elevations::Reading>;
 std::vector<Point> samples_of(const NamedLine& transect, const Grid& grid) {
   const Point from = transect.points.front();
   const Point way = transect.points.back() - from;
-  const double cells = std::abs(way.x) / grid.x.even_spacing() +
-                       (grid.is_flume() ? 0 : std::abs(way.y) / grid.y.even_spacing());
+  const auto cells_to = [&](double share) {
+    const Point moved = in_cells(grid, from + share * way) - in_cells(grid, from);
+    return std::abs(moved.x) + (grid.is_flume() ? 0 : std::abs(moved.y));
+  };
+  const double cells = cells_to(1);
   const int intervals = std::max(1, static_cast<int>(std::ceil(cells - step_slack)));
   std::vector<Point> samples;
-  for (int n = 0; n <= intervals; ++n) samples.push_back(from + (1.0 * n / intervals) * way);
+  for (int n = 0; n <= intervals; ++n) {
+    double share = 1.0 * n / intervals;
+    if (!grid.is_even() && n > 0 && n < intervals)
+      share = bisect(0, 1, 52, [&](double at) { return cells_to(at) < share * cells; }).first;
+    samples.push_back(from + share * way);
+  }
   return samples;
 }
 
@@ -74,8 +84,10 @@ class Runup final : public Process {
     for (std::size_t n = 0, first = 0; n < row[0].size(); first = ends_[n++]) {
       const std::size_t count = ends_[n] - first;
       const Edge edge = edge_among(Readings(readings).subspan(first, count), plan_.edge_depth);
-      const Point at = samples_[first] + edge.place / static_cast<double>(count - 1) *
-                                             (samples_[ends_[n] - 1] - samples_[first]);
+      const std::size_t before =
+          edge.place > 0 ? std::min(static_cast<std::size_t>(edge.place), count - 2) : 0;
+      const Point at = Segment{samples_[first + before], samples_[first + before + 1]}.at(
+          edge.place - static_cast<double>(before));
       const auto [east, north] = context_.grid.frame.to_map({at.x, at.y});
       std::tie(row[0][n], row[1][n], row[2][n]) = std::tuple(edge.level, east, north);
     }

@@ -14,7 +14,9 @@ namespace {
 std::optional<Side> paddle_near(const Site& site, Point point, int axis) {
   for (const Side side : ends_of(axis == 0 ? south : west)) {
     const Axis& across = axis_across(site.grid, side);
-    const double reach = reach_of_kink * across.even_spacing();
+    const double reach =
+        std::abs(across.at(is_lower(side) ? reach_of_kink : across.n - 1 - reach_of_kink) -
+                 (is_lower(side) ? across.lower : across.upper));
     if (site.paddle(side) && across.n >= 12 && distance_from(site.grid, side, point) < reach)
       return side;
   }

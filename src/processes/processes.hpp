@@ -68,10 +68,10 @@ Buffer<T> inner_nodes(Executor& executor, const Axis& axis) {
   return axis_table(executor, is_inner);
 }
 
-inline FaceGrid face_grid(const Site& site) {
-  const Grid& grid = site.grid;
-  const double dx = grid.x.even_spacing();
-  return {layout_of(grid).row, {dx, grid.is_flume() ? dx : grid.y.even_spacing()}, site.dry_depth};
+template <class Real>
+FaceGrid<Real> face_grid(const Context& context) {
+  return {context.solver.as<Real>().weights().pairs().spacings, context.layout.row,
+          context.model.site->dry_depth};
 }
 
 }  // namespace undula

@@ -57,7 +57,7 @@ void keep_tops(const Field& bed, int looks, bool are_wet, Site& site) {
     const std::array ends{grid.index(i, j), column_at(grid, i + di, j + dj)};
     const double higher = std::min(sampled[ends[0]], sampled[ends[1]]);
     if ((higher > 0) != are_wet || (site.walls && site.walls->opening(i, j, dj) == 0)) return;
-    const Point way{di * grid.x.even_spacing(), dj * grid.y.even_spacing()};
+    const Point way{di * grid.x.gap(i), dj * grid.y.gap(j)};
     const auto [top, share] = top_between(bed, node_at(grid, i, j), way, looks);
     if (top > (are_wet ? 0 : higher - least_rise * way.length())) return;
     double& nearer = site.depth[ends.at(share <= 0.5 ? 0 : 1)];

@@ -64,10 +64,15 @@ class ChannelSearch {
            });
   }
   [[nodiscard]] Point place_of(Node node) const { return node_at(grid_, node[0], node[1]); }
+  [[nodiscard]] double spacing_at(Point at) const {
+    if (grid_.is_even()) return grid_.least_spacing();
+    const auto [i, j] = nearest_node(grid_, at);
+    return grid_.least_spacing(i, j);
+  }
   /// Where the shore moves, less water than this is a puddle.
   [[nodiscard]] double bank_depth(Point at) const {
     const double depth = wall_depth_(at.x, at.y);
-    return depth > 0 ? depth : 0.05 * grid_.least_spacing();
+    return depth > 0 ? depth : 0.05 * spacing_at(at);
   }
   /// Walls must not stand on a flat that floods, so there a channel needs banks that are steep.
   [[nodiscard]] bool is_cut_between(Node from, Node to) const {
@@ -79,7 +84,7 @@ class ChannelSearch {
     };
     double deepest = 0;
     for (int n = 1; n < looks; ++n) deepest = std::fmax(deepest, bed(1.0 * n / looks));
-    return !(deepest - std::fmax(bed(0), bed(1)) < 0.4 * grid_.least_spacing());
+    return !(deepest - std::fmax(bed(0), bed(1)) < 0.4 * spacing_at(way.at(0.5)));
   }
   /// The metres by which the water is deeper than at a bank. A gap in a survey is land.
   [[nodiscard]] double excess(Point at) const {
@@ -176,10 +181,7 @@ class ChannelSearch {
     const double cells = (span[0].width() + 1) * (span[1].width() + 1);
     fine = std::clamp(static_cast<int>(std::sqrt(most_points / cells)), 2, looks);
     const auto finer = [&](const Axis& axis, const Extremes& ends) {
-      const double spacing = axis.even_spacing();
-      return Axis{axis.lower + (ends.least - 0.5) * spacing,
-                  axis.lower + (ends.greatest + 0.5) * spacing,
-                  static_cast<int>(ends.width() + 1) * fine + 1};
+      return axis.subdivided(ends.least - 0.5, ends.greatest + 0.5, fine);
     };
     return {finer(grid_.x, span[0]), finer(grid_.y, span[1])};
   }
@@ -194,12 +196,11 @@ class ChannelSearch {
     }
     int fine = 0;
     const Grid lattice = lattice_over(nodes, fine);
-    const Point half{grid_.x.even_spacing() / 2, grid_.y.even_spacing() / 2};
     std::vector<double> excesses(lattice.columns(), -1);
     BedChannel channel;
     for (const Node node : nodes) {
-      const Point low = place_of(node) - half;
-      const Point high = place_of(node) + half;
+      const Point low = in_metres(grid_, {node[0] - 0.5, node[1] - 0.5});
+      const Point high = in_metres(grid_, {node[0] + 0.5, node[1] + 0.5});
       channel.cells.outlines.push_back({low, {high.x, low.y}, high, {low.x, high.y}});
       const auto i0 = static_cast<int>(std::lround(lattice.x.place_of(low.x)));
       const auto j0 = static_cast<int>(std::lround(lattice.y.place_of(low.y)));

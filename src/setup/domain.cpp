@@ -79,7 +79,7 @@ void take_levels(GridSpec& keys, Grid& grid) {
 
 void count_nodes(GridSpec& keys, Grid& grid) {
   grid.nz = keys.nz.given() ? keys.nz.whole(2, Grid::max_levels) : 5;
-  grid.x.n = nodes_along(keys.nx, keys.dx, grid.x);
+  if (!grade_axis(keys, true, grid.x)) grid.x.n = nodes_along(keys.nx, keys.dx, grid.x);
   const Number& size = either(keys.ny, keys.dy);
   if (grid.is_flume() && has_width(keys)) {
     size.refuse("has no use in a flume. Remove it, or give domain.y to make a basin.");
@@ -89,7 +89,8 @@ void count_nodes(GridSpec& keys, Grid& grid) {
         "must be at least 2, because the domain has a y range. For a flume, leave out both "
         "domain.y and grid.ny.");
   }
-  if (!grid.is_flume()) grid.y.n = nodes_along(keys.ny, keys.dy, grid.y);
+  if (!grade_axis(keys, false, grid.y) && !grid.is_flume())
+    grid.y.n = nodes_along(keys.ny, keys.dy, grid.y);
   if (static_cast<double>(grid.columns()) * grid.nz > limits::grid_points) {
     keys.refuse("{} x {} x {} points fit no machine. Use fewer.", grid.x.n, grid.y.n, grid.nz);
   }

@@ -70,7 +70,7 @@ class Sampler {
     const int j = j_of(column);
     const auto nodes = [&](Side side) {
       const Zone zone = site_.zone(side);
-      return zone.width_inside() > 0 ? zone.nodes(axis_across(grid_, side)) : 0;
+      return zone.width_inside() > 0 ? zone.nodes(grid_, side) : 0;
     };
     return i < nodes(west) || i >= grid_.x.n - nodes(east) || j < nodes(south) ||
            j >= grid_.y.n - nodes(north);

@@ -52,7 +52,7 @@ double bend_of_bed(const Site& site, double spacing) {
   for (const bool along_x : {true, false}) {
     const Axis& axis = along_x ? grid.x : grid.y;
     if (axis.n == 1) continue;
-    const double half = spacing / 2 / axis.even_spacing();
+    const double half = spacing / 2 / axis.mean_spacing();
     const int reach = static_cast<int>(std::clamp(std::round(half), 1.0, axis.n / 2.0));
     const int di = along_x ? reach : 0;
     const int dj = reach - di;
@@ -199,7 +199,11 @@ bool choose_grid(Spec& spec, const Sources& sources, const Model& model) {
   set_count(keys.nx, site.grid.x, spacing);
   if (!site.grid.is_flume()) set_count(keys.ny, site.grid.y, spacing);
   // A resumed run keeps its grid, since the choice depends on `time.end` and on the release.
-  for (Number* size : {&keys.nx, &keys.ny}) size->keep_stored();
+  for (const auto& [count, far] : {std::pair(&keys.nx, &keys.dx), {&keys.ny, &keys.dy}}) {
+    count->keep_stored();
+    far->keep_stored();
+    if (far->has_value()) count->clear();
+  }
   return true;
 }
 

@@ -58,7 +58,7 @@ Axis axis_through(const File& file, std::vector<double> values, const Axis& of_g
     file.refuse("has several values of y, but this is a flume. Keep one, or give domain.y.");
   }
   const auto is_near = [&](double a, double b) {
-    return std::abs(a - b) < leeway * axis.even_spacing();
+    return std::abs(a - b) < leeway * axis.mean_spacing();
   };
   if (is_near(axis.lower, of_grid.lower)) {
     const Axis wrapped{of_grid.lower, of_grid.upper, axis.n, true};

@@ -11,7 +11,7 @@ namespace {
 int nodes_of_layer(const Site& site, Side side) {
   const Zone zone = site.zone(side);
   if (zone.type != Zone::Type::open) return 0;
-  const double spacing = axis_across(site.grid, side).even_spacing();
+  const double spacing = axis_across(site.grid, side).spacing_at_end(is_lower(side));
   return static_cast<int>(std::ceil(zone.width / spacing - 1e-6) +
                           std::round(zone.margin / spacing));
 }
@@ -24,18 +24,15 @@ double default_margin(const Model& model, Side side, double length) {
   if (waves == nullptr || !waves->side || ends_x(*waves->side) == ends_x(side)) return 0;
   const Site& site = *model.site;
   const double shallow = std::min(4 * model.sea.height(), 0.9 * waves->wave.depth);
-  int nodes = 0;
+  const Axis& along = axis_along(site.grid, side);
+  double way = 0;
+  int place = 0;
   for_nodes_along(site.grid, side, 0, [&](std::size_t column, double) {
-    nodes += site.is_under_still_water(column) && site.depth[column] < shallow;
+    if (site.is_under_still_water(column) && site.depth[column] < shallow)
+      way += along.spacing(place);
+    ++place;
   });
-  if (nodes == 0) return 0;
-  return rounded_up(std::min(1.2 * nodes * axis_along(site.grid, side).even_spacing(), 4 * length));
-}
-
-Axis widened(Axis axis, int below, int above) {
-  const double spacing = axis.even_spacing();
-  return {axis.lower - below * spacing, axis.upper + above * spacing, axis.n + below + above,
-          axis.periodic};
+  return way > 0 ? rounded_up(std::min(1.2 * way, 4 * length)) : 0;
 }
 
 /// Gives each node of a layer the value of the domain's nearest. No values stay none.
@@ -54,7 +51,7 @@ void run_on(std::vector<double>& values, const Site& site) {
 /// Draws an outline straight out through a side's layer from where it reaches that side.
 Outline run_on(const Outline& outline, bool is_closed, const Site& site, Side side) {
   const Grid& given = site.domain().grid;
-  const double cell = axis_across(given, side).even_spacing();
+  const double cell = axis_across(given, side).spacing_at_end(is_lower(side));
   const auto inside_by = [&](Point at) { return distance_from(given, side, at) - 0.01 * cell; };
   const auto far_out = [&](Point at) {
     const Axis& axis = axis_across(site.grid, side);
@@ -99,7 +96,7 @@ void run_on(std::vector<Structure>& structures, const Site& site) {
 void size_layer(SideSpec& keys, const Model& model, Side side, Zone& zone) {
   const Site& site = *model.site;
   const Axis& axis = axis_across(site.grid, side);
-  const double cell = axis.even_spacing();
+  const double cell = axis.spacing_at_end(is_lower(side));
   const double depth = depth_along(site, side).greatest;
   // With no waves to go by, those of an initial surface or a forcing are some cells long.
   double length = model.sea.sources.empty() ? 30 * cell : 12 * cell;
@@ -129,8 +126,8 @@ void add_layers(Model& model) {
   Site& site = model.own_site();
   site.given = given;
   site.layers = layers;
-  site.grid.x = widened(site.grid.x, layers[west], layers[east]);
-  site.grid.y = widened(site.grid.y, layers[south], layers[north]);
+  site.grid.x = site.grid.x.widened(layers[west], layers[east]);
+  site.grid.y = site.grid.y.widened(layers[south], layers[north]);
   run_on(site.depth, site);
   run_on(site.roughness, site);
   if (given->walls) {

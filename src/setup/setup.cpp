@@ -32,7 +32,7 @@ double filter_for(const Model& model) {
 
 /// A survey can take long to read, so a grid whose size does not depend on it is admitted first.
 void admit_before_survey(const Spec& original, const SolverOptions& solver, const Admit& admit) {
-  if (!admit || !original.bathymetry.file.given()) return;
+  if (!admit || !original.bathymetry.file.given() || original.grid.refine.given()) return;
   Spec spec = original;
   const auto is_known = [](Numbers& range, const Number& count, const Number& spacing) {
     if (!range.given() && count.given()) range.set({0, 1});

@@ -24,7 +24,7 @@ bool is_rough(const Site& site) {
     for (int n = 1; n <= 3 && is_joined(n); ++n) near.add(depth(n));
     for (int n = 0; n > -3 && is_joined(n); --n) near.add(depth(n - 1));
     const double bend = is_joined(0) && is_joined(1) ? depth(-1) - 2 * depth(0) + depth(1) : 0;
-    const double spacing = (axis == 0 ? grid.x : grid.y).even_spacing();
+    const double spacing = axis == 0 ? grid.x.spacing(i) : grid.y.spacing(j);
     return std::max(near.greatest - 2 * near.least, std::abs(bend) - 0.3 * spacing);
   };
   return highest_node(grid, [&](int i, int j, std::size_t) {

@@ -79,7 +79,7 @@ void flatten(Site& site, Side side, double level_depth) {
   const Axis& axis = axis_across(site.grid, side);
   for_each_node(site.grid, [&](int i, int j) {
     const int node = ends_x(side) ? i : j;
-    const double from_wall = (is_lower(side) ? node : axis.n - 1 - node) * axis.even_spacing();
+    const double from_wall = is_lower(side) ? axis.way(0, node) : axis.way(node, axis.n - 1);
     const double s = std::clamp(2 * (1 - from_wall / site.zone(side).width), 0.0, 1.0);
     double& depth = site.depth[site.grid.index(i, j)];
     if (depth > 0) depth = std::lerp(depth, level_depth, s * s * (3 - 2 * s));

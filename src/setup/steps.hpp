@@ -69,6 +69,8 @@ Point current_of(Spec& spec, const Site& site);
 bool choose_grid(Spec& spec, const Sources& sources, const Model& model);
 /// Sets the numbers of nodes, which depend on whether an axis is periodic, and the fewest levels
 /// that the grid may get.
+/// Returns false, and leaves the axis as it is, unless `grid.refine` has a stretch along it.
+bool grade_axis(GridSpec& keys, bool is_x, Axis& axis);
 void count_nodes(GridSpec& keys, Grid& grid);
 void take_levels(GridSpec& keys, Grid& grid);
 

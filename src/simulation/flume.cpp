@@ -46,7 +46,7 @@ Sea turned(Sea sea, Point way, Point origin) {
 
 Flume::Flume(const Model& model, const WaveSource& source, Approach approach)
     : model_(model), source_(source), approach_(std::move(approach)) {
-  spacing_ = spacing_along(site_.grid, source.direction);
+  spacing_ = spacing_along(site_.grid, source.direction, source.position);
   const double depth = approach_.depth_at(0);
   slope_ = (depth - approach_.depth_at(-2 * spacing_)) / (2 * spacing_);
   // An edge there would reflect. The water keeps at least three quarters of its depth.

@@ -43,8 +43,8 @@ Variable axis_variable(Quantity quantity, const Axis& axis, int first, int count
 
 /// GDAL's transform counts from the corner of the first cell that is stored.
 std::string geo_transform(const Grid& grid, const Patch& patch) {
-  const double dx = grid.x.even_spacing();
-  const double dy = grid.y.even_spacing();
+  const double dx = grid.x.mean_spacing();
+  const double dy = grid.y.mean_spacing();
   const auto [x, y] =
       grid.frame.to_map({grid.x.node(patch.i0) - dx / 2, grid.y.node(patch.j0) - dy / 2});
   const auto column = grid.frame.vector_to_map({dx, 0});
@@ -62,7 +62,7 @@ Variable crs_variable(const Site& site, const Patch& patch) {
   // CF's own words serve readers that know no WKT. A case with no system must not need GDAL.
   if (!site.crs_wkt.empty()) crs.attributes = formats::cf_mapping_of(site.crs_wkt);
   crs.attributes.insert(crs.attributes.end(), {{"crs_wkt", wkt}, {"spatial_ref", wkt}});
-  if (site.grid.frame.is_turned()) {
+  if (site.grid.frame.is_turned() && site.grid.is_even()) {
     crs.attributes.push_back({"GeoTransform", geo_transform(site.grid, patch)});
   }
   return crs;

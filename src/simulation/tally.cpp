@@ -31,10 +31,11 @@ std::vector<std::string> warnings_after(const RunSummary& summary, const Site& s
 }  // namespace
 
 /// A storm on a coast takes about six iterations a step for each digit of the tolerance, and twelve
-/// over a reef that falls dry. A step's four solves may take 4 `max_iterations`, and the warning
-/// comes at half of that.
+/// over a reef that falls dry. Leeway spares about one digit. A step's four solves may take 4
+/// `max_iterations`, and the warning comes at half of that.
 IterationWatch::IterationWatch(const SolverOptions& options, bool has_shallows)
-    : usual_most_((has_shallows ? 20 : 10) * std::max(4.0, -std::log10(options.tolerance))),
+    : usual_most_((has_shallows ? 20 : 10) *
+                  (options.has_leeway ? 3 : std::max(4.0, -std::log10(options.tolerance)))),
       near_the_limit_(2.0 * options.max_iterations) {}
 
 std::optional<std::string> IterationWatch::note(double time, int iterations) {

@@ -19,7 +19,9 @@ double long_pair_limit(const Sea& sea) {
 /// It has a point on each end of the axis, so a mirrored case has the mirrored lattice.
 Lattice lattice_along(const Axis& axis, int first, int end, const Sea& sea) {
   if (axis.n == 1) return {1, 1, 0, 1};
-  const double cells = std::ceil(axis.length() * long_pair_limit(sea) / two_pi * points_to_a_wave);
+  // It is even in cells, and so needs its points where those are widest.
+  const double length = axis.length() * (axis.greatest_spacing() / axis.mean_spacing());
+  const double cells = std::ceil(length * long_pair_limit(sea) / two_pi * points_to_a_wave);
   Lattice lattice{static_cast<int>(std::min<double>(cells, axis.intervals())), axis.intervals()};
   lattice.first = lattice.cell_of(first) - (AddLongWaves::points / 2 - 1);
   lattice.count = lattice.cell_of(end - 1) - lattice.cell_of(first) + AddLongWaves::points;
@@ -44,8 +46,7 @@ PairRequest request_for(const Grid& grid, const Sea& sea, const IncidentAlong* b
   for (int b = 0; b < y.count; ++b) {
     for (int a = 0; a < x.count; ++a) {
       const std::array place{place_of(x, a), place_of(y, b)};
-      request.places.push_back({grid.x.lower + place[0] * grid.x.even_spacing(),
-                                grid.y.lower + place[1] * grid.y.even_spacing()});
+      request.places.push_back(in_metres(grid, {place[0], place[1]}));
       if (bed == nullptr) continue;
       along.push_back(std::clamp(static_cast<int>(std::lround(place.at(bed->axis()))), 0,
                                  static_cast<int>(bed->calm().size()) - 1));

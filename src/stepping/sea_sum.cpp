@@ -46,11 +46,11 @@ auto for_components(const std::vector<Sea>& seas, Find find) {
 template <class Visit>
 void for_phases_along(const Axis& axis, int first, int nodes, const std::vector<Sea>& seas,
                       double Component::*wavenumber, double Sea::*origin, Visit visit) {
-  constexpr int run = 128;
+  const int run = axis.is_even() ? 128 : 1;
   for (int start = first - first % run; start < first + nodes; start += run) {
     std::vector<Rotor> rotors = for_components(seas, [&](const Sea& sea, const Component& wave) {
       const double k = wave.*wavenumber;
-      return Rotor(k * (axis.node(start) - sea.*origin), k * axis.even_spacing());
+      return Rotor(k * (axis.node(start) - sea.*origin), run > 1 ? k * axis.mean_spacing() : 0);
     });
     for (int node = start - first; node < std::min(start - first + run, nodes); ++node) {
       for (std::size_t c = 0; c < rotors.size(); ++c) {
@@ -193,19 +193,20 @@ SeaSum::Line SeaSum::line_of(const PlaneWave& wave, const Grid& grid, const Regi
   // Samples lie as close as the nodes, or close enough to interpolate the shortest wave to a
   // thousandth.
   const double of_nodes =
-      std::max(std::abs(cos) * grid.x.even_spacing(), std::abs(sin) * grid.y.even_spacing());
+      std::max(std::abs(cos) * grid.x.least_spacing(), std::abs(sin) * grid.y.least_spacing());
   const double step =
       of_nodes * std::clamp(std::floor(0.8 / (wave.highest_wavenumber * of_nodes)), 1.0, 8.0);
   constexpr int margin = AddPlaneWave::points / 2;
   const EvenPoints distances{nearest - margin * step, step,
                              static_cast<int>((farthest - nearest) / step) + 2 * margin + 2};
   Line line{distances, {executor_, std::size_t{2} * samples_in_batch * distances.count}};
+  std::vector<double> places;
+  for (int i = part.i0; i < part.i1; ++i)
+    places.push_back((distance(0, 0) - distances.first + cos * grid.x.way(0, i)) / step);
+  for (int j = part.j0; j < part.j1; ++j) places.push_back(sin * grid.y.way(0, j) / step);
+  line.places = {executor_, places};
   line.add = {.layout = layout_,
-              .i0 = part.i0,
-              .j0 = part.j0,
-              .first_place = (distance(0, 0) - distances.first) / step,
-              .place_per_column = cos * grid.x.even_spacing() / step,
-              .place_per_row = sin * grid.y.even_spacing() / step,
+              .places = line.places.data(),
               .length = distances.count,
               .lines = line.values.data()};
   return line;

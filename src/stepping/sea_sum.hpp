@@ -42,6 +42,7 @@ class SeaSum {
   struct Line {
     EvenPoints distances;
     Buffer<float> values;
+    Buffer<double> places;
     AddPlaneWave add;
   };
 

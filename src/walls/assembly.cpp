@@ -15,7 +15,7 @@ using Kind = CutCells::Kind;
 constexpr double most_stiffening = 1.25;
 
 Point way_between(const Grid& grid, int from_i, int from_j, int to_i, int to_j) {
-  return {(to_i - from_i) * grid.x.even_spacing(), (to_j - from_j) * grid.y.even_spacing()};
+  return {grid.x.way(from_i, to_i), grid.y.way(from_j, to_j)};
 }
 
 /// Lists the pieces with a node that water reaches from `piece` in the cells around, nearest first.

@@ -64,7 +64,8 @@ std::optional<Conduit> conduit_of(const CutCells& cells, const Gap& gap) {
   // A stronger link would ring faster than the grid's shortest wave.
   constexpr double least_resistance = 0.2;
   const Grid& grid = cells.grid();
-  const double cell = std::sqrt(grid.x.even_spacing() * grid.y.even_spacing());
+  const auto [i, j] = nearest_node(grid, gap.mouths[0].at);
+  const double cell = std::sqrt(grid.x.spacing(i) * grid.y.spacing(j));
   Conduit conduit{};
   double resistance = gap.resistance;
   for (const int n : {0, 1}) {

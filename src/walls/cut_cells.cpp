@@ -167,7 +167,7 @@ std::vector<CutCells::Piece> CutCells::parts() const {
 
 double CutCells::area(Piece piece) const {
   return shapes(piece.i, piece.j)[piece.number].area / lattice_cell / lattice_cell *
-         grid_.x.even_spacing() * grid_.y.even_spacing();
+         grid_.x.spacing(piece.i) * grid_.y.spacing(piece.j);
 }
 
 bool CutCells::has_node(Piece piece) const {
@@ -204,7 +204,7 @@ double CutCells::resistance_towards(Piece piece, Piece to) const {
       area += ClipperLib::Area(ring);
     if (area > 0) sum += std::pow(static_cast<double>(up_to - from), 2) / area;
   }
-  return sum * std::pow(grid_.x.even_spacing() / grid_.y.even_spacing(), along_x ? 1 : -1);
+  return sum * std::pow(grid_.x.spacing(piece.i) / grid_.y.spacing(piece.j), along_x ? 1 : -1);
 }
 
 std::vector<CutCells::Opening> CutCells::openings(Piece piece) const {
@@ -213,7 +213,7 @@ std::vector<CutCells::Opening> CutCells::openings(Piece piece) const {
   for (const auto& [a, b] : {std::pair(-1, 0), {1, 0}, {0, -1}, {0, 1}}) {
     if (!has_cell(grid_.x, piece.i + a) || !has_cell(grid_.y, piece.j + b)) continue;
     const Face face{a != 0, (a + b) * lattice_cell / 2};
-    const double spacing = (face.crosses_x ? grid_.y : grid_.x).even_spacing();
+    const double spacing = face.crosses_x ? grid_.y.spacing(piece.j) : grid_.x.spacing(piece.i);
     int number = 0;
     for (const Shape& theirs : shapes(piece.i + a, piece.j + b)) {
       const double width = width_between(ours, theirs.rings.front(), face) * spacing;

@@ -13,9 +13,11 @@ namespace {
 constexpr int most_moves = 15;
 
 /// Adds to the link that goes the same way, or makes one.
-void add_link(NodeLinks& links, const Grid& grid, Graph::Id to, Point way, double weight) {
-  const double along_x = std::round(way.x / grid.x.even_spacing());
-  const double along_y = std::round(way.y / grid.y.even_spacing());
+void add_link(NodeLinks& links, const Walls& walls, Graph::Id to, Point way, double weight) {
+  const Grid& grid = walls.grid();
+  const auto [i, j] = walls.graph().cell(links.id);
+  const double along_x = std::round(grid.x.place_of(grid.x.node(i) + way.x)) - i;
+  const double along_y = std::round(grid.y.place_of(grid.y.node(j) + way.y)) - j;
   if (along_x == 0 && along_y == 0) return;
   for (auto& [id, values] : links.terms) {
     if (values[1] != along_x || values[2] != along_y) continue;
@@ -25,8 +27,10 @@ void add_link(NodeLinks& links, const Grid& grid, Graph::Id to, Point way, doubl
   links.terms.push_back({to, {weight, along_x, along_y}});
 }
 
-double whole_area(const Graph& graph, Graph::Id id) {
-  return graph.open_node(graph.cell(id)).area;
+/// The area by which a node's conductances are divided to give the weights of its pairs.
+double unit_area(const Walls& walls, Graph::Id id) {
+  const Graph::Cell cell = walls.graph().cell(id);
+  return walls.graph().open_node(cell).area / walls.grid().relative_area(cell.i, cell.j);
 }
 
 bool is_near_gap(const Walls& walls, Graph::Cell cell) {
@@ -63,7 +67,7 @@ std::vector<NodeLinks> crooked_links(const Walls& walls) {
       const bool is_straight = std::ranges::any_of(
           open.links, [&](const Graph::Link& usual) { return is_same_way(link.way, usual.way); });
       if (is_straight && link.conductance >= 0) continue;
-      add_link(links, walls.grid(), link.to, link.way, link.conductance / open.area);
+      add_link(links, walls, link.to, link.way, link.conductance / unit_area(walls, id));
     }
     if (!links.terms.empty()) all.push_back(std::move(links));
   }
@@ -75,13 +79,13 @@ std::vector<NodeLinks> filter_links(const Walls& walls,
                                     const std::function<double(Graph::Id)>& share) {
   const Grid& grid = walls.grid();
   const Graph& graph = walls.graph();
-  const double sawtooth = 4 / std::pow(grid.x.least_spacing(), 2) +
-                          (grid.is_flume() ? 0 : 4 / std::pow(grid.y.least_spacing(), 2));
   std::map<Graph::Id, NodeLinks> by_node;
   for (const Graph::Id middle : graph.near_walls(1, Graph::Shape::square)) {
     // On a side that absorbs, L would take the flow through it for a kink.
     const auto [i, j] = graph.cell(middle);
     if (!graph.is_wet(middle) || walls.is_open_end(i, 0) || walls.is_open_end(j, 1)) continue;
+    const double sawtooth = 4 / std::pow(grid.x.spacing(i), 2) +
+                            (grid.is_flume() ? 0 : 4 / std::pow(grid.y.spacing(j), 2));
     Graph::Node node = graph.node(middle);
     double sum = 0;
     for (const Graph::Link& link : node.links) sum += link.conductance;
@@ -89,9 +93,9 @@ std::vector<NodeLinks> filter_links(const Walls& walls,
     const double scale = -share(middle) / (node.area * sawtooth * sawtooth);
     for (const Graph::Link& outer : node.links) {
       NodeLinks& links = by_node.try_emplace(outer.to, NodeLinks{outer.to}).first->second;
-      const double factor = scale * outer.conductance / whole_area(graph, outer.to);
+      const double factor = scale * outer.conductance / unit_area(walls, outer.to);
       for (const Graph::Link& inner : node.links) {
-        add_link(links, grid, inner.to, inner.way - outer.way, factor * inner.conductance);
+        add_link(links, walls, inner.to, inner.way - outer.way, factor * inner.conductance);
       }
     }
   }

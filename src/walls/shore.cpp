@@ -48,8 +48,7 @@ class Tracer {
     return depth_[grid_.index(i, j)] - least_depth_;
   }
   [[nodiscard]] Point position(Node node) const {
-    return {grid_.x.lower + node[0] * grid_.x.even_spacing(),
-            grid_.y.lower + node[1] * grid_.y.even_spacing()};
+    return in_metres(grid_, {1.0 * node[0], 1.0 * node[1]});
   }
 
   /// Land that touches at corners is joined, so that a slanting spit does not leak.

@@ -31,7 +31,7 @@ std::vector<Anchor> nodes_near(const Graph& graph, Anchor anchor) {
 enum class Weighting { steep, even };
 
 /// Returns weights with a row for each term of the cubic, in cells, and a column for each node.
-Eigen::MatrixXd fit(const Grid& grid, const std::vector<Anchor>& nodes, Weighting weighting) {
+Eigen::MatrixXd fit(Point cell, const std::vector<Anchor>& nodes, Weighting weighting) {
   constexpr int terms = 10;
   // The ridge holds to zero the terms that the nodes cannot tell, as across a narrow channel.
   constexpr std::array<double, terms> ridge{0,    1e-8, 1e-8, 1e-6, 1e-6,
@@ -39,8 +39,8 @@ Eigen::MatrixXd fit(const Grid& grid, const std::vector<Anchor>& nodes, Weightin
   Eigen::MatrixXd normal = Eigen::VectorXd::Map(ridge.data(), terms).asDiagonal();
   Eigen::MatrixXd weighted(terms, nodes.size());
   for (Eigen::Index n = 0; n < weighted.cols(); ++n) {
-    const double x = nodes[n].way.x / grid.x.even_spacing();
-    const double y = nodes[n].way.y / grid.y.even_spacing();
+    const double x = nodes[n].way.x / cell.x;
+    const double y = nodes[n].way.y / cell.y;
     Eigen::VectorXd powers(terms);
     powers << 1, x, y, x * x / 2, x * y, y * y / 2, x * x * x, x * x * y, x * y * y, y * y * y;
     const double doubt = weighting == Weighting::steep ? 1e-6 + std::pow(x * x + y * y, 2) : 1;
@@ -66,16 +66,16 @@ bool needs_fit(const Walls& walls, int i, int j) {
 }
 
 Stencil<6> fit_beside_walls(const Walls& walls, Point point) {
-  const double dx = walls.grid().x.even_spacing();
-  const double dy = walls.grid().y.even_spacing();
   const Anchor anchor = walls.anchor(point).value();
+  const auto [i, j] = walls.graph().cell(anchor.id);
+  const double dx = walls.grid().x.spacing(i);
+  const double dy = walls.grid().y.spacing(j);
   const std::vector<Anchor> nodes = nodes_near(walls.graph(), anchor);
   // At a wall the fit extrapolates, and a steep one would magnify the nearest nodes' errors.
   const bool is_at_wall = walls.graph().kind(anchor.id) == Graph::Kind::cut;
   const bool is_by_node = std::hypot(anchor.way.x / dx, anchor.way.y / dy) < 0.25;
-  Eigen::MatrixXd weights =
-      fit(walls.grid(), nodes, is_at_wall ? Weighting::even : Weighting::steep);
-  if (is_at_wall && is_by_node) weights.row(0) = fit(walls.grid(), nodes, Weighting::steep).row(0);
+  Eigen::MatrixXd weights = fit({dx, dy}, nodes, is_at_wall ? Weighting::even : Weighting::steep);
+  if (is_at_wall && is_by_node) weights.row(0) = fit({dx, dy}, nodes, Weighting::steep).row(0);
 
   const std::array<double, 6> units{1, dx, dy, dx * dx, dx * dy, dy * dy};
   Stencil<6> stencil{anchor.id};

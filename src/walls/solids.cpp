@@ -5,6 +5,8 @@
 #include <cmath>
 #include <tuple>
 
+#include "grid/sampling.hpp"
+
 namespace undula {
 namespace {
 
@@ -20,10 +22,6 @@ IntPoint rounded(Point point) {
   constexpr double limit = 1e17;
   return {std::llround(std::clamp(point.x, -limit, limit)),
           std::llround(std::clamp(point.y, -limit, limit))};
-}
-
-Point scaled(const Grid& grid, Point point) {
-  return {grid.x.place_of(point.x) * lattice_cell, grid.y.place_of(point.y) * lattice_cell};
 }
 
 bool meets_a_node(const Grid& grid, Point from, Point to) {
@@ -53,8 +51,8 @@ Point shift_off_nodes(const Grid& grid, const Outline& line) {
 
 Path lengthened_line(const Grid& grid, const Outline& outline) {
   Outline line;
-  for (const Point point : outline) {
-    const Point next = scaled(grid, point);
+  for (const Point point : in_cells(grid, outline, false)) {
+    const Point next = lattice_cell * point;
     if (line.empty() || (next - line.back()).length() >= 1) line.push_back(next);
   }
   if (line.size() < 2) return {};
@@ -124,21 +122,26 @@ LatticeBox box_of(const Grid& grid, int i0, int j0, int i1, int j1) {
 }
 
 IntPoint to_lattice(const Grid& grid, Point point) {
-  return rounded(scaled(grid, point));
+  return rounded(lattice_cell * in_cells(grid, point));
 }
 
 Paths rings_of(const Grid& grid, const std::vector<Outline>& outlines) {
   Paths rings;
   for (const Outline& outline : outlines) {
     Path& ring = rings.emplace_back();
-    for (const Point point : outline) ring.push_back(to_lattice(grid, point));
+    for (const Point point : in_cells(grid, outline, true))
+      ring.push_back(rounded(lattice_cell * point));
   }
   return rings;
 }
 
 Point lattice_way(const Grid& grid, IntPoint from, IntPoint to) {
-  return {static_cast<double>(to.X - from.X) / lattice_cell * grid.x.even_spacing(),
-          static_cast<double>(to.Y - from.Y) / lattice_cell * grid.y.even_spacing()};
+  const auto way = [](const Axis& axis, cInt first, cInt last) {
+    const auto cells = [](cInt units) { return static_cast<double>(units) / lattice_cell; };
+    return axis.is_even() ? cells(last - first) * axis.mean_spacing()
+                          : axis.at(cells(last)) - axis.at(cells(first));
+  };
+  return {way(grid.x, from.X, to.X), way(grid.y, from.Y, to.Y)};
 }
 
 Paths clipped(const Paths& rings, const LatticeBox& box, ClipperLib::PolyFillType fill) {

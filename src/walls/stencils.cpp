@@ -80,7 +80,8 @@ Stencil<2> slopes_at(const Walls& walls, Graph::Id id) {
   Stencil<2> stencil{id};
   for (int axis = 0; axis < (grid.is_flume() ? 1 : 2); ++axis) {
     const Line line(walls, walls.graph().cell(id), axis);
-    const double spacing = (axis == 0 ? grid.x : grid.y).even_spacing();
+    const auto [i, j] = walls.graph().cell(id);
+    const double spacing = axis == 0 ? grid.x.spacing(i) : grid.y.spacing(j);
     int radius = grid.order / 2;
     while (radius > 0 && line.narrowest(-radius, radius) < wide_enough) --radius;
     if (radius == 0) {

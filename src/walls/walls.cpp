@@ -5,6 +5,7 @@
 #include <map>
 #include <numbers>
 
+#include "grid/sampling.hpp"
 #include "walls/cut_cells.hpp"
 
 namespace undula {
@@ -36,16 +37,19 @@ void add_absorbing_bits(const Grid& grid, const Solids& solids, IntPoint from, I
   constexpr double bits_in_a_cell = 8;
   constexpr double off_the_face = 6;  // This is in lattice units, less than a thin wall is thick.
   const Point edge{static_cast<double>(to.X - from.X), static_cast<double>(to.Y - from.Y)};
+  const Point start{static_cast<double>(from.X), static_cast<double>(from.Y)};
   const Point into_water = off_the_face / edge.length() * Point{-edge.y, edge.x};
   // An edge that is one cell long but for rounding must not get an odd bit.
   const auto bits =
       std::max(1LL, std::llround(std::ceil(edge.length() / lattice_cell * bits_in_a_cell - 0.01)));
-  const double length = lattice_way(grid, from, to).length() / static_cast<double>(bits);
   for (long long bit = 0; bit < bits; ++bit) {
     const Point along = (static_cast<double>(bit) + 0.5) / static_cast<double>(bits) * edge;
     const Reflection reflection = solids.reflection_at(moved(from, along - into_water));
-    if (!reflection.is_full())
-      found.push_back({moved(from, along + into_water), length, reflection});
+    if (reflection.is_full()) continue;
+    const Point middle = 1.0 / lattice_cell * (start + along);
+    const Point half = 0.5 / lattice_cell / static_cast<double>(bits) * edge;
+    const Point way = in_metres(grid, middle + half) - in_metres(grid, middle - half);
+    found.push_back({moved(from, along + into_water), way.length(), reflection});
   }
 }
 
@@ -157,7 +161,7 @@ double Walls::opening(int i, int j, int axis) const {
   if (axis == 1 && grid_.is_flume()) return 1;
   const Graph::Id next = axis == 0 ? graph_.id(i + 1, j) : graph_.id(i, j + 1);
   const auto [a, b] = graph_.cell(id);
-  const double apart = (axis == 0 ? grid_.x : grid_.y).even_spacing();
+  const double apart = axis == 0 ? grid_.x.gap(i) : grid_.y.gap(j);
   const double width = axis == 0 ? grid_.y.cell_width(b) : grid_.x.cell_width(a);
   for (const Graph::Link& link : graph_.cut_nodes().at(id).links) {
     const bool is_straight = link.to == next && link.way.length() < 1.01 * apart;
@@ -188,7 +192,7 @@ double Walls::exposure(int i, int j, int side) const {
     }
   }
   const Axis& axis = side < 2 ? grid_.y : grid_.x;
-  return length * axis.even_spacing() / axis.cell_width(side < 2 ? j : i) / share(i, j);
+  return length * axis.spacing(side < 2 ? j : i) / axis.cell_width(side < 2 ? j : i) / share(i, j);
 }
 
 std::optional<Anchor> Walls::anchor(Point point) const {

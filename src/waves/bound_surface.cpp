@@ -7,6 +7,7 @@
 #include <unsupported/Eigen/FFT>
 
 #include "base/numbers.hpp"
+#include "grid/sampling.hpp"
 #include "waves/bound_pairs.hpp"
 
 namespace undula {
@@ -33,7 +34,7 @@ class Lattice {
   /// Calls `visit(mode, weight)` with the modes that stand for a wavenumber.
   template <class Visit>
   void spread(double k, Visit visit) const {
-    const double place = axis_.n == 1 ? 0 : k * axis_.even_spacing() * size_ / two_pi;
+    const double place = axis_.n == 1 ? 0 : k * axis_.mean_spacing() * size_ / two_pi;
     if (is_exact_) return visit(mode_of(static_cast<int>(std::lround(place))), 1.0);
     const int below = static_cast<int>(std::floor(place));
     const double b = place - below;
@@ -55,6 +56,14 @@ class Lattice {
   int size_;
 };
 
+/// An even axis from whose nodes those of a graded one can be interpolated.
+Axis even_cover(const Axis& axis) {
+  if (axis.is_even()) return axis;
+  const auto intervals = static_cast<int>(std::ceil(2 * axis.length() / axis.greatest_spacing()));
+  if (axis.periodic) return {axis.lower, axis.upper, intervals, true};
+  return Axis{axis.lower, axis.upper, intervals + 1}.widened(4, 4);
+}
+
 /// Sums modes that lie `stride` apart, in place.
 void synthesise(Complex* first, int count, std::size_t stride, Eigen::FFT<double>& fft) {
   std::vector<Complex> modes(count);
@@ -69,10 +78,11 @@ void synthesise(Complex* first, int count, std::size_t stride, Eigen::FFT<double
 
 void add_bound_surface(const Sea& sea, const Grid& grid, std::vector<double>& eta,
                        std::vector<double>& phi) {
-  const Lattice x(grid.x);
-  const Lattice y(grid.y);
+  const Grid even{even_cover(grid.x), even_cover(grid.y)};
+  const Lattice x(even.x);
+  const Lattice y(even.y);
   const BoundPairs pairs(sea);
-  const Point middle{grid.x.node(x.middle()), grid.y.node(y.middle())};
+  const Point middle{even.x.node(x.middle()), even.y.node(y.middle())};
   std::vector<Complex> at_middle;
   for (const Component& wave : pairs.waves()) {
     at_middle.push_back(std::polar(
@@ -104,16 +114,26 @@ void add_bound_surface(const Sea& sea, const Grid& grid, std::vector<double>& et
   Eigen::FFT<double> fft({}, Eigen::FFT<double>::Unscaled);
   for (std::vector<Complex>* modes : {&of_eta, &of_phi}) {
     for (int b = 0; b < y.size(); ++b) synthesise(&(*modes)[b * row], x.size(), 1, fft);
-    for (int i = 0; i < grid.x.n; ++i)
+    for (int i = 0; i < even.x.n; ++i)
       synthesise(&(*modes)[x.mode_of(i - x.middle())], y.size(), row, fft);
   }
+  const auto at_nodes = [&](const std::vector<Complex>& sums, bool is_real) {
+    std::vector<double> values;
+    for (int j = 0; j < even.y.n; ++j) {
+      for (int i = 0; i < even.x.n; ++i) {
+        const Complex sum = sums[y.mode_of(j - y.middle()) * row + x.mode_of(i - x.middle())];
+        values.push_back((is_real ? sum.real() : sum.imag()) / (x.fading(i) * y.fading(j)));
+      }
+    }
+    return grid.is_even() ? values : resampled(even, values, grid);
+  };
+  const std::vector<double> bound_eta = at_nodes(of_eta, true);
+  const std::vector<double> bound_phi = at_nodes(of_phi, false);
   for (int j = 0; j < grid.y.n; ++j) {
     for (int i = 0; i < grid.x.n; ++i) {
-      const std::size_t at = y.mode_of(j - y.middle()) * row + x.mode_of(i - x.middle());
-      const double fading = x.fading(i) * y.fading(j);
-      eta[grid.index(i, j)] += of_eta[at].real() / fading + level;
-      phi[grid.index(i, j)] +=
-          of_phi[at].imag() / fading + current.dot(Point{grid.x.node(i), grid.y.node(j)} - middle);
+      const std::size_t at = grid.index(i, j);
+      eta[at] += bound_eta[at] + level;
+      phi[at] += bound_phi[at] + current.dot(Point{grid.x.node(i), grid.y.node(j)} - middle);
     }
   }
 }

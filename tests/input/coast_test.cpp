@@ -125,11 +125,11 @@ TEST(Coast, TheWavesTakeTheDepthOfTheWetPartOfTheirSide) {
 }
 
 TEST(Coast, TheChosenGridFollowsTheWavesOnlyUntilTheyBreak) {
-  const double spacing = parse(beach).site->grid.x.even_spacing();
-  EXPECT_EQ(parse(beach, {"coast.min_depth=0.01"}).site->grid.x.even_spacing(), spacing);
+  const double spacing = parse(beach).site->grid.x.mean_spacing();
+  EXPECT_EQ(parse(beach, {"coast.min_depth=0.01"}).site->grid.x.mean_spacing(), spacing);
   const auto on_shelf = [](const std::string& depth) {
     return parse(beach, {"bathymetry.profile=[[200, 10], [500, " + depth + "]]"})
-        .site->grid.x.even_spacing();
+        .site->grid.x.mean_spacing();
   };
   // Waves break in between one and two times their height.
   EXPECT_GE(spacing, on_shelf("1.5"));

@@ -60,7 +60,7 @@ TEST(ChosenGrid, KeepsWhatIsGiven) {
 TEST(ChosenGrid, HasSixPointsToTheBoundWavesOfANarrowSea) {
   const auto spacing = [](const char* order) {
     return parse(ocean, {"waves.frequencies=[0.0999, 0.1001]", "waves.repeat=1e5", order})
-        .site->grid.x.even_spacing();
+        .site->grid.x.mean_spacing();
   };
   // A wave of 10 s is 156 m long in deep water.
   EXPECT_GT(spacing("waves.order=1"), 156.0 / 9);
@@ -71,7 +71,7 @@ TEST(ChosenGrid, FollowsARidgeThatIsNarrowBesideTheWavesButNotAStep) {
   const auto spacing = [](const std::string& depth) {
     return parse(ocean,
                  {"waves={type: linear, height: 0.01, period: 60}", "bathymetry.depth=" + depth})
-        .site->grid.x.even_spacing();
+        .site->grid.x.mean_spacing();
   };
   // Between nodes the ridge departs from a line by dx^2 h'' / 8, which is 3% of 5 m at dx = 10.4 m.
   EXPECT_GT(spacing("5"), 19);

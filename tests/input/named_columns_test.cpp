@@ -65,7 +65,7 @@ TEST_F(NamedTable, PhasesThatLookLikeRadiansGetAWarning) {
 TEST_F(NamedTable, ALowComponentIsResolvedOrWarnedOf) {
   const std::string two = flume + sea("f a phase\n0.25 0.05 0\n0.9 0.01 90\n");
   const double length = 2 * pi / wavenumber_of(1.8 * pi, 2, 9.81);
-  EXPECT_LE(parse(two, {"grid={}"}).site->grid.x.even_spacing(), length / 8);
+  EXPECT_LE(parse(two, {"grid={}"}).site->grid.x.mean_spacing(), length / 8);
   EXPECT_TRUE(says(fmt::format("{}", fmt::join(parse(two).warnings, "")), {"cannot carry"}));
 }
 

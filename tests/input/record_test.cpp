@@ -228,7 +228,7 @@ TEST_F(Files, ARecordsBandKeepsShortWavesOnLongOnesButNotNoise) {
   for (const double t : {15.0, 19.7, 20.7, 24.0}) {
     EXPECT_NEAR(elevation(setup.sea.seas.at(0), setup.sea.seas.at(0).x0, t), level(t), 1e-5);
   }
-  EXPECT_LT(setup.site->grid.x.even_spacing(), 6.05 / 8);  // The group's waves are 6.05 m long.
+  EXPECT_LT(setup.site->grid.x.mean_spacing(), 6.05 / 8);  // The group's waves are 6.05 m long.
 
   const Model noisy =
       read(rows([](double t) {
@@ -236,7 +236,7 @@ TEST_F(Files, ARecordsBandKeepsShortWavesOnLongOnesButNotNoise) {
            }),
            record, chosen);
   EXPECT_LT(noisy.sea.sources.at(0).high, 1);
-  EXPECT_GT(noisy.site->grid.x.even_spacing(), 1);
+  EXPECT_GT(noisy.site->grid.x.mean_spacing(), 1);
 }
 
 TEST_F(Files, WarningsAboutDefaultsAreTheSameOnAGivenAndAChosenGrid) {
@@ -302,7 +302,7 @@ TEST_F(Files, AGridIsJudgedAndChosenByAMeasuredMotionsShortWaves) {
   // Waves of 1 s are 1.56 m long.
   EXPECT_TRUE(says(read(table, paddle).warnings.at(0), {"boundaries.west", "wavelength of 1.5"}));
   const Model chosen = read(table, paddle, {"grid=null"});
-  EXPECT_LT(chosen.site->grid.x.even_spacing(), 1.6 / 8);
+  EXPECT_LT(chosen.site->grid.x.mean_spacing(), 1.6 / 8);
   EXPECT_EQ(chosen.warnings, std::vector<std::string>{});
 }
 

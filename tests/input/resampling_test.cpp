@@ -26,7 +26,7 @@ double largest_bend(const Bed& bed, int j) {
   for (int i = 1; i + 1 < bed.grid.x.n; ++i) {
     largest = std::max(largest, std::abs(bed.at(i - 1, j) - 2 * bed.at(i, j) + bed.at(i + 1, j)));
   }
-  return largest / std::pow(bed.grid.x.even_spacing(), 2);
+  return largest / std::pow(bed.grid.x.mean_spacing(), 2);
 }
 
 class Resampling : public SurveyTest {

@@ -43,6 +43,11 @@ undula_test(properties
   LIBRARIES scenes undula_simulation
   SLOW *AMirrored* *XAndY* *Froude* *TheOrigin*)
 
+undula_test(economy
+  SOURCES graded_test.cpp leeway_test.cpp
+  LIBRARIES scenes undula_simulation result_reader
+  SLOW AutomaticTolerance.* *EveryKind* *Fourfold* *FewMore*)
+
 undula_test(resume SOURCES resume_test.cpp LIBRARIES undula_simulation result_reader)
 
 undula_test(coupling

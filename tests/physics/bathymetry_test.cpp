@@ -52,7 +52,7 @@ TEST_P(Bathymetry, RefractionFollowsSnellsLaw) {
     const double h = basin.setup.site->depth[i];
     const double along_x = std::arg(amplitudes[i + 1] / amplitudes[i - 1]) / 0.4;
     const double along_y = std::arg(amplitudes[basin.grid().index(i, 1)] / amplitudes[i]) /
-                           basin.grid().y.even_spacing();
+                           basin.grid().y.mean_spacing();
     const double snell = std::asin(ky / k_of(omega, h));
     angle_error = std::max(angle_error, std::abs(std::atan2(along_y, along_x) - snell) * 180 / pi);
     const double theory = amplitude * std::sqrt(flux(2) / flux(h));
@@ -123,7 +123,7 @@ TEST_P(Bathymetry, WhalinsShoalGivesTheMeasuredHarmonics) {
   std::array<double, 3> squares{};
   std::array<int, 3> counts{};
   for (const auto& [harmonic, x, measurement] : read_measurements(data)) {
-    const double place = (x - grid.x.lower) / grid.x.even_spacing();
+    const double place = (x - grid.x.lower) / grid.x.mean_spacing();
     const auto centre_line = [&, n = harmonic](double node) {
       return std::abs(harmonics.at(n - 1).at(grid.index(static_cast<int>(node), grid.y.n - 1)));
     };

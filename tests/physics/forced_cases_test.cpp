@@ -20,7 +20,7 @@ double wavelength(const Basin& basin, int j, double from, double to) {
     const double here = eta[basin.grid().index(i, j)];
     const double next = eta[basin.grid().index(i + 1, j)];
     if (x.node(i) < from || x.node(i) > to || here >= 0 || next < 0) continue;
-    crossings.push_back(x.node(i) + x.even_spacing() * here / (here - next));
+    crossings.push_back(x.node(i) + x.mean_spacing() * here / (here - next));
   }
   return (crossings.back() - crossings.at(0)) / static_cast<double>(crossings.size() - 1);
 }

@@ -29,7 +29,8 @@ void expect_same_waves(const Device& device, int first_seed,
     Dice dice(~seed);
     const View view = choose_view(dice);
     const std::string yaml = case_of(scene, seed, view);
-    Basin plain(device, case_of(scene, seed, {}), {"solver.tolerance=1e-9"});
+    Basin plain(device, case_of(scene, seed, {.is_graded = view.is_graded}),
+                {"solver.tolerance=1e-9"});
     Basin other(device, yaml, {"solver.tolerance=1e-9"});
     const Grid& grid = plain.grid();
     const std::vector<double> expected = plain.run().eta();
@@ -47,6 +48,12 @@ TEST_P(Property, AMirroredCaseGivesMirroredWaves) {
 
 TEST_P(Property, XAndYMayBeSwapped) {
   expect_same_waves(device(), 3000, [](Dice&) { return View{.swap = true}; });
+}
+
+TEST_P(Property, AMirroredGradedGridMayAlsoBeSwapped) {
+  expect_same_waves(device(), 9000, [](Dice&) {
+    return View{.mirror_x = true, .mirror_y = true, .swap = true, .is_graded = true};
+  });
 }
 
 TEST_P(Property, FroudeScalingHolds) {

@@ -84,6 +84,10 @@ TEST_P(Resume, SwashWithFrictionAndATideHasTheSameBits) {
   EXPECT_GT(expect_same_bits(device(), swash_case, {}).breaking_steps, 50);
 }
 
+TEST_P(Resume, AGradedGridWithIdleTilesHasTheSameBits) {
+  EXPECT_GT(expect_same_bits(device(), wide_case, {}).breaking_steps, 10);
+}
+
 TEST_P(Resume, InDoublePrecisionAndLowMemoryHasTheSameBits) {
   expect_same_bits(device(), surf_case,
                    {"solver={tolerance: 1e-7, low_memory: true}", "time.end=3"});

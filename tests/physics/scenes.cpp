@@ -4,6 +4,7 @@
 
 #include <array>
 #include <cmath>
+#include <tuple>
 #include <utility>
 
 namespace undula::testing {
@@ -83,6 +84,21 @@ class Writer {
     return view_.swap ? "west: wall, east: wall" : "south: wall, north: wall";
   }
 
+  [[nodiscard]] std::string refinement() const {
+    const auto stretch = [&](int axis, double from, double to, double spacing) {
+      const bool is_x = (axis == 0) != view_.swap;
+      if (axis == 0 ? view_.mirror_x : view_.mirror_y) {
+        const double side = axis == 0 ? length : width;
+        std::tie(from, to) = std::pair(side - to, side - from);
+      }
+      const double shift = is_x ? view_.shift.x : view_.shift.y;
+      return fmt::format("{{{0}: [{1}, {2}], d{0}: {3}}}", is_x ? 'x' : 'y', metres(from) + shift,
+                         metres(to) + shift, metres(spacing));
+    };
+    return fmt::format(", refine: [{}, {}]", stretch(0, 7.5, 8.5, 0.11),
+                       stretch(1, 4.5, 4.6, 0.13));
+  }
+
   std::string frame() {
     std::array nodes{dice_.whole(47, 62), dice_.whole(21, 30)};
     std::array sides{metres(length), metres(width)};
@@ -91,11 +107,12 @@ class Writer {
       std::swap(sides[0], sides[1]);
     }
     const auto [x, y] = view_.shift;
+    const std::string refine = view_.is_graded ? refinement() : "";
     return fmt::format(
-        "gravity: {}\ndomain: {{x: [{}, {}], y: [{}, {}]}}\ngrid: {{nx: {}, ny: {}}}\n"
+        "gravity: {}\ndomain: {{x: [{}, {}], y: [{}, {}]}}\ngrid: {{nx: {}, ny: {}{}}}\n"
         "time: {{end: {}, step: {}}}\n",
-        9.81 * view_.gravity, x, x + sides[0], y, y + sides[1], nodes[0], nodes[1], seconds(1.6),
-        seconds(0.04));
+        9.81 * view_.gravity, x, x + sides[0], y, y + sides[1], nodes[0], nodes[1], refine,
+        seconds(1.6), seconds(0.04));
   }
 
   std::string bump(double least, double most, double radius) {

@@ -34,6 +34,7 @@ struct View {
   double scale = 1;    ///< Of lengths.
   double gravity = 1;  ///< Times 9.81.
   Point shift;
+  bool is_graded = false;  ///< The grid is finer in the east and the north. This changes it.
 };
 
 enum class Scene {

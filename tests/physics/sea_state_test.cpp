@@ -23,8 +23,8 @@ std::vector<Series> record(Basin& basin, double seconds, const std::vector<std::
 }
 
 std::size_t column_at(const Grid& grid, double x, double y = 0) {
-  return grid.index(static_cast<int>(std::lround((x - grid.x.lower) / grid.x.even_spacing())),
-                    static_cast<int>(std::lround((y - grid.y.lower) / grid.y.even_spacing())));
+  return grid.index(static_cast<int>(std::lround((x - grid.x.lower) / grid.x.mean_spacing())),
+                    static_cast<int>(std::lround((y - grid.y.lower) / grid.y.mean_spacing())));
 }
 
 double hm0(const Series& eta) {

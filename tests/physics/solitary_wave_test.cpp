@@ -24,7 +24,7 @@ void expect_unchanged(Basin& basin, double start) {
   const auto top = static_cast<int>(std::ranges::max_element(eta) - eta.begin());
   const double slope = (eta.at(top + 1) - eta.at(top - 1)) / 2;
   const double shift = slope / (2 * eta[top] - eta[top + 1] - eta[top - 1]);
-  const double crest = x.node(top) + shift * x.even_spacing();
+  const double crest = x.node(top) + shift * x.mean_spacing();
   EXPECT_NEAR(measured("height / H", (eta[top] + slope * shift / 2) / 0.5), 1, 2e-3);
   const double speed = (crest - start) / basin.simulation.time();
   EXPECT_NEAR(measured("speed / theory", speed / (froude * std::sqrt(g))), 1, 5e-4);

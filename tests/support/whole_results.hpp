@@ -62,6 +62,25 @@ output:
   statistics: {start: 1}
 )yaml";
 
+/// Calm water and land are wide enough for whole tiles to be idle, until the surf reaches some.
+inline const std::string wide_case = R"yaml(
+domain: {x: [0, 480], y: [0, 110]}
+grid: {dx: 2, dy: 2, refine: [{x: [300, 310], dx: 1.2, y: [40, 50], dy: 1.5}]}
+bathymetry: {depth: 'min(6, (310 + 0.1*y - x)/15)'}
+waves: {type: stream_function, height: 1.6, period: 7, direction: 10}
+initial: waves
+boundaries: {west: {type: generation, width: 50}, south: wall, north: open}
+structures: [{wall: [[200, 30], [230, 60]], reflection: 0.5}]
+time: {end: 7.2, step: 0.1}
+output:
+  precision: double
+  surface: {every: 3.6}
+  gauges: {points: [[150, 55], [300, 45]]}
+  runup: {transects: {a: [[250, 18], [400, 40]]}}
+  discharge: {lines: {calm: [[120, 20], [140, 90]]}}
+  statistics: {start: 1}
+)yaml";
+
 /// A bed that moves and a pressure, beside a shore and a structure, with every output.
 inline const std::string slide_case = R"(
 domain: {x: [0, 12], y: [0, 6]}

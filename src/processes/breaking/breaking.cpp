@@ -14,14 +14,19 @@ constexpr const char* saved_damping = "state/damping";
 /// zone, where the surface is steep only because it must meet the wall squarely.
 template <class Real>
 std::vector<Real> where_allowed(const Axis& axis, const Zone& lower, const Zone& upper) {
-  const auto covers = [&](const Zone& zone, int from_wall) {
-    return zone.type != Zone::Type::none && from_wall * axis.even_spacing() < zone.width / 4;
+  const auto covers = [&](const Zone& zone, double from_wall) {
+    return zone.type != Zone::Type::none && from_wall < zone.width / 4;
   };
   std::vector<Real> allowed(axis.n);
   for (int i = 0; i < axis.n; ++i) {
-    allowed[i] = covers(lower, i) || covers(upper, axis.n - 1 - i) ? 0 : 1;
+    allowed[i] = covers(lower, axis.way(0, i)) || covers(upper, axis.way(i, axis.n - 1)) ? 0 : 1;
   }
   return allowed;
+}
+
+Grid evened(Grid grid) {
+  grid.x.grading = grid.y.grading = nullptr;
+  return grid;
 }
 
 /// Until a wave is steep it takes neither time nor memory.
@@ -159,8 +164,8 @@ class Breaking final : public Process {
   Executor& executor_ = context_.executor;
   Layout layout_ = context_.layout;
   const Site& site_ = *context_.model.site;
-  FaceGrid grid_ = face_grid(site_);
-  Real highest_wavenumber_ = static_cast<Real>(highest_wavenumber(site_.grid));
+  FaceGrid<Real> grid_ = face_grid<Real>(context_);
+  Real highest_wavenumber_ = static_cast<Real>(highest_wavenumber(evened(site_.grid)));
   LaplaceSolver<Real>& solver_ = context_.solver.as<Real>();
   SurfState& surf_ = context_.shared<SurfState>();
   VorticalFields vortical_;

@@ -30,7 +30,7 @@ class Rollers {
     const Region nodes{layout_, 1};
     executor_.for_each_node(
         nodes,
-        CarryRollers<Real>{.grid = face_grid(site),
+        CarryRollers<Real>{.grid = face_grid<Real>(context_),
                            .gravity = static_cast<Real>(site.gravity),
                            .time_step = static_cast<Real>(context_.model.numerics.time_step),
                            .surface = context_.solver.as<Real>().surface(),

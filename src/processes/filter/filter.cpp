@@ -29,20 +29,33 @@ class OpenFilter final : public Process {
  private:
   Context& context_;
   Region nodes_{context_.layout, halo_of(context_.grid)};
-  double share_x_ = filter_share(context_.model, context_.grid.x);
-  double share_y_ = filter_share(context_.model, context_.grid.y);
+  double share_x_ = filter_shares(context_.model, context_.grid.x).front();
+  double share_y_ = filter_shares(context_.model, context_.grid.y).front();
 };
 
-/// The filter of a case with walls or shallows.
+/// The filter of a case with walls, shallows or a graded grid.
 template <class Real>
 class GuardedFilter final : public Process {
  public:
   explicit GuardedFilter(Context& context) : context_(context), lists_(executor_) {
     const Site& site = *context.model.site;
+    const Grid& grid = site.grid;
+    if (!grid.is_even()) local_shares_ = {executor_, context.layout, 2};
+    for (const int axis : {0, 1}) {
+      const Axis& along = axis == 0 ? grid.x : grid.y;
+      const std::vector<double> shares = filter_shares(context.model, along);
+      shares_.at(axis) = shares.front();
+      if (grid.is_even()) continue;
+      local_shares_.fill(axis, max_halo, [&](int i, int j) {
+        return static_cast<Real>(shares[image_of(axis == 0 ? i : j, along)] *
+                                 grid.relative_area(i, j));
+      });
+    }
     if (!site.walls) return;
     const auto share = [&](Graph::Id id) {
       const double depth = std::max(site.depth[id], 0.0);
-      return std::min(0.5, share_of_sawtooth(context.model, site.grid.least_spacing(), depth));
+      const auto [i, j] = site.walls->graph().cell(id);
+      return std::min(0.5, share_of_sawtooth(context.model, grid.least_spacing(i, j), depth));
     };
     links_ = link_lists<Real>(lists_, *site.walls, Places(*site.walls, site.grid, max_halo),
                               filter_links(*site.walls, share));
@@ -57,6 +70,7 @@ class GuardedFilter final : public Process {
         nodes_, FadingFilter<Real>{
                     .row = context_.layout.row,
                     .shares = shares_,
+                    .local_shares = {local_shares_.data(0), local_shares_.data(1)},
                     .steps = links.steps,
                     .clearance = weights.clearance(),
                     .per_share = weights.pairs().per_share,
@@ -74,8 +88,8 @@ class GuardedFilter final : public Process {
   Context& context_;
   Executor& executor_ = context_.executor;
   Region nodes_{context_.layout, halo_of(context_.grid)};
-  std::array<double, 2> shares_{filter_share(context_.model, context_.grid.x),
-                                filter_share(context_.model, context_.grid.y)};
+  std::array<double, 2> shares_{};
+  Field<Real> local_shares_;
   Lists lists_;
   LinkLists<Real> links_{};
 };
@@ -84,8 +98,11 @@ class GuardedFilter final : public Process {
 
 void add_filter(Registry& registry) {
   const Site& site = *registry.model().site;
-  if (site.walls || site.has_shallows()) {
-    registry.in_precision([&]<class Real>(Real) { registry.process<GuardedFilter<Real>>(); });
+  if (site.walls || site.has_shallows() || !site.grid.is_even()) {
+    registry.in_precision([&]<class Real>(Real) {
+      if (!site.grid.is_even()) registry.reserve({Field<Real>::bytes(registry.layout(), 2)});
+      registry.process<GuardedFilter<Real>>();
+    });
   } else {
     registry.process<OpenFilter>();
   }

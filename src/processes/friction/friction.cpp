@@ -33,7 +33,7 @@ class Friction final : public Process {
   void after_step(StepEnd& end) override {
     const Point current = context_.model.sea.current;
     executor_.for_each_node({layout_},
-                            Rub<Real>{.grid = face_grid(site_),
+                            Rub<Real>{.grid = face_grid<Real>(context_),
                                       .gravity = site_.gravity,
                                       .time_step = time_step_,
                                       .current = {current.x, current.y},

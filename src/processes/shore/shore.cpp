@@ -30,7 +30,7 @@ class Shore final : public Process {
   Shore(Context& context, VorticalFields vortical)
       : context_(context), vortical_(vortical), planes_(executor_, layout_, shore_planes) {
     const Site& site = *context.model.site;
-    stage_ = {.grid = face_grid(site),
+    stage_ = {.grid = face_grid<Real>(context),
               .depth = solver_.depth().data(),
               .openings = context.wetness,
               .switches = {planes_.data(low_order_plane), planes_.data(thin_plane),

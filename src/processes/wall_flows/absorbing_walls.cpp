@@ -38,8 +38,9 @@ Stencil<1> value_at_wall(const Site& site, const AbsorbingNode& node) {
 }
 
 /// The rate in m/s at which the filter lowers a node on a paddle. Elsewhere it meets no kink.
-/// `shares` holds the `filter_share` of each axis.
-Stencil<1> filtered_at(const Model& model, std::array<double, 2> shares, Graph::Id id) {
+/// `shares` holds the `filter_shares` of each axis.
+Stencil<1> filtered_at(const Model& model, const std::array<std::vector<double>, 2>& shares,
+                       Graph::Id id) {
   constexpr std::array<double, max_halo + 1> twelfth{924, -1584, 990, -440, 132, -24, 2};
   const Site& site = *model.site;
   Stencil<1> stencil{id};
@@ -52,7 +53,7 @@ Stencil<1> filtered_at(const Model& model, std::array<double, 2> shares, Graph::
         !graph.is_open_around(i, j, max_halo, Graph::Shape::cross))
       continue;
     // The state has been filtered once, and the step's mean is halfway back.
-    const double share = shares.at(ends_x(side) ? 0 : 1);
+    const double share = ends_x(side) ? shares[0][i] : shares[1][j];
     const double rate = share / (1 - share / 4) / 4096 / model.numerics.time_step;
     for (int n = 0; n <= max_halo; ++n)
       stencil.add(ends_x(side) ? graph.id(i + n, j) : graph.id(i, j + n), rate * twelfth.at(n));
@@ -86,8 +87,8 @@ class AbsorbingWalls final : public Process {
     const Site& site = *context.model.site;
     const Places places(*site.walls, context.grid, halo_);
     WallFilters<Real> filters(context.model, solver_.basis());
-    const std::array shares{filter_share(context.model, site.grid.x),
-                            filter_share(context.model, site.grid.y)};
+    const std::array shares{filter_shares(context.model, site.grid.x),
+                            filter_shares(context.model, site.grid.y)};
     std::vector<Stencil<1>> at_wall;
     std::vector<Stencil<1>> filtered;
     std::vector<std::array<int, 2>> cells;

@@ -91,7 +91,8 @@ void apply(PaddleTransfer& transfer, Side side, bool is_regular, Sea& sea) {
 PairSignal bound_signal(Context& context, PaddleTransfer& transfer, const Sea& sea, Side side,
                         PairKind kind) {
   const Grid& grid = context.grid;
-  const double shortest = two_pi / (sea.fewest_nodes * axis_across(grid, side).even_spacing());
+  const double shortest =
+      two_pi / (sea.fewest_nodes * axis_across(grid, side).spacing_at_end(is_lower(side)));
   PairRequest request{.kind = kind,
                       .highest_wavenumber = shortest,
                       .response = [&](const BoundWave& bound, const SentWave& free) {

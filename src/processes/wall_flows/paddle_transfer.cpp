@@ -15,7 +15,7 @@ PaddleTransfer::PaddleTransfer(const Model& model, const ColumnBasis& basis, Sid
       hinge_(model.site->paddle(side)->hinge),
       depth_(depth),
       gravity_(model.site->gravity),
-      wall_(basis, water_at_paddle(model, axis_across(model.site->grid, side), depth)),
+      wall_(basis, water_at_paddle(model, side, depth)),
       forcing_(
           wall_.forcing([&](double sigma) { return paddle_shape(hinge_, (sigma - 1) * depth); })) {}
 

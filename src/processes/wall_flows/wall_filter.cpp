@@ -7,8 +7,10 @@
 namespace undula {
 namespace {
 
-/// Depths within this share of each other, and reflections within this much, share a design.
+/// Depths and spacings within these shares of each other, and reflections within this much, share a
+/// design.
 constexpr double depth_step = 0.02;
+constexpr double spacing_step = 0.1;
 constexpr double reflection_step = 0.005;
 
 /// A wall is fitted to the band of all the trains. With none, its level follows only a tide.
@@ -42,9 +44,11 @@ WallFilter filter_of_impedance(const Impedance& wall) {
 
 }  // namespace
 
-WaterAtWall water_at_paddle(const Model& model, const Axis& across, double depth) {
-  return {depth, across.even_spacing(), model.site->gravity, model.site->grid.order,
-          filter_share(model, across) / model.numerics.time_step};
+WaterAtWall water_at_paddle(const Model& model, Side side, double depth) {
+  const Axis& across = axis_across(model.site->grid, side);
+  const std::vector<double> shares = filter_shares(model, across);
+  return {depth, across.spacing_at_end(is_lower(side)), model.site->gravity, model.site->grid.order,
+          (is_lower(side) ? shares.front() : shares.back()) / model.numerics.time_step};
 }
 
 template <class Real>
@@ -61,23 +65,26 @@ void WallFilters<Real>::add(const AbsorbingNode& node, double depth) {
   // They and the filter there take a little of short waves. This is fitted to seas in four depths.
   constexpr double excess = 0.24;
   const Site& site = *model_.site;
-  const double spacing = site.grid.least_spacing();
+  const auto [i, j] = site.walls->graph().cell(node.id);
+  const double finest = site.grid.least_spacing();
+  const long coarseness =
+      std::lround(std::log(site.grid.least_spacing(i, j) / finest) / spacing_step);
+  const double spacing = finest * std::exp(static_cast<double>(coarseness) * spacing_step);
   const std::optional<int> side = site.walls->paddle_at(node.id);
-  const bool is_along_y = side && ends_x(static_cast<Side>(*side));
-  const long paddle = !side ? 0 : is_along_y ? 1 : 2;
+  const long paddle = side.value_or(-1);
   const std::array key{std::lround(std::log(depth / deepest_) / depth_step),
                        std::lround(node.reflection / reflection_step),
-                       std::lround(node.of_long_waves / reflection_step), paddle};
+                       std::lround(node.of_long_waves / reflection_step), paddle, coarseness};
   const auto [entry, is_new] = known_.try_emplace(key, static_cast<int>(designs_.size()));
   if (is_new) {
     request_.reflection = static_cast<double>(key[1]) * reflection_step;
     request_.of_long_waves = static_cast<double>(key[2]) * reflection_step;
     const double own = deepest_ * std::exp(static_cast<double>(key[0]) * depth_step);
-    const Absorber absorber = design_absorber(
-        basis_,
-        paddle == 0 ? WaterAtWall{own, spacing, site.gravity, order, 0, excess}
-                    : water_at_paddle(model_, is_along_y ? site.grid.x : site.grid.y, own),
-        request_);
+    const Absorber absorber =
+        design_absorber(basis_,
+                        !side ? WaterAtWall{own, spacing, site.gravity, order, 0, excess}
+                              : water_at_paddle(model_, static_cast<Side>(*side), own),
+                        request_);
     designs_.push_back(
         {own,
          absorber.drain,

@@ -10,7 +10,7 @@
 namespace undula {
 
 /// A paddle's wall is a mirror, at the grid's own order.
-WaterAtWall water_at_paddle(const Model& model, const Axis& across, double depth);
+WaterAtWall water_at_paddle(const Model& model, Side side, double depth);
 
 template <class Real>
 class WallFilters {
@@ -37,7 +37,7 @@ class WallFilters {
   const ColumnBasis& basis_;
   AbsorberRequest request_;
   double deepest_;
-  std::map<std::array<long, 4>, int> known_;
+  std::map<std::array<long, 5>, int> known_;
   std::vector<Design> designs_;
   std::vector<WallFilter> filters_;
   std::vector<int> filter_of_;

@@ -45,11 +45,11 @@ std::vector<double> matched_shares(const Model& model, Side side) {
   const Axis& across = axis_across(model.site->grid, side);
   const Zone zone = model.site->zone(side);
   std::vector<double> shares(across.n, 1);
-  const double plain = std::max(zone.width / 10, 2 * across.even_spacing());
-  for (int from_wall = 0; from_wall < zone.nodes(across) && holds_incident(model, side);
-       ++from_wall) {
+  const double plain = std::max(zone.width / 10, across.from_end(is_lower(side), 2));
+  for (int from_wall = 0;
+       from_wall < zone.nodes(model.site->grid, side) && holds_incident(model, side); ++from_wall) {
     shares[is_lower(side) ? from_wall : across.n - 1 - from_wall] =
-        std::min(1.0, from_wall * across.even_spacing() / plain);
+        std::min(1.0, across.from_end(is_lower(side), from_wall) / plain);
   }
   return shares;
 }
@@ -64,14 +64,15 @@ std::vector<double> leaks_of(const Model& model, Side side) {
   const Zone zone = site.zone(side);
   const double depth = std::max(depth_along(site, side).greatest, site.film_depth());
   const double least = std::sqrt(site.gravity * depth) / zone.width / crossings_remembered;
-  const double of_depth = 0.02 * ramp(depth / zone.width, 0.55, 1.5) +
-                          0.1 * (1 - ramp(zone.width / across.even_spacing(), 8.0, 12.0));
+  const double of_depth =
+      0.02 * ramp(depth / zone.width, 0.55, 1.5) +
+      0.1 * (1 - ramp(across.cells_within(is_lower(side), zone.width), 8.0, 12.0));
   const double of_eddies =
       site.has_shallows() ? std::pow(ramp(height_of_motion(site, model.sea) / depth, 0.0, 0.3), 2)
                           : 0;
   std::vector<double> leaks = relaxation_rates(model, ends_x(side) ? 0 : 1);
-  for (int from_wall = 0; from_wall < zone.nodes(across); ++from_wall) {
-    const double s = 1 - from_wall * across.even_spacing() / zone.width;
+  for (int from_wall = 0; from_wall < zone.nodes(site.grid, side); ++from_wall) {
+    const double s = 1 - across.from_end(is_lower(side), from_wall) / zone.width;
     double& leak = leaks[is_lower(side) ? from_wall : across.n - 1 - from_wall];
     leak = least + leak * std::max(of_depth, of_eddies * (0.15 + 0.85 * ramp(s, 0.4, 0.65)));
   }
@@ -113,7 +114,7 @@ double share_in_corners(const Site& site, Side side, int place) {
     const Zone zone = site.zone(end);
     if (zone.type == Zone::Type::none) continue;
     const int from_wall = is_lower(end) ? place : along.n - 1 - place;
-    share *= 1 - ramp(1 - from_wall * along.even_spacing() / zone.width, 0.3, 0.6);
+    share *= 1 - ramp(1 - along.from_end(is_lower(end), from_wall) / zone.width, 0.3, 0.6);
   }
   return share;
 }
@@ -193,7 +194,13 @@ void Matching<Real>::set_lines(const ColumnBasis& basis, const std::vector<doubl
   for (Buffer<FourModes<Real>>& part : systems_) {
     part = {executor_, std::size_t{1} * lines * groups * lines_.faces()};
   }
-  const double spacing = (lines_.crosses_x ? site.grid.y : site.grid.x).even_spacing();
+  const Axis& along = lines_.crosses_x ? site.grid.y : site.grid.x;
+  const double spacing = along.least_spacing();
+  if (!along.is_even()) {
+    std::vector<Real> widths(along.n);
+    for (int n = 0; n < along.n; ++n) widths[n] = static_cast<Real>(along.spacing(n) / spacing);
+    widths_ = {executor_, widths};
+  }
   const double deepest = std::ranges::max(depth) + site.tide_range.greatest;
   // The slowest mode falls to about rounding over this many faces.
   constexpr double folds = sizeof(Real) == 4 ? 12 : 24;
@@ -205,7 +212,8 @@ void Matching<Real>::set_lines(const ColumnBasis& basis, const std::vector<doubl
                                   run_in,
                                   systems_[0].data(),
                                   systems_[1].data(),
-                                  systems_[2].data()};
+                                  systems_[2].data(),
+                                  widths_.data()};
   // At each order these make a line's waves no faster than the grid's, down to the shortest.
   constexpr std::array compact{0.0, 1.0 / 16, 1.0 / 12, 1.0 / 12};
   factor_ = {systems,           bed_[0].data(), bed_[1].data(),

@@ -47,6 +47,7 @@ class Matching {
   std::array<Buffer<FourModes<Real>>, 3> systems_;
   std::array<Buffer<float>, 2> bed_;
   Buffer<double> stiffness_;
+  Buffer<Real> widths_;
   Buffer<FourModes<Real>> weights_;
   Buffer<double> matched_;
   FactorLines<Real> factor_{};

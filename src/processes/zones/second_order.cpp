@@ -15,7 +15,10 @@ constexpr double reach = 3;
 
 /// That deviation in metres.
 double spread_of(const Site& site, Side side) {
-  return std::max(0.8 * axis_across(site.grid, side).even_spacing(), site.zone(side).width / 80);
+  const Axis& across = axis_across(site.grid, side);
+  const int nodes = site.zone(side).nodes(site.grid, side);
+  return std::max(0.8 * across.spacing(is_lower(side) ? nodes : across.n - 1 - nodes),
+                  site.zone(side).width / 80);
 }
 
 /// The coordinate of the Gaussian's middle.
@@ -112,9 +115,12 @@ std::vector<Sea> SecondOrderSources::seas_for(const Model& model, Side side) {
 
 Region SecondOrderSources::nodes(const Site& site, Side side) {
   const Axis& across = axis_across(site.grid, side);
-  const int lines =
-      static_cast<int>(std::ceil(2 * reach * spread_of(site, side) / across.even_spacing()));
-  Region strip = strip_along(site.grid, side, site.zone(side).nodes(across));
+  const double width = site.zone(side).width;
+  const double cells =
+      across.cells_within(is_lower(side), width) -
+      across.cells_within(is_lower(side), width - 2 * reach * spread_of(site, side));
+  const int lines = static_cast<int>(std::ceil(cells - 1e-9));
+  Region strip = strip_along(site.grid, side, site.zone(side).nodes(site.grid, side));
   int& first = ends_x(side) ? strip.i0 : strip.j0;
   int& last = ends_x(side) ? strip.i1 : strip.j1;
   (is_lower(side) ? first : last) =

@@ -1,20 +1,18 @@
 // The regular trains that a zone draws the surface towards, as tables on the device.
 #pragma once
 
-#include <numeric>
-
 #include "kernels/buffer.hpp"
 #include "kernels/surface/zones.hpp"
 #include "model/incident.hpp"
 
 namespace undula {
 
-/// The node numbers, then the real and the imaginary parts of each train's factor at the nodes of x
-/// or y. `bed` may be null.
+/// The metres from the first node, then the real and the imaginary parts of each train's factor at
+/// the nodes of x or y. `bed` may be null.
 inline Buffer<double> phase_table(Executor& executor, const Axis& axis, bool is_x,
                                   const std::vector<WaveTrain>& trains, const IncidentAlong* bed) {
   std::vector<double> table(axis.n);
-  std::iota(table.begin(), table.end(), 0);
+  for (int i = 0; i < axis.n; ++i) table[i] = axis.way(0, i);
   for (const WaveTrain& train : trains) {
     const SteadyWave& wave = train.wave;
     const Point k = wave.wavenumber * Point{std::cos(train.direction), std::sin(train.direction)};
@@ -43,13 +41,12 @@ struct TrainTables {
     for (const WaveTrain& train : trains) {
       const SteadyWave& wave = train.wave;
       const int harmonics = wave.last_harmonic(1e-8);  // A zone's own error is about 1e-3.
-      all_terms.push_back(
-          {.omega = wave.omega,
-           .ramp = train.ramp,
-           .rise_x = wave.current * std::cos(train.direction) * grid.x.even_spacing(),
-           .rise_y = wave.current * std::sin(train.direction) * grid.y.even_spacing(),
-           .first_harmonic = static_cast<int>(eta.size()),
-           .harmonics = harmonics});
+      all_terms.push_back({.omega = wave.omega,
+                           .ramp = train.ramp,
+                           .current_x = wave.current * std::cos(train.direction),
+                           .current_y = wave.current * std::sin(train.direction),
+                           .first_harmonic = static_cast<int>(eta.size()),
+                           .harmonics = harmonics});
       eta.insert(eta.end(), wave.eta_harmonics.begin(), wave.eta_harmonics.begin() + harmonics);
       phi.insert(phi.end(), wave.phi_harmonics.begin(), wave.phi_harmonics.begin() + harmonics);
     }

@@ -58,7 +58,7 @@ bool has_zone(const Site& site, int axis) {
 }
 
 Region strip_of(const Site& site, Side side) {
-  return strip_along(site.grid, side, site.zone(side).nodes(axis_across(site.grid, side)));
+  return strip_along(site.grid, side, site.zone(side).nodes(site.grid, side));
 }
 
 double rate_at_wall(const Model& model, Side side) {
@@ -79,8 +79,8 @@ std::vector<double> relaxation_rates(const Model& model, int axis) {
     const Zone zone = site.zone(side);
     if (zone.type == Zone::Type::none) continue;
     const double at_wall = rate_at_wall(model, side);
-    for (int from_wall = 0; from_wall < zone.nodes(across); ++from_wall) {
-      const double s = 1 - from_wall * across.even_spacing() / zone.width;
+    for (int from_wall = 0; from_wall < zone.nodes(site.grid, side); ++from_wall) {
+      const double s = 1 - across.from_end(is_lower(side), from_wall) / zone.width;
       rate[is_lower(side) ? from_wall : across.n - 1 - from_wall] =
           std::min(at_wall * s * s * s, fastest);
     }

@@ -29,7 +29,11 @@ class ZoneSums {
     kernel_.phi = rates.phi;
     kernel_.eta_rate = rates.eta;
     kernel_.depth = depth;
-    kernel_.spacing = (crosses_x ? grid_.x : grid_.y).even_spacing();
+    const Axis& across = crosses_x ? grid_.x : grid_.y;
+    std::vector<double> gaps(across.n);
+    for (int node = 0; node < across.n; ++node) gaps[node] = across.gap(node);
+    gaps_ = {executor_, gaps};
+    kernel_.gaps = gaps_.data() + first_node_;
     kernel_.openings = crosses_x ? context.wetness.open_x : context.wetness.open_y;
   }
 
@@ -87,6 +91,7 @@ class ZoneSums {
   int axis_;
   int zones_ = 0;
   int first_node_ = 0;
+  Buffer<double> gaps_;
   IntegrateAcrossZones kernel_{};
   std::vector<Handover> taken_;
   std::vector<Handover> handed_on_;

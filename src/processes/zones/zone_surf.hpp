@@ -93,12 +93,8 @@ class ZoneSurf {
   [[nodiscard]] SurfWater<Real> water(const Stage& stage, const ZoneLevel* level) const {
     const LaplaceSolver<Real>& solver = context_.solver.as<Real>();
     const auto [along_x, along_y] = context_.shared<ShoreState<Real>>().conductance;
-    return {face_grid(*context_.model.site),
-            solver.depth().data(),
-            stage.surface.eta,
-            solver.surface(),
-            {along_x, along_y},
-            level};
+    return {face_grid<Real>(context_), solver.depth().data(), stage.surface.eta,
+            solver.surface(),          {along_x, along_y},    level};
   }
 
   Context& context_;

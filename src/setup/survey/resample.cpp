@@ -73,7 +73,7 @@ struct FineAxis {
   }
   [[nodiscard]] std::size_t count() const { return index_of(axis.n - 1) + rim() + 1; }
   [[nodiscard]] double place(std::size_t index) const {
-    return axis.lower + (static_cast<double>(index) - rim()) / parts * axis.even_spacing();
+    return axis.at((static_cast<double>(index) - rim()) / parts);
   }
 };
 
@@ -145,7 +145,8 @@ SurveyView::SurveyView(const Survey& survey, const Grid& onto)
   const double x = (grid.x.lower + grid.x.upper) / 2;
   const double y = (grid.y.lower + grid.y.upper) / 2;
   const auto from = in_file(x, y);
-  const std::array to{in_file(x + grid.x.even_spacing(), y), in_file(x, y + grid.y.even_spacing())};
+  const std::array to{in_file(x + grid.x.greatest_spacing(), y),
+                      in_file(x, y + grid.y.greatest_spacing())};
   for (int axis = 0; axis < (grid.is_flume() ? 1 : 2); ++axis) {
     const double count = surface.samples_along({to[axis][0] - from[0], to[axis][1] - from[1]});
     samples[axis] = count > 0 ? std::min(count, grid.is_flume() ? 1024.0 : 32.0) : 0;
@@ -191,7 +192,7 @@ std::size_t keep_narrow_land(const SurveyView& view, std::vector<double>& depth,
     double& here = depth[grid.index(i, j)];
     double& next = depth[grid.index(i + di, j + dj)];
     if (!(here > 0 && next > 0)) return;
-    const Point way{di * grid.x.spacing(i), dj * grid.y.spacing(j)};
+    const Point way{di * grid.x.gap(i), dj * grid.y.gap(j)};
     const auto [least, share] =
         highest_along(view, node_at(grid, i, j), way, view.samples[dj], gap);
     if (least > 0) return;
