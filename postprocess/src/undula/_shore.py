@@ -8,6 +8,7 @@ import scipy
 import xarray as xr
 
 from undula._errors import InputError, UnsuitableError
+from undula._grading import cell_widths
 from undula._series import Floats, Indices, evenly_sampled, labelled, read_block, times, units_of
 
 FEWEST_RUNUPS = 50
@@ -136,7 +137,7 @@ def flooding(depth: xr.DataArray, statistics: xr.Dataset, *, periodic: str = "")
     if depth.dims != statistics["wet"].dims or depth.shape != wet.shape:
         raise InputError("the depth and the statistics must be whole maps of the same result")
     is_flooded = (depth.values <= 0) & (wet > 0)
-    widths = (_cell_widths(depth[dim].values, dim in list(periodic)) for dim in depth.dims)
+    widths = (cell_widths(depth[dim].values, dim in list(periodic)) for dim in depth.dims)
     cells = math.prod(np.ix_(*widths), start=np.ones(wet.shape))[is_flooded]
     units = "m2" if sum(size > 1 for size in depth.shape) > 1 else "m"
     water = depth.copy(data=np.where(is_flooded, statistics["max"].values + depth.values, np.nan))
@@ -146,11 +147,3 @@ def flooding(depth: xr.DataArray, statistics: xr.Dataset, *, periodic: str = "")
         area=(cells.sum(), "land that was ever under water", units),
         mean_area=(cells @ wet[is_flooded], "land that was under water on average", units),
     ).assign(flood_depth=water)
-
-
-def _cell_widths(nodes: Floats, is_periodic: bool) -> Floats:
-    if nodes.size == 1:
-        return np.ones(1)
-    widths = np.abs(np.gradient(nodes.astype(np.float64)))
-    widths[[0, -1]] *= 1 if is_periodic else 0.5
-    return np.asarray(widths)

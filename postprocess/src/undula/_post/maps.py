@@ -15,6 +15,7 @@ from matplotlib.ticker import MaxNLocator
 from matplotlib.transforms import Affine2D
 
 from undula._errors import InputError, UnsuitableError
+from undula._grading import even_nodes, evened
 from undula._post.case import SIDES
 from undula._post.outlines import closed_ring
 from undula._post.request import Request
@@ -34,6 +35,7 @@ _ABOVE_CONTOURS = 2.4  # in Matplotlib's order of drawing
 _UNDER_OUTLINES = 2.3
 _UNDER_THE_FIELD = -1
 _ARROW_PITCH = 0.24  # inches
+_MOST_PIXELS = 1500  # along a graded axis, which an image needs evened out
 _CENTRED: dict[str, Any] = {"ha": "center", "va": "center", "path_effects": HALO}
 _LAND: dict[str, Any] = {"facecolor": LAND, "edgecolor": SHORELINE, "linewidth": 0.7}
 _SOLID = {"facecolor": STRUCTURE, "edgecolor": STRUCTURE, "linewidth": 0.7}
@@ -140,6 +142,7 @@ class Map:
 
     def show(self, field: xr.DataArray) -> None:
         values = self._plan.spread(self._run.carried_ashore(field))
+        values = evened(values, self._plan.position["y"], self._plan.position["x"], _MOST_PIXELS)
         if self._run.has_land:
             # The field fades between a wet node and a dry one. Else it would stop at the wet one.
             self._image.set_alpha(np.isfinite(values).astype(np.float64))
@@ -156,8 +159,12 @@ class Map:
         plan = self._plan
         some = {}
         for axis, inches in (("x", plan.width), ("y", plan.height)):
-            stride = max(1, round(plan.position[axis].size * _ARROW_PITCH / inches))
-            some[axis] = slice(stride // 2, None, stride)
+            nodes = u[axis].values
+            share = np.ptp(nodes) / np.ptp(plan.position[axis])
+            even = even_nodes(nodes, _MOST_PIXELS)
+            stride = max(1, round(even.size * _ARROW_PITCH / (share * inches)))
+            places = np.interp(even[stride // 2 :: stride], nodes, np.arange(nodes.size))
+            some[axis] = np.unique(np.rint(places).astype(np.intp))
         u, v = u.isel(some), v.isel(some)
         places = np.column_stack([along.ravel() for along in np.meshgrid(u["x"], u["y"])])
         size: dict[str, Any] = {"units": "inches", "scale": top / (1.6 * _ARROW_PITCH)}
@@ -173,7 +180,7 @@ class Map:
             self._axes.plot(end, y, marker, markersize=6, color=INK, clip_on=False, transform=edges)
 
     def _draw_field(self, scale: ColourScale) -> None:
-        x, y = self._plan.position.values()
+        x, y = (even_nodes(nodes, _MOST_PIXELS) for nodes in self._plan.position.values())
         dx, dy = (x[1] - x[0]) / 2, (y[1] - y[0]) / 2
         self._image = self._axes.imshow(
             np.zeros((y.size, x.size)),

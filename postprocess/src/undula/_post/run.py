@@ -10,6 +10,7 @@ import xarray as xr
 import yaml
 
 from undula._errors import InputError, ResultError, UnsuitableError
+from undula._grading import cell_widths, is_even
 from undula._post.case import SIDES, Case, turned
 from undula._post.outlines import Outlines
 from undula._post.target import median_period, split_seas
@@ -189,14 +190,27 @@ class Run:
         """The map's x and y of each node in metres, by y and x."""
         return self.case.on_map(*np.meshgrid(grid["x"].values, grid["y"].values))
 
-    def spacing(self, axis: str) -> float:
-        """The distance between nodes, in metres."""
-        return float(np.ptp(self.surface[axis].values) / (self.surface.sizes[axis] - 1))
+    def spacings(self, axis: str) -> tuple[float, ...]:
+        """The distance between nodes in metres, or on a graded axis the least and the greatest."""
+        nodes = self.surface[axis].values
+        if is_even(nodes):
+            return (float(np.ptp(nodes) / (nodes.size - 1)),)
+        return float(np.diff(nodes).min()), float(np.diff(nodes).max())
+
+    def cell_widths(self, axis: str) -> xr.DataArray:
+        """The metres of an axis that belong to each node."""
+        nodes = self.surface[axis]
+        return nodes.copy(data=cell_widths(nodes.values, self.is_periodic(axis)))
 
     def positions(self, axis: str) -> np.ndarray:
         """The nodes in metres, with the upper end that a periodic axis leaves out."""
         nodes = self.surface[axis].values
-        return np.append(nodes, 2 * nodes[-1] - nodes[-2]) if self.is_periodic(axis) else nodes
+        if not self.is_periodic(axis):
+            return nodes
+        if is_even(nodes):
+            return np.append(nodes, 2 * nodes[-1] - nodes[-2])
+        lower, upper = map(float, self.case.keys["domain"][axis])
+        return np.append(nodes, nodes[0] + upper - lower)
 
 
 def variables_along(group: xr.Dataset, *dims: str) -> list[str]:

@@ -87,7 +87,7 @@ def _is_cut_off(run: Run, edge: xr.Dataset) -> bool:
     """Whether the edge went on beyond its highest place, or rose there without moving."""
     level, along = edge["level"].values, max(edge["x"].values, edge["y"].values, key=np.ptp)
     past = along - along[level.argmax()]
-    cell = min(map(run.spacing, run.axes))
+    cell = min(run.spacings(axis)[0] for axis in run.axes)
     has_passed = run.uplift is None and min(past.max(), -past.min()) > cell
     return bool(has_passed or np.ptp(level[past == 0]) > 0.01 * np.ptp(level))
 

@@ -123,7 +123,7 @@ def _displaced_volume(run: Run) -> float:
         return 0.0
     size = abs(run.eta[0].astype(np.float64)).fillna(0)
     for axis in run.axes:
-        size = size.sum(axis) * run.spacing(axis) if run.is_periodic(axis) else size.integrate(axis)
+        size = (size * run.cell_widths(axis)).sum(axis)
     return float(size.sum())
 
 

@@ -147,7 +147,7 @@ def _crossing_time(run: Run, train: Train, sides: list[str]) -> float:
 def _travel_time(run: Run, axis: str, speed: xr.DataArray) -> float:
     """The seconds along the slowest line, without the places that the waves cannot pass."""
     slowness = 1 / speed.where(speed > 0).where(run.outside_zones(axis))
-    return run.spacing(axis) * float(slowness.sum(axis).max())
+    return float((slowness * run.cell_widths(axis)).sum(axis).max())
 
 
 def _sends_waves_back(run: Run, side: str) -> bool:

@@ -8,6 +8,7 @@ import numpy as np
 import xarray as xr
 
 from undula._errors import ResourceError, UnsuitableError
+from undula._grading import even_nodes, evened
 from undula._post.case import turned
 from undula._post.files import replacing
 from undula._post.products import Product, Products, Writer
@@ -17,12 +18,15 @@ from undula._post.shore import flooded
 from undula._post.words import printable, units
 
 _STORAGE = {"compress": "deflate", "bigtiff": "if_safer", "tiled": True}
+_MOST_CELLS = 10_000
+"""A graded axis is evened out to its finest spacing, but to no more cells than this."""
 
 
 def _transform(run: Run) -> tuple[float, ...]:
     """GDAL's six numbers of a raster's place, for rows that run from the greatest y down."""
-    dx, dy = map(run.spacing, "xy")
-    east, north = run.case.on_map(float(run.depth.x[0]) - dx / 2, float(run.depth.y[-1]) + dy / 2)
+    x, y = (even_nodes(run.depth[axis].values, _MOST_CELLS) for axis in "xy")
+    dx, dy = (float(np.ptp(nodes) / (nodes.size - 1)) for nodes in (x, y))
+    east, north = run.case.on_map(float(x[0]) - dx / 2, float(y[-1]) + dy / 2)
     column, row = turned(dx, 0, -run.case.rotation), turned(0, -dy, -run.case.rotation)
     return east, column[0], row[0], north, column[1], row[1]
 
@@ -30,7 +34,8 @@ def _transform(run: Run) -> tuple[float, ...]:
 def _write(run: Run, field: xr.DataArray, target: Path) -> None:
     import rasterio  # It takes long to load, and no other command needs it.
 
-    values = field.compute().values[::-1]
+    y, x = run.depth.y.values, run.depth.x.values
+    values = evened(field.compute().values, y, x, _MOST_CELLS)[::-1]
     place = {"crs": run.wkt, "transform": rasterio.Affine.from_gdal(*_transform(run))}
     cells = {"count": 1, "dtype": values.dtype, "nodata": np.nan}
     with replacing(target) as path, rasterio.MemoryFile() as memory:

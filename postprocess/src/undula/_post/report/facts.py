@@ -59,7 +59,7 @@ def some(items: list[str], joint: str = ", ", most: int = 6) -> str:
 def set_up(run: Run) -> dict[str, str]:
     case = run.case
     nodes = " × ".join(str(run.surface.sizes[axis]) for axis in run.axes)
-    spacing = " × ".join(f"{run.spacing(axis):.3g}" for axis in run.axes)
+    spacing = " × ".join(" to ".join(f"{one:.3g}" for one in run.spacings(a)) for a in run.axes)
     levels = case.keys["grid"]["nz"]
     return {
         "Waves": some([_train(run, t.keys) for t in case.trains], "\n") or _other_source(run),

@@ -47,7 +47,8 @@ class Lines:
 
     def __init__(self, tank: Tank, axis: str, region: dict[str, range]) -> None:
         run, own = tank.run, region[axis]
-        self._order, self._spacing, self._size = run.case.order, tank.spacing[axis], len(own)
+        self._order, self._size = run.case.order, len(own)
+        self._spacings = tank.spacings(axis)[own.start : own.stop]
         at_side = {0: own.start == 0, -1: own.stop == run.surface.sizes[axis]}
         self._wraps = run.is_periodic(axis) and all(at_side.values())
         self._mirrors = [
@@ -74,7 +75,8 @@ class Lines:
             np.take_along_axis(np.hstack([first[:, :0:-1], second]), picks, axis=1)
             for first, second in ((back, on), (back_signs, on_signs))
         )
-        return Stencils(nodes, _table(order)[count, behind] / self._spacing, signs, count)
+        weights = _table(order)[count, behind] / self._spacings[node, None]
+        return Stencils(nodes, weights, signs, count)
 
     def _walk(
         self, line: Indices, node: Indices, way: int, mirrored: bool

@@ -4,6 +4,7 @@ import re
 from pathlib import Path
 
 import numpy as np
+import scipy
 import xarray as xr
 from numpy.typing import ArrayLike
 
@@ -16,6 +17,11 @@ _WIDEST_FLUME = 1000
 """A flume's y beyond this many metres is a place on a map, which the text files would round."""
 
 
+def _on_line(knots: ArrayLike, values: ArrayLike, at: ArrayLike) -> Floats:
+    """Interpolate by straight lines, which go on beyond the ends."""
+    return np.asarray(scipy.interpolate.make_interp_spline(knots, values, 1)(at), np.float64)
+
+
 class Tank:
     def __init__(self, request: Request) -> None:
         self.request, self.run, self.step = request, request.run, request.run.case.step
@@ -23,7 +29,6 @@ class Tank:
         self.t0 = float(keys.get("t0", 0))  # OceanWave3D's time at the start, in seconds
         self.kinematics_files = [tuple(map(int, line)) for line in keys.get("kinematics") or []]
         self.corner = {axis: float(self.run.surface[axis][0]) for axis in "xy"}
-        self.spacing = {axis: self.run.spacing(axis) for axis in self.run.axes}
         given, own = request.options.y, self.corner["y"]
         if not self.run.is_flume and given is not None:
             raise InputError("--y gives the y to write for a flume; a basin has its own")
@@ -41,6 +46,8 @@ class Tank:
             tell(text + turn if case.rotation else text)
         for axis in filter(run.is_periodic, self.run.axes):
             tell(f"{axis} is periodic, not between walls: its period is one cell more than L{axis}")
+        if any(len(run.spacings(axis)) > 1 for axis in run.axes):
+            tell("the grid is graded: files give its nodes, but OceanWave3D cannot start from one")
         if run.has_land:
             tell("the depth is negative on land, and the surface and flow are NaN while it is dry")
         if run.depth.isnull().any():
@@ -50,12 +57,28 @@ class Tank:
         """The distances in metres from the first node to those with these numbers, from 0."""
         if axis not in self.run.axes:
             return np.full(np.shape(index), self._flume_y, np.float64)
-        return np.asarray(index, np.float64) * self.spacing[axis]
+        if len(spacings := self.run.spacings(axis)) == 1:
+            return np.asarray(index, np.float64) * spacings[0]
+        along = self.run.surface[axis].values - self.corner[axis]
+        return _on_line(np.arange(along.size), along, index)
 
     def index(self, axis: str, position: ArrayLike) -> Floats:
         """The fractional numbers of nodes at places on the result's axis."""
         along = np.asarray(position, np.float64) - self.corner[axis]
-        return np.asarray(along / self.spacing[axis] if axis in self.run.axes else along * 0)
+        if axis not in self.run.axes:
+            return np.asarray(along * 0)
+        if len(spacings := self.run.spacings(axis)) == 1:
+            return np.asarray(along / spacings[0])
+        nodes = self.run.surface[axis].values
+        return _on_line(nodes, np.arange(nodes.size), position)
+
+    def spacings(self, axis: str) -> Floats:
+        """The spacing in metres at each node: the derivative of its place by its number."""
+        numbers = np.arange(self.run.surface.sizes[axis])
+        if len(spacings := self.run.spacings(axis)) == 1:
+            return np.full(numbers.size, spacings[0])
+        spline = scipy.interpolate.CubicSpline(numbers, self.place(axis, numbers))
+        return np.asarray(spline(numbers, 1))
 
     def steps(self, series: xr.DataArray) -> Indices:
         return np.rint(times(series) / self.step).astype(np.int64)
