@@ -3,6 +3,7 @@
 
 #include "kernels/laplace/pairs.hpp"
 #include "kernels/shore/faces.hpp"
+#include "kernels/shore/jets.hpp"
 #include "kernels/surface/free_surface.hpp"
 
 namespace undula {
@@ -22,6 +23,7 @@ struct FadingFilter : NodeKernel<double> {
   std::array<const Real*, 2> clearance;
   const double* per_share;
   const double* depth;  ///< If not null, the surface is kept on this bed.
+  JetLimits<Real> jets;
   SurfaceFields from;
   SurfaceFields to;
 
@@ -35,7 +37,8 @@ struct FadingFilter : NodeKernel<double> {
     const auto scale = per_share == nullptr ? Pack<At, double>{} + 1.0 : at.load(per_share);
     auto eta = at.load(from.eta) - scale * removed.eta;
     if (depth != nullptr) eta = larger(eta, -at.load(depth));
-    const auto phi = at.load(from.phi) - scale * removed.phi;
+    auto phi = at.load(from.phi) - scale * removed.phi;
+    if (jets.depth != nullptr) phi += jets.cushion(at, row);
     at.store_with_halo(to.eta, eta);
     at.store_with_halo(to.phi, phi);
   }
@@ -61,6 +64,7 @@ struct FadingFilter : NodeKernel<double> {
       removed.eta += weight * difference.eta;
       removed.phi += weight * difference.phi;
     }
+    if (jets.depth != nullptr) jets.slump(line, removed);
   }
 };
 

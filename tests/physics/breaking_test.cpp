@@ -1,4 +1,5 @@
 // Which waves break, where, and what is left of them.
+#include "base/numbers.hpp"
 #include "kernels/executor.hpp"
 #include "stepping/registry.hpp"
 #include "tests/physics/stored_run.hpp"
@@ -270,6 +271,26 @@ boundaries: {west: periodic, east: periodic, south: periodic, north: periodic}
 initial: waves
 time: {end: 40}
 )";
+
+TEST_P(Breaking, AJetUpAWallFallsBackOnAFineGrid) {
+  for (const char* spacing : {"grid.dx=0.25", "grid.dx=0.125"}) {
+    Basin basin(device(), R"(
+domain: {x: [0, 160]}
+bathymetry: {profile: [[80, 7], [160, 1.5]]}
+waves: {type: solitary, height: 3, position: 40}
+initial: waves
+time: {end: 18}
+)",
+                {spacing});
+    const Diagnostics first = basin.simulation.diagnostics();
+    const Diagnostics last = basin.run().simulation.diagnostics();
+    EXPECT_NEAR(last.volume / first.volume, 1, 1e-4);
+    EXPECT_LT(last.energy, first.energy);
+    // Five seconds after the impact, no face of water is left standing.
+    const auto [fall, rise] = std::ranges::minmax(steps_between(basin.eta()));
+    EXPECT_LT(std::max(-fall, rise) / basin.grid().x.mean_spacing(), 2.5);
+  }
+}
 
 TEST_P(Breaking, AStormBreaksInTheMemoryForetold) {
   Basin basin(device(), storm);

@@ -66,17 +66,26 @@ class GuardedFilter final : public Process {
     const PairWeights<Real>& weights = solver.weights();
     solver.set_surface(end.surface.eta, end.surface.phi, end.vortical, max_halo - 1);
     const LinkLists<Real> links = weights.reading(solver.surface(), links_);
+    const Model& model = context_.model;
+    const double* depth = model.site->has_shallows() ? solver.depth().data() : nullptr;
+    const JetLimits<Real> jets{.time_step = model.numerics.time_step,
+                               .spacings = weights.pairs().spacings,
+                               .steps = links.steps,
+                               .open = {context_.wetness.open_x, context_.wetness.open_y},
+                               .per_share = weights.pairs().per_share,
+                               .depth = model.numerics.breaking ? depth : nullptr,
+                               .eta = end.surface.eta};
     executor_.for_each_node(
-        nodes_, FadingFilter<Real>{
-                    .row = context_.layout.row,
-                    .shares = shares_,
-                    .local_shares = {local_shares_.data(0), local_shares_.data(1)},
-                    .steps = links.steps,
-                    .clearance = weights.clearance(),
-                    .per_share = weights.pairs().per_share,
-                    .depth = context_.model.site->has_shallows() ? solver.depth().data() : nullptr,
-                    .from = end.surface,
-                    .to = end.spare});
+        nodes_, FadingFilter<Real>{.row = context_.layout.row,
+                                   .shares = shares_,
+                                   .local_shares = {local_shares_.data(0), local_shares_.data(1)},
+                                   .steps = links.steps,
+                                   .clearance = weights.clearance(),
+                                   .per_share = weights.pairs().per_share,
+                                   .depth = depth,
+                                   .jets = jets,
+                                   .from = end.surface,
+                                   .to = end.spare});
     for_each_listed(executor_, links.list,
                     FilterBesideWalls<Real>{links, weights.pairs().per_share, end.surface.eta,
                                             end.spare, nodes_.halo});
