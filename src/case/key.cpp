@@ -115,8 +115,25 @@ void Key::recall(const Value& stored) {
   }
 }
 
+Key& Key::add_chosen_item() {
+  if (!has_value()) state_ = {.shape = Shape::list, .is_default = true};
+  Key& item = *add_item(std::to_string(members_.size()));
+  item.state_ = {.shape = Shape::map, .is_default = true};
+  return item;
+}
+
 void Key::keep_stored() {
-  if (stored_ == nullptr || given()) return;
+  if (stored_ == nullptr) return;
+  if (holds_sections()) {
+    while (members_.size() < stored_->children.size()) {
+      const Value& stored = *std::next(stored_->children.begin(), std::ssize(members_));
+      Key& item = add_chosen_item();
+      item.recall(stored);
+      for (Key* key : item.members_) key->keep_stored();
+    }
+    return;
+  }
+  if (given()) return;
   take(*stored_, true);
   read();
 }

@@ -105,7 +105,8 @@ class Key {
   /// Replaces the value by text, which the resolved case quotes.
   void set_text(std::string_view text);
   void clear() { state_ = {}; }
-  /// Takes the value of the run that is being resumed, unless the user gives one.
+  /// Takes the value of the run that is being resumed, unless the user gives one. A list of
+  /// sections takes the items that follow the user's.
   void keep_stored();
   /// Takes the values of the same key, and of its members, in another `Spec` of the same case.
   void copy_from(const Key& other);
@@ -139,6 +140,7 @@ class Key {
   /// Reads and checks the key's own value.
   virtual void read() {}
   virtual Key* add_item(std::string_view /*name*/) { return nullptr; }
+  Key& add_chosen_item();
 
   /// Whether there is a value, once a key that is left out has taken any that a resumed run stored.
   bool has_or_recalls();
@@ -285,6 +287,8 @@ class List : public Key {
     if (has_value() && !is_list() && !is_map()) refuse_shape(meaning());
     return items_;
   }
+  /// Adds an item that setup has chosen.
+  Item& append() { return static_cast<Item&>(add_chosen_item()); }
   [[nodiscard]] const Key* pattern() const override {
     static const Item blank(nullptr, "", "");
     return &blank;

@@ -121,7 +121,7 @@ double AxisGrader::Piece::at(double place) const {
 }
 
 AxisGrader::AxisGrader(const Axis& axis, double far, std::span<const Refinement> stretches)
-    : axis_(axis), smoothing_(std::clamp(axis.length() / far / 20, 3.0, 10.0)) {
+    : axis_(axis), smoothing_(std::clamp(axis.length() / far / 13, 3.0, 12.0)) {
   const double length = axis.length();
   std::vector<Refinement> all;
   std::vector<double> breaks{0, length};

@@ -74,6 +74,7 @@ struct WaveSource {
   std::string note;       ///< Further lines for the summary.
   std::string place;      ///< The train's file, line and key, with which a warning begins.
 
+  [[nodiscard]] bool is_irregular() const { return kind == Kind::random || kind == Kind::group; }
   /// The period in s, at a fixed point, of a wave going the source's way; infinite if it stands.
   [[nodiscard]] double local_period(const SteadyWave& one) const {
     return 2 * std::numbers::pi / std::abs(one.omega + one.wavenumber * drift);

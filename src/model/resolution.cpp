@@ -87,7 +87,7 @@ double breaker_height(const WaveSource& source, const Site& site) {
   // Where the waves pass, the highest of a sea or a group may still break.
   const double highest = highest_height(length_at_depth(wave, depth, site.gravity), depth);
   const double largest = growth * source.largest_height();
-  return source.sea && largest > 0.6 * highest ? std::min(largest, highest) : 0;
+  return source.sea && largest > first_breaking * highest ? std::min(largest, highest) : 0;
 }
 
 double height_of_motion(const Site& site, const SeaState& sea) {

@@ -71,6 +71,9 @@ double shallowest_for(const SteadyWave& wave, const Site& site);
 /// The least depth in metres that the bed has, or rises to. It is not positive if there is a shore.
 double least_depth(const Site& site);
 
+/// A sea's waves start to break where its largest has this share of the highest possible.
+inline constexpr double first_breaking = 0.6;
+
 /// The height in metres at which a source's waves break or meet the shore, or 0 if they do neither.
 double breaker_height(const WaveSource& source, const Site& site);
 

@@ -24,7 +24,7 @@ inline Leeway leeway_of(const Model& model, const std::int64_t* steps_done) {
     steepness = std::max(steepness, steepness_at_depth(source, source.wave.depth, site.gravity));
   }
   const bool may_leave = site.has_side<Zone>() || (site.walls && !site.walls->absorbing().empty());
-  return {.budget = (are_spread ? 0.6 : 0.24) * ramp(steepness, 0.7, 0.5),
+  return {.budget = (are_spread ? 0.45 : 0.24) * ramp(steepness, 0.7, 0.5),
           .cells = static_cast<double>(std::max({600, site.grid.x.n, site.grid.y.n})),
           .cells_a_step = may_leave ? 0.0 : 2.0,
           .steps_done = steps_done};

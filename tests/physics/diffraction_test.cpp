@@ -189,5 +189,23 @@ structures: [{{circle: {{center: [0, 0], radius: {}}}}}]
   EXPECT_LT(errors[1], 0.6 * errors[0]);
 }
 
+TEST_P(Diffraction, AroundAThinPileOnTheChosenGrid) {
+  const double radius = 0.5 / k;
+  Basin basin(device(), plane_waves(0, 16, 64) + fmt::format(R"(
+domain: {{x: [-4, 4], y: [0, 4]}}
+boundaries:
+  west: {{type: generation, width: 2.5}}
+  east: {{type: generation, width: 2.5}}
+  north: {{type: generation, width: 2.5}}
+structures: [{{circle: {{center: [0, 0], radius: {}}}}}]
+)",
+                                                             radius));
+  EXPECT_FALSE(basin.grid().is_even());
+  const double error = worst_error(basin, [&](Point at) {
+    return at.length() < 0.3 ? std::optional(around_cylinder(at, radius)) : std::nullopt;
+  });
+  EXPECT_LT(measured("error / a", error), 0.03);
+}
+
 }  // namespace
 }  // namespace undula::testing
