@@ -123,13 +123,19 @@ struct NodeSite {
     }
     if (term_count > 0) return sum;
     for (int s = 1; s <= radius; ++s) {
-      const std::ptrdiff_t rows = s * std::ptrdiff_t{differences.row};
       sum.x += differences.first_x[s - 1] * (static_cast<double>(here[s]) - here[-s]);
+      if (differences.row == 0) continue;
+      const std::ptrdiff_t rows = s * std::ptrdiff_t{differences.row};
       sum.y += differences.first_y[s - 1] * (static_cast<double>(here[rows]) - here[-rows]);
     }
     sum.x *= fineness[0];
     sum.y *= fineness[1];
     return sum;
+  }
+
+  template <class T>
+  [[nodiscard]] UNDULA_INLINE double value(const T* field) const {
+    return faces.are_read ? jet(field).value : field[offset];
   }
 };
 

@@ -73,11 +73,16 @@ struct Water {
   const double* eta;
   Potential<Real> potential;
   Potential<Real> rate;
-  const double* levels;  ///< Sigma on each level of the output.
+  const double* levels;   ///< Sigma on each level of the output.
+  const Tangent* shapes;  ///< The modes on those levels, one level after another.
   bool bed_moves;
   double gravity;
   double density;
   Vector3 current;
+
+  [[nodiscard]] UNDULA_INLINE const Tangent* shapes_on(int level) const {
+    return shapes + std::ptrdiff_t{level} * rate.series.modes;
+  }
 
   [[nodiscard]] UNDULA_INLINE Vector3 velocity(const Vector3& gradient) const {
     return {gradient.x + current.x, gradient.y + current.y, gradient.z};
@@ -115,16 +120,17 @@ struct ReadKinematics {
     const bool is_dry = !(sigma <= 1) || !(water.wet.excess(eta.value, depth.value) > 0) ||
                         (water.bed_moves && sigma < -1e-3);
     const SigmaMap map(depth, eta, sigma < 0 && !water.bed_moves ? 0 : sigma);
-    const Values found = is_dry ? Values{} : flow_at(site, map, eta.value);
+    const Tangent* shapes = z == nullptr ? water.shapes_on(index / site_count) : nullptr;
+    const Values found = is_dry ? Values{} : flow_at(site, map, shapes, eta.value);
     for (int q = 0; q < quantities; ++q) {
       values[q * count + index] = is_dry ? std::numeric_limits<double>::quiet_NaN() : found[q];
     }
   }
 
   [[nodiscard]] UNDULA_INLINE Values flow_at(const SiteWeights& site, const SigmaMap& map,
-                                             double eta) const {
-    const LocalPotential potential = water.potential.at(site, map);
-    const LocalPotential rate = water.rate.at(site, map);
+                                             const Tangent* shapes, double eta) const {
+    const LocalPotential potential = water.potential.at(site, map, shapes);
+    const LocalPotential rate = water.rate.at(site, map, shapes);
     const Vector3 gradient = potential.gradient(map);
     const Vector3 u = water.velocity(gradient);
     const Vector3 local = rate.gradient(map);
@@ -165,10 +171,10 @@ struct ReadLevel {
     if (beside_walls.faces != nullptr) site.faces = beside_walls.faces[index];
     const Jet eta = site.jet(water.eta);
     const SigmaMap map(site.jet(water.depth), eta, water.levels[level]);
-    const LocalPotential potential = water.potential.at(site, map);
+    const LocalPotential potential = water.potential.at(site, map, water.shapes_on(level));
     const Vector3 gradient = potential.gradient(map);
     const Vector3 u = water.velocity(gradient);
-    const double rate = water.rate.at(site, map).f.value;
+    const double rate = water.rate.value_at(site, water.shapes_on(level));
     const std::array<double, quantities> found{
         potential.f.value, u.x, u.y, u.z, water.pressure(rate, gradient, map.z()), eta.value};
     const bool is_wet = water.wet.excess(eta.value, map.h.value) > 0;

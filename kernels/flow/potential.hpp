@@ -78,9 +78,12 @@ struct Potential {
   std::array<const double*, 2> velocity{};
   std::array<const double*, 2> vortical{};  ///< The part U of those, on the faces, or null.
 
+  /// `shapes` has each mode's shape at the map's sigma. If it is null they are found, which is
+  /// slow.
   template <class Position>
-  [[nodiscard]] UNDULA_INLINE LocalPotential at(const Position& site, const SigmaMap& map) const {
-    const Tangent xi = series.coordinate(map.sigma);
+  [[nodiscard]] UNDULA_INLINE LocalPotential at(const Position& site, const SigmaMap& map,
+                                                const Tangent* shapes) const {
+    const Tangent xi = shapes != nullptr ? Tangent{} : series.coordinate(map.sigma);
     LocalPotential local{.f = site.jet(surface)};
     if (site.faces.are_read) {
       if (vortical[0] != nullptr) local.f.x += vortical[0][site.faces.offset];
@@ -93,11 +96,17 @@ struct Potential {
     }
     for (int m = 0; m < series.modes; ++m) {
       const Jet amplitude = site.jet(psi + m * plane);
-      const Tangent shape = series.mode(m, xi);
+      const Tangent shape = shapes != nullptr ? shapes[m] : series.mode(m, xi);
       local.f.add(shape.value, amplitude);
       local.s.add(shape.slope, amplitude);
     }
     return local;
+  }
+
+  [[nodiscard]] UNDULA_INLINE double value_at(const NodeSite& site, const Tangent* shapes) const {
+    double sum = site.value(surface);
+    for (int m = 0; m < series.modes; ++m) sum += shapes[m].value * site.value(psi + m * plane);
+    return sum;
   }
 };
 

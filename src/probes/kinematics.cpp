@@ -32,10 +32,21 @@ std::size_t most_site_values(const Grid& grid, const OutputPlan& plan) {
 }
 
 /// This solver's guesses are poorer than the stepper's, so a limit that suits those must not stop
-/// it.
+/// it. Its errors do not add up from step to step, so they may be larger.
 SolverOptions patient(SolverOptions options) {
+  if (options.has_leeway) options.tolerance *= 10;
   options.max_iterations = std::max(options.max_iterations, SolverOptions{}.max_iterations);
   return options;
+}
+
+std::vector<Tangent> shapes_on_levels(const Grid& grid, const std::vector<double>& rows) {
+  const ColumnSeries series{rows.data(), grid.nz - 1};
+  std::vector<Tangent> shapes;
+  for (const double sigma : water_levels(grid)) {
+    const Tangent xi = series.coordinate(sigma);
+    for (int mode = 0; mode < series.modes; ++mode) shapes.push_back(series.mode(mode, xi));
+  }
+  return shapes;
 }
 
 /// Turns vectors from the grid's axes to the map's. `x_parts` says where in the row each begins.
@@ -71,6 +82,7 @@ class KinematicsIn final : public Kinematics {
                         layout_.plane,
                         {series_.data(), grid_.nz - 1}},
                .levels = sigma_.data(),
+               .shapes = shapes_.data(),
                .bed_moves = static_cast<bool>(site_.uplift),
                .gravity = site_.gravity,
                .density = site_.density,
@@ -116,7 +128,7 @@ class KinematicsIn final : public Kinematics {
         static_cast<int>(count),
         ReadLevel<Real>{
             .water = water_,
-            .differences = differences_of<double>(grid_),
+            .differences = differences_,
             .spacings = solver_.weights().pairs().spacings,
             .radius = grid_.order / 2,
             .beside_walls = {slopes_.first.data(), slopes_.terms.data(), slopes_.faces.data()},
@@ -231,6 +243,8 @@ class KinematicsIn final : public Kinematics {
   Field<double> velocity_;
   Buffer<double> sigma_{executor_, water_levels(grid_)};
   Buffer<double> series_{executor_, solver_.basis().series};
+  Buffer<Tangent> shapes_{executor_, shapes_on_levels(grid_, solver_.basis().series)};
+  Differences<double> differences_ = differences_of<double>(grid_);
   SiteList points_;
   SiteList columns_;
   PatchSlopes slopes_;
