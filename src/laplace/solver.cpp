@@ -221,6 +221,8 @@ template <class Real>
 void LaplaceSolver<Real>::accelerate() {
   if (!is_accelerated()) anderson_.emplace(executor_, layout_, halo_of(grid_), grid_.nz - 1);
   test_.gives_up_when_slow = false;
+  // A few columns hold the solve back, and the mean would not see them.
+  test_.leeway.budget = 0;
 }
 
 template class LaplaceSolver<float>;

@@ -18,6 +18,12 @@ NodePeak steepest_node(const Site& site, const std::vector<double>& field, int r
   });
 }
 
+double steepest_bed(const Site& site) {
+  std::vector<double> under_water = site.depth;
+  for (double& depth : under_water) depth = std::max(depth, 0.0);
+  return steepest_node(site, under_water).value;
+}
+
 std::size_t column_at(const Grid& grid, int i, int j) {
   return grid.index(image_of(i, grid.x), grid.is_flume() ? 0 : image_of(j, grid.y));
 }

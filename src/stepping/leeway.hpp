@@ -6,12 +6,18 @@
 #include "base/numbers.hpp"
 #include "kernels/elementary.hpp"
 #include "kernels/laplace/convergence.hpp"
+#include "model/geometry.hpp"
 #include "model/resolution.hpp"
 
 namespace undula {
 
+/// At a cliff the error stays in a few columns, where the mean does not see it and it may grow.
+inline bool has_leeway(const Model& model) {
+  return model.numerics.solver.has_leeway && steepest_bed(*model.site) < 0.7;
+}
+
 inline Leeway leeway_of(const Model& model, const std::int64_t* steps_done) {
-  if (!model.numerics.solver.has_leeway) return {};
+  if (!has_leeway(model)) return {};
   const Site& site = *model.site;
   // Long-crested groups focus, which magnifies any difference.
   const auto is_spread = [](const WaveSource& source) { return source.spread >= 10 * degree; };
@@ -33,7 +39,7 @@ inline Leeway leeway_of(const Model& model, const std::int64_t* steps_done) {
 /// Returns the `per_surf` of `weight_in_tests`, in 1/m.
 inline double per_surf_depth(const Model& model) {
   const Site& site = *model.site;
-  if (!model.numerics.solver.has_leeway || !site.has_shallows()) return 0;
+  if (!site.has_shallows() || !has_leeway(model)) return 0;
   const double depth =
       std::min(5 * height_of_motion(site, model.sea), std::ranges::max(site.depth));
   return depth > 0 ? 1 / depth : 0;

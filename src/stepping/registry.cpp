@@ -15,10 +15,7 @@ namespace {
 /// The depth in metres that sets how much a solve's rounding shows. A step in the bed magnifies it.
 double rounded_depth(const Site& site) {
   const double deepest = std::ranges::max(site.depth);
-  if (!site.has_shallows()) return deepest;
-  std::vector<double> under_water = site.depth;
-  for (double& depth : under_water) depth = std::max(depth, 0.0);
-  return deepest * std::max(1.0, steepest_node(site, under_water).value / 5);
+  return site.has_shallows() ? deepest * std::max(1.0, steepest_bed(site) / 5) : deepest;
 }
 
 }  // namespace

@@ -153,8 +153,8 @@ time: {end: 10}
 )";
   const std::string hump = "1.8*exp(-(x - 70)^2/100)";
   const std::string rising = "bathymetry.uplift=min(1, t/10)*" + hump;
-  const int nx = parse(waves, {"bathymetry.depth=2 - " + hump}).site->grid.x.n;
-  EXPECT_NEAR(parse(waves, {rising}).site->grid.x.n, nx, 0.1 * nx);
+  const double dx = parse(waves, {"bathymetry.depth=2 - " + hump}).site->grid.least_spacing();
+  EXPECT_NEAR(parse(waves, {rising}).site->grid.x.greatest_spacing(), dx, 0.1 * dx);
   EXPECT_TRUE(says(warnings_of(waves, {rising, "grid.dx=1"}), {"points to the wavelength"}));
   const Model first = parse(waves, {rising, "time.end=2"});
   const Model extended =

@@ -1,5 +1,4 @@
 // Which waves break, where, and what is left of them.
-#include "base/numbers.hpp"
 #include "kernels/executor.hpp"
 #include "stepping/registry.hpp"
 #include "tests/physics/stored_run.hpp"
@@ -286,9 +285,11 @@ time: {end: 18}
     const Diagnostics last = basin.run().simulation.diagnostics();
     EXPECT_NEAR(last.volume / first.volume, 1, 1e-4);
     EXPECT_LT(last.energy, first.energy);
-    // Five seconds after the impact, no face of water is left standing.
-    const auto [fall, rise] = std::ranges::minmax(steps_between(basin.eta()));
-    EXPECT_LT(std::max(-fall, rise) / basin.grid().x.mean_spacing(), 2.5);
+    // Five seconds after the impact, the bore has left, and the last 5 m are nearly level. A slot
+    // would reach the bed.
+    const std::vector<double> eta = basin.eta();
+    const auto [low, high] = std::ranges::minmax(std::span(eta).last(eta.size() / 32));
+    EXPECT_LT(measured("range over the depth", (high - low) / 1.5), 0.5);
   }
 }
 
