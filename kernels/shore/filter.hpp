@@ -37,8 +37,7 @@ struct FadingFilter : NodeKernel<double> {
     const auto scale = per_share == nullptr ? Pack<At, double>{} + 1.0 : at.load(per_share);
     auto eta = at.load(from.eta) - scale * removed.eta;
     if (depth != nullptr) eta = larger(eta, -at.load(depth));
-    auto phi = at.load(from.phi) - scale * removed.phi;
-    if (jets.depth != nullptr) phi += jets.cushion(at, row);
+    const auto phi = at.load(from.phi) - scale * removed.phi;
     at.store_with_halo(to.eta, eta);
     at.store_with_halo(to.phi, phi);
   }
@@ -64,7 +63,7 @@ struct FadingFilter : NodeKernel<double> {
       removed.eta += weight * difference.eta;
       removed.phi += weight * difference.phi;
     }
-    if (jets.depth != nullptr) jets.slump(line, removed);
+    if (jets.depth != nullptr) jets.add_along(line, removed);
   }
 };
 

@@ -1,4 +1,4 @@
-// What holds the jet that a wave throws up a wall: (B10) and (B11) in docs/breaking.md.
+// What holds the jet that a wave throws up a wall: (B11) in docs/breaking.md.
 #pragma once
 
 #include "kernels/shore/faces.hpp"
@@ -6,14 +6,16 @@
 
 namespace undula {
 
-/// The finer the grid, the faster and thinner such a jet is, until it overturns.
+/// The finer the grid, the thinner such a jet is. Left alone, it digs a slot one node wide as it
+/// falls back.
 template <class Real>
 struct JetLimits {
   static constexpr double steepest = 2.5;  ///< Water that has a greater slope slumps.
-  /// The share of a cell by which the flow may converge in a step before it is cushioned.
-  static constexpr double hardest = 0.3;
-  static constexpr double pace = 0.2;  ///< Both are diffusions, which are stable up to a quarter.
-  double time_step;
+  static constexpr double rough = 1;       ///< From this slope on, its shortest waves are smoothed.
+  /// The shares of the second and fourth differences that go in a step. Together they take under
+  /// twice the height of a basin's shortest wave, and so are stable.
+  static constexpr double slumping = 0.1;
+  static constexpr double smoothing = 0.03;
   Spacings<Real> spacings;
   std::array<const Real*, 2> steps;
   std::array<const double*, 2> open;
@@ -21,52 +23,66 @@ struct JetLimits {
   const double* depth;  ///< Null if nothing is limited.
   const double* eta;
 
-  /// Adds what slumps from the node, before the factor `per_share`. The potential goes with the
-  /// water. Otherwise a jet digs a slot one node wide as it falls back.
+  /// Adds what leaves the node, before the factor `per_share`. The potential goes with the water.
   template <int Axis, class At, class P>
-  UNDULA_INLINE void slump(const Along<Axis, At>& line, SurfaceRates<P>& removed) const {
+  UNDULA_INLINE void add_along(const Along<Axis, At>& line, SurfaceRates<P>& removed) const {
+    P most{};
     UNDULA_UNROLL
-    for (int face = -1; face <= 0; ++face) {
-      const P rise = line(eta, face + 1) - line(eta, face);
-      const P limit = steepest * spacings.template gap<double>(line, face);
-      if (!At::any(larger(rise, -rise) > limit)) continue;
-      // A slope of the bed is none of the water's.
-      const P thicker = rise + (line(depth, face + 1) - line(depth, face));
-      const P excess = larger(smaller(rise, thicker), -larger(rise, thicker)) - limit;
-      P share = (face < 0 ? pace : -pace) * opening(line, face) * excess / larger(rise, -rise);
+    for (int face = -2; face < 2; ++face) {
+      const P slope = (line(eta, face + 1) - line(eta, face)) * per_gap(line, face);
+      most = larger(most, larger(slope, -slope));
+    }
+    if (!At::any(most > rough)) return;
+    const std::array faces{face_at(line, -2), face_at(line, -1), face_at(line, 0),
+                           face_at(line, 1)};
+    UNDULA_UNROLL
+    for (int n = 1; n <= 2; ++n) {
+      const Face<P>& own = faces[n];
+      const Face<P>& before = faces[n - 1];
+      const Face<P>& after = faces[n + 1];
+      const P slumps = slumping * larger(1.0 - steepest / own.slope, P{});
+      const P nearby = larger(own.slope, larger(before.slope, after.slope));
+      const P is_deep = smaller(own.is_deep, smaller(before.is_deep, after.is_deep));
+      const P smooths = smoothing * is_deep * ramp<double>(nearby / rough, 1, 1.5);
+      P share = (n == 1 ? 1.0 : -1.0) * own.open;
       if (per_share != nullptr)
-        share = share / larger(line(per_share, face), line(per_share, face + 1));
-      const P flows = smaller(excess, opening(line, face));
-      removed.eta += where(flows > 0.0, share * rise, P{});
-      removed.phi += where(flows > 0.0, share * line.wide(steps[Axis], face), P{});
+        share = share / larger(larger(line(per_share, n - 2), line(per_share, n - 1)), P{} + 1e-9);
+      removed.eta +=
+          share * (slumps * own.rise + smooths * (2.0 * own.rise - before.rise - after.rise));
+      removed.phi +=
+          share * (slumps * own.step + smooths * (2.0 * own.step - before.step - after.step));
     }
   }
 
-  /// Returns the change in phi that spreads an impact over as long as a step can follow.
-  template <class At, class P = Pack<At, double>>
-  [[nodiscard]] UNDULA_INLINE P cushion(const At& at, int row) const {
-    const Along<0, At> line{at, row};
-    const P divergence = spreading(line) + (row != 0 ? spreading(line.turned()) : P{});
-    const P hardness = larger(divergence, -divergence) * (time_step / hardest);
-    if (!At::any(hardness > 1.0)) return P{};
-    const P cell = spacings.template least<double>(line);
-    // Thin water has the upwind scheme.
-    const P share = where(at.load(eta) + at.load(depth) > 2.0 * cell, P{} + pace, P{});
-    return share * ramp<double>(hardness, 1, 2) * cell * cell * divergence;
-  }
+  /// Across a closed face nothing changes.
+  template <class P>
+  struct Face {
+    P open;
+    P rise;     ///< The change in eta, in metres.
+    P step;     ///< K times the gap, in m^2/s.
+    P slope;    ///< The size of the water's own slope, which is never zero.
+    P is_deep;  ///< 0 in thin water, which has the upwind scheme, and else 1.
+  };
 
   template <int Axis, class At, class P = Pack<At, double>>
-  [[nodiscard]] UNDULA_INLINE P spreading(const Along<Axis, At>& line) const {
-    const auto flow = [&](int face) {
-      return smaller(opening(line, face), P{} + 1.0) * line.wide(steps[Axis], face) *
-             At::template convert<double>(spacings.per_gap(line, face));
-    };
-    return (flow(0) - flow(-1)) * spacings.template per_width<double>(line);
+  [[nodiscard]] UNDULA_INLINE Face<P> face_at(const Along<Axis, At>& line, int face) const {
+    const P share = open[Axis] != nullptr ? smaller(line(open[Axis], face), P{} + 1.0) : P{} + 1.0;
+    const auto if_open = [&](P value) { return where(share > 0.0, value, P{}); };
+    const P lower = line(eta, face) + line(depth, face);
+    const P upper = line(eta, face + 1) + line(depth, face + 1);
+    const P rise = if_open(line(eta, face + 1) - line(eta, face));
+    // A slope of the bed is none of the water's.
+    const P own = larger(smaller(rise, upper - lower), -larger(rise, upper - lower));
+    const P cells = smaller(lower, upper) * per_gap(line, face);
+    return {share, rise, if_open(line.wide(steps[Axis], face)),
+            larger(own * per_gap(line, face), P{} + 1e-9),
+            1.0 - if_open(ramp<double>(cells, 3, 2))};
   }
 
-  template <int Axis, class At, class P = Pack<At, double>>
-  [[nodiscard]] UNDULA_INLINE P opening(const Along<Axis, At>& line, int face) const {
-    return open[Axis] != nullptr ? line(open[Axis], face) : P{} + 1.0;
+  template <int Axis, class At>
+  [[nodiscard]] UNDULA_INLINE Pack<At, double> per_gap(const Along<Axis, At>& line,
+                                                       int face) const {
+    return At::template convert<double>(spacings.per_gap(line, face));
   }
 };
 

@@ -24,6 +24,8 @@ inline constexpr double bore_onset = 0.45;
 inline constexpr double overturning = 1.2;
 /// A node that stands out from both its neighbours by this slope is a splash.
 inline constexpr double splash = 1;
+/// A convergence of this many times sqrt(g d) is an impact.
+inline constexpr double impact = 1.2;
 
 /// A breaker has half its strength at 1.5 times these slopes, and none below them.
 inline constexpr double least_bore_slope = 0.16;
@@ -91,8 +93,10 @@ struct MarkBreakers : NodeKernel<Real, Reduction::sum, 1> {
     const Real gain = Real(breaker::growth) * gravity * time_step;
     const P grown = larger(smaller(wanted, nearby + gain * fed * haste), gain * starts);
     const P faded = own - Real(breaker::fading) * gravity * time_step;
-    const P limit = limit_at(at, front.d);
-    const P damping = smaller(larger(larger(grown, faded), splash(at) * limit), limit);
+    const P speed = square_root<Real>(gravity * front.d);
+    const P most = Real(breaker::most_damping) * speed;
+    const P usual = smaller(larger(larger(grown, faded), splash(at) * most), most);
+    const P damping = smaller(larger(usual, impact(front, speed)), limit_at(at, front.d));
     at.store_with_halo(after, damping);
     lively.mark(at, damping > Real(0));
     return {damping};
@@ -190,6 +194,15 @@ struct MarkBreakers : NodeKernel<Real, Reduction::sum, 1> {
            allowed_y[at.j];
   }
 
+  /// Returns the damping of water that is thrown up faster than the `speed` of long waves, as where
+  /// a front meets a wall: (B10). Without it a jet outruns any step on a fine grid.
+  template <class P>
+  [[nodiscard]] UNDULA_INLINE P impact(const Front<P>& front, P speed) const {
+    const P is_hard = ramp<Real>(front.convergence / speed, breaker::impact, 2 * breaker::impact);
+    return Real(breaker::mixing) * front.convergence * is_hard *
+           ramp<Real>(front.d / front.spacing, 2, 4);
+  }
+
   /// Returns the damping further up the front, from where a breaker runs down.
   template <class At, class P = Pack<At, Real>>
   [[nodiscard]] UNDULA_INLINE P inherited(const At& at) const {
@@ -236,8 +249,22 @@ struct MarkBreakers : NodeKernel<Real, Reduction::sum, 1> {
     return square_root<Real>((x * x + y * y) * Real(1 / (per_x * per_x + per_y * per_y)));
   }
 
+  /// Returns the square of the steepest slope of the surface on a node's open faces.
+  template <class At, class P = Pack<At, Real>>
+  [[nodiscard]] UNDULA_INLINE P tilt(const At& at) const {
+    const auto along = [&]<int Axis>(const Along<Axis, At>& line) {
+      const auto on = [&](int face) {
+        const P slope = (line(eta, face + 1) - line(eta, face)) * grid.per_gap(line, face);
+        return where(opening(line, face) > Real(0), slope * slope, P{});
+      };
+      return larger(on(-1), on(0));
+    };
+    const P x = along(Along<0, At>{at, grid.row});
+    return grid.row != 0 ? x + along(Along<1, At>{at, grid.row}) : x;
+  }
+
   /// Returns the most damping that a column can have. Hydrostatic water has none, and the shortest
-  /// wave on the grid may decay no faster than RK4 can follow.
+  /// wave on the grid may decay no faster than RK4 can follow. A tilted column is stiffer.
   template <class At, class P>
   [[nodiscard]] UNDULA_INLINE P limit_at(const At& at, P depth) const {
     const P inertia = per_inertia != nullptr ? Real(1) / at.load(per_inertia) : P{} + Real(1);
@@ -245,8 +272,8 @@ struct MarkBreakers : NodeKernel<Real, Reduction::sum, 1> {
     const P kd = k * depth;
     const P stable =
         Real(2.4) / (time_step * k) * square_root<Real>(inertia + Real(1) / (kd * kd)) / inertia;
-    const P physical = Real(breaker::most_damping) * square_root<Real>(gravity * depth);
-    return where(inertia > Real(0.01), smaller(stable, physical), P{});
+    const P tilted = stable / (Real(1) + Real(0.3) * tilt(at));
+    return where(inertia > Real(0.01), tilted, P{});
   }
 };
 

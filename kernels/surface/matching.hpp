@@ -285,14 +285,17 @@ struct SweepLinesBack : LineSweep<Real> {
         Real behind = flow(terms[b], weight, carried);
         if (!along.periodic && place == 0) behind = -ahead;
         if (!along.periodic && place == along.n - 1) ahead = -behind;
-        if (place >= first && place < last) {
-          const Real gain =
-              systems.widths != nullptr ? (behind - ahead) / systems.widths[place] : behind - ahead;
-          rise[lines.offset_in_field(line, place)] = before[b] + share * gain;
-        }
+        if (place >= first && place < last)
+          rise[lines.offset_in_field(line, place)] =
+              before[b] + share * spread(behind - ahead, place);
         ahead = behind;
       }
     }
+  }
+
+  /// Spreads a net inflow over the width of its cell.
+  [[nodiscard]] UNDULA_INLINE Real spread(Real inflow, int place) const {
+    return systems.widths != nullptr ? inflow / systems.widths[place] : inflow;
   }
 
   /// Returns the flow through a face, and leaves what the face behind it needs.

@@ -245,11 +245,11 @@ struct IntegrateAcrossZones {
         const int node = zone.inner_node + (first + b) * zone.outward;
         shortfall[b] = line[node * node_stride];
         gamma[b] = rate_at(node, line - phi + node * node_stride);
-        const std::ptrdiff_t link = line - phi + (zone.outward > 0 ? node - 1 : node) * node_stride;
+        const int face = node - (zone.outward + 1) / 2;
+        const std::ptrdiff_t link = line - phi + face * node_stride;
         is_behind_wall[b] = openings != nullptr && openings[link] == 0;
         if (!goes_on && first + b == 0) continue;
-        vortical_step[b] =
-            zone.outward * gaps[zone.outward > 0 ? node - 1 : node] * (vortical_at(link) - drift);
+        vortical_step[b] = zone.outward * gaps[face] * (vortical_at(link) - drift);
       }
       UNDULA_UNROLL
       for (int b = 0; b < batch; ++b) {

@@ -31,7 +31,7 @@ struct Axis {
   double upper = 0;
   int n = 1;
   bool periodic = false;
-  std::shared_ptr<const Grading> grading{};  ///< Null if the nodes are evenly spaced.
+  std::shared_ptr<const Grading> grading = nullptr;  ///< Null if the nodes are evenly spaced.
 
   [[nodiscard]] bool is_even() const { return grading == nullptr; }
   [[nodiscard]] double length() const { return upper - lower; }

@@ -276,7 +276,7 @@ TEST_P(Breaking, AJetUpAWallFallsBackOnAFineGrid) {
     Basin basin(device(), R"(
 domain: {x: [0, 160]}
 bathymetry: {profile: [[80, 7], [160, 1.5]]}
-waves: {type: solitary, height: 3, position: 40}
+waves: {type: solitary, height: 4, position: 40}
 initial: waves
 time: {end: 18}
 )",

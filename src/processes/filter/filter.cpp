@@ -68,8 +68,7 @@ class GuardedFilter final : public Process {
     const LinkLists<Real> links = weights.reading(solver.surface(), links_);
     const Model& model = context_.model;
     const double* depth = model.site->has_shallows() ? solver.depth().data() : nullptr;
-    const JetLimits<Real> jets{.time_step = model.numerics.time_step,
-                               .spacings = weights.pairs().spacings,
+    const JetLimits<Real> jets{.spacings = weights.pairs().spacings,
                                .steps = links.steps,
                                .open = {context_.wetness.open_x, context_.wetness.open_y},
                                .per_share = weights.pairs().per_share,

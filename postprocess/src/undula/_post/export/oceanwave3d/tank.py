@@ -19,7 +19,8 @@ _WIDEST_FLUME = 1000
 
 def _on_line(knots: ArrayLike, values: ArrayLike, at: ArrayLike) -> Floats:
     """Interpolate by straight lines, which go on beyond the ends."""
-    return np.asarray(scipy.interpolate.make_interp_spline(knots, values, 1)(at), np.float64)
+    x, y, places = (np.asarray(part, np.float64) for part in (knots, values, at))
+    return np.asarray(scipy.interpolate.make_interp_spline(x, y, 1)(places), np.float64)
 
 
 class Tank:
