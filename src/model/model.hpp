@@ -147,6 +147,8 @@ struct Site {
   [[nodiscard]] bool has_land() const { return walls && walls->has_land(); }
   [[nodiscard]] bool is_wet(std::size_t column) const { return !walls || walls->is_wet(column); }
   [[nodiscard]] bool has_shore() const { return has_land() || has_moving_shore; }
+  /// Whether some nodes are land or structures that stay put. A bed that moves lifts its land too.
+  [[nodiscard]] bool has_fixed_ground() const { return !uplift && (walls || has_moving_shore); }
   /// Whether water may run thin or dry, or the bed is too rough for the high order.
   [[nodiscard]] bool has_shallows() const { return dry_depth > 0; }
   /// The thickness in metres up to which water on land counts as a film, and the land as dry.

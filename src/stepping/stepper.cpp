@@ -17,8 +17,8 @@
 #include "kernels/surface/observe.hpp"
 #include "kernels/tile_map.hpp"
 #include "model/geometry.hpp"
+#include "model/leeway.hpp"
 #include "stepping/initial_fields.hpp"
-#include "stepping/leeway.hpp"
 
 namespace undula {
 namespace {
@@ -40,9 +40,8 @@ Rates rates_for(const Site& site) {
   return site.has_open_walls() ? Rates::with_inflow : Rates::plain;
 }
 
-/// A bed that moves lifts its land too, so none of that is left out.
 TileMap water_of(Executor& executor, const Site& site, const Layout& layout) {
-  if (site.uplift || !(site.walls || site.has_moving_shore)) return {};
+  if (!site.has_fixed_ground()) return {};
   return {executor, layout,
           [&](int i, int j) { return site.is_under_still_water(site.grid.index(i, j)); }};
 }
