@@ -257,7 +257,8 @@ def test_a_flume_takes_rows_and_needs_no_y():
 
 @pytest.mark.filterwarnings("ignore::undula.SimulationWarning")
 def test_a_simulation_that_broke_down_can_be_given_a_new_surface():
-    case = basin(breaking=False, initial={"eta": "0.6*cos(pi*x)"})
+    # It fails within a period, before any node can run dry and so become NaN.
+    case = basin(breaking=False, initial={"eta": "0.6*cos(2*pi*x)"})
     sim = undula.Simulation(case)
     with pytest.raises(undula.NumericalError):
         sim.step(1000)
