@@ -1,5 +1,5 @@
 add_library(undula_kernels STATIC
-  device.cpp executor.cpp halos.cpp ranks.cpp cpu/loops.cpp cpu/queue.cpp)
+  device.cpp executor.cpp halos.cpp ranks.cpp schedule.cpp cpu/loops.cpp cpu/queue.cpp)
 target_link_libraries(undula_kernels PUBLIC undula_base PRIVATE fmt::fmt OpenMP::OpenMP_CXX)
 target_compile_definitions(undula_options INTERFACE UNDULA_WITH_CUDA=$<BOOL:${UNDULA_WITH_CUDA}>)
 
@@ -57,7 +57,7 @@ target_compile_definitions(undula_options INTERFACE
 
 if(UNDULA_WITH_CUDA)
   undula_loops(gpu cuda/loops.cu --expt-relaxed-constexpr -ftz=true -lineinfo)
-  target_sources(undula_kernels PRIVATE cuda/device.cu cuda/graph_loop.cu cuda/queue.cu)
+  target_sources(undula_kernels PRIVATE cuda/batch.cu cuda/device.cu cuda/graph_loop.cu cuda/queue.cu)
   set_source_files_properties(cuda/graph_loop.cu PROPERTIES COMPILE_OPTIONS -ftz=true)
   string(REPLACE ";" " " architectures "${CMAKE_CUDA_ARCHITECTURES}")
   set_source_files_properties(cuda/device.cu PROPERTIES

@@ -44,8 +44,10 @@ int cores_allowed() {
                                   : std::max(cores, omp_get_max_threads());
 }
 
+constexpr std::string_view on_each = ", on each of";
+
 std::string on_ranks(const std::string& name, const Ranks& ranks) {
-  return ranks.is_alone() ? name : fmt::format("{}, on each of {} ranks", name, ranks.count());
+  return ranks.is_alone() ? name : fmt::format("{}{} {} ranks", name, on_each, ranks.count());
 }
 
 /// Returns the width in bytes of the CPU's vector registers, and the name of their instructions.
@@ -84,6 +86,13 @@ Device cpu_device(int threads, Ranks& ranks) {
 Device cuda_device(Ranks& ranks) {
   if (ranks.on_machine().count > 1) cuda::choose_device(ranks.on_machine().rank);
   return {.backend = Backend::cuda, .name = on_ranks(cuda::open_device(), ranks), .ranks = &ranks};
+}
+
+Device for_one_rank(Device device) {
+  device.name.resize(std::min(device.name.size(), device.name.rfind(on_each)));
+  device.ranks = &Ranks::alone();
+  device.sharers = 1;
+  return device;
 }
 
 void compare_with_other_ranks(Device& device) {

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "kernels/batch.hpp"
 #include "kernels/ranks.hpp"
 
 namespace undula {
@@ -18,6 +19,7 @@ struct Device {
   std::string name;                ///< Name to show, such as "NVIDIA H100 80GB HBM3".
   Ranks* ranks = &Ranks::alone();  ///< The processes that share the run, each with a device.
   int sharers = 1;                 ///< Number of ranks that use this device's memory.
+  Batch* batch = nullptr;          ///< The batch that a simulation on it joins, if any.
 
   /// Bytes that can be allocated now.
   [[nodiscard]] std::size_t free_memory() const;
@@ -32,6 +34,9 @@ Device cuda_device(Ranks& ranks = Ranks::alone());
 
 /// Returns the GPU if one can be used, else the CPU.
 Device best_device(int threads = 0, Ranks& ranks = Ranks::alone());
+
+/// Returns a rank's device for work that the other ranks have no part in.
+Device for_one_rank(Device device);
 
 /// Counts the ranks that share this one's GPU. All ranks must call it, once each has a device.
 /// Throws EnvironmentError if some have a GPU and others none.

@@ -57,11 +57,15 @@ struct Tile {
   std::size_t bytes;  ///< The length of each row.
 };
 
+std::unique_ptr<Queue> queue_for(const Device& device) {
+  if (device.batch != nullptr) return device.batch->join();
+  return device.backend == Backend::cuda ? cuda::make_queue(device.ranks->is_alone())
+                                         : cpu::make_queue(device.threads);
+}
+
 }  // namespace
 
-Executor::Executor(const Device& device)
-    : device_(device),
-      queue_(on_gpu() ? cuda::make_queue(ranks().is_alone()) : cpu::make_queue(device.threads)) {}
+Executor::Executor(const Device& device) : device_(device), queue_(queue_for(device)) {}
 
 void Executor::over_own_part(Region region, bool can_overlap,
                              const std::function<void(const Region&)>& run) {

@@ -36,6 +36,7 @@ class Executor {
 
   [[nodiscard]] const Device& device() const { return device_; }
   [[nodiscard]] bool on_gpu() const { return device_.backend == Backend::cuda; }
+  [[nodiscard]] bool is_in_batch() const { return device_.batch != nullptr; }
   [[nodiscard]] Ranks& ranks() const { return *device_.ranks; }
   [[nodiscard]] Queue& queue() {
     finish_exchange();
@@ -48,7 +49,7 @@ class Executor {
   /// Runs a node kernel over `region`. A reducing kernel, whose region has one layer, leaves its
   /// sums over this rank's nodes in `results`, or raises `results` to its maxima, which may not be
   /// negative. Both have the same bits every time, for any number of threads. The sums of
-  /// `Reduction::both` are added to `results`, and their last bits may vary.
+  /// `Reduction::both` are added to `results`, and a GPU rounds them up by 2^-26 for each block.
   template <class Kernel>
   void for_each_node(const Region& region, const Kernel& kernel, double* results = nullptr) {
     const auto run = [&](const Region& nodes) {

@@ -113,4 +113,14 @@ struct Gather {
   }
 };
 
+/// Stores a few values that travel with the launch, which unlike an upload need not be waited for.
+template <class Real>
+struct StoreValues {
+  static constexpr const char* name = "store values";
+  std::array<Real, max_terms * max_terms> values;
+  Real* to;
+
+  UNDULA_INLINE void operator()(int index) const { to[index] = values[index]; }
+};
+
 }  // namespace undula

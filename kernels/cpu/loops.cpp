@@ -115,6 +115,16 @@ void share(int threads, int count, double nodes, const std::function<void(int, i
   team_size.note(threads, omp_get_wtime() - start, quickest);
 }
 
+void side_by_side(int threads, int count, const std::function<void(int)>& run) {
+  if (std::min(threads, count) <= 1) {
+    for (int index = 0; index < count; ++index) run(index);
+    return;
+  }
+  const TeamGuard team_guard(threads);
+#pragma omp parallel for num_threads(std::min(threads, count)) schedule(dynamic)
+  for (int index = 0; index < count; ++index) run(index);
+}
+
 void reduce_rows(Reduction kind, int count, const std::vector<double>& rows, double* results) {
   for (int r = 0; r < count; ++r) {
     const bool adds = kind == Reduction::sum || (kind == Reduction::both && 2 * r >= count);

@@ -17,6 +17,9 @@ std::unique_ptr<Queue> make_queue(int threads);
 /// to share. Denormal numbers, which are slow, count as zero meanwhile.
 void share(int threads, int count, double nodes, const std::function<void(int, int)>& run);
 
+/// Calls `run`, which must not throw, with each of [0, count) on whichever thread is free.
+void side_by_side(int threads, int count, const std::function<void(int)>& run);
+
 template <class Kernel>
 inline constexpr int results_of = Kernel::results*(Kernel::reduction == Reduction::both ? 2 : 1);
 

@@ -38,6 +38,10 @@ std::unique_ptr<Queue> cuda::make_queue(bool /*is_alone*/) {
   refuse();
 }
 
+std::unique_ptr<Batch> cuda::make_batch(int /*seats*/) {
+  refuse();
+}
+
 std::string cuda_build() {
   return {};
 }

@@ -1,6 +1,6 @@
 // The loop inside a recorded step. The driver supplies cudaGraphSetConditional when it loads a
 // file's kernels, and an old driver has none. So no other kernel is in this file.
-#include "kernels/cuda/queue.cuh"
+#include "kernels/cuda/launch.cuh"
 #include "kernels/laplace/catalogue.hpp"
 
 #if UNDULA_GRAPH_LOOPS
@@ -29,6 +29,7 @@ void repeat_in_graph(CudaQueue& gpu, const Work& body, const Condition& conditio
 #define UNDULA_REPEAT(...) \
   template void repeat_in_graph(CudaQueue&, const Work&, const __VA_ARGS__&);
 UNDULA_CONDITIONS(UNDULA_REPEAT)
+UNDULA_REPEAT(AnyGoesOn)
 
 }  // namespace undula::cuda
 #endif

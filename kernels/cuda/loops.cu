@@ -6,14 +6,11 @@
 
 #include UNDULA_CATALOGUE
 #include "kernels/cuda/cursor.cuh"
-#include "kernels/cuda/queue.cuh"
+#include "kernels/cuda/launch.cuh"
 
 namespace undula::cuda {
 namespace {
 
-constexpr int warp = 32;
-constexpr int block_warps = 4;
-constexpr int block_threads = warp * block_warps;
 constexpr int team_threads = 1024;
 
 int blocks_for(int count, int per_block) {
@@ -78,72 +75,100 @@ struct Sweep {
   bool is_reversed;
 };
 
+/// Rounds a block's sum up to a multiple of 2^-26. Such numbers add up exactly, and so in any
+/// order, to 10^8.
+__device__ double in_quanta(double sum) {
+  constexpr double quanta = 1 << 26;
+  return ceil(sum * quanta) * (1 / quanta);
+}
+
 template <class Kernel>
-__global__ void __launch_bounds__(block_threads, Kernel::gpu_blocks)
-    node_loop(const __grid_constant__ Region region, const __grid_constant__ Kernel kernel,
-              Sweep sweep, double* results) {
-  constexpr int lanes = Kernel::gpu_lanes;
-  const int layer = blockIdx.y >> sweep.overflow_bits;
-  const int turn =
-      (blockIdx.z << sweep.overflow_bits) + blockIdx.y - (layer << sweep.overflow_bits);
-  if (turn >= sweep.bands) return;
-  const int band = sweep.is_reversed ? sweep.bands - 1 - turn : turn;
-  const Cursor<lanes> at(region, region.i0 + (blockIdx.x * blockDim.x + threadIdx.x) * lanes,
-                         region.j0 + band * blockDim.y + threadIdx.y, layer);
-  const bool is_inside = at.i < region.i1 && at.j < region.j1;
-  follow_previous_kernel();
-  if constexpr (Kernel::reduction == Reduction::none) {
-    if (is_inside) kernel(at);
-  } else {
-    constexpr bool has_both = Kernel::reduction == Reduction::both;
-    constexpr Reduction kind = has_both ? Reduction::max : Kernel::reduction;
-    std::array<typename Kernel::Scalar, Kernel::results> values{};
-    std::array<double, Kernel::results> sums{};
-    if (is_inside) {
-      const auto packs = kernel(at);
-      fold_lanes<kind>(values, packs, at.active());
-      if constexpr (has_both) fold_lanes<Reduction::sum>(sums, packs, at.active());
-    }
-    const int thread = threadIdx.y * blockDim.x + threadIdx.x;
-    const double total = fold_block<kind, block_threads>(values, thread);
-    const double sum = has_both ? fold_block<Reduction::sum, block_threads>(sums, thread) : 0;
-    if (thread >= Kernel::results) return;
-    if constexpr (kind == Reduction::max) {
-      atomicMax(reinterpret_cast<long long*>(results + thread), __double_as_longlong(total));
-      if constexpr (has_both) atomicAdd(results + Kernel::results + thread, sum);
+struct NodeLoop {
+  static constexpr int most_threads = block_threads;
+  static constexpr int least_blocks = Kernel::gpu_blocks;
+  Region region;
+  Kernel kernel;
+  Sweep sweep;
+  double* results;
+
+  __device__ __forceinline__ void operator()(Block block) const {
+    constexpr int lanes = Kernel::gpu_lanes;
+    const int layer = block.index.y >> sweep.overflow_bits;
+    const int turn =
+        (block.index.z << sweep.overflow_bits) + block.index.y - (layer << sweep.overflow_bits);
+    if (turn >= sweep.bands) return;
+    const int band = sweep.is_reversed ? sweep.bands - 1 - turn : turn;
+    const Cursor<lanes> at(region, region.i0 + (block.index.x * blockDim.x + threadIdx.x) * lanes,
+                           region.j0 + band * blockDim.y + threadIdx.y, layer);
+    const bool is_inside = at.i < region.i1 && at.j < region.j1;
+    follow_previous_kernel();
+    if constexpr (Kernel::reduction == Reduction::none) {
+      if (is_inside) kernel(at);
     } else {
-      results[(thread * std::size_t{1} * sweep.bands + band) * gridDim.x + blockIdx.x] = total;
+      constexpr bool has_both = Kernel::reduction == Reduction::both;
+      constexpr Reduction kind = has_both ? Reduction::max : Kernel::reduction;
+      std::array<typename Kernel::Scalar, Kernel::results> values{};
+      std::array<double, Kernel::results> sums{};
+      if (is_inside) {
+        const auto packs = kernel(at);
+        fold_lanes<kind>(values, packs, at.active());
+        if constexpr (has_both) fold_lanes<Reduction::sum>(sums, packs, at.active());
+      }
+      const int thread = threadIdx.y * blockDim.x + threadIdx.x;
+      const double total = fold_block<kind, block_threads>(values, thread);
+      const double sum = has_both ? fold_block<Reduction::sum, block_threads>(sums, thread) : 0;
+      if (thread >= Kernel::results) return;
+      if constexpr (kind == Reduction::max) {
+        atomicMax(reinterpret_cast<long long*>(results + thread), __double_as_longlong(total));
+        if constexpr (has_both) atomicAdd(results + Kernel::results + thread, in_quanta(sum));
+      } else {
+        results[(thread * std::size_t{1} * sweep.bands + band) * block.count.x + block.index.x] =
+            total;
+      }
     }
   }
-}
+};
 
 /// Block r adds up the partial sums of result r.
-__global__ void __launch_bounds__(team_threads)
-    add_partial_sums(const double* partial, std::size_t count, double* results) {
-  follow_previous_kernel();
-  std::array<double, 1> sum{};
+template <int Threads>
+struct AddPartialSums {
+  static constexpr int most_threads = Threads;
+  static constexpr int least_blocks = 0;
+  const double* partial;
+  std::size_t count;
+  double* results;
+
+  __device__ void operator()(Block block) const {
+    follow_previous_kernel();
+    std::array<double, 1> sum{};
 #pragma unroll 8
-  for (std::size_t at = threadIdx.x; at < count; at += team_threads) {
-    sum[0] += partial[blockIdx.x * count + at];
+    for (std::size_t at = threadIdx.x; at < count; at += Threads) {
+      sum[0] += partial[block.index.x * count + at];
+    }
+    const double total = fold_block<Reduction::sum, Threads>(sum, threadIdx.x);
+    if (threadIdx.x == 0) results[block.index.x] = total;
   }
-  const double total = fold_block<Reduction::sum, team_threads>(sum, threadIdx.x);
-  if (threadIdx.x == 0) results[blockIdx.x] = total;
-}
+};
 
 template <class Kernel>
-__global__ void index_loop(int count, const __grid_constant__ Kernel kernel) {
-  const int index = blockIdx.x * blockDim.x + threadIdx.x;
-  if constexpr (!StartsEarly<Kernel>) follow_previous_kernel();
-  if (index < count) kernel(index);
-  if constexpr (StartsEarly<Kernel>) follow_previous_kernel();
-}
+struct IndexLoop : SmallLoop {
+  int count;
+  Kernel kernel;
+
+  __device__ __forceinline__ void operator()(Block block) const {
+    const int index = block.index.x * blockDim.x + threadIdx.x;
+    if constexpr (!StartsEarly<Kernel>) follow_previous_kernel();
+    if (index < count) kernel(index);
+    if constexpr (StartsEarly<Kernel>) follow_previous_kernel();
+  }
+};
 
 /// A block of threads that runs one loop after another, each seeing what the last one wrote.
 struct Team {
   template <class Visit>
   __device__ void for_each_node(const Region& region, Visit visit) const {
     const int nx = region.layout.x.n;
-    for (int node = threadIdx.x; node < nx * region.layout.y.n; node += team_threads) {
+    for (int node = threadIdx.x; node < nx * region.layout.y.n; node += blockDim.x) {
       visit(Cursor<1>(region, node % nx, node / nx, 0));
     }
     __syncthreads();
@@ -151,16 +176,16 @@ struct Team {
 };
 
 template <class Kernel>
-__global__ void __launch_bounds__(team_threads) team_loop(const __grid_constant__ Kernel kernel) {
-  follow_previous_kernel();
-  kernel(blockIdx.x, Team());
-}
+struct TeamLoop {
+  static constexpr int most_threads = team_threads;
+  static constexpr int least_blocks = 0;
+  Kernel kernel;
 
-template <class Condition>
-__global__ void tell_host(Condition condition, int* flag) {
-  follow_previous_kernel();
-  *flag = condition();
-}
+  __device__ __forceinline__ void operator()(Block block) const {
+    follow_previous_kernel();
+    kernel(block.index.x, Team());
+  }
+};
 
 }  // namespace
 
@@ -180,38 +205,36 @@ void for_each_node(Queue& queue, const Region& region, const Kernel& kernel, dou
   if constexpr (Kernel::reduction == Reduction::sum) {
     const std::size_t blocks = std::size_t{grid.x} * sweep.bands;
     double* partial = gpu.partial_sums(blocks * Kernel::results);
-    gpu.launch(node_loop<Kernel>, grid, block, region, kernel, sweep, partial);
-    gpu.launch(add_partial_sums, Kernel::results, team_threads, partial, blocks, results);
+    launch(gpu, NodeLoop<Kernel>{region, kernel, sweep, partial}, grid, block);
+    const auto add = [&]<class Loop>(Loop loop) {
+      launch(gpu, loop, Kernel::results, Loop::most_threads);
+    };
+    gpu.tape() != nullptr ? add(AddPartialSums<block_threads>{partial, blocks, results})
+                          : add(AddPartialSums<team_threads>{partial, blocks, results});
   } else {
-    gpu.launch(node_loop<Kernel>, grid, block, region, kernel, sweep, results);
+    launch(gpu, NodeLoop<Kernel>{region, kernel, sweep, results}, grid, block);
   }
 }
 
 template <class Kernel>
 void for_each_index(Queue& queue, int count, const Kernel& kernel) {
+  auto& gpu = static_cast<CudaQueue&>(queue);
   // Small blocks spread a few long-running indices over the multiprocessors, but many are slow to
   // start.
-  const int block = count < 16384 ? warp : block_threads;
-  static_cast<CudaQueue&>(queue).launch(index_loop<Kernel>, blocks_for(count, block), block, count,
-                                        kernel);
+  const int block = count < 16384 && gpu.tape() == nullptr ? warp : block_threads;
+  launch(gpu, IndexLoop<Kernel>{{}, count, kernel}, blocks_for(count, block), block);
 }
 
 template <class Kernel>
 void for_each_team(Queue& queue, int count, const Kernel& kernel) {
-  static_cast<CudaQueue&>(queue).launch(team_loop<Kernel>, count, team_threads, kernel);
+  auto& gpu = static_cast<CudaQueue&>(queue);
+  launch(gpu, TeamLoop<Kernel>{kernel}, count,
+         gpu.tape() != nullptr ? block_threads : team_threads);
 }
 
 template <class Condition>
 void repeat(Queue& queue, const Work& body, const Condition& condition) {
-  auto& gpu = static_cast<CudaQueue&>(queue);
-#if UNDULA_GRAPH_LOOPS
-  if (gpu.is_recording()) return repeat_in_graph(gpu, body, condition);
-#endif
-  do {
-    body();
-    gpu.launch(tell_host<Condition>, 1, 1, condition, gpu.flag());
-    gpu.wait();
-  } while (*gpu.flag() != 0);
+  repeat_on(static_cast<CudaQueue&>(queue), body, condition);
 }
 
 #define UNDULA_NODE_LOOP(...) \

@@ -6,6 +6,7 @@
 #include <memory>
 #include <string>
 
+#include "kernels/batch.hpp"
 #include "kernels/layout.hpp"
 #include "kernels/queue.hpp"
 
@@ -22,6 +23,8 @@ std::array<char, 16> identity();
 std::size_t free_memory();
 /// Unless `is_alone`, the host passes messages between launches, so none is recorded or run aside.
 std::unique_ptr<Queue> make_queue(bool is_alone);
+/// So many members may join the batch in all.
+std::unique_ptr<Batch> make_batch(int seats);
 
 // These loops exist for the kernels in a catalogue, and take a queue from `make_queue`.
 

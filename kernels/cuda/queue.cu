@@ -23,8 +23,7 @@ bool kernels_wait_for_each_other() {
   return attributes.ptxVersion >= 90;
 }
 
-/// Returns an event that marks the present end of a stream's work.
-std::shared_ptr<CUevent_st> mark(cudaStream_t stream) {
+Event end_of(cudaStream_t stream) {
   cudaEvent_t event = nullptr;
   check(cudaEventCreate(&event), "creating an event");
   check(cudaEventRecord(event, stream), "recording an event");
@@ -93,12 +92,15 @@ CudaQueue::CudaQueue(bool is_alone)
   check(cudaStreamCreateWithFlags(&side_stream_, cudaStreamNonBlocking), "creating a stream");
   check(cudaStreamCreateWithFlags(&early_stream_, cudaStreamNonBlocking), "creating a stream");
   check(cudaEventCreateWithFlags(&junction_, cudaEventDisableTiming), "creating an event");
-  flag_ = static_cast<int*>(allocate(sizeof(int), Memory::shared));
 }
+
+CudaQueue::CudaQueue(LoopSeat seat, Tape* tape)
+    : tape_(tape), stream_(cudaStreamPerThread), seat_(seat) {}
 
 CudaQueue::~CudaQueue() {
   for (double* sums : partial_sums_) release(sums, Memory::device);
   release(flag_, Memory::shared);
+  if (tape_ != nullptr) return;
   cudaEventDestroy(junction_);
   cudaStreamDestroy(early_stream_);
   cudaStreamDestroy(side_stream_);
@@ -133,7 +135,15 @@ void CudaQueue::copy(void* to, const void* from, const Rows& rows) {
                         : cudaMemcpy2DAsync(to, rows.to_pitch, from, rows.from_pitch, rows.bytes,
                                             rows.count, cudaMemcpyDefault, stream_),
         "copying memory");
-  wait();
+  CudaQueue::wait();
+}
+
+void CudaQueue::start_upload(void* to, const void* from, std::size_t bytes) {
+  check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyHostToDevice, stream_), "copying memory");
+}
+
+Event CudaQueue::mark() {
+  return end_of(stream_);
 }
 
 void CudaQueue::wait() {
@@ -180,7 +190,7 @@ Work CudaQueue::run_ahead(const Work& work) {
   if (!is_alone_) return Queue::run_ahead(work);
   run_on(early_stream_, work);
   // Work that is run aside starts behind the main stream, and so waits too.
-  return [this, done = mark(early_stream_)] {
+  return [this, done = end_of(early_stream_)] {
     check(cudaStreamWaitEvent(stream_, done.get()), "ordering work");
   };
 }
@@ -193,9 +203,9 @@ void CudaQueue::rejoin() {
 }
 
 double CudaQueue::time(const Work& work) {
-  const auto start = mark(stream_);
+  const auto start = mark();
   work();
-  const auto end = mark(stream_);
+  const auto end = mark();
   float milliseconds = 0;
   check(cudaEventSynchronize(end.get()), "running a kernel");
   check(cudaEventElapsedTime(&milliseconds, start.get(), end.get()), "timing a kernel");

@@ -3,10 +3,12 @@
 
 #include <cuda_runtime.h>
 
+#include <memory>
 #include <vector>
 
 #include "kernels/overlap.hpp"
 #include "kernels/queue.hpp"
+#include "kernels/schedule.hpp"
 
 // This is true if the toolkit can compile a loop inside a graph, which came with CUDA 12.4.
 #define UNDULA_GRAPH_LOOPS (CUDART_VERSION >= 12040)
@@ -20,7 +22,16 @@ void check(cudaError_t status, const char* doing);
 /// a graph, and UNDULA_CUDA_GRAPHS must not be 0. If not, the host takes part in every iteration.
 bool records_graphs();
 
-class CudaQueue final : public Queue {
+using Event = std::shared_ptr<CUevent_st>;
+
+/// A member's entries in its batch's tables of plans, and the flag that keeps their loop going.
+struct LoopSeat {
+  const Tape::Word* const* const* in_step;
+  const Tape::Word* const** in_loop;
+  int* any_goes_on;
+};
+
+class CudaQueue : public Queue {
  public:
   explicit CudaQueue(bool is_alone);
   ~CudaQueue() override;
@@ -46,6 +57,15 @@ class CudaQueue final : public Queue {
     follows_a_kernel_ = is_recording_ && can_start_early_;
   }
 
+  /// Copies from main memory ahead of later launches. The source is free again on return.
+  void start_upload(void* to, const void* from, std::size_t bytes);
+  /// Returns an event that marks the present end of its work.
+  Event mark();
+
+  /// A member of a batch puts its launches on this tape. It is null for any other queue.
+  [[nodiscard]] Tape* tape() const { return tape_; }
+  [[nodiscard]] const LoopSeat& seat() const { return seat_; }
+
   [[nodiscard]] bool is_recording() const { return is_recording_; }
 
   /// Large launches run in turn from the first row and from the last, so that each begins on what
@@ -68,6 +88,13 @@ class CudaQueue final : public Queue {
   void record_loop(cudaGraphConditionalHandle condition, const Work& body);
 #endif
 
+ protected:
+  /// Makes a member of a batch, which has no streams of its own.
+  CudaQueue(LoopSeat seat, Tape* tape);
+
+  Tape* tape_ = nullptr;
+  bool is_recording_ = false;
+
  private:
   /// Launches `work` on another stream, behind all that the main one has so far.
   void run_on(cudaStream_t& other, const Work& work);
@@ -78,12 +105,12 @@ class CudaQueue final : public Queue {
   cudaStream_t early_stream_ = nullptr;
   cudaEvent_t junction_ = nullptr;
   bool has_work_aside_ = false;
-  bool is_recording_ = false;
-  bool is_alone_;
-  bool can_start_early_;
+  bool is_alone_ = true;
+  bool can_start_early_ = false;
   bool follows_a_kernel_ = false;
   bool is_reversed_ = false;
-  int* flag_ = nullptr;
+  LoopSeat seat_{};
+  int* flag_ = static_cast<int*>(CudaQueue::allocate(sizeof(int), Memory::shared));
   std::vector<double*> partial_sums_;
   std::size_t partial_sums_count_ = 0;
 };

@@ -42,6 +42,8 @@
 #define UNDULA_INDEX_KERNELS(X) \
   X(Gather<float>) \
   X(Gather<double>) \
+  X(StoreValues<float>) \
+  X(StoreValues<double>) \
   X(MirrorSteps<float>) \
   X(MirrorSteps<double>) \
   X(MoveCells<float, true>) \

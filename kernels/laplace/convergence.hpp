@@ -80,7 +80,7 @@ struct KeepIterating {
     // Where plain iterations are too slow, the last change understates the error that is left.
     const double caution = gives_up_when_slow ? 1 : 4;
     if (change * caution <= tolerance * w + floor) return Verdict::converged;
-    const double share = leeway.share() / caution;
+    const double share = leeway.share();
     if (now.sizes.sums[0] <= share * now.sizes.sums[1] &&
         change <= Leeway::of_worst_node * share * w)
       return Verdict::converged;

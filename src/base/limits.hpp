@@ -24,6 +24,7 @@ constexpr std::size_t refinements = 1000;
 constexpr double grid_points = 1e15;
 constexpr double surface_nodes = 2e9;  ///< Lists of nodes count in 32 bits; fields do not.
 constexpr double steps = 1e12;
+constexpr int members = 100'000;  ///< Of a study.
 constexpr std::size_t trains = 10'000;
 constexpr double components = 1e6;          ///< The waves of all seas and groups together.
 constexpr std::size_t places = 100'000;     ///< Gauges, points and columns may each be as many.

@@ -43,6 +43,15 @@ struct Source {
 /// Reads UTF-8 text. Throws InputError.
 Value parse_document(const std::string& text, const Source& source);
 
+/// A value for the key at a path, such as "waves.0.height".
+struct Setting {
+  std::string path;
+  Value value;
+};
+
+/// Throws InputError.
+void apply_setting(Value& root, Setting setting);
+
 /// Applies one `key.path=value`, in UTF-8. Throws InputError.
 void apply_override(Value& root, const std::string& assignment);
 

@@ -32,7 +32,9 @@ struct File : Text {
   void read() override { as_text("the path of a file"); }
 
   TableSection& section;
-  Text hash{&section, name().substr(0, name().rfind("file")) + "sha256",
+  /// A study's table has none, since no result depends on it.
+  Text hash{holds(name(), "file") ? &section : nullptr,
+      name().substr(0, name().rfind("file")) + "sha256",
       "the hash that the file must have", {.types = rules().types, .needs_file = true}};
   std::string reading;  ///< How the file was read, for the summary.
 };

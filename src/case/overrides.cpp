@@ -1,4 +1,4 @@
-// `--set key.path=value`, applied to the tree before it is read.
+// `--set key.path=value` and a study's values, applied to the tree before it is read.
 #include <algorithm>
 #include <charconv>
 #include <iterator>
@@ -69,26 +69,35 @@ struct Cursor {
   }
 };
 
+bool is_well_formed(const std::string& path) {
+  const Words names = split(path, '.');
+  return names.size() < 10 && std::ranges::none_of(names, &std::string_view::empty);
+}
+
 }  // namespace
+
+void apply_setting(Value& root, Setting setting) {
+  auto& [path, value] = setting;
+  if (!is_well_formed(path))
+    throw InputError(located(value.place, path, "is no key's path. Give one such as waves.hs."));
+  Cursor cursor{.node = &root, .key = &blank_spec(), .place = value.place};
+  for (const std::string_view name : split(path, '.')) cursor.enter(name);
+  value.name = cursor.node->name;
+  *cursor.node = std::move(value);
+}
 
 void apply_override(Value& root, const std::string& assignment) {
   const std::string place = "--set " + assignment;
   const std::size_t equals = assignment.find('=');
   const std::string path = assignment.substr(0, equals);
-  const Words names = split(path, '.');
-  const bool well_formed = equals != std::string::npos && names.size() < 10 &&
-                           std::ranges::none_of(names, &std::string_view::empty);
-  if (!well_formed) throw InputError(place + ": write it as key.path=value, such as grid.nx=129.");
+  if (equals == std::string::npos || !is_well_formed(path))
+    throw InputError(place + ": write it as key.path=value, such as grid.nx=129.");
   Value value = parse_document(assignment.substr(equals + 1), {.name = place, .path = path});
   // An unset shell variable must not quietly bring back a default.
   if (value.shape == Shape::none && value.text.empty()) {
     throw InputError(located(place, path, "has no value. Give one, or null to remove the key."));
   }
-
-  Cursor cursor{.node = &root, .key = &blank_spec(), .place = place};
-  for (const std::string_view name : names) cursor.enter(name);
-  value.name = cursor.node->name;
-  *cursor.node = std::move(value);
+  apply_setting(root, {path, std::move(value)});
 }
 
 }  // namespace undula::input

@@ -43,6 +43,7 @@ Json shape_of(const Key& key) {
   }
   if (key.pattern() && form.most > 0) return {{"type", "array"}, {"items", {{"type", "array"}}}};
   if (key.pattern()) return {{"type", Json::array({"array", "object"})}};
+  if (key.is<VariedKeys>()) return {{"type", "object"}};
   if (key.is<Word>()) return choices_of(key);
   if (key.is<Text>()) return {{"type", Json::array({"string", "number", "boolean", "null"})}};
   if (!key.is<Numbers>()) return {{"type", Json::array({"number", "string"})}};

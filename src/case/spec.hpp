@@ -287,6 +287,20 @@ struct FilterSpec : Section {
   Number strength{this, "strength", "a factor on the damping", {.range = at_least_zero}};
 };
 
+/// A map from key paths to lists, whose values only the members' own keys can read.
+struct VariedKeys : Key {
+  using Key::Key;
+  void read() override { if (!is_map()) refuse_shape("key paths with lists, as {waves.hs: [1, 2]}"); }
+};
+
+struct StudySpec : TableSection {
+  using TableSection::TableSection;
+  VariedKeys vary{this, "vary", "a map from key paths to lists, whose combinations are the members"};
+  File table{this, "table", "the path of a table with a key path over each column"};
+  Number seeds{this, "seeds", "the number of seeds with which each member is repeated",
+      {.range = whole_number(1, limits::members)}};
+};
+
 /// A case as typed values. Setup adds its choices, and `resolved` then gives the resolved case.
 struct Spec : Section {
   /// Makes a blank case, which serves as the list of keys.
@@ -327,6 +341,7 @@ struct Spec : Section {
   FilterSpec filter{this, "filter", "the damping of the shortest waves on the grid"};
   Flag breaking{this, "breaking", "whether waves that are too steep break", {.usual = "true"}};
   OutputSpec output{this, "output", "what the result file holds"};
+  StudySpec study{this, "study", "the cases to run that differ from this one"};
 
   std::filesystem::path folder;       ///< Paths in the case are relative to it.
   std::vector<std::string> warnings;  ///< Each names file, line, key and remedy.

@@ -1,4 +1,5 @@
-add_executable(undula arguments.cpp bench.cpp examples.cpp main.cpp progress.cpp report.cpp)
+add_executable(undula arguments.cpp bench.cpp bench_batch.cpp examples.cpp main.cpp progress.cpp
+  progress_display.cpp report.cpp study.cpp)
 target_compile_definitions(undula PRIVATE
   UNDULA_BUILD="$<CONFIG>, ${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION}"
   UNDULA_HDF5="${HDF5_VERSION}")

@@ -1,6 +1,7 @@
 // The options of every command.
 #include <CLI/CLI.hpp>
 
+#include "base/limits.hpp"
 #include "base/words.hpp"
 #include "cli/commands.hpp"
 
@@ -39,6 +40,8 @@ void add_case(CLI::App* command, Arguments& arguments, const char* output_descri
       ->check([](const std::string& name) { return name.empty() ? "the name is empty" : ""; });
   command->add_flag("--overwrite", arguments.overwrite, "Replace that file if it exists");
   add(command, "CASE", " ", arguments.source.file, "The case file, in YAML")->required();
+  add_count(command, "--member", arguments.member, limits::members,
+            "Take only this member of the case's study, counted from 1");
   add_settings(command, arguments);
 }
 
@@ -64,7 +67,8 @@ void add_import(CLI::App* command, Arguments& arguments) {
 }
 
 void add_run(CLI::App* run, Arguments& arguments) {
-  add_case(run, arguments, "The result file (default: the case's name with .h5, in this folder)");
+  add_case(run, arguments,
+           "The result file, or a study's folder (default: the case's name, in this folder)");
   run->add_flag("--resume", arguments.resume,
                 "Go on from that file's checkpoint, or else start from the beginning")
       ->excludes("--overwrite");
@@ -73,13 +77,15 @@ void add_run(CLI::App* run, Arguments& arguments) {
 
 void add_bench(CLI::App* bench, Arguments& arguments) {
   constexpr int most = 100'000'000;
-  add(bench, "--case", "swell|coast|harbour", arguments.benchmarks,
+  add(bench, "--case", "swell|coast|harbour|batch", arguments.benchmarks,
       "Run only this benchmark; may be repeated")
-      ->check(CLI::IsMember({"swell", "coast", "harbour"}));
+      ->check(CLI::IsMember({"swell", "coast", "harbour", "batch"}));
   add_count(bench, "--size", arguments.nx, most,
             "Nodes along x (default: 1024 on a GPU, 256 on a CPU)");
   add_count(bench, "--ny", arguments.ny, most,
             "Nodes along y (default: as along x); 1 makes a flume");
+  add_count(bench, "--members", arguments.members, limits::members,
+            "Cases in the batch (default: 256 on a GPU, 16 on a CPU)");
   add_count(bench, "--steps", arguments.steps, most, "Steps to time (default: 200)");
   add_settings(bench, arguments);
   add(bench, "-o,--output", "FILE", arguments.output,

@@ -4,6 +4,7 @@
 #include <nlohmann/json.hpp>
 
 #include "base/numbers.hpp"
+#include "cli/bench_batch.hpp"
 #include "cli/commands.hpp"
 #include "grid/split.hpp"
 #include "kernels/buffer.hpp"
@@ -179,6 +180,7 @@ void print_result(const Json& result, const Grid& grid) {
              figure("ms_per_step"), figure("copies_per_step"), figure("iterations_per_step"),
              result["error"].is_null() ? "-" : fmt::format("{:.2e}", figure("error")),
              figure("bytes_per_point"), figure("start_up_s"));
+  if (result["members"] > 1) fmt::print("  a step of all {} members\n", figure("members"));
   if (grid.ranks > 1) {
     const auto [along_x, along_y] = ranks_along_axes(grid);
     fmt::print(
@@ -192,6 +194,53 @@ void print_result(const Json& result, const Grid& grid) {
                100 * (ms.get<double>() / figure("ms_per_step") - 1));
   }
   if (!result["kernels"].empty()) print_profile(result["kernels"]);
+}
+
+/// Returns what every benchmark reports, with null for what only some do.
+Json figures_of(const std::string& name, const Grid& grid, int steps, double seconds,
+                double bandwidth) {
+  const auto points = static_cast<double>(grid.points());
+  return {{"case", name},
+          {"nx", grid.x.n},
+          {"ny", grid.y.n},
+          {"nz", grid.nz},
+          {"order", grid.order},
+          {"members", 1},
+          {"ranks", grid.ranks},
+          {"steps", steps},
+          {"ms_per_step", 1e3 * seconds},
+          {"copies_per_step", seconds / (2 * sizeof(double) * points / bandwidth)},
+          {"error", nullptr},
+          {"ms_per_step_with_output", nullptr},
+          {"kernels", Json::array()}};
+}
+
+/// The batch is of the coast's flumes, with seas of other heights and seeds.
+Json measure_batch(const Arguments& options, const Device& device, double bandwidth) {
+  if (!device.ranks->is_alone() || options.profile || !options.output.empty())
+    throw InputError("The batch benchmark takes no mpirun, --profile or -o. Leave them out.");
+  const int members = options.members > 0               ? options.members
+                      : device.backend == Backend::cuda ? 256
+                                                        : 16;
+  const std::string yaml = coast(options.nx > 0 ? options.nx : 1000, std::max(options.ny, 1),
+                                 settling_steps + options.steps);
+  const auto make = [&](int n) {
+    ReadOptions reading{
+        {fmt::format("waves.hs={}", 1.25 + 0.25 * (n % 4)), fmt::format("waves.seed={}", n + 1)}};
+    std::ranges::copy(options.source.overrides, std::back_inserter(reading.overrides));
+    return parse_case(yaml, "batch", reading);
+  };
+  const BatchFigures figures =
+      time_batch(members, make, settling_steps, device, cpu_device(options.threads).threads);
+  const Grid grid = make(0).site->grid;
+  const auto points = static_cast<double>(grid.points());
+  Json result = figures_of("batch", grid, options.steps, figures.seconds, bandwidth / members);
+  result.update({{"iterations_per_step", figures.iterations},
+                 {"bytes_per_point", figures.bytes / points},
+                 {"start_up_s", figures.start_up},
+                 {"members", members}});
+  if (!options.json) print_result(result, grid);
+  return result;
 }
 
 /// Runs one benchmark, and prints its row of the table unless JSON is asked for.
@@ -229,25 +278,16 @@ Json measure(const std::string& name, const Arguments& options, const Device& de
   const auto points = static_cast<double>(grid.points());
   double bytes_per_point = static_cast<double>(simulation.memory_used()) / points;
   ranks.add_up({&bytes_per_point, 1});
-  Json result = {{"case", name},
-                 {"nx", grid.x.n},
-                 {"ny", grid.y.n},
-                 {"nz", grid.nz},
-                 {"order", grid.order},
-                 {"steps", options.steps},
-                 {"ms_per_step", 1e3 * seconds},
-                 {"copies_per_step", seconds / (2 * sizeof(double) * points / bandwidth)},
-                 {"iterations_per_step", iterations / options.steps},
+  Json result = figures_of(name, grid, options.steps, seconds, bandwidth);
+  result.update({{"iterations_per_step", iterations / options.steps},
                  {"error", is_swell ? Json(error_of(simulation, model)) : Json()},
                  {"bytes_per_point", bytes_per_point},
                  {"start_up_s", start_up},
-                 {"ms_per_step_with_output", nullptr},
-                 {"ranks", grid.ranks},
                  {"exchanges_per_step", on_busiest_rank(&Traffic::exchanges)},
                  {"messages_per_step", on_busiest_rank(&Traffic::messages)},
                  {"message_bytes_per_step", on_busiest_rank(&Traffic::bytes)},
                  {"reductions_per_step", on_busiest_rank(&Traffic::reductions)},
-                 {"kernels", options.profile ? profile_of(simulation) : Json::array()}};
+                 {"kernels", options.profile ? profile_of(simulation) : Json::array()}});
   if (!options.output.empty()) {
     result["ms_per_step_with_output"] =
         1e3 * time_with_output(model, device, options.output, untimed_steps);
@@ -270,7 +310,8 @@ void run_bench(const Arguments& options, const Device& device) {
   }
   Json report = {{"device", device.name}, {"copy_gb_per_s", bandwidth / 1e9}};
   for (const std::string& name : options.benchmarks) {
-    report["benchmarks"].push_back(measure(name, options, device, bandwidth));
+    report["benchmarks"].push_back(name == "batch" ? measure_batch(options, device, bandwidth)
+                                                   : measure(name, options, device, bandwidth));
   }
   if (speaks && options.json) fmt::print("{}\n", report.dump(2));
 }

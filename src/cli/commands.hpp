@@ -3,6 +3,7 @@
 
 #include <iostream>
 
+#include "reading/study.hpp"
 #include "simulation/job.hpp"
 
 namespace undula {
@@ -13,12 +14,14 @@ struct Arguments : JobRequest {
   std::string command;
   std::string example;  ///< The example that `init` writes. With none it lists them.
   bool quiet = false;
+  int member = 0;  ///< The one member of a study to run or check, from 1, or 0 for all.
 
   // Only `bench` takes the rest.
   std::vector<std::string> benchmarks{"swell", "coast"};
   int nx = 0;  ///< The nodes along x, or 0 for 1024 on a GPU and 256 on a CPU.
   int ny = 0;  ///< The nodes along y, or 0 for as many as along x. One makes a flume.
   int steps = 200;
+  int members = 0;  ///< Those of the batch, or 0 for 256 on a GPU and 16 on a CPU.
   bool json = false;
   bool profile = false;
 };
@@ -48,6 +51,13 @@ void catch_stop_signals();
 int stop_signal();
 /// Runs a job until it ends or a signal stops it. Unless `quiet`, shows how far it has come.
 RunSummary run_with_progress(const Job& job, bool quiet);
+
+// study.cpp
+/// Returns the exit status, which is the worst member's.
+int run_study(const Arguments& arguments, const Study& study);
+/// Returns the arguments for checking the member that is asked for. If none is, that is the first,
+/// once the others have been read.
+Arguments member_to_check(const Arguments& arguments, const Study& study);
 
 // report.cpp
 std::string describe_case(const Model& solved, const Device& device, const MemoryBudget& memory);

@@ -9,6 +9,7 @@
 #include "base/words.hpp"
 #include "case/spec.hpp"
 #include "cli/commands.hpp"
+#include "formats/file.hpp"
 #include "import/oceanwave3d.hpp"
 #include "simulation/corrections.hpp"
 #include "store/checkpoint_file.hpp"
@@ -38,7 +39,19 @@ int conclude(const Arguments& arguments, const Job& job, const RunSummary& summa
   return 128 + static_cast<int>(job.device().ranks->largest(stop_signal()));
 }
 
-int run(const Arguments& arguments) {
+/// Reads the case file, only once since it may be a pipe, and gives its study if it has one.
+std::optional<Study> open_case(Arguments& arguments) {
+  CaseSource& source = arguments.source;
+  source.text = formats::read_bytes(source.file);
+  std::optional<Study> study = Study::of(*source.text, source.file.string(), source.overrides);
+  if (study || arguments.member == 0) return study;
+  throw InputError(source.file.string() + " has no study, and so no members. Leave out --member");
+}
+
+int run(Arguments arguments) {
+  std::optional<Study> study;
+  arguments.ranks->together([&] { study = open_case(arguments); });
+  if (study) return run_study(arguments, *study);
   const Job job(arguments);
   if (job.is_already_done()) {
     if (!arguments.quiet) {
@@ -65,12 +78,19 @@ auto admit_if_readable(const Device& device) {
   };
 }
 
-void check(const Arguments& arguments, const Device& device) {
+void check(Arguments arguments, Device device) {
+  if (const std::optional<Study> study = open_case(arguments)) {
+    arguments = member_to_check(arguments, *study);
+    device = for_one_rank(device);
+  }
   if (!arguments.output.empty()) choose_destination(arguments).require_writable();
-  Model model = read_case(arguments.source.file, {.overrides = arguments.source.overrides,
-                                                  .admit = admit_if_readable(device),
-                                                  .ranks = device.ranks->count(),
-                                                  .rank = device.ranks->rank()});
+  const CaseSource& source = arguments.source;
+  Model model = parse_case(source.text.value(), source.file.string(),
+                           {.overrides = source.overrides,
+                            .admit = admit_if_readable(device),
+                            .ranks = arguments.ranks->count(),
+                            .rank = arguments.ranks->rank(),
+                            .member = source.member});
   correct_wave_makers(model, arguments.tell);
   const MemoryBudget memory(model, device);
   if (const auto lack = memory.shortfall()) model.warnings.push_back(*lack);

@@ -47,6 +47,8 @@ struct TableOptions {
   std::optional<char> separator;
   std::optional<char> decimal;
   std::optional<int> skip_rows;
+  /// If the headings are known, they show where the rows start, and those need hold no numbers.
+  bool (*is_heading)(std::string_view) = nullptr;
 };
 
 /// `text` is as `to_text` gives it, and messages call it `name`. Throws InputError, or KeyError if

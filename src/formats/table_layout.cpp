@@ -328,6 +328,46 @@ bool looks_like_headings(const Cells& cells, const RowForm& form) {
   });
 }
 
+/// Returns the cut of a line that gives the most known headings. Its width is 0 for a title.
+RowForm form_of_headings(const Line& line, const TableOptions& options) {
+  RowForm best;
+  std::ptrdiff_t most = 0;
+  for (const char separator : options.separator ? std::string{*options.separator} : ";\t,| ") {
+    Cells cells =
+        separator == ' ' ? spaced_headings(line.text, 1) : parse_cells(line.text, separator);
+    while (!cells.empty() && cells.back().empty()) cells.pop_back();
+    const auto known = std::ranges::count_if(cells, [&](const std::string& cell) {
+      return cell.find_first_of(";\t,|") == npos && options.is_heading(cell);
+    });
+    // A title may have such a word among others.
+    if (known <= most || (separator == ' ' && known < std::ssize(cells))) continue;
+    most = known;
+    best = {separator, options.decimal, cells.size()};
+  }
+  return best;
+}
+
+std::pair<std::vector<Line>, RowForm> under_known_headings(std::vector<Line> lines,
+                                                           const TableOptions& options,
+                                                           Table& table) {
+  std::erase_if(lines, is_comment);
+  const auto headings = std::ranges::find_if(
+      lines, [&](const Line& line) { return form_of_headings(line, options).width > 0; });
+  if (lines.end() - headings < 2) {
+    refuse_file(table.name,
+                "has no {}. Give a line of key paths such as waves.hs, and rows below it.",
+                headings == lines.end() ? "line of headings" : "rows");
+  }
+  const RowForm form = form_of_headings(*headings, options);
+  table.separator = form.separator;
+  table.skip_rows = headings->number - 1;
+  const bool is_spaced = form.separator == ' ';
+  for (const std::string& heading :
+       is_spaced ? spaced_headings(headings->text, 1) : form.cells(headings->text))
+    table.columns.push_back(column_under(heading, ""));
+  return {{headings + 1, lines.end()}, form};
+}
+
 }  // namespace
 
 bool is_missing(std::string_view cell) {
@@ -380,6 +420,7 @@ std::pair<std::vector<Line>, RowForm> find_layout(std::string_view text,
     table.titles.push_back({line.number, std::string(line.text)});
     return true;
   });
+  if (options.is_heading != nullptr) return under_known_headings(lines, options, table);
   RowForm form = find_form(lines, options);
   if (options.has_names) look_past_names(lines, form);
   const auto holds_numbers = [&](const Line& line) {

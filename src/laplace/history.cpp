@@ -110,7 +110,7 @@ void History<Real>::restart(std::int64_t step) {
   gram_.fill({});
   weights_.assign(device_weights_.size(), 0);
   for (int turn = 0; turn < stages; ++turn) set_weights(turn, {1});
-  device_weights_.upload(weights_);
+  store_weights();
 }
 
 template <class Real>
@@ -149,17 +149,38 @@ Field<Real>& History<Real>::guess(std::int64_t solve) {
   return fields_[solve % length()];
 }
 
-/// Returns the samples of every solution that is kept, the latest first.
 template <class Real>
-auto History<Real>::sample(std::int64_t latest) -> std::vector<Samples> {
+void History<Real>::store_weights() {
+  StoreValues<Real> store{.to = device_weights_.data()};
+  static_assert(2 * stages == max_terms);
+  std::ranges::copy(weights_, store.values.begin());
+  executor_.for_each_index(static_cast<int>(weights_.size()), store, 0);
+}
+
+template <class Real>
+bool History<Real>::needs_samples(std::int64_t step) const {
+  return is_fitted_after(step - first_step_) || is_fitted_after(step - first_step_ + 1);
+}
+
+template <class Real>
+void History<Real>::launch_samples(std::int64_t step) {
+  if (needs_samples(step)) gather(stages * step);
+}
+
+template <class Real>
+void History<Real>::gather(std::int64_t latest) {
   const auto count = static_cast<int>(nodes_.size());
   Gather<Real> gather{.offsets = nodes_.data(), .count = count, .values = values_.data()};
   for (int back = 0; back < length(); ++back) {
     gather.from.add(field_of(latest - back));
   }
   executor_.for_each_index(count * length(), gather, 0);
-  executor_.queue().wait();
+}
 
+/// Returns the samples of every solution that is kept, the latest first.
+template <class Real>
+auto History<Real>::samples() const -> std::vector<Samples> {
+  const auto count = static_cast<int>(nodes_.size());
   std::vector<double> of_all_ranks(length() * inverse_depths_.size());
   for (int n = 0; n < count * length(); ++n) {
     of_all_ranks[n / count * inverse_depths_.size() + own_samples_[n % count]] = values_.data()[n];
@@ -176,9 +197,9 @@ auto History<Real>::sample(std::int64_t latest) -> std::vector<Samples> {
 
 template <class Real>
 void History<Real>::learn(std::int64_t step) {
+  if (!needs_samples(step)) return;
   const std::int64_t steps = step - first_step_;
-  if (!is_fitted_after(steps) && !is_fitted_after(steps + 1)) return;
-  const std::vector<Samples> now = sample(stages * step);
+  const std::vector<Samples> now = samples();
   // Until the history is full, some of its solutions are the zeros of the restart.
   const bool is_full = stages * steps >= length() + stages - 1;
   if (is_fitted_after(steps) && is_full) {
@@ -187,7 +208,7 @@ void History<Real>::learn(std::int64_t step) {
     for (int back = 0; back < stages; ++back) {
       refit(stages - 1 - back, std::span(solves).subspan(back));
     }
-    device_weights_.upload(weights_);
+    store_weights();
   }
   step_before_ = now;
 }
@@ -236,7 +257,7 @@ bool History<Real>::restore(const StateReader& reader, std::int64_t step) {
   }
   first_step_ = reader.number<std::int64_t>("guesses/first_step");
   std::ranges::copy(reader.list("guesses/weights"), weights_.begin());
-  device_weights_.upload(weights_);
+  store_weights();
   for (int turn = 0; turn < stages; ++turn) gram_[turn] = reader.list(numbered("gram", turn));
   for (int back = 0; back < length(); ++back) {
     Field<Real>& field = fields_[slot_of(stages * step - back)];
@@ -245,7 +266,9 @@ bool History<Real>::restore(const StateReader& reader, std::int64_t step) {
       field.upload(values_in<Real>(bytes), static_cast<int>(plane), halo_);
     });
   }
-  step_before_ = sample(stages * step);
+  gather(stages * step);
+  executor_.queue().wait();
+  step_before_ = samples();
   return true;
 }
 

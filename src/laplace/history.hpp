@@ -42,7 +42,10 @@ class History {
   Field<Real>& guess(std::int64_t solve);
   /// Returns the field that holds the solution of `solve` until the next guess is made.
   [[nodiscard]] Real* field_of(std::int64_t solve) const;
-  /// Refits the weights when that is due. Call it after each step, with the number of the next.
+  /// Launches what `learn` will need once the device has been waited for. Both are called after
+  /// each step, with the number of the next.
+  void launch_samples(std::int64_t step);
+  /// Refits the weights when that is due.
   void learn(std::int64_t step);
   /// The number of steps after which the same solves use the same fields again.
   [[nodiscard]] int cycle() const;
@@ -60,7 +63,10 @@ class History {
   [[nodiscard]] std::size_t slot_of(std::int64_t solve) const {
     return (solve + length()) % length();
   }
-  std::vector<Samples> sample(std::int64_t latest);
+  [[nodiscard]] bool needs_samples(std::int64_t step) const;
+  void gather(std::int64_t latest);
+  [[nodiscard]] std::vector<Samples> samples() const;
+  void store_weights();
   void refit(int turn, std::span<const Samples> solves);
   void set_weights(int turn, const std::vector<double>& latest_first);
 

@@ -13,19 +13,6 @@ namespace undula {
 namespace input {
 namespace {
 
-Value document_of(const std::string& yaml, const std::string& name,
-                  const std::vector<std::string>& overrides) {
-  Value tree = parse_document(formats::to_text(yaml, name), {.name = name});
-  if (tree.shape != Value::Shape::map) {
-    throw InputError(fmt::format(
-        "{}: {}. A case needs at least the sections domain, bathymetry and time, and grid or "
-        "waves.",
-        name, tree.shape == Value::Shape::none ? "is empty" : "holds no `key: value` lines"));
-  }
-  for (const std::string& one : overrides) apply_override(tree, formats::to_text(one, "--set"));
-  return tree;
-}
-
 /// Collects how each file was read, in the order in which the case names them.
 void account_for_files(const Key& key, std::vector<std::string>& readings) {
   // Reading a table fills in all of its keys, so some without the rest had no table.
@@ -51,7 +38,8 @@ Model read_document(Value document, const std::filesystem::path& folder, const R
   Spec spec(std::move(document), folder,
             options.resumed ? parse_stored_case(*options.resumed) : Value{});
   Model model = set_up(spec, arrays, options.admit,
-                       options.resumed ? options.resumed->depth : std::span<const double>());
+                       options.resumed ? options.resumed->depth : std::span<const double>(),
+                       options.member ? options.member->common.get() : nullptr);
   account_for_files(spec, model.notes.readings);
 
   for (const auto& [key, message] : advise(model)) spec.find(key).warn("{}", message);
@@ -69,12 +57,79 @@ Model read_document(Value document, const std::filesystem::path& folder, const R
   return model;
 }
 
+bool is_study(const Value& key) {
+  return key.name == "study" && (key.shape != Value::Shape::none || key.text.empty());
+}
+
+/// Each further random train takes other seeds, so that its phases are its own.
+void set_seeds(Value& document, const Member& member) {
+  constexpr int between_trains = 1'000'000;
+  std::vector<std::string> paths;
+  Spec spec(document, {});
+  for (TrainSpec& train : spec.waves.items()) {
+    if (is_among(train.type_name(), train.seed.rules().types))
+      paths.push_back(fmt::format("waves.{}.seed", train.name()));
+  }
+  if (paths.empty()) {
+    throw InputError(located(member.seeds_place, "study.seeds",
+                             "has no use, as the waves are not random. Remove it."));
+  }
+  for (std::size_t n = 0; n < paths.size(); ++n) {
+    apply_setting(document, {paths[n],
+                             {.shape = Value::Shape::scalar,
+                              .text = std::to_string(member.seed + n * between_trains),
+                              .place = member.seeds_place}});
+  }
+}
+
+Value document_for(const std::string& yaml, const std::string& name, const ReadOptions& options) {
+  Value document = document_of(yaml, name, options.overrides);
+  if (options.member) return case_of(std::move(document), *options.member);
+  const auto study = std::ranges::find_if(document.children, is_study);
+  if (study == document.children.end()) return document;
+  throw InputError(located(study->place, "study",
+                           "makes many cases, where one is needed. Run it with `undula run`, or "
+                           "set it to null and give one member's keys."));
+}
+
 }  // namespace
+
+Value document_of(const std::string& yaml, const std::string& name,
+                  const std::vector<std::string>& overrides) {
+  Value tree = parse_document(formats::to_text(yaml, name), {.name = name});
+  if (tree.shape != Value::Shape::map) {
+    throw InputError(fmt::format(
+        "{}: {}. A case needs at least the sections domain, bathymetry and time, and grid or "
+        "waves.",
+        name, tree.shape == Value::Shape::none ? "is empty" : "holds no `key: value` lines"));
+  }
+  for (const std::string& one : overrides) apply_override(tree, formats::to_text(one, "--set"));
+  return tree;
+}
+
+bool has_study(const Value& document) {
+  return std::ranges::any_of(document.children, is_study);
+}
+
+Value case_of(Value document, const Member& member) {
+  std::erase_if(document.children, is_study);
+  for (const Setting& setting : member.settings) apply_setting(document, setting);
+  if (member.seed > 0) set_seeds(document, member);
+  return document;
+}
+
 }  // namespace input
+
+CommonChoices choices_of(const std::string& yaml, const std::string& name,
+                         const ReadOptions& options) {
+  input::Spec spec(input::document_for(yaml, name, options),
+                   std::filesystem::path(name).parent_path());
+  return input::own_choices(spec, options.admit);
+}
 
 Model parse_case(const std::string& yaml, const std::string& name, const ReadOptions& options,
                  const Arrays& arrays) {
-  input::Value document = input::document_of(yaml, name, options.overrides);
+  input::Value document = input::document_for(yaml, name, options);
   try {
     return input::read_document(std::move(document), std::filesystem::path(name).parent_path(),
                                 options, arrays);

@@ -21,13 +21,22 @@ struct ResumedRun {
   std::vector<double> depth;  ///< Its bed, as the result has it.
 };
 
+/// What makes one of a study's cases.
+struct Member {
+  std::vector<input::Setting> settings;
+  int seed = 0;                                 ///< It is 0 in a study without `seeds`.
+  std::string seeds_place;                      ///< The "file:line" of that key.
+  std::shared_ptr<const CommonChoices> common;  ///< Without them, it chooses for itself.
+};
+
 struct ReadOptions {
   std::vector<std::string> overrides;  ///< Each is `key.path=value`.
   Admit admit;
   /// The case must agree with it, and keeps those of its defaults that depend on `time.end`.
   std::optional<ResumedRun> resumed;
-  int ranks = 1;  ///< The number of ranks that share the grid,
-  int rank = 0;   ///< and the one that is reading.
+  int ranks = 1;                 ///< The number of ranks that share the grid,
+  int rank = 0;                  ///< and the one that is reading.
+  std::optional<Member> member;  ///< A case with a study is refused without one.
 };
 
 /// Reads a case from a file. Throws InputError.
@@ -37,7 +46,18 @@ Model read_case(const std::filesystem::path& file, const ReadOptions& options = 
 Model parse_case(const std::string& yaml, const std::string& name, const ReadOptions& options = {},
                  const Arrays& arrays = {});
 
+/// Returns what a case would choose for itself, for a fraction of the work of reading it.
+CommonChoices choices_of(const std::string& yaml, const std::string& name,
+                         const ReadOptions& options);
+
 namespace input {
+
+/// Throws InputError.
+Value document_of(const std::string& yaml, const std::string& name,
+                  const std::vector<std::string>& overrides);
+bool has_study(const Value& document);
+/// Returns a member's own case, which has no study. Throws InputError.
+Value case_of(Value document, const Member& member);
 
 /// The number of steps that a stored run is to take in all. Throws InputError.
 std::int64_t steps_of_stored_case(const ResumedRun& run);

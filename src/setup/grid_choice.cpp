@@ -8,9 +8,8 @@
 namespace undula::input {
 namespace {
 
-/// Builds the bed and the waves on a provisional grid. Their warnings come with the real one.
-Model provisional_model(Spec& spec, const Sources& sources, Model model, Obstacles& obstacles) {
-  Spec trial = spec;
+/// Builds the bed and the waves on a provisional grid.
+Model provisional_model(Spec& trial, const Sources& sources, Model model, Obstacles& obstacles) {
   Site& site = model.own_site();
   site.grid.x.n = site.grid.is_flume() ? 4001 : 257;
   if (!site.grid.is_flume()) site.grid.y.n = 257;
@@ -21,9 +20,6 @@ Model provisional_model(Spec& spec, const Sources& sources, Model model, Obstacl
   add_waves(trial, *sources.waves, site, model.sea);
   std::vector<std::size_t> items;
   add_structures(trial, site.grid, obstacles, items);
-  // The grid is chosen for these very waves, so they keep their defaults, such as their depth.
-  spec.waves.copy_from(trial.waves);
-  spec.boundaries.copy_from(trial.boundaries);
   return model;
 }
 
@@ -50,11 +46,42 @@ void set_axis(GridSpec& keys, bool is_x, const Axis& axis, const AxisChoice& cho
   }
 }
 
+void set_axes(GridSpec& keys, const Grid& grid, const std::array<AxisChoice, 2>& axes) {
+  set_axis(keys, true, grid.x, axes[0]);
+  if (!grid.is_flume()) set_axis(keys, false, grid.y, axes[1]);
+}
+
 }  // namespace
+
+bool leaves_spacing_open(const GridSpec& keys) {
+  return !keys.nx.given() && !keys.ny.given() && !keys.dx.given() && !keys.dy.given();
+}
+
+CommonChoices choose_provisionally(Spec& spec, const Sources& sources, const Model& model) {
+  const Grid& grid = model.site->grid;
+  CommonChoices own{
+      .layout = fmt::format("{} {} {}", grid.x.periodic, grid.y.periodic,
+                            to_yaml({.shape = Value::Shape::list,
+                                     .children = {spec.domain.resolved(), spec.grid.resolved()}}))};
+  Obstacles obstacles;
+  Model provisional = provisional_model(spec, sources, model, obstacles);
+  if (leaves_spacing_open(spec.grid) && !provisional.sea.sources.empty())
+    set_axes(spec.grid, grid, own.axes.emplace(choose_axes(provisional, obstacles.structures)));
+  Site& site = provisional.own_site();
+  if (spec.grid.nz.given()) take_levels(spec.grid, site.grid);
+  choose_levels(spec, provisional.sea, site);
+  own.levels = {site.grid.nz, site.grid.stretch};
+  own.wall_depths = chosen_wall_depths(spec.coast);
+  return own;
+}
 
 bool choose_grid(Spec& spec, const Sources& sources, const Model& model) {
   Obstacles obstacles;
-  const Model provisional = provisional_model(spec, sources, model, obstacles);
+  Spec trial = spec;  // Its warnings come again with the real grid.
+  const Model provisional = provisional_model(trial, sources, model, obstacles);
+  // The grid is chosen for these very waves, so they keep their defaults, such as their depth.
+  spec.waves.copy_from(trial.waves);
+  spec.boundaries.copy_from(trial.boundaries);
   if (provisional.sea.sources.empty()) return false;
   GridSpec& keys = spec.grid;
   // A resumed run keeps its grid, since the choice depends on `time.end` and on the release.
@@ -63,10 +90,9 @@ bool choose_grid(Spec& spec, const Sources& sources, const Model& model) {
       key->keep_stored();
     return true;
   }
-  const Grid& grid = provisional.site->grid;
-  const auto [along_x, along_y] = choose_axes(provisional, obstacles.structures);
-  set_axis(keys, true, grid.x, along_x);
-  if (!grid.is_flume()) set_axis(keys, false, grid.y, along_y);
+  const auto common = sources.common != nullptr ? sources.common->axes : std::nullopt;
+  set_axes(keys, provisional.site->grid,
+           common ? *common : choose_axes(provisional, obstacles.structures));
   return true;
 }
 

@@ -50,7 +50,7 @@ void admit_before_survey(const Spec& original, const SolverOptions& solver, cons
 /// only once the grid has been admitted.
 void size_grid(Spec& spec, Sources& sources, const Admit& admit, Model& model, Grid& grid) {
   GridSpec& keys = spec.grid;
-  if (!keys.nx.given() && !keys.ny.given() && !keys.dx.given() && !keys.dy.given()) {
+  if (leaves_spacing_open(keys)) {
     sources.waves = std::make_shared<WaveMakers>(open_waves(spec, grid));
     model.notes.grid_was_chosen = choose_grid(spec, sources, model);
   }
@@ -128,23 +128,44 @@ void keep_stored_bed(std::span<const double> stored, Site& site) {
   }
 }
 
-}  // namespace
-
-Model set_up(Spec& spec, const Arrays& arrays, const Admit& admit,
-             std::span<const double> stored_depth) {
-  if (spec.time.step.given()) count_steps(spec.time);
-  check_arrays(spec, arrays);
-  Model model{.title = spec.title(), .numerics = numerics_of(spec)};
-  admit_before_survey(spec, model.numerics.solver, admit);
-  Sources sources{arrays, open_survey(spec)};
-
-  Site& site = model.own_site();
+/// Takes what needs no grid.
+void outline_site(Spec& spec, Model& model, Site& site) {
   site.gravity = spec.gravity();
   site.density = spec.density();
   site.grid = domain_of(spec);
   model.notes.north = set_map(spec, site);
   set_sides(spec.boundaries, site);
   model.sea.current = current_of(spec, site);
+}
+
+}  // namespace
+
+CommonChoices own_choices(Spec& spec, const Admit& admit) {
+  const Arrays none;
+  check_arrays(spec, none);
+  Model model;
+  Sources sources{none, open_survey(spec)};
+  outline_site(spec, model, model.own_site());
+  sources.waves = std::make_shared<WaveMakers>(open_waves(spec, model.site->grid));
+  CommonChoices own = choose_provisionally(spec, sources, model);
+  Grid grid = model.site->grid;
+  count_nodes(spec.grid, grid);
+  if (admit) admit(grid, numerics_of(spec).solver);
+  own.columns = static_cast<double>(grid.columns());
+  return own;
+}
+
+Model set_up(Spec& spec, const Arrays& arrays, const Admit& admit,
+             std::span<const double> stored_depth, const CommonChoices* common) {
+  if (spec.time.step.given()) count_steps(spec.time);
+  check_arrays(spec, arrays);
+  Model model{.title = spec.title(), .numerics = numerics_of(spec)};
+  admit_before_survey(spec, model.numerics.solver, admit);
+  Sources sources{.arrays = arrays, .survey = open_survey(spec), .common = common};
+  if (common != nullptr) adopt(*common, spec);
+
+  Site& site = model.own_site();
+  outline_site(spec, model, site);
   size_grid(spec, sources, admit, model, site.grid);
   read_arrays(spec, arrays, false, site, model.sea);
   build_site(spec, sources, model.sea, site, model.notes);

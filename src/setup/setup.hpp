@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "model/model.hpp"
+#include "setup/common_choices.hpp"
 
 namespace undula {
 
@@ -43,7 +44,10 @@ struct Spec;
 /// read or a value was changed. `stored_depth` is the bed of a run that is resumed. Throws
 /// InputError.
 Model set_up(Spec& spec, const Arrays& arrays, const Admit& admit,
-             std::span<const double> stored_depth = {});
+             std::span<const double> stored_depth = {}, const CommonChoices* common = nullptr);
+
+/// Makes only the choices that a study's members share, on a provisional grid. Throws InputError.
+CommonChoices own_choices(Spec& spec, const Admit& admit);
 
 /// Widens a finished model's site by the layers outside its open sides, if it has any.
 void add_layers(Model& model);

@@ -46,6 +46,7 @@ struct Sources {
   const Arrays& arrays;
   std::shared_ptr<const Survey> survey;  ///< The bed in a file, or null if there is none.
   std::shared_ptr<const WaveMakers> waves;
+  const CommonChoices* common = nullptr;  ///< Those of its study, if it is a member.
 };
 
 // The steps follow in their order. Each takes from the model only what those before it have filled
@@ -67,10 +68,18 @@ void set_sides(BoundariesSpec& keys, Site& site);
 Point current_of(Spec& spec, const Site& site);
 /// Chooses the numbers of nodes from the waves. Returns false if there are no waves.
 bool choose_grid(Spec& spec, const Sources& sources, const Model& model);
-/// Sets the numbers of nodes, which depend on whether an axis is periodic, and the fewest levels
-/// that the grid may get.
+/// Makes the choices of a case that is to share them. `spec` gets its own grid.
+CommonChoices choose_provisionally(Spec& spec, const Sources& sources, const Model& model);
+/// The `wall_depths` of `CommonChoices`, which are 0 where the case gives them.
+std::vector<double> chosen_wall_depths(CoastSpec& keys);
+/// Takes the levels and the walls' depths as defaults.
+void adopt(const CommonChoices& common, Spec& spec);
+/// Whether the case leaves the nodes along x and y to the program.
+bool leaves_spacing_open(const GridSpec& keys);
 /// Returns false, and leaves the axis as it is, unless `grid.refine` has a stretch along it.
 bool grade_axis(GridSpec& keys, bool is_x, Axis& axis);
+/// Sets the numbers of nodes, which depend on whether an axis is periodic, and the fewest levels
+/// that the grid may get.
 void count_nodes(GridSpec& keys, Grid& grid);
 void take_levels(GridSpec& keys, Grid& grid);
 

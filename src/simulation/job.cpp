@@ -40,6 +40,12 @@ Device device_named(const std::string& name, int threads, Ranks& ranks) {
   throw InputError(fmt::format("there is no device '{}'. Choose auto, cpu or cuda", name));
 }
 
+Admit admit_on(const Device& device) {
+  return [&device](const Grid& grid, const SolverOptions& solver) {
+    MemoryBudget(grid, solver, device).require();
+  };
+}
+
 /// The case as it was read names its files with their hashes, so this covers them too.
 void require_one_case(const Model& setup, const JobRequest& request) {
   Ranks& ranks = *request.ranks;
@@ -75,15 +81,21 @@ std::optional<std::string> gpu_passed_over(const std::string& name, const Device
 
 Model read_admitted(const CaseSource& source, const Device& device,
                     const std::optional<ResumedRun>& resumed) {
-  const auto admit = [&](const Grid& grid, const SolverOptions& solver) {
-    MemoryBudget(grid, solver, device).require();
-  };
   const std::string text = source.text ? *source.text : formats::read_bytes(source.file);
   require_headroom();
   const std::lock_guard lock(hdf5_mutex);  // NetCDF files are read through it.
   const Ranks& ranks = *device.ranks;
-  return parse_case(text, source.file.string(),
-                    {source.overrides, admit, resumed, ranks.count(), ranks.rank()}, source.arrays);
+  return parse_case(
+      text, source.file.string(),
+      {source.overrides, admit_on(device), resumed, ranks.count(), ranks.rank(), source.member},
+      source.arrays);
+}
+
+CommonChoices read_choices(const CaseSource& source, const Device& device) {
+  const std::lock_guard lock(hdf5_mutex);
+  return choices_of(
+      source.text.value(), source.file.string(),
+      {.overrides = source.overrides, .admit = admit_on(device), .member = source.member});
 }
 
 Destination choose_destination(const JobRequest& request) {
@@ -116,19 +128,20 @@ void spare_inputs(const Model& setup, const Destination& destination) {
   }
 }
 
-Job::Job(JobRequest request) : request_(std::move(request)) {
+Job::Job(JobRequest request, const std::optional<Device>& device) : request_(std::move(request)) {
   Ranks& ranks = *request_.ranks;
   ranks.together([&] {
     destination_ = ranks.is_first() ? claim_destination(request_) : choose_destination(request_);
     if (ranks.is_first() && request_.resume) earlier_ = find_earlier_run(destination_);
   });
   earlier_ = share(earlier_, ranks);
-  device_ = choose_device(request_.device, request_.threads, ranks);
+  device_ = device ? *device : choose_device(request_.device, request_.threads, ranks);
   ranks.together([&] {
     setup_ = read_admitted(request_.source, device_, earlier_.run);
     spare_inputs(setup_, destination_);
     spare_overrun(earlier_, setup_);
-    if (const auto gpu = gpu_passed_over(request_.device, device_)) setup_.warnings.push_back(*gpu);
+    const auto gpu = device ? std::nullopt : gpu_passed_over(request_.device, device_);
+    if (gpu) setup_.warnings.push_back(*gpu);
     if (is_already_done()) return;
     MemoryBudget(setup_, device_).require();
     correct_wave_makers(setup_, request_.tell);
@@ -155,6 +168,12 @@ std::optional<std::string> Job::fresh_start() const {
                      keeping ? ", and " + *keeping : "");
 }
 
+std::unique_ptr<Run> Job::start(ProgressCallback progress) const {
+  if (!has_checkpoint()) request_.ranks->on_first([&] { keep_remains(destination_); });
+  return (has_checkpoint() ? Run::resume : Run::begin)(setup_, device_, destination_,
+                                                       std::move(progress), {});
+}
+
 RunSummary Job::run(const ProgressCallback& progress) const {
   bool is_under_way = false;
   const auto report = [&](const Progress& now) {
@@ -165,9 +184,8 @@ RunSummary Job::run(const ProgressCallback& progress) const {
     const std::string way = how_to_resume(stop);
     return way.empty() ? message : message + '\n' + way;
   };
-  if (!has_checkpoint()) request_.ranks->on_first([&] { keep_remains(destination_); });
   try {
-    return (has_checkpoint() ? resume_case : run_case)(setup_, device_, destination_, report, {});
+    return start(report)->to_the_end();
   } catch (const NumericalError& failure) {
     throw NumericalError(with_way_on(failure.what(), Stop::breakdown));
   } catch (const EnvironmentError& error) {

@@ -15,6 +15,7 @@ struct CaseSource {
   std::optional<std::string> text;  ///< Stands for what the file holds.
   std::vector<std::string> overrides;
   Arrays arrays;
+  std::optional<Member> member;  ///< The one that is meant, if the case has a study.
 };
 
 struct JobRequest {
@@ -42,6 +43,9 @@ std::optional<std::string> gpu_passed_over(const std::string& name, const Device
 Model read_admitted(const CaseSource& source, const Device& device,
                     const std::optional<ResumedRun>& resumed = {});
 
+/// Returns what a member of a study would choose by itself. Throws as `read_admitted` does.
+CommonChoices read_choices(const CaseSource& source, const Device& device);
+
 /// Throws InputError if the result or its checkpoint would replace the case.
 Destination choose_destination(const JobRequest& request);
 
@@ -51,7 +55,8 @@ void spare_inputs(const Model& setup, const Destination& destination);
 class Job {
  public:
   /// Locks the result and reads the case, and changes neither. Every rank reads it for itself.
-  explicit Job(JobRequest request);
+  /// It opens the device that the request names, unless it is given one.
+  explicit Job(JobRequest request, const std::optional<Device>& device = {});
 
   [[nodiscard]] const Model& setup() const { return setup_; }
   [[nodiscard]] const Device& device() const { return device_; }
@@ -64,7 +69,9 @@ class Job {
   /// any files in the way of a start.
   [[nodiscard]] std::optional<std::string> fresh_start() const;
 
-  /// An error in the course of the run also says how to resume it.
+  /// The job must outlive the run, whose steps the caller takes.
+  [[nodiscard]] std::unique_ptr<Run> start(ProgressCallback progress) const;
+  /// Takes all the steps. An error in the course of the run also says how to resume it.
   [[nodiscard]] RunSummary run(const ProgressCallback& progress) const;
 
   [[nodiscard]] std::string describe_interruption(const RunSummary& summary) const;

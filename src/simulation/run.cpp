@@ -116,26 +116,53 @@ class Recorder {
   const std::vector<Output>& outputs_ = simulation_.registry().outputs();
 };
 
-class Run {
+class RecordedRun final : public Run {
  public:
   /// With a checkpoint it resumes. The result is touched only when all of that has been read.
-  Run(Simulation& simulation, const Device& device, const Destination& destination,
-      const StateReader* checkpoint)
-      : model_(simulation.registry().model()),
-        ranks_(*device.ranks),
-        destination_(destination),
-        simulation_(simulation),
-        tally_(simulation, model_),
+  RecordedRun(std::unique_ptr<Simulation> simulation, const Device& device, Destination destination,
+              ProgressCallback progress, const StateReader* checkpoint)
+      : ranks_(*device.ranks),
+        destination_(std::move(destination)),
+        owned_(std::move(simulation)),
+        progress_(std::move(progress)),
         saved_step_(restore(checkpoint)),
-        recorder_(simulation, device, destination, checkpoint) {}
+        recorder_(simulation_, device, destination_, checkpoint) {}
 
-  RunSummary go(const ProgressCallback& progress) {
-    const WallClock::time_point started = WallClock::now();
-    const std::int64_t first_step = simulation_.steps_done();
-    Status status = Status::running;
+  bool start_step() override {
+    guarded([&] {
+      if (!std::exchange(has_begun_, true)) write_first_outputs();
+      status_ = prepare_step();
+      if (status_ == Status::running) return simulation_.stepper().start_step();
+      finish(status_);
+      wall_seconds_ = seconds_since(started_);
+    });
+    return status_ == Status::running;
+  }
+
+  void finish_step() override {
+    guarded([&] {
+      simulation_.stepper().finish_step();
+      warning_ = tally_.count_step();
+      if (!warning_.empty()) write_warnings();
+      write_outputs();
+    });
+  }
+
+  [[nodiscard]] RunSummary summary() const override {
+    RunSummary summary = tally_.summary();
+    summary.status = status_;
+    summary.first_step = first_step_;
+    summary.wall_seconds = wall_seconds_;
+    if (recorder_.writer) summary.highest_elevation = recorder_.writer->highest_elevation();
+    return summary;
+  }
+
+ private:
+  /// Closes the result if `work` throws.
+  template <class Work>
+  void guarded(const Work& work) {
     try {
-      status = advance(progress);
-      finish(status);
+      work();
     } catch (const NumericalError& failure) {
       record_failure(failure, ranks_, [&] { finish(Status::failed, failure.what()); });
       throw;
@@ -143,15 +170,8 @@ class Run {
       salvage(error.what());
       throw;
     }
-    RunSummary summary = tally_.summary();
-    summary.status = status;
-    summary.first_step = first_step;
-    summary.wall_seconds = seconds_since(started);
-    if (recorder_.writer) summary.highest_elevation = recorder_.writer->highest_elevation();
-    return summary;
   }
 
- private:
   std::optional<std::int64_t> restore(const StateReader* checkpoint) {
     if (checkpoint == nullptr) return std::nullopt;
     simulation_.stepper().restore(*checkpoint);
@@ -159,32 +179,27 @@ class Run {
     return simulation_.steps_done();
   }
 
-  Status advance(const ProgressCallback& progress) {
-    if (saved_step_) {
-      recorder_.catch_up();
-      write_warnings();
-    } else {
-      write_outputs();
-    }
+  void write_first_outputs() {
+    if (!saved_step_) return write_outputs();
+    recorder_.catch_up();
+    write_warnings();
+  }
+
+  /// Reports the progress, and takes a checkpoint if one is due. Returns whether the run goes on.
+  Status prepare_step() {
     const CheckpointPlan& plan = model_.output.checkpoints;
-    std::string warning;
-    while (true) {
-      const Progress now{simulation_.steps_done(), simulation_.time(),
-                         simulation_.diagnostics().iterations, warning};
-      const bool go_on = !progress || progress(now);
-      if (now.step >= model_.numerics.steps) return Status::complete;
-      const bool is_due =
-          plan.steps.includes(now.step) || seconds_since(saved_at_) >= plan.wall_seconds;
-      // Signals and clocks differ among ranks.
-      std::array wishes{go_on ? 0.0 : 1.0, is_due ? 1.0 : 0.0};
-      ranks_.take_largest(wishes);
-      if (wishes[0] > 0) return Status::interrupted;
-      if (wishes[1] > 0) take_checkpoint();
-      simulation_.step();
-      warning = tally_.count_step();
-      if (!warning.empty()) write_warnings();
-      write_outputs();
-    }
+    const Progress now{simulation_.steps_done(), simulation_.time(),
+                       simulation_.diagnostics().iterations, warning_};
+    const bool go_on = !progress_ || progress_(now);
+    if (now.step >= model_.numerics.steps) return Status::complete;
+    const bool is_due =
+        plan.steps.includes(now.step) || seconds_since(saved_at_) >= plan.wall_seconds;
+    // Signals and clocks differ among ranks.
+    std::array wishes{go_on ? 0.0 : 1.0, is_due ? 1.0 : 0.0};
+    ranks_.take_largest(wishes);
+    if (wishes[0] > 0) return Status::interrupted;
+    if (wishes[1] > 0) take_checkpoint();
+    return Status::running;
   }
 
   void write_outputs() {
@@ -248,14 +263,22 @@ class Run {
     recorder_.finish(Status::failed, failure);
   }
 
-  const Model& model_;
   Ranks& ranks_;
-  const Destination& destination_;
-  Simulation& simulation_;
-  Tally tally_;
+  Destination destination_;
+  std::unique_ptr<Simulation> owned_;
+  Simulation& simulation_ = *owned_;
+  const Model& model_ = simulation_.registry().model();
+  ProgressCallback progress_;
+  Tally tally_{simulation_, model_};
   std::optional<std::int64_t> saved_step_;  ///< The step of the last checkpoint.
   Recorder recorder_;
-  WallClock::time_point saved_at_ = WallClock::now();
+  std::int64_t first_step_ = simulation_.steps_done();
+  WallClock::time_point started_ = WallClock::now();
+  WallClock::time_point saved_at_ = started_;
+  double wall_seconds_ = 0;
+  Status status_ = Status::running;
+  std::string warning_;  ///< What the last step gave cause to warn of.
+  bool has_begun_ = false;
   bool is_writing_ = false;  ///< An error now may leave a state with only some of its rows.
 };
 
@@ -271,31 +294,34 @@ void store_checked(const Model& model, const Device& device, const Destination& 
       .finish(Status::checked);
 }
 
-RunSummary run_case(const Model& model, const Device& device, const Destination& destination,
-                    const ProgressCallback& progress, const Features& extra) {
+std::unique_ptr<Run> Run::begin(const Model& model, const Device& device,
+                                const Destination& destination, ProgressCallback progress,
+                                const Features& extra) {
   Destination held = destination;
   device.ranks->on_first([&] {
     held = destination.locked();
     require_vacant(held);
     require_space(disk_forecast(model, extra), held);
   });
-  Simulation simulation(model, device, extra, Simulation::Start::later);
+  auto simulation = std::make_unique<Simulation>(model, device, extra, Simulation::Start::later);
   try {
-    simulation.stepper().begin();
+    simulation->stepper().begin();
   } catch (const NumericalError& failure) {
     // The result then holds just the surface that could not be solved for.
     record_failure(failure, *device.ranks, [&] {
-      Recorder recorder(simulation, device, held, nullptr);
-      recorder.append(simulation.registry().outputs().front().group);
+      Recorder recorder(*simulation, device, held, nullptr);
+      recorder.append(simulation->registry().outputs().front().group);
       recorder.finish(Status::failed, failure.what());
     });
     throw;
   }
-  return Run(simulation, device, held, nullptr).go(progress);
+  return std::make_unique<RecordedRun>(std::move(simulation), device, held, std::move(progress),
+                                       nullptr);
 }
 
-RunSummary resume_case(const Model& model, const Device& device, const Destination& destination,
-                       const ProgressCallback& progress, const Features& extra) {
+std::unique_ptr<Run> Run::resume(const Model& model, const Device& device,
+                                 const Destination& destination, ProgressCallback progress,
+                                 const Features& extra) {
   Destination held = destination;
   std::unique_ptr<StateReader> checkpoint;
   device.ranks->on_first([&] {
@@ -303,10 +329,8 @@ RunSummary resume_case(const Model& model, const Device& device, const Destinati
     require_space(disk_forecast(model, extra), held);
   });
   device.ranks->together([&] { checkpoint = open_checkpoint(held); });
-  Simulation simulation(model, device, extra);
-  Run run(simulation, device, held, checkpoint.get());
-  checkpoint = nullptr;  // Otherwise its space would not be freed when it is replaced.
-  return run.go(progress);
+  return std::make_unique<RecordedRun>(std::make_unique<Simulation>(model, device, extra), device,
+                                       held, std::move(progress), checkpoint.get());
 }
 
 }  // namespace undula

@@ -56,16 +56,50 @@ std::string device_label(const Device& device);
 /// Stores a model that has not been run: all that does not depend on time.
 void store_checked(const Model& model, const Device& device, const Destination& destination);
 
-/// Leaves an old result and its checkpoint alone until the simulation has its memory. After a
-/// NumericalError the file ends with the last good state and is marked as failed, and that state is
-/// the checkpoint. Also throws EnvironmentError, and InputError if the destination is taken.
-RunSummary run_case(const Model& model, const Device& device, const Destination& destination,
-                    const ProgressCallback& progress = {}, const Features& extra = {});
+/// A case on its way. All ranks make every call together.
+///
+/// After a NumericalError the file ends with the last good state and is marked as failed, and that
+/// state is the checkpoint. Calls also throw EnvironmentError. A run that has thrown is over.
+class Run {
+ public:
+  Run() = default;
+  Run(const Run&) = delete;
+  Run& operator=(const Run&) = delete;
+  virtual ~Run() = default;
 
-/// Does as `run_case` from the destination's checkpoint, for a case that was read against
-/// `find_earlier_run`. The result is touched only once the whole checkpoint has proved sound.
-RunSummary resume_case(const Model& model, const Device& device, const Destination& destination,
-                       const ProgressCallback& progress = {}, const Features& extra = {});
+  /// Leaves an old result and its checkpoint alone until the simulation has its memory. Throws
+  /// InputError if the destination is taken. The model must outlive the run.
+  static std::unique_ptr<Run> begin(const Model& model, const Device& device,
+                                    const Destination& destination, ProgressCallback progress,
+                                    const Features& extra);
+  /// Does the same from the destination's checkpoint, for a case that was read against
+  /// `find_earlier_run`. The result is touched only once the whole checkpoint has proved sound.
+  static std::unique_ptr<Run> resume(const Model& model, const Device& device,
+                                     const Destination& destination, ProgressCallback progress,
+                                     const Features& extra);
+
+  /// Launches the next step. If there is none, it closes the result and returns false.
+  virtual bool start_step() = 0;
+  virtual void finish_step() = 0;
+  /// It is valid once the result is closed.
+  [[nodiscard]] virtual RunSummary summary() const = 0;
+
+  RunSummary to_the_end() {
+    while (start_step()) finish_step();
+    return summary();
+  }
+};
+
+inline RunSummary run_case(const Model& model, const Device& device, const Destination& destination,
+                           const ProgressCallback& progress = {}, const Features& extra = {}) {
+  return Run::begin(model, device, destination, progress, extra)->to_the_end();
+}
+
+inline RunSummary resume_case(const Model& model, const Device& device,
+                              const Destination& destination, const ProgressCallback& progress = {},
+                              const Features& extra = {}) {
+  return Run::resume(model, device, destination, progress, extra)->to_the_end();
+}
 
 ResultHeader header_of(const Model& model, const std::string& device);
 

@@ -21,7 +21,8 @@ Simulation::Simulation(const Model& model, const Device& device, const Features&
 Simulation::~Simulation() = default;
 
 void Simulation::step() {
-  stepper_->step();
+  stepper_->start_step();
+  stepper_->finish_step();
 }
 
 std::int64_t Simulation::steps_done() const {

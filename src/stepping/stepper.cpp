@@ -65,8 +65,9 @@ class RungeKutta final : public Stepper {
                     : TileMap()),
         solver_(executor, site_.grid, site_.depth, site_.walls.get(), model.numerics.solver,
                 rates_for(site_)),
+        per_surf_(per_surf_depth(model)),
         history_(executor, site_.grid, site_.depth, site_.walls.get(), model.numerics.solver,
-                 solver_.basis(), {.per_surf = per_surf_depth(model), .water = water_.tiles()}),
+                 solver_.basis(), {.per_surf = per_surf_, .water = water_.tiles()}),
         context_{.model = model,
                  .grid = site_.grid,
                  .executor = executor,
@@ -79,7 +80,7 @@ class RungeKutta final : public Stepper {
                  .water = water_.tiles(),
                  .lively = lively_.tiles(),
                  .forcing = {{model.sea.current.x, model.sea.current.y}}} {
-    solver_.allow_leeway(leeway_of(model, counter_.data()), per_surf_depth(model));
+    solver_.allow_leeway(leeway_of(model, counter_.data()), per_surf_);
     solver_.skip_land(water_.tiles());
     set_initial_surface(executor, model, eta_.copies[0], phi_.copies[0]);
     registry.make_processes(context_);
@@ -90,7 +91,7 @@ class RungeKutta final : public Stepper {
     recordings();
   }
 
-  void step() override {
+  void start_step() override {
     if (!is_primed_) start_afresh();
     on_each(&Process::prepare, steps_done_);
     awake_.clear();
@@ -98,7 +99,12 @@ class RungeKutta final : public Stepper {
       if (process->wakes()) awake_.push_back(process.get());
     }
     was_accelerated_ = solver_.is_accelerated();
-    if (!try_step()) {
+    is_replaying_ = !was_accelerated_ && !executor_.is_profiling();
+    if (is_replaying_) replay_step();
+  }
+
+  void finish_step() override {
+    if (!(is_replaying_ ? collect(false) : try_checked_step())) {
       // A failure then depends on the state alone, from which a checkpoint can replay it.
       start_afresh();
       take_checked_step();
@@ -178,8 +184,7 @@ class RungeKutta final : public Stepper {
             slot, surface(slot),   registry_.vortical(slot)};
   }
 
-  bool try_step() {
-    if (!solver_.is_accelerated() && !executor_.is_profiling()) return try_recorded_step();
+  bool try_checked_step() {
     try {
       take_checked_step();
     } catch (const NumericalError&) {
@@ -191,14 +196,16 @@ class RungeKutta final : public Stepper {
   void take_checked_step() {
     is_primed_ = false;
     launch_step(steps_done_, Check::each_solve);
+    history_.launch_samples(steps_done_ + 1);
     if (!collect(false)) fail(stage_of(steps_done_, stages), {});
   }
 
-  bool try_recorded_step() {
+  void replay_step() {
     is_primed_ = false;
     recordings()[steps_done_ % recordings().size()]();
-    on_each(&Process::prepare, steps_done_ + 1);  // The device is busy meanwhile.
-    return collect(false);
+    history_.launch_samples(steps_done_ + 1);
+    // The device is busy meanwhile, unless it waits for the rest of a batch.
+    if (!executor_.is_in_batch()) on_each(&Process::prepare, steps_done_ + 1);
   }
 
   /// Steps differ only in who is awake and in which fields they use, and those come round again.
@@ -404,12 +411,14 @@ class RungeKutta final : public Stepper {
   TileMap water_;
   TileMap lively_;
   LaplaceSolver<Real> solver_;
+  double per_surf_;
   History<Real> history_;
   Context context_;
   std::vector<Process*> awake_;  ///< The processes that are awake in the step under way.
   std::map<std::vector<Process*>, std::vector<Work>> recordings_;
   std::int64_t steps_done_ = 0;
-  bool is_primed_ = false;  ///< The solver holds the flow under the present state.
+  bool is_primed_ = false;     ///< The solver holds the flow under the present state.
+  bool is_replaying_ = false;  ///< The step under way is a recorded one.
   /// The solver's mode before the last step was tried, which a replay of its failure needs.
   bool was_accelerated_ = false;
 };

@@ -43,8 +43,10 @@ class Stepper {
   /// Solves for the flow at t = 0. Call it once, before all below. Throws NumericalError.
   virtual void begin() = 0;
 
-  /// Throws NumericalError, and then keeps the state from before the step.
-  virtual void step() = 0;
+  /// Launches a step. A batch must advance before the step is finished, and nothing else may be
+  /// called meanwhile. Both throw NumericalError, and then keep the state from before the step.
+  virtual void start_step() = 0;
+  virtual void finish_step() = 0;
 
   /// Takes a value for every column, with zero out of the water, and solves for the flow from no
   /// guess. Throws NumericalError, and then keeps the surface that it had.
