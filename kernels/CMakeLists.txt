@@ -57,7 +57,8 @@ target_compile_definitions(undula_options INTERFACE
 
 if(UNDULA_WITH_CUDA)
   undula_loops(gpu cuda/loops.cu --expt-relaxed-constexpr -ftz=true -lineinfo)
-  target_sources(undula_kernels PRIVATE cuda/batch.cu cuda/device.cu cuda/graph_loop.cu cuda/queue.cu)
+  target_sources(undula_kernels PRIVATE cuda/batch.cu cuda/device.cu cuda/graph_loop.cu
+    cuda/pool.cu cuda/queue.cu)
   set_source_files_properties(cuda/graph_loop.cu PROPERTIES COMPILE_OPTIONS -ftz=true)
   string(REPLACE ";" " " architectures "${CMAKE_CUDA_ARCHITECTURES}")
   set_source_files_properties(cuda/device.cu PROPERTIES

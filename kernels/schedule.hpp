@@ -10,9 +10,10 @@ namespace undula {
 
 /// Launches can be made as one if they have the same form.
 struct LaunchForm {
-  const void* kernel;
-  unsigned threads_x;
-  unsigned threads_y;
+  const void* kernel = nullptr;  ///< Null stands for `Queue::rejoin`.
+  unsigned threads_x = 0;
+  unsigned threads_y = 0;
+  bool is_aside = false;
 
   bool operator==(const LaunchForm&) const = default;
 };
@@ -29,9 +30,11 @@ struct Tape {
 
   std::vector<std::vector<Launch>> sections{1};
   std::vector<Word> words;
+  bool is_aside = false;  ///< Whether launches that are added now are run aside.
 
   template <class Arguments>
   void add(LaunchForm form, unsigned blocks, const Arguments& arguments) {
+    form.is_aside = is_aside;
     sections.back().push_back({form, blocks, words.size()});
     words.resize(words.size() + (sizeof(Arguments) + sizeof(Word) - 1) / sizeof(Word));
     std::memcpy(&words[sections.back().back().first_word], &arguments, sizeof(Arguments));

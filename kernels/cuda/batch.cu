@@ -7,6 +7,7 @@
 
 #include "kernels/cuda/launch.cuh"
 #include "kernels/cuda/loops.hpp"
+#include "kernels/cuda/pool.cuh"
 
 namespace undula::cuda {
 namespace {
@@ -27,40 +28,57 @@ struct ClearBytes : SmallLoop {
   }
 };
 
-/// Memory on the GPU for tables and arguments. It grows as needed, and then loses its contents.
+/// Memory on the GPU for tables and arguments, which grows as needed. It gives none back before it
+/// dies, since launches may still read what it held.
 class Room {
  public:
-  Word* reserve(CudaQueue& gpu, std::size_t words) {
-    if (words > size_) {
-      size_ = size_ == 0 ? words : 2 * words;
-      void* memory = gpu.CudaQueue::allocate(size_ * sizeof(Word), Memory::device);
-      data_.reset(static_cast<Word*>(memory));
-    }
-    return data_.get();
+  explicit Room(CudaQueue& gpu) : gpu_(gpu) {}
+  Room(const Room&) = delete;
+  ~Room() {
+    for (Word* piece : pieces_) gpu_.CudaQueue::release(piece, Memory::device);
   }
 
-  /// Later launches on the queue see the values.
+  Word* reserve(std::size_t words) {
+    if (words > size_) {
+      size_ = size_ == 0 ? words : 2 * words;
+      pieces_.push_back(static_cast<Word*>(gpu_.allocate(size_ * sizeof(Word), Memory::device)));
+    }
+    return pieces_.back();
+  }
+
+  /// Later launches on `stream` see the values.
   template <class T>
-  const T* store(CudaQueue& gpu, const std::vector<T>& values) {
+  const T* store(const std::vector<T>& values, CudaQueue& stream) {
     static_assert(sizeof(T) == sizeof(Word));
-    gpu.start_upload(reserve(gpu, values.size()), values.data(), values.size() * sizeof(T));
-    return reinterpret_cast<const T*>(data_.get());
+    stream.start_upload(reserve(values.size()), values.data(), values.size() * sizeof(T));
+    return reinterpret_cast<const T*>(pieces_.back());
   }
 
  private:
-  std::unique_ptr<Word, decltype(&cudaFree)> data_{nullptr, cudaFree};
+  CudaQueue& gpu_;
+  std::vector<Word*> pieces_;
   std::size_t size_ = 0;
 };
 
 /// Launches a section, whose slots are numbered from `first`.
 void launch_slots(CudaQueue& gpu, const std::vector<Schedule::Slot>& slots, int first,
                   const Plan* plans, std::size_t members) {
-  for (const auto& [form, blocks] : slots) {
+  const auto launch_one = [&](const Schedule::Slot& slot) {
+    const LaunchForm& form = slot.form;
+    if (form.kernel == nullptr) return gpu.rejoin();
     const auto kernel =
         reinterpret_cast<void (*)(const Plan*, int)>(const_cast<void*>(form.kernel));
-    const int slot = first++;
-    if (blocks == 0) continue;
-    gpu.launch(kernel, dim3(blocks, members), dim3(form.threads_x, form.threads_y), plans, slot);
+    const int number = first + static_cast<int>(&slot - slots.data());
+    if (slot.blocks == 0) return;
+    gpu.launch(kernel, dim3(slot.blocks, members), dim3(form.threads_x, form.threads_y), plans,
+               number);
+  };
+  for (auto slot = slots.begin(); slot != slots.end();) {
+    const bool is_aside = slot->form.is_aside;
+    const auto launch_run = [&] {
+      for (; slot != slots.end() && slot->form.is_aside == is_aside; ++slot) launch_one(*slot);
+    };
+    is_aside ? gpu.run_aside(launch_run) : launch_run();
   }
 }
 
@@ -77,7 +95,7 @@ void play(CudaQueue& gpu, std::vector<Tape*> tapes, Room& room) {
   // One upload holds the addresses of the plans, then the plans, and then the arguments.
   const std::size_t slots = schedule.slots();
   std::vector<const Word*> table(tapes.size() * (1 + slots) + words);
-  const Word* on_device = room.reserve(gpu, table.size());
+  const Word* on_device = room.reserve(table.size());
   std::size_t next_word = table.size() - words;
   for (std::size_t member = 0; member < tapes.size(); ++member) {
     Tape& tape = *tapes[member];
@@ -88,14 +106,16 @@ void play(CudaQueue& gpu, std::vector<Tape*> tapes, Room& room) {
     next_word += tape.words.size();
     tape.clear();
   }
-  const auto* plans = reinterpret_cast<const Plan*>(room.store(gpu, table));
+  const auto* plans = reinterpret_cast<const Plan*>(room.store(table, gpu));
   launch_slots(gpu, schedule.sections().front(), 0, plans, tapes.size());
 }
 
 struct Recording {
-  Tape tape;
+  explicit Recording(CudaQueue& member) : argument_room(member), plan_room(member) {}
+
   Room argument_room;
   Room plan_room;
+  Tape tape;
   const Word* arguments = nullptr;
   Plan plan = nullptr;
   int edition = -1;  ///< That of the schedule which `plan` is for.
@@ -104,21 +124,23 @@ struct Recording {
 /// What it does alone is complete on return, so any thread's own stream will do.
 class MemberQueue final : public CudaQueue {
  public:
-  MemberQueue(LoopSeat seat, MemberQueue*& place) : CudaQueue(seat, &before), place_(place) {
+  MemberQueue(LoopSeat seat, MemberQueue*& place, Pool& pool)
+      : CudaQueue(seat, &before, pool), place_(place) {
     place_ = this;
   }
   ~MemberQueue() override { place_ = nullptr; }
 
   void release(void* data, Memory memory) noexcept override {
+    // A member that frees memory in the middle of a step is being destroyed.
+    if (replayed != nullptr) {
+      after.clear();
+      begin_again();
+    }
     try {
-      if (replayed == nullptr) return finish_alone(), CudaQueue::release(data, memory);
+      finish_alone();
     } catch (const std::exception&) {
       // The GPU has failed, which the next call reports.
     }
-    // A member that frees memory in the middle of a step is being destroyed.
-    replayed = nullptr;
-    tape_ = &before;
-    for (Tape* tape : {&before, &after, &ahead}) tape->clear();
     CudaQueue::release(data, memory);
   }
 
@@ -141,13 +163,13 @@ class MemberQueue final : public CudaQueue {
   }
 
   Work record(const Work& work) override {
-    const auto recording = std::make_shared<Recording>();
+    const auto recording = std::make_shared<Recording>(*this);
     Tape* const was = std::exchange(tape_, &recording->tape);
     is_recording_ = true;
     work();
     is_recording_ = false;
     tape_ = was;
-    recording->arguments = recording->argument_room.store(*this, recording->tape.words);
+    recording->arguments = recording->argument_room.store(recording->tape.words, *this);
     CudaQueue::wait();
     return [this, recording] {
       replayed = recording;
@@ -155,7 +177,15 @@ class MemberQueue final : public CudaQueue {
     };
   }
 
-  void run_aside(const Work& work) override { work(); }
+  void run_aside(const Work& work) override {
+    tape_->is_aside = is_recording_;
+    work();
+    tape_->is_aside = false;
+  }
+
+  void rejoin() override {
+    if (is_recording_) tape_->sections.back().push_back({});
+  }
 
   Work run_ahead(const Work& work) override {
     Tape* const was = std::exchange(tape_, &ahead);
@@ -190,14 +220,14 @@ class MemberQueue final : public CudaQueue {
   }
 
   MemberQueue*& place_;
-  Room room_;
+  Room room_{*this};
 };
 
 class CudaBatch final : public Batch {
  public:
   explicit CudaBatch(int seats) : members_(seats), plans_(seats) {
     check(cudaGetDevice(&device_), "describing itself");
-    in_step_ = reinterpret_cast<Plan*>(tables_.reserve(gpu_, 2 * members_.size() + 1));
+    in_step_ = reinterpret_cast<Plan*>(tables_.reserve(2 * members_.size() + 1));
     in_loop_ = in_step_ + seats;
     any_goes_on_ = reinterpret_cast<int*>(in_loop_ + seats);
     gpu_.clear(in_step_, (2 * members_.size() + 1) * sizeof(Word));
@@ -207,7 +237,7 @@ class CudaBatch final : public Batch {
   std::unique_ptr<Queue> join() override {
     const int seat = joined_++;
     return std::make_unique<MemberQueue>(LoopSeat{in_step_ + seat, in_loop_ + seat, any_goes_on_},
-                                         members_.at(seat));
+                                         members_.at(seat), pool_);
   }
 
   void enter_thread() const override { check(cudaSetDevice(device_), "being chosen"); }
@@ -261,6 +291,7 @@ class CudaBatch final : public Batch {
       Recording* recording = replayed_by(seat);
       plans_[seat] = recording != nullptr ? plan_of(*recording) : nullptr;
     }
+    if (schedule_.slots() == 0) return;
     gpu_.start_upload(in_step_, plans_.data(), plans_.size() * sizeof(Plan));
     if (!step_) step_ = gpu_.record([this] { launch_schedule(); });
     step_();
@@ -270,7 +301,7 @@ class CudaBatch final : public Batch {
     if (std::exchange(recording.edition, edition_) == edition_) return recording.plan;
     std::vector<const Word*> plan(schedule_.slots());
     if (schedule_.place(recording.tape, recording.arguments, plan)) step_ = nullptr;
-    return recording.plan = recording.plan_room.store(gpu_, plan);
+    return recording.plan = recording.plan_room.store(plan, gpu_);
   }
 
   void launch_schedule() {
@@ -286,18 +317,20 @@ class CudaBatch final : public Batch {
       is_loop = !is_loop;
       first += static_cast<int>(slots.size());
     }
+    gpu_.rejoin();
   }
 
+  Pool pool_;
   CudaQueue gpu_{true};
   int device_ = 0;
   std::vector<MemberQueue*> members_;  ///< A seat is null before and after its member's life.
   std::atomic<int> joined_ = 0;
   std::vector<Plan> plans_;
-  Room tables_;
+  Room tables_{gpu_};
   Plan* in_step_;
   Plan* in_loop_;
   int* any_goes_on_;
-  std::array<Room, 3> rooms_;
+  std::array<Room, 3> rooms_{Room(gpu_), Room(gpu_), Room(gpu_)};
   Schedule schedule_;
   int edition_ = 0;
   Work step_;

@@ -12,6 +12,8 @@ namespace undula::cuda {
 inline constexpr int warp = 32;
 inline constexpr int block_warps = 4;
 inline constexpr int block_threads = warp * block_warps;
+/// The most threads of a block in a batch, whose many members fill the GPU.
+inline constexpr int batch_threads = 256;
 
 /// A block's place in its launch, or in its member's share of one.
 struct Block {
@@ -42,7 +44,9 @@ __global__ void __launch_bounds__(Loop::most_threads, Loop::least_blocks)
 /// Row m of the launch's blocks works for member m, unless that has no plan. It fetches the
 /// member's arguments while the kernel before it ends.
 template <class Loop>
-__global__ void __launch_bounds__(block_threads) together(const Plan* plans, int slot) {
+__global__ void __launch_bounds__(Loop::most_threads < batch_threads ? Loop::most_threads
+                                                                     : batch_threads)
+    together(const Plan* plans, int slot) {
   const Plan plan = plans[blockIdx.y];
   const Tape::Word* words = plan != nullptr ? plan[slot] : nullptr;
   if (words == nullptr) return follow_previous_kernel();
@@ -58,7 +62,6 @@ __global__ void __launch_bounds__(block_threads) together(const Plan* plans, int
   loop(Block{{blockIdx.x % blocks.x, row % blocks.y, row / blocks.y}, blocks});
 }
 
-/// In a batch a block has at most `block_threads`.
 template <class Loop>
 void launch(CudaQueue& gpu, const Loop& loop, dim3 blocks, dim3 threads) {
   Tape* tape = gpu.tape();

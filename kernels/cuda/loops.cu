@@ -77,7 +77,7 @@ struct Sweep {
 
 /// Rounds a block's sum up to a multiple of 2^-26. Such numbers add up exactly, and so in any
 /// order, to 10^8.
-__device__ double in_quanta(double sum) {
+[[maybe_unused]] __device__ double in_quanta(double sum) {
   constexpr double quanta = 1 << 26;
   return ceil(sum * quanta) * (1 / quanta);
 }
@@ -132,8 +132,8 @@ struct NodeLoop {
 /// Block r adds up the partial sums of result r.
 template <int Threads>
 struct AddPartialSums {
-  static constexpr int most_threads = Threads;
-  static constexpr int least_blocks = 0;
+  [[maybe_unused]] static constexpr int most_threads = Threads;
+  [[maybe_unused]] static constexpr int least_blocks = 0;
   const double* partial;
   std::size_t count;
   double* results;
@@ -194,7 +194,9 @@ void for_each_node(Queue& queue, const Region& region, const Kernel& kernel, dou
   auto& gpu = static_cast<CudaQueue&>(queue);
   const int columns = region.i1 - region.i0;
   const int rows = region.j1 - region.j0;
-  const dim3 block = rows == 1 ? dim3(block_threads) : dim3(warp, block_warps);
+  // Idle warps would hold registers that the other members of a batch need.
+  const bool is_short = Kernel::reduction == Reduction::none && columns <= warp * Kernel::gpu_lanes;
+  const dim3 block = rows > 1 ? dim3(warp, block_warps) : dim3(is_short ? warp : block_threads);
   constexpr int most_bands = 65535;
   Sweep sweep{.bands = blocks_for(rows, block.y)};
   sweep.overflow_bits = std::bit_width(static_cast<unsigned>((sweep.bands - 1) / most_bands));
@@ -229,7 +231,7 @@ template <class Kernel>
 void for_each_team(Queue& queue, int count, const Kernel& kernel) {
   auto& gpu = static_cast<CudaQueue&>(queue);
   launch(gpu, TeamLoop<Kernel>{kernel}, count,
-         gpu.tape() != nullptr ? block_threads : team_threads);
+         gpu.tape() != nullptr ? batch_threads : team_threads);
 }
 
 template <class Condition>

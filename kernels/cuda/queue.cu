@@ -7,6 +7,7 @@
 
 #include "base/errors.hpp"
 #include "kernels/cuda/loops.hpp"
+#include "kernels/cuda/pool.cuh"
 
 namespace undula::cuda {
 namespace {
@@ -94,8 +95,8 @@ CudaQueue::CudaQueue(bool is_alone)
   check(cudaEventCreateWithFlags(&junction_, cudaEventDisableTiming), "creating an event");
 }
 
-CudaQueue::CudaQueue(LoopSeat seat, Tape* tape)
-    : tape_(tape), stream_(cudaStreamPerThread), seat_(seat) {}
+CudaQueue::CudaQueue(LoopSeat seat, Tape* tape, Pool& pool)
+    : tape_(tape), stream_(cudaStreamPerThread), seat_(seat), pool_(&pool) {}
 
 CudaQueue::~CudaQueue() {
   for (double* sums : partial_sums_) release(sums, Memory::device);
@@ -108,7 +109,7 @@ CudaQueue::~CudaQueue() {
   cudaStreamDestroy(stream_);
 }
 
-void* CudaQueue::allocate(std::size_t bytes, Memory memory) {
+void* allocate_block(std::size_t bytes, Memory memory) {
   void* data = nullptr;
   const auto status = memory == Memory::device ? cudaMalloc(&data, bytes)
                                                : cudaHostAlloc(&data, bytes, cudaHostAllocMapped);
@@ -121,8 +122,17 @@ void* CudaQueue::allocate(std::size_t bytes, Memory memory) {
   return data;
 }
 
-void CudaQueue::release(void* data, Memory memory) noexcept {
+void release_block(void* data, Memory memory) noexcept {
   memory == Memory::device ? cudaFree(data) : cudaFreeHost(data);
+}
+
+void* CudaQueue::allocate(std::size_t bytes, Memory memory) {
+  void* piece = pool_ != nullptr ? pool_->take(bytes, memory) : nullptr;
+  return piece != nullptr ? piece : allocate_block(bytes, memory);
+}
+
+void CudaQueue::release(void* data, Memory memory) noexcept {
+  if (pool_ == nullptr || !pool_->take_back(data)) release_block(data, memory);
 }
 
 void CudaQueue::clear(void* data, std::size_t bytes) {

@@ -22,6 +22,12 @@ void check(cudaError_t status, const char* doing);
 /// a graph, and UNDULA_CUDA_GRAPHS must not be 0. If not, the host takes part in every iteration.
 bool records_graphs();
 
+/// Throws EnvironmentError.
+void* allocate_block(std::size_t bytes, Memory memory);
+void release_block(void* data, Memory memory) noexcept;
+
+class Pool;
+
 using Event = std::shared_ptr<CUevent_st>;
 
 /// A member's entries in its batch's tables of plans, and the flag that keeps their loop going.
@@ -90,7 +96,7 @@ class CudaQueue : public Queue {
 
  protected:
   /// Makes a member of a batch, which has no streams of its own.
-  CudaQueue(LoopSeat seat, Tape* tape);
+  CudaQueue(LoopSeat seat, Tape* tape, Pool& pool);
 
   Tape* tape_ = nullptr;
   bool is_recording_ = false;
@@ -110,6 +116,7 @@ class CudaQueue : public Queue {
   bool follows_a_kernel_ = false;
   bool is_reversed_ = false;
   LoopSeat seat_{};
+  Pool* pool_ = nullptr;
   int* flag_ = static_cast<int*>(CudaQueue::allocate(sizeof(int), Memory::shared));
   std::vector<double*> partial_sums_;
   std::size_t partial_sums_count_ = 0;

@@ -224,40 +224,46 @@ struct IntegrateAcrossZones {
   const double* depth;
   const ZoneLevel* level;
 
+  /// What a node adds to the sum, with the link that leads to it.
+  struct Reading {
+    double shortfall;
+    double rate;
+    double eta_rate;
+    double depth;
+    double opening;
+    double vortical_step;
+
+    [[nodiscard]] UNDULA_INLINE double rate_of_momentum() const {
+      const double deeper = depth > 0 ? -eta_rate / depth : 0;
+      return rate + smaller(larger(deeper, -0.5 * rate), 0.5 * rate);
+    }
+  };
+
   UNDULA_INLINE void operator()(int index) const {
     const Crossing zone = index < lines ? zones[0] : zones[1];
     const int place = index % lines;
     double* line = phi + place * line_stride;
-    const bool goes_on = zone.taken != nullptr;
     auto [sum, before, rate_before] = start_of(zone, place);
     const double drift = zone.drift * level->ramp_squared;
     const double half = zone.surf != nullptr ? 0.5 * (1 - zone.surf[place]) : 0.5;
-    // A batch is read before any of it is written, so that its loads overlap.
-    constexpr int batch = 16;
+    // A batch is read before any of it is used, so that its loads overlap.
+    constexpr int batch = 8;
     for (int first = 0; first < zone.nodes; first += batch) {
-      std::array<double, batch> shortfall{};
-      std::array<double, batch> gamma{};
-      std::array<double, batch> vortical_step{};
-      std::array<bool, batch> is_behind_wall{};
+      std::array<Reading, batch> readings{};
       UNDULA_UNROLL
       for (int b = 0; b < batch; ++b) {
-        if (first + b >= zone.nodes) continue;
-        const int node = zone.inner_node + (first + b) * zone.outward;
-        shortfall[b] = line[node * node_stride];
-        gamma[b] = rate_at(node, line - phi + node * node_stride);
-        const int face = node - (zone.outward + 1) / 2;
-        const std::ptrdiff_t link = line - phi + face * node_stride;
-        is_behind_wall[b] = openings != nullptr && openings[link] == 0;
-        if (!goes_on && first + b == 0) continue;
-        vortical_step[b] = zone.outward * gaps[face] * (vortical_at(link) - drift);
+        const int number = first + b < zone.nodes ? first + b : zone.nodes - 1;
+        readings[b] = read(zone, place, number, drift);
       }
       UNDULA_UNROLL
       for (int b = 0; b < batch; ++b) {
-        if (first + b >= zone.nodes) continue;
-        sum += half * (gamma[b] + rate_before) * (shortfall[b] - before - vortical_step[b]);
-        if (is_behind_wall[b]) sum = 0;
-        before = shortfall[b];
-        rate_before = gamma[b];
+        if (first + b >= zone.nodes) break;
+        const Reading& here = readings[b];
+        const double gamma = here.rate_of_momentum();
+        sum += half * (gamma + rate_before) * (here.shortfall - before - here.vortical_step);
+        if (here.opening == 0) sum = 0;
+        before = here.shortfall;
+        rate_before = gamma;
         line[(zone.inner_node + (first + b) * zone.outward) * node_stride] = sum;
       }
     }
@@ -275,14 +281,22 @@ struct IntegrateAcrossZones {
     return {zone.taken[place], zone.taken[lines + place], zone.taken[2 * lines + place]};
   }
 
-  /// Returns the velocity's rate of relaxation, with the part that makes it the momentum's.
-  [[nodiscard]] UNDULA_INLINE double rate_at(int node, std::ptrdiff_t cell) const {
-    const double deeper = depth[cell] > 0 ? -eta_rate[cell] / depth[cell] : 0;
-    return rate[node] + fmax(fmin(deeper, 0.5 * rate[node]), -0.5 * rate[node]);
-  }
-
-  [[nodiscard]] UNDULA_INLINE double vortical_at(std::ptrdiff_t link) const {
-    return vortical != nullptr ? vortical[link] : 0;
+  /// Reads node `number` of a line, counted from the inner edge.
+  [[nodiscard]] UNDULA_INLINE Reading read(const Crossing& zone, int place, int number,
+                                           double drift) const {
+    const int node = zone.inner_node + number * zone.outward;
+    const int face = node - (zone.outward + 1) / 2;
+    const std::ptrdiff_t cell = place * line_stride + node * node_stride;
+    const std::ptrdiff_t link = place * line_stride + face * node_stride;
+    const bool has_link = number > 0 || zone.taken != nullptr;
+    const double gap = has_link ? gaps[face] : 0;
+    const double velocity = vortical != nullptr ? vortical[link] : 0;
+    return {phi[cell],
+            rate[node],
+            eta_rate[cell],
+            depth[cell],
+            openings != nullptr ? openings[link] : 1,
+            zone.outward * gap * (velocity - drift)};
   }
 };
 

@@ -76,10 +76,19 @@ class Runup final : public Process {
     elevations_.emplace(context, wet, samples_);
   }
 
+  void measure_if_due(const Stage& state) override {
+    if (!plan_.runup_times.includes(state.step)) return;
+    elevations_->launch(state);
+    measured_ = state.step;
+  }
+
   /// Reads the level, x and y of each transect's edge.
   void read(Row row) {
-    elevations_->launch(context_.stepper.present());
-    context_.executor.queue().wait();
+    if (const Stage state = context_.stepper.present();
+        std::exchange(measured_, -1) != state.step) {
+      elevations_->launch(state);
+      context_.executor.queue().wait();
+    }
     const std::vector<Elevations::Reading> readings = elevations_->collect();
     for (std::size_t n = 0, first = 0; n < row[0].size(); first = ends_[n++]) {
       const std::size_t count = ends_[n] - first;
@@ -96,6 +105,7 @@ class Runup final : public Process {
  private:
   Context& context_;
   const OutputPlan& plan_ = context_.model.output;
+  std::int64_t measured_ = -1;  ///< The step whose readings wait to be collected.
   std::vector<Point> samples_;
   std::vector<std::size_t> ends_;  ///< Where each transect's samples end.
   std::optional<Elevations> elevations_;

@@ -21,6 +21,8 @@ constexpr double most_seats = 512;
 constexpr double most_bytes_a_point = 400;
 /// The host's work in a step of so many members is worth a thread.
 constexpr int members_for_a_thread = 16;
+/// A GPU takes work from no more streams at once.
+constexpr int most_squads = 8;
 
 /// Raises the limit on open files as far as is allowed, and returns how many runs it then admits.
 double runs_within_file_limit() {
@@ -37,29 +39,54 @@ void run_alone(const std::unique_ptr<Runner>& runner) {
   while (runner && runner->start_step()) runner->finish_step();
 }
 
-void run_batch(std::size_t first, int count, int threads, Device device, const MakeRunner& make) {
-  const std::unique_ptr<Batch> batch = cuda::make_batch(count);
-  device.batch = batch.get();
-  std::vector<std::unique_ptr<Runner>> runners(count);
-  const auto start_step = [&](std::unique_ptr<Runner>& runner) {
-    if (runner && !runner->start_step()) runner = nullptr;
-  };
-  cpu::side_by_side(threads, count, [&](int n) {
-    batch->enter_thread();
-    runners[n] = make(first + n, device);
-    start_step(runners[n]);
-  });
-  // Half of the cores are left to the threads that write results.
-  const int team = std::clamp(count / members_for_a_thread, 1, std::max(threads / 2, 1));
-  while (std::ranges::any_of(runners, [](const auto& runner) { return runner != nullptr; })) {
-    batch->advance();
-    cpu::side_by_side(team, team, [&](int thread) {
+/// The members that one thread steps. While it does their work on the host, the GPU has others'.
+struct Squad {
+  std::unique_ptr<Batch> batch;
+  std::vector<std::unique_ptr<Runner>> runners;
+  std::exception_ptr failure;
+
+  void run() {
+    try {
       batch->enter_thread();
-      for (int n = thread; n < count; n += team) {
-        if (runners[n]) runners[n]->finish_step();
-        start_step(runners[n]);
+      for (auto& runner : runners) start_step(runner);
+      while (std::erase(runners, nullptr), !runners.empty()) {
+        batch->advance();
+        for (auto& runner : runners) {
+          runner->finish_step();
+          start_step(runner);
+        }
       }
-    });
+    } catch (const std::exception&) {
+      failure = std::current_exception();
+    }
+  }
+
+  static void start_step(std::unique_ptr<Runner>& runner) {
+    if (runner && !runner->start_step()) runner = nullptr;
+  }
+};
+
+void run_batch(std::size_t first, int count, int threads, const Device& device,
+               const MakeRunner& make) {
+  // Half of the cores are left to the threads that write results.
+  int teams = std::clamp(count / members_for_a_thread, 1, std::clamp(threads / 2, 1, most_squads));
+  if (getenv("SQUADS")) teams = atoi(getenv("SQUADS"));
+  const int seats = (count - 1) / teams + 1;
+  std::vector<Squad> squads(teams);
+  for (Squad& squad : squads) {
+    squad.batch = cuda::make_batch(seats);
+    squad.runners.resize(seats);
+  }
+  cpu::side_by_side(threads, count, [&](int n) {
+    Squad& squad = squads[n / seats];
+    Device own = device;
+    own.batch = squad.batch.get();
+    own.batch->enter_thread();
+    squad.runners[n % seats] = make(first + n, own);
+  });
+  cpu::side_by_side(teams, teams, [&](int n) { squads[n].run(); });
+  for (const Squad& squad : squads) {
+    if (squad.failure) std::rethrow_exception(squad.failure);
   }
 }
 

@@ -112,6 +112,8 @@ class Process {
 
   /// Recorded. Launches measurements of a new state, whose flow is known.
   virtual void measure(const Stage& /*state*/) {}
+  /// Follows `measure` after a step, and is not recorded. It suits what is not measured every step.
+  virtual void measure_if_due(const Stage& /*state*/) {}
   /// Takes them from the device, once every solve has converged. False rejects the state, and
   /// later processes are then not asked. A state `is_given` if no step has led to it.
   virtual bool collect(const SolverStatus& /*solver*/, bool /*is_given*/) { return true; }

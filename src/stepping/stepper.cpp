@@ -196,14 +196,14 @@ class RungeKutta final : public Stepper {
   void take_checked_step() {
     is_primed_ = false;
     launch_step(steps_done_, Check::each_solve);
-    history_.launch_samples(steps_done_ + 1);
+    measure_if_due();
     if (!collect(false)) fail(stage_of(steps_done_, stages), {});
   }
 
   void replay_step() {
     is_primed_ = false;
     recordings()[steps_done_ % recordings().size()]();
-    history_.launch_samples(steps_done_ + 1);
+    measure_if_due();
     // The device is busy meanwhile, unless it waits for the rest of a batch.
     if (!executor_.is_in_batch()) on_each(&Process::prepare, steps_done_ + 1);
   }
@@ -290,6 +290,11 @@ class RungeKutta final : public Stepper {
     on_each(&Process::measure, stage_of(n, 0));
     executor_.for_each_index(1,
                              FinishStep{solver_.status(), counter_.data(), steps, report_.data()});
+  }
+
+  void measure_if_due() {
+    history_.launch_samples(steps_done_ + 1);
+    on_each(&Process::measure_if_due, stage_of(steps_done_ + 1, 0));
   }
 
   void set_up_solve(const Stage& stage) {
