@@ -57,7 +57,7 @@ RunSummary run_with_progress(const Job& job, bool quiet);
 int run_study(const Arguments& arguments, const Study& study);
 /// Returns the arguments for checking the member that is asked for. If none is, that is the first,
 /// once the others have been read.
-Arguments member_to_check(const Arguments& arguments, const Study& study);
+Arguments member_to_check(const Arguments& arguments, const Study& study, const Admit& admit);
 
 // report.cpp
 std::string describe_case(const Model& solved, const Device& device, const MemoryBudget& memory);

@@ -80,8 +80,8 @@ auto admit_if_readable(const Device& device) {
 
 void check(Arguments arguments, Device device) {
   if (const std::optional<Study> study = open_case(arguments)) {
-    arguments = member_to_check(arguments, *study);
     device = for_one_rank(device);
+    arguments = member_to_check(arguments, *study, admit_if_readable(device));
   }
   if (!arguments.output.empty()) choose_destination(arguments).require_writable();
   const CaseSource& source = arguments.source;

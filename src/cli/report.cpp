@@ -292,9 +292,9 @@ std::string describe_usable_gpus() {
 std::string describe_split(const Grid& grid, const Device& device) {
   if (device.ranks->is_alone()) return {};
   const auto [along_x, along_y] = ranks_along_axes(grid);
-  const Layout part = layout_of(grid);
-  std::string text = fmt::format("{} x {}, each with up to {} x {} columns", along_x, along_y,
-                                 part.x.count(), part.y.count());
+  const auto [width, height] = largest_part(grid);
+  std::string text =
+      fmt::format("{} x {}, each with up to {} x {} columns", along_x, along_y, width, height);
   if (device.backend == Backend::cpu) return text;
   if (device.sharers > 1) text += fmt::format("\n{} of them share this GPU", device.sharers);
   return text + (device.ranks->is_cuda_aware() ? "\nhalos go by CUDA-aware MPI"

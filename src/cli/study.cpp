@@ -31,19 +31,32 @@ std::string describe_study(const StudyJob& job, const Ranks& ranks) {
                      ranks.is_alone() ? "" : fmt::format(" on each of {} ranks", ranks.count()));
 }
 
-/// Describes the first member that can be set up. Returns whether there is one.
-bool describe_a_member(const StudyJob& job, std::ostream& out) {
+/// Describes the first member that can be set up.
+void describe_a_member(const StudyJob& job) {
   for (const std::size_t member : job.members()) {
     try {
       const Model model = read_admitted(job.source_of(member), job.device());
-      out << "Member " << MemberList::number_of(member) << ":\n"
-          << describe_case(model, job.device(), MemoryBudget(model, job.device()));
-      return true;
+      std::cerr << "Member " << MemberList::number_of(member) << ":\n"
+                << describe_case(model, job.device(), MemoryBudget(model, job.device()));
+      return;
     } catch (const std::runtime_error&) {
       // The member reports it in its turn.
     }
   }
-  return false;
+}
+
+void check_briefly(const CaseSource& source, std::size_t member, const Admit& admit) {
+  const std::string number = MemberList::number_of(member);
+  try {
+    const Model model =
+        parse_case(source.text.value(), source.file.string(),
+                   {.overrides = source.overrides, .admit = admit, .member = source.member});
+    if (model.warnings.empty()) return;
+    std::cout << fmt::format("Member {} has {}, which --member {} shows.\n", number,
+                             counted(model.warnings.size(), "warning"), member + 1);
+  } catch (const InputError& error) {
+    throw InputError(fmt::format("member {}: {}", number, error.what()));
+  }
 }
 
 /// Tells the user how the members are doing, from any thread and any rank.
@@ -147,7 +160,7 @@ int run_study(const Arguments& arguments, const Study& study) {
   catch_stop_signals();
   if (!arguments.quiet && ranks.is_first()) {
     if (!only) std::cerr << describe_study(job, ranks);
-    describe_a_member(job, std::cerr);
+    describe_a_member(job);
   }
   warn(study.warnings());
   if (const auto gpu = gpu_passed_over(arguments.device, job.device())) warn({*gpu});
@@ -159,7 +172,7 @@ int run_study(const Arguments& arguments, const Study& study) {
   return report.conclude(arguments, only ? 1 : study.size());
 }
 
-Arguments member_to_check(const Arguments& arguments, const Study& study) {
+Arguments member_to_check(const Arguments& arguments, const Study& study, const Admit& admit) {
   const std::optional<std::size_t> only = only_member(arguments, study);
   Arguments own = arguments;
   own.ranks = &Ranks::alone();
@@ -169,13 +182,7 @@ Arguments member_to_check(const Arguments& arguments, const Study& study) {
   if (only) return own;
   std::cout << describe_study(job, *own.ranks);
   for (std::size_t member = study.repeats(); member < study.size(); member += study.repeats()) {
-    const CaseSource source = job.source_of(member);
-    const Model model = parse_case(source.text.value(), source.file.string(),
-                                   {.overrides = source.overrides, .member = source.member});
-    if (model.warnings.empty()) continue;
-    std::cout << fmt::format("Member {} has {}, which --member {} shows.\n",
-                             MemberList::number_of(member),
-                             counted(model.warnings.size(), "warning"), member + 1);
+    check_briefly(job.source_of(member), member, admit);
   }
   std::cout << "Member 0001:\n";
   return own;

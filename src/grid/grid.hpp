@@ -1,14 +1,20 @@
 // The nodes on which the flow is computed.
 #pragma once
 
+#include <array>
 #include <cmath>
 #include <cstddef>
+#include <memory>
 #include <numbers>
+#include <vector>
 
 #include "grid/axis.hpp"
 #include "grid/map_frame.hpp"
 
 namespace undula {
+
+/// The nodes at which the ranks' parts begin along x and along y, and then the axis's end.
+using Split = std::array<std::vector<int>, 2>;
 
 /// Two axes and the levels. Values are stored row by row: column (i, j) has the index j * x.n + i.
 struct Grid {
@@ -23,6 +29,7 @@ struct Grid {
   MapFrame frame;      ///< The place of the axes on the map.
   int ranks = 1;       ///< Number of processes among which `layout_of` deals out the columns.
   int rank = 0;        ///< This process's number among them.
+  std::shared_ptr<const Split> split;  ///< Null for parts of one size.
 
   /// Whether a wave of (kx, ky) rad/m has at least `nodes` nodes to a length along each axis.
   [[nodiscard]] bool carries(double kx, double ky, int nodes) const {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <functional>
 
 #include "grid/grid.hpp"
 #include "kernels/layout.hpp"
@@ -11,8 +12,14 @@ namespace undula {
 /// The most cells that a link between two nodes spans beside a wall.
 inline constexpr int longest_link = 3;
 
+/// Returns the split whose busiest rank has the least to do. `work(i, j)` is a node's, at most 1.
+Split split_by_work(const Grid& grid, const std::function<double(int, int)>& work);
+
 /// Returns the numbers of ranks along x and along y.
 std::array<int, 2> ranks_along_axes(const Grid& grid);
+
+/// Returns the most nodes that a rank has along x and along y.
+std::array<int, 2> largest_part(const Grid& grid);
 
 /// Returns the layout of this rank's part, which is empty if the grid is too small for all ranks.
 Layout layout_of(const Grid& grid);

@@ -60,7 +60,14 @@ std::vector<Node> sample_nodes(const Grid& grid, std::span<const double> depth,
 }
 
 double dot(const std::vector<double>& a, const std::vector<double>& b) {
-  return std::transform_reduce(a.begin(), a.end(), b.begin(), 0.0);
+  // Separate sums do not wait for each other.
+  std::array<double, 8> sums{};
+  std::size_t n = 0;
+  for (; n + sums.size() <= a.size(); n += sums.size()) {
+    for (std::size_t lane = 0; lane < sums.size(); ++lane) sums[lane] += a[n + lane] * b[n + lane];
+  }
+  for (; n < a.size(); ++n) sums[0] += a[n] * b[n];
+  return std::accumulate(sums.begin(), sums.end(), 0.0);
 }
 
 }  // namespace

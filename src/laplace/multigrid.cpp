@@ -143,17 +143,57 @@ Sweeps<Real> rounded(Sweeps<double> sweeps) {
   return {static_cast<Real>(sweeps.before), static_cast<Real>(sweeps.after)};
 }
 
+/// Lists hold one image of a node, and a GPU's packs must fall alike on a cell and on its image.
+LevelRule rule_of(const Plan& plan, bool has_walls) {
+  const auto is_halved = [](const Cells& cells) { return cells.count() == 1 || cells.is_halved(); };
+  const auto suits = [&](const Extent& axis, int lanes) {
+    return !axis.periodic || (!has_walls && axis.n >= max_reach && axis.n % lanes == 0);
+  };
+  const Layout& layout = plan.layout;
+  return {layout, is_halved(plan.x) && is_halved(plan.y),
+          layout.is_split && suits(layout.x, 2) && suits(layout.y, 1)};
+}
+
+/// Cells of an axis that a rank holds `periods` away from their own place.
+struct Stretch {
+  int first;
+  int last;
+  int periods;
+};
+
+/// Returns a rank's own cells and so many `beyond` them, in one stretch for each period.
+std::vector<Stretch> stretches_around(const Extent& axis, int beyond) {
+  std::vector<Stretch> all;
+  for (const int periods : {-1, 0, 1}) {
+    const int shift = periods * axis.n;
+    const Stretch part{std::max(0, axis.first - beyond - shift),
+                       std::min(axis.n, axis.last + beyond - shift), periods};
+    if (part.first < part.last && (periods == 0 || axis.periodic)) all.push_back(part);
+  }
+  return all;
+}
+
+/// Returns a view in which a cell's own number leads to its image.
+template <class Real>
+Level<Real> moved(Level<Real> level, const Stretch& x, const Stretch& y) {
+  if (!level.layout.is_split) return level;
+  level.layout.x.first -= x.periods * level.layout.x.n;
+  level.layout.y.first -= y.periods * level.layout.y.n;
+  return level;
+}
+
 template <class Real>
 std::vector<WallLevel<Real>> levels_with(const Walls* walls, const std::vector<Plan>& plans,
                                          Lists& lists, int few_nodes) {
   if (walls == nullptr) {
-    std::vector<WallLevel<Real>> levels;
-    levels.reserve(plans.size());
-    for (const Plan& plan : plans) levels.push_back({plan.layout});
+    std::vector<WallLevel<Real>> levels{{plans[0].layout}};
+    for (const Plan& plan : std::span(plans).subspan(1)) {
+      levels.push_back({plan.layout, {}, Halos{}.under(levels.back().halos, rule_of(plan, false))});
+    }
     return levels;
   }
   CycleRules rules{{}, {}, stiffening(walls->grid().order), sweeps_with_coarser, few_nodes};
-  for (const Plan& plan : plans) rules.layouts.push_back(plan.layout);
+  for (const Plan& plan : plans) rules.levels.push_back(rule_of(plan, true));
   for (auto plan = plans.begin() + 1; plan != plans.end(); ++plan) {
     rules.coarse_axes.emplace_back(plan->x, plan->y);
   }
@@ -238,7 +278,7 @@ std::size_t Multigrid<Real>::bytes(const Grid& grid) {
 
 template <class Real>
 void Multigrid<Real>::cycle_coarse_levels() {
-  executor_.exchange<Real>({views_[0].layout, walls_[0].u_halo}, {views_[0].u, views_[0].modes},
+  executor_.exchange<Real>({views_[0].layout, walls_[0].halos.u}, {views_[0].u, views_[0].modes},
                            {views_[0].screening});
   for (int l = 1; l < first_small_; ++l) descend_to(l);
   if (first_small_ < levels()) cycle_small_levels();
@@ -273,27 +313,43 @@ void Multigrid<Real>::descend_to(int level) {
                                            walls_[level].is_whole},
                   views_[level].modes);
   const Level<Real>& done = views_[level];
-  executor_.exchange<Real>({done.layout, walls_[level].u_halo}, {done.u, done.modes},
+  executor_.exchange<Real>({done.layout, walls_[level].halos.u}, {done.u, done.modes},
                            {done.screening}, walls_[level].extras);
 }
 
 template <class Real>
 void Multigrid<Real>::ascend_to(int level) {
   const Level<Real>& coarser = views_[level + 1];
-  if (const Region nodes = region(level, 1); !walls_[level].is_whole) {
-    executor_.for_each_node(nodes, Ascend<Real>{.level = views_[level],
-                                                .coarser = coarser,
-                                                .stiffness = stiffness_.data(),
-                                                .is_layered = nodes.layers > 1});
-  }
+  if (!walls_[level].is_whole) ascend_in_open_water(level);
   const AscentLists<Real>& lists = walls_[level].ascent;
   for_each_listed(executor_, lists.list,
                   AscendBesideWalls<Real>{views_[level], coarser, stiffness_.data(), lists,
                                           walls_[level].is_whole},
                   views_[level].modes);
+  if (walls_[level].halos.overlaps) return;
   const Level<Real>& done = views_[level];
-  executor_.exchange<Real>({done.layout, walls_[level].e_halo}, {done.e, done.modes}, {},
+  executor_.exchange<Real>({done.layout, walls_[level].halos.e}, {done.e, done.modes}, {},
                            walls_[level].extras);
+}
+
+template <class Real>
+void Multigrid<Real>::ascend_in_open_water(int level) {
+  const Region own = region(level, 1);
+  const Ascend<Real> ascend{.level = views_[level],
+                            .coarser = views_[level + 1],
+                            .stiffness = stiffness_.data(),
+                            .is_layered = own.layers > 1};
+  const Halos& halos = walls_[level].halos;
+  if (!halos.overlaps) return executor_.for_each_node(own, ascend);
+  for (const Stretch& y : stretches_around(own.layout.y, halos.e)) {
+    for (const Stretch& x : stretches_around(own.layout.x, halos.e)) {
+      Ascend<Real> part = ascend;
+      part.level = moved(part.level, x, y);
+      part.coarser = moved(part.coarser, x, y);
+      executor_.for_each_node(
+          {part.level.layout, 0, x.first - x.first % 2, y.first, x.last, y.last, own.layers}, part);
+    }
+  }
 }
 
 template <class Real>

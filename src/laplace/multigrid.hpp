@@ -53,6 +53,7 @@ class Multigrid {
   void cycle_small_levels();
   void descend_to(int level);
   void ascend_to(int level);
+  void ascend_in_open_water(int level);
 
   Executor& executor_;
   Buffer<Real> stiffness_;

@@ -34,14 +34,13 @@ struct Sweep {
 struct LevelGraph {
   const Graph& graph;
   Layout layout;
-  int u_halo;
-  int e_halo;
+  Halos halos;
   /// Only the finest level has this factor. There every node has open water's couplings, as the
   /// defect and the sources assume, and makes up the difference with a weight on itself.
   std::optional<double> stiffening;
 
-  [[nodiscard]] Places in_u() const { return {graph, layout, u_halo}; }
-  [[nodiscard]] Places in_e() const { return {graph, layout, e_halo}; }
+  [[nodiscard]] Places in_u() const { return {graph, layout, halos.u}; }
+  [[nodiscard]] Places in_e() const { return {graph, layout, halos.e}; }
 
   [[nodiscard]] Sweep sweep(Id id) const {
     if (!graph.is_wet(id)) return {1, {id}};
@@ -129,11 +128,13 @@ AscentLists<Real> ascent(Lists& lists, const std::vector<Id>& ids, const LevelGr
 std::vector<LevelGraph> level_graphs(const Graph& finest, const CycleRules& rules,
                                      std::deque<Aggregation>& aggregations) {
   int link = finest.longest_link();
-  std::vector<LevelGraph> graphs{{finest, rules.layouts[0], 1 + link, 0, rules.stiffening}};
+  std::vector<LevelGraph> graphs{{finest, rules.levels[0].layout, {1 + link, 0}, rules.stiffening}};
   for (const auto& [x, y] : rules.coarse_axes) {
     const Graph& graph = aggregations.emplace_back(graphs.back().graph, x, y).coarse();
     const int finer_link = std::exchange(link, graph.longest_link());
-    graphs.push_back({graph, rules.layouts[graphs.size()], 1 + link, finer_link + link});
+    const LevelRule& rule = rules.levels[graphs.size()];
+    graphs.push_back(
+        {graph, rule.layout, Halos{1 + link, finer_link + link}.under(graphs.back().halos, rule)});
   }
   return graphs;
 }
@@ -151,7 +152,7 @@ std::vector<WallLevel<Real>> wall_levels(Lists& lists, const Graph& finest,
     const Aggregation* coarser = l < aggregations.size() ? &aggregations[l] : nullptr;
     std::vector<Id> rising = ascending_nodes(graph, coarser);
     const Places places = graphs[l].in_u();
-    WallLevel<Real> level{places.layout(), places.extras(), graphs[l].u_halo, graphs[l].e_halo};
+    WallLevel<Real> level{places.layout(), places.extras(), graphs[l].halos};
     if (l > 0) {
       std::vector<Id> wet = wet_nodes(graph);
       level.is_whole = levels.back().is_whole ||
@@ -161,7 +162,7 @@ std::vector<WallLevel<Real>> wall_levels(Lists& lists, const Graph& finest,
           lists, places.own(level.is_whole ? rising : graph.near_walls(1, Graph::Shape::square)),
           graphs[l - 1], graphs[l], aggregations[l - 1], rules.sweeps.before);
     }
-    level.ascending = places.own(std::move(rising));
+    level.ascending = places.own(std::move(rising), level.halos.overlaps ? level.halos.e : 0);
     level.ascent =
         ascent<Real>(lists, level.ascending, graphs[l], coarser,
                      coarser != nullptr ? graphs[l + 1].in_e() : places, rules.sweeps.after);

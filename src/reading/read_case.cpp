@@ -8,6 +8,7 @@
 #include "base/errors.hpp"
 #include "case/spec.hpp"
 #include "formats/file.hpp"
+#include "grid/split.hpp"
 
 namespace undula {
 namespace input {
@@ -33,6 +34,18 @@ void account_for_files(const Key& key, std::vector<std::string>& readings) {
   }
 }
 
+/// The solver skips land, but the surface's own kernels do not.
+void share_among_ranks(Site& site, const ReadOptions& options) {
+  constexpr double work_on_land = 0.3;
+  Grid& grid = site.grid;
+  grid.ranks = options.ranks;
+  grid.rank = options.rank;
+  if (!site.has_fixed_ground()) return;
+  grid.split = std::make_shared<const Split>(split_by_work(grid, [&](int i, int j) {
+    return site.is_under_still_water(grid.index(i, j)) ? 1 : work_on_land;
+  }));
+}
+
 Model read_document(Value document, const std::filesystem::path& folder, const ReadOptions& options,
                     const Arrays& arrays) {
   Spec spec(std::move(document), folder,
@@ -49,11 +62,7 @@ Model read_document(Value document, const std::filesystem::path& folder, const R
   model.resolved_yaml = to_yaml(resolved);
   if (options.resumed) require_same_run(resolved, *options.resumed, model);
   add_layers(model);
-  if (options.ranks > 1) {
-    Grid& grid = model.own_site().grid;
-    grid.ranks = options.ranks;
-    grid.rank = options.rank;
-  }
+  if (options.ranks > 1) share_among_ranks(model.own_site(), options);
   return model;
 }
 

@@ -35,12 +35,11 @@ class StudyJob::MemberRunner final : public Runner {
  private:
   void set_up(const Device& device) {
     const JobRequest& request = study_.request_;
-    const Job& job =
-        job_.emplace(JobRequest{.source = study_.source_of(member_),
-                                .output = study_.folder_ / (MemberList::number_of(member_) + ".h5"),
-                                .overwrite = request.overwrite,
-                                .resume = request.resume},
-                     device);
+    const Job& job = job_.emplace(JobRequest{.source = study_.source_of(member_),
+                                             .output = study_.result_of(member_),
+                                             .overwrite = request.overwrite,
+                                             .resume = request.resume},
+                                  device);
     if (job.is_already_done()) return end(Status::complete);
     outcome_.warnings = job.setup().warnings;
     const auto steps = static_cast<double>(job.setup().numerics.steps);
@@ -101,6 +100,10 @@ StudyJob::StudyJob(JobRequest request, Study study, std::optional<std::size_t> o
                           cpu_device(request_.threads, ranks).threads);
 }
 
+fs::path StudyJob::result_of(std::size_t member) const {
+  return folder_ / (MemberList::number_of(member) + ".h5");
+}
+
 CaseSource StudyJob::source_of(std::size_t member) const {
   CaseSource source = request_.source;
   source.member = study_.member(member);
@@ -150,6 +153,10 @@ void StudyJob::claim_folder() const {
         "{} exists. Add --resume to go on with that study or --overwrite to replace it, or name "
         "another folder with -o",
         list.string()));
+  }
+  if (!is_whole_ && !request_.resume && !request_.overwrite && is_taken(result_of(members_[0]))) {
+    throw InputError(result_of(members_[0]).string() +
+                     " exists. Add --resume to go on with it or --overwrite to replace it");
   }
   fs::create_directories(folder_, error);
   if (error) throw Destination{folder_}.cannot_write(error.message());

@@ -37,6 +37,7 @@ class StudyJob {
   [[nodiscard]] const Device& device() const { return device_; }
   [[nodiscard]] const Crew& crew() const { return crew_; }
   [[nodiscard]] const fs::path& folder() const { return folder_; }
+  [[nodiscard]] fs::path result_of(std::size_t member) const;
   [[nodiscard]] CaseSource source_of(std::size_t member) const;
 
   /// Makes the folder. Throws InputError if a study is in the way, and EnvironmentError.

@@ -36,8 +36,14 @@ bool Places::owns(Graph::Id id) const {
   return layout_.owns(i, j);
 }
 
-std::vector<Graph::Id> Places::own(std::vector<Graph::Id> ids) const {
-  std::erase_if(ids, [&](Graph::Id id) { return !owns(id); });
+std::vector<Graph::Id> Places::own(std::vector<Graph::Id> ids, int within) const {
+  const auto is_near = [&](const Extent& axis, int cell) {
+    return cell >= axis.first - within && cell < axis.last + within;
+  };
+  std::erase_if(ids, [&](Graph::Id id) {
+    const auto [i, j] = graph_.cell(id);
+    return !is_near(layout_.x, i) || !is_near(layout_.y, j);
+  });
   return ids;
 }
 

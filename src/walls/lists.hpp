@@ -26,8 +26,8 @@ class Places {
 
   [[nodiscard]] const Layout& layout() const { return layout_; }
   [[nodiscard]] bool owns(Graph::Id id) const;
-  /// Returns those of `ids` that this rank owns.
-  [[nodiscard]] std::vector<Graph::Id> own(std::vector<Graph::Id> ids) const;
+  /// Returns those of `ids` that this rank owns, or that lie `within` so many cells of its own.
+  [[nodiscard]] std::vector<Graph::Id> own(std::vector<Graph::Id> ids, int within = 0) const;
   [[nodiscard]] ListedNode of(Graph::Id id) const;
   [[nodiscard]] std::vector<ExtraNode> extras() const;
 

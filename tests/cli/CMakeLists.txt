@@ -1,5 +1,6 @@
 undula_test(cli
   SOURCES commands_test.cpp failure_test.cpp init_test.cpp resume_test.cpp run_test.cpp
+          study_test.cpp
   LIBRARIES program_runner result_reader
   # Those that run out of memory limit the address space, which AddressSanitizer needs.
   SLOW *Bench* *CreepUp* *ManyKills* *GridTooLargeToRun* *RunningOutOfMemory*)

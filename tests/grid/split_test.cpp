@@ -3,6 +3,7 @@
 #include <gtest/gtest.h>
 
 #include <algorithm>
+#include <numeric>
 #include <vector>
 
 namespace undula {
@@ -49,6 +50,23 @@ TEST(Split, GivesNoRankMuchMoreThanItsShare) {
     for (grid.rank = 0; grid.rank < ranks; ++grid.rank) {
       EXPECT_LT(Region{layout_of(grid)}.count(), 1.07 * 2053 * 1031 / ranks);
     }
+  }
+}
+
+TEST(Split, FollowsTheWater) {
+  // Land, which is a fifth of the work, covers the corner beyond a slanting coast.
+  const auto work = [](int i, int j) { return 2 * i + j > 1200 ? 0.2 : 1.0; };
+  for (const int ranks : {2, 4, 6, 16}) {
+    Grid grid = grid_of(1031, 803, ranks);
+    grid.split = std::make_shared<const Split>(split_by_work(grid, work));
+    EXPECT_EQ(stray_columns(grid), 0);
+    std::vector<double> of_rank(ranks);
+    for (int j = 0; j < grid.y.n; ++j) {
+      for (int i = 0; i < grid.x.n; ++i) of_rank[owner_of(grid, i, j)] += work(i, j);
+    }
+    // A rank with an equal rectangle of water would have twice the mean.
+    EXPECT_LT(std::ranges::max(of_rank), 1.15 * std::reduce(of_rank.begin(), of_rank.end()) / ranks)
+        << ranks;
   }
 }
 

@@ -12,7 +12,7 @@ namespace {
 
 constexpr const char* reference_pages[] = {
     "case-file.md", "waves.md",       "bathymetry.md", "coasts.md",
-    "forcing.md",   "input-files.md", "spectra.md",
+    "forcing.md",   "input-files.md", "spectra.md",    "studies.md",
 };
 
 std::string manual() {
@@ -76,7 +76,7 @@ TEST(Manual, ShowsOnlyCasesThatAreReadWithoutWarning) {
   int examples = 0;
   for (auto at = text.find(fence); at != std::string::npos; at = text.find(fence, at), ++examples) {
     at += fence.size();
-    EXPECT_EQ(parse(text.substr(at, text.find("```", at) - at)).warnings,
+    EXPECT_EQ(parse(text.substr(at, text.find("```", at) - at), {"study=null"}).warnings,
               std::vector<std::string>{});
   }
   EXPECT_GT(examples, 0);

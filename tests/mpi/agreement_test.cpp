@@ -168,6 +168,36 @@ output: {{precision: double, checkpoint: false}}
                    {4});
 }
 
+TEST_P(Agreement, DeepWaterWithManyCoarseLevels) {
+  // The levels have 152, 76, 38 and 19 cells along x, and odd numbers along y.
+  for (const char* side : {"periodic", "wall"}) {
+    expect_agreement(fmt::format(R"(
+domain: {{x: [0, 30], y: [0, 34]}}
+grid: {{nx: 304, ny: 342, nz: 5}}
+bathymetry: {{depth: 6}}
+boundaries: {{west: {0}, south: {0}}}
+initial: {{eta: 0.1*cos(2*pi*x/30)*cos(4*pi*y/34)}}
+time: {{end: 0.2, step: 0.05}}
+output: {{precision: double, checkpoint: false}}
+)",
+                                 side),
+                     {2, 6});
+  }
+}
+
+TEST_P(Agreement, RanksShareOutTheMembersOfAStudy) {
+  folder.write("case.yaml",
+               case_of(Scene::periodic, 1, {}) + "study: {vary: {gravity: [9, 10, 11, 12]}}\n");
+  ASSERT_EQ(undula(command("alone")).status, 0);
+  const Outcome outcome = undula(command("shared"), on_ranks(2));
+  ASSERT_EQ(outcome.status, 0) << outcome.err;
+  EXPECT_THAT(outcome.err, HasSubstr("4 of 4 members complete"));
+  EXPECT_EQ(folder.read("shared/members.csv"), folder.read("alone/members.csv"));
+  for (const std::string name : {"/0001.h5", "/0004.h5"})
+    expect_same_result(variables_of(folder / ("shared" + name)),
+                       variables_of(folder / ("alone" + name)));
+}
+
 TEST_P(Agreement, ARankThatFindsNoGpuIsNotLeftToSlowTheOthers) {
   folder.write("case.yaml", surf_case);
   const Outcome outcome =

@@ -48,7 +48,10 @@ undula_test(economy
   LIBRARIES scenes undula_simulation result_reader
   SLOW AutomaticTolerance.* *EveryKind* *Fourfold* *FewMore*)
 
-undula_test(resume SOURCES resume_test.cpp LIBRARIES undula_simulation result_reader)
+undula_test(resume
+  SOURCES resume_test.cpp study_test.cpp
+  LIBRARIES undula_simulation result_reader
+  SLOW Studies.Members*)
 
 undula_test(coupling
   SOURCES coupling_test.cpp
