@@ -4,7 +4,7 @@ title: Whalin's shoal
 
 # The tank is 6.096 m wide and symmetric, so half of it is enough: y = 3.048 m is its centre line.
 domain: {x: [-6, 34], y: [0, 3.048]}
-grid: {nx: 481, ny: 19, nz: 9, order: 6}
+grid: {nx: 481, ny: 19}
 
 bathymetry:
   # From 0.4572 m up a slope of 1:25, with semicircular contours, to 0.1524 m.

@@ -65,36 +65,54 @@ struct MeasureSurface : NodeKernel<double> {
 };
 
 /// A halo mirrors nodes, but a step beyond a wall is the reverse of its mirror image. This mends
-/// those that a vortical velocity went into. An index is one such step on one line along an axis.
+/// those that a vortical velocity went into. An index is one line along an axis.
 template <class Real>
 struct MirrorSteps {
   static constexpr const char* name = "mirror steps";
   static constexpr int per_line = 2 * max_halo;
+
+  /// Offsets count from the line's first own node. A step that is not mended has no sign.
+  struct Image {
+    std::ptrdiff_t to;
+    std::ptrdiff_t from;
+    Real sign;
+  };
+
   struct Lines {
-    int count;
-    Extent axis;
-    std::ptrdiff_t stride;
-    std::ptrdiff_t line_stride;
-    Real* steps;  ///< Points to the axis's first own node on the first line.
+    int count = 0;
+    std::ptrdiff_t line_stride = 0;
+    Real* steps = nullptr;  ///< Points to the first line.
+    std::array<Image, per_line> images{};
   };
   std::array<Lines, 2> lines;  ///< Those along x and along y.
 
-  [[nodiscard]] int count() const { return (lines[0].count + lines[1].count) * per_line; }
+  static std::array<Image, per_line> images_along(const Extent& axis, std::ptrdiff_t stride) {
+    std::array<Image, per_line> images{};
+    for (int beyond = -max_halo; beyond < max_halo; ++beyond) {
+      const int face = beyond < 0 ? beyond : axis.n - 1 + beyond;
+      if (face < axis.first - max_halo || face >= axis.last + max_halo) continue;
+      const int from = axis.source(face);
+      const int to = axis.source(face + 1);
+      images.at(beyond + max_halo) = {(face - axis.first) * stride,
+                                      (std::min(from, to) - axis.first) * stride,
+                                      Real(to > from ? 1 : -1)};
+    }
+    return images;
+  }
 
   UNDULA_INLINE void operator()(int index) const {
-    const int along_x = lines[0].count * per_line;
-    index < along_x ? mend(lines[0], index) : mend(lines[1], index - along_x);
+    index < lines[0].count ? mend(lines[0], index) : mend(lines[1], index - lines[0].count);
   }
 
   UNDULA_INLINE static void mend(const Lines& own, int index) {
-    const auto& [count, axis, stride, line_stride, steps] = own;
-    const int beyond = index % per_line - max_halo;
-    const int face = beyond < 0 ? beyond : axis.n - 1 + beyond;
-    if (face < axis.first - max_halo || face >= axis.last + max_halo) return;
-    const int from = axis.source(face);
-    const int to = axis.source(face + 1);
-    Real* line = steps + index / per_line * line_stride - axis.first * stride;
-    line[face * stride] = to > from ? line[from * stride] : -line[to * stride];
+    Real* line = own.steps + index * own.line_stride;
+    std::array<Real, per_line> steps;
+    UNDULA_UNROLL
+    for (int n = 0; n < per_line; ++n) steps[n] = line[own.images[n].from];
+    UNDULA_UNROLL
+    for (int n = 0; n < per_line; ++n) {
+      if (own.images[n].sign != 0) line[own.images[n].to] = own.images[n].sign * steps[n];
+    }
   }
 };
 

@@ -94,7 +94,7 @@ struct Transport {
 
 /// Stores the `Transport`: (H3).
 template <class Real>
-struct FindFluxes : NodeKernel<double> {
+struct FindFluxes : NodeKernel<Real> {
   static constexpr const char* name = "fluxes";
   ShoreStage<Real> stage;
   PairFlows<Real> flows;

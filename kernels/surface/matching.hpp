@@ -295,7 +295,7 @@ struct SweepLinesBack : LineSweep<Real> {
 
   /// Spreads a net inflow over the width of its cell.
   [[nodiscard]] UNDULA_INLINE Real spread(Real inflow, int place) const {
-    return systems.widths != nullptr ? inflow / systems.widths[place] : inflow;
+    return inflow / systems.width(place);
   }
 
   /// Returns the flow through a face, and leaves what the face behind it needs.

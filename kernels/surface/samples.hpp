@@ -54,19 +54,36 @@ struct Turning {
   double phase;
   double frequency;
   double amplitude;
+  double per_band;  ///< The turns from one of the `RowBands` to the next.
 };
 
-/// Stores each component's complex amplitude at a time.
+/// On an even axis the phases within each band of rows are those of the first, turned. A table then
+/// needs the rows of one band alone. By default one band holds all rows.
+struct RowBands {
+  int bits = 30;       ///< A band has two to this power of rows.
+  int first_row = 0;   ///< The place of a part's first row in its band,
+  int first_band = 0;  ///< and the number of that band.
+
+  [[nodiscard]] UNDULA_INLINE int band(int row) const { return (first_row + row) >> bits; }
+  [[nodiscard]] UNDULA_INLINE int place(int row) const {
+    return (first_row + row) & ((1 << bits) - 1);
+  }
+};
+
+/// Stores each component's complex amplitude at a time, band after band.
 struct TurnComponents {
   static constexpr const char* name = "sea phases";
   const Turning* components;
+  int count;
+  int first_band;
   double time;
   Phasor* phasors;
 
   UNDULA_INLINE void operator()(int index) const {
-    const Turning wave = components[index];
+    const Turning wave = components[index % count];
+    const int band = first_band + index / count;
     // Single precision is enough within one turn, and three times as fast.
-    const double turns = wave.phase - wave.frequency * time;
+    const double turns = wave.phase + band * wave.per_band - wave.frequency * time;
     const auto angle = static_cast<float>(2 * std::numbers::pi * (turns - floor(turns)));
     const auto size = static_cast<float>(wave.amplitude);
     phasors[index] = {size * cosf(angle), size * sinf(angle)};
@@ -96,8 +113,10 @@ struct SumComponents : NodeKernel<float> {
   int last;
   /// Phase factors along x, by run of `max_lanes` nodes and component: real parts, then imaginary.
   const float* along_x;
-  const Phasor* along_y;    ///< Phase factors along y, by row and component.
-  const Phasor* at_middle;  ///< Each component's complex amplitude in the middle of the batch.
+  const Phasor* along_y;  ///< Phase factors along y, by row of a band and component.
+  const Phasor*
+      at_middle;  ///< Complex amplitudes in the middle of the batch, by band and component.
+  RowBands bands;
   const PairFactors* factors;
   std::array<float, samples_in_batch> shares;  ///< The share of the sea's height at each time.
   bool adds;                                   ///< Whether to add to the seas summed before.
@@ -131,7 +150,8 @@ struct SumComponents : NodeKernel<float> {
   [[nodiscard]] UNDULA_INLINE Sums<Pack<At, float>> sum(const At& at) const {
     const std::ptrdiff_t run = at.i / max_lanes;
     const float* x = along_x + max_lanes * (2 * (run * count + first) - run);
-    const Phasor* y = along_y + at.j * std::ptrdiff_t{count};
+    const Phasor* y = along_y + bands.place(at.j) * std::ptrdiff_t{count};
+    const Phasor* middle = at_middle + bands.band(at.j) * std::ptrdiff_t{count};
     Sums<Pack<At, float>> sums;
     for (int c = first; c < last; c += group) {
       std::array<Pack<At, float>, group> real;
@@ -141,7 +161,7 @@ struct SumComponents : NodeKernel<float> {
       for (int g = 0; g < group; ++g, x += std::ptrdiff_t{2} * max_lanes) {
         real[g] = at.along_x(x);
         imaginary[g] = at.along_x(x + max_lanes);
-        row[g] = y[c + g].times(at_middle[c + g]);
+        row[g] = y[c + g].times(middle[c + g]);
       }
       UNDULA_UNROLL
       for (int g = 0; g < group; ++g) {

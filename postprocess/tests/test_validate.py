@@ -70,6 +70,17 @@ def test_the_fine_grid_divides_the_spacings_that_the_program_chose(tmp_path):
     assert new["time"] == pytest.approx({"end": 10, "step": old["time"]["step"] / 1.5})
 
 
+def test_the_fine_grid_divides_a_graded_one_too(tmp_path):
+    case = {
+        "domain": {"x": [0, 40]},
+        "grid": {"dx": 0.6, "refine": [{"x": [10, 12], "dx": 0.15}]},
+        "bathymetry": {"depth": 1},
+        "time": {"end": 1},
+    }
+    fine = refined(case, checked(case, tmp_path / "coarse.h5"))["grid"]
+    assert [fine["dx"], fine["refine"][0]["dx"]] == pytest.approx([0.4, 0.1])
+
+
 @needs_solver
 def test_a_family_has_a_run_for_each_row_of_its_table(post):
     folder = Path("synolakis_1987_runup")

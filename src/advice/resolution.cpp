@@ -175,7 +175,7 @@ FieldScale scale_of(const std::vector<double>& field, const Site& site) {
 void advise_on_initial_fields(Review& review) {
   const SeaState& sea = review.model.sea;
   const Site& site = review.site;
-  if (sea.initial_eta.empty() || sea.starts_with_seas) return;
+  if (sea.initial_eta.empty()) return;
   const FieldScale eta = scale_of(sea.initial_eta, site);
   const FieldScale phi = scale_of(sea.initial_phi, site);
   const bool phi_is_finer = phi.wavenumber > 1.001 * eta.wavenumber;

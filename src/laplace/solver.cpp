@@ -129,7 +129,7 @@ void LaplaceSolver<Real>::set_surface(const double* eta, const double* phi,
                            .surface = surface()});
   if (vortical[0] == nullptr) return;
   const MirrorSteps<Real> mirror{{lines_to_mirror(0), lines_to_mirror(1)}};
-  executor_.for_each_index(mirror.count(), mirror);
+  executor_.for_each_index(mirror.lines[0].count + mirror.lines[1].count, mirror);
 }
 
 template <class Real>
@@ -138,9 +138,9 @@ typename MirrorSteps<Real>::Lines LaplaceSolver<Real>::lines_to_mirror(int axis)
   if (along.periodic || along.n == 1 || Region{layout_}.is_empty()) return {};
   const int beside = grid_.is_flume() ? 0 : halo_of(grid_);
   const std::ptrdiff_t line_stride = axis == 0 ? layout_.row : 1;
-  return {(axis == 0 ? layout_.y : layout_.x).count() + 2 * beside, along,
-          axis == 0 ? 1 : layout_.row, line_stride,
-          surface().steps.at(axis) - beside * line_stride};
+  return {(axis == 0 ? layout_.y : layout_.x).count() + 2 * beside, line_stride,
+          surface().steps.at(axis) - beside * line_stride,
+          MirrorSteps<Real>::images_along(along, axis == 0 ? 1 : layout_.row)};
 }
 
 template <class Real>

@@ -105,8 +105,8 @@ double variance_at(const Model& model, Point at, EvenPoints times) {
 
 double filling_time(const Model& model) {
   const SeaState& sea = model.sea;
-  if (!std::ranges::all_of(sea.sources, lasts) || !sea.initial_eta.empty() || sea.pressure ||
-      model.site->uplift)
+  if (!std::ranges::all_of(sea.sources, lasts) || !sea.initial_eta.empty() ||
+      sea.starts_with_seas || sea.pressure || model.site->uplift)
     return 0;
   double longest = 0;
   for (const WaveSource& source : sea.sources) {

@@ -4,7 +4,10 @@
 
 namespace undula {
 
-NodePeak steepest_node(const Site& site, const std::vector<double>& field, int reach) {
+namespace {
+
+template <class Value>
+NodePeak steepest_of(const Site& site, const Value& value, int reach) {
   const Grid& grid = site.grid;
   return highest_node(grid, [&](int i, int j, std::size_t column) {
     const auto slope = [&](int di, int dj, double run) {
@@ -12,16 +15,22 @@ NodePeak steepest_node(const Site& site, const std::vector<double>& field, int r
       for (int cell = 0; cell < reach; ++cell) {
         if (!is_joined_behind(site, i - cell * di, j - cell * dj, dj)) return 0.0;
       }
-      return (field[column] - field[grid.index(i - reach * di, j - reach * dj)]) / run;
+      return (value(column) - value(grid.index(i - reach * di, j - reach * dj))) / run;
     };
     return std::hypot(slope(1, 0, grid.x.way(i - reach, i)), slope(0, 1, grid.y.way(j - reach, j)));
   });
 }
 
+}  // namespace
+
+NodePeak steepest_node(const Site& site, const std::vector<double>& field, int reach) {
+  return steepest_of(
+      site, [&](std::size_t column) { return field[column]; }, reach);
+}
+
 double steepest_bed(const Site& site) {
-  std::vector<double> under_water = site.depth;
-  for (double& depth : under_water) depth = std::max(depth, 0.0);
-  return steepest_node(site, under_water).value;
+  const auto under_water = [&](std::size_t column) { return std::max(site.depth[column], 0.0); };
+  return steepest_of(site, under_water, 1).value;
 }
 
 std::size_t column_at(const Grid& grid, int i, int j) {

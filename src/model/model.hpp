@@ -171,7 +171,10 @@ struct SeaState {
   std::vector<WaveSource> sources;  ///< Describes those three, in the order of the case's trains.
   std::vector<double> initial_eta;  ///< In metres at every column, or empty for zero.
   std::vector<double> initial_phi;  ///< In m²/s at every column, or empty for zero.
-  bool starts_with_seas = false;    ///< The solver adds `seas` and `plane_waves` to those two.
+  /// With `initial: waves`, this gives the regular trains' surface in place of those two maps, so
+  /// that a rank finds only its own part. Otherwise it is empty.
+  std::function<SurfaceValue(Point)> initial_trains;
+  bool starts_with_seas = false;  ///< The solver adds `seas` and `plane_waves` to that surface.
   /// A uniform current in m/s, along the grid's axes. The bed and every wall run along it, but
   /// those behind zones.
   Point current;

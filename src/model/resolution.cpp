@@ -78,6 +78,11 @@ double shallowest_for(const SteadyWave& wave, const Site& site) {
   return std::max({least_depth(site), quartered, breaking_depth(wave, site.gravity)});
 }
 
+double share_of_highest(const WaveSource& source, double depth, double gravity) {
+  return source.largest_height() * shoaling_to(source.wave, depth, gravity) /
+         highest_height(length_at_depth(source.wave, depth, gravity), depth);
+}
+
 double breaker_height(const WaveSource& source, const Site& site) {
   const SteadyWave& wave = source.wave;
   const double breaking = breaking_depth(wave, site.gravity);
@@ -85,15 +90,16 @@ double breaker_height(const WaveSource& source, const Site& site) {
   const double growth = shoaling_to(wave, depth, site.gravity);
   if (depth == breaking && depth < 0.99 * wave.depth) return growth * wave.height;
   // Where the waves pass, the highest of a sea or a group may still break.
-  const double highest = highest_height(length_at_depth(wave, depth, site.gravity), depth);
-  const double largest = growth * source.largest_height();
-  return source.sea && largest > first_breaking * highest ? std::min(largest, highest) : 0;
+  const double share = share_of_highest(source, depth, site.gravity);
+  return source.sea && share > first_breaking
+             ? growth * source.largest_height() / std::max(share, 1.0)
+             : 0;
 }
 
 double height_of_motion(const Site& site, const SeaState& sea) {
   Extremes initial;
   initial.add(0);
-  for (std::size_t column = 0; column < sea.initial_eta.size() && !sea.starts_with_seas; ++column) {
+  for (std::size_t column = 0; column < sea.initial_eta.size(); ++column) {
     const double eta = std::max(sea.initial_eta[column], -site.depth[column]);
     if (site.is_wet(column) && (site.depth[column] > 0 || eta > -site.depth[column]))
       initial.add(eta);

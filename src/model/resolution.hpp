@@ -74,6 +74,9 @@ double least_depth(const Site& site);
 /// A sea's waves start to break where its largest has this share of the highest possible.
 inline constexpr double first_breaking = 0.6;
 
+/// The height of a source's largest wave at a depth, as a share of the highest possible there.
+double share_of_highest(const WaveSource& source, double depth, double gravity);
+
 /// The height in metres at which a source's waves break or meet the shore, or 0 if they do neither.
 double breaker_height(const WaveSource& source, const Site& site);
 

@@ -150,15 +150,6 @@ std::vector<double> interpolated(const std::vector<double>& values,
 void start_with_waves(const Site& site, SeaState& sea) {
   const Grid& grid = site.grid;
   sea.starts_with_seas = true;
-  sea.initial_eta.assign(grid.columns(), 0);
-  sea.initial_phi.assign(grid.columns(), 0);
-  for (const WaveTrain& train : sea.waves) {
-    for_each_node(grid, [&](int i, int j) {
-      const SurfaceValue value = train.surface(grid.x.node(i), grid.y.node(j), 0);
-      sea.initial_eta[grid.index(i, j)] += value.eta;
-      sea.initial_phi[grid.index(i, j)] += value.phi;
-    });
-  }
   // The return current flows along each axis that a generation zone ends.
   const auto along = [&](Side lower, Side upper, double flux) {
     const Side side = site.zone(lower).generates() ? lower : upper;
@@ -166,10 +157,15 @@ void start_with_waves(const Site& site, SeaState& sea) {
   };
   const Point current{along(west, east, sea.returned_flux.x),
                       along(south, north, sea.returned_flux.y)};
-  for_each_node(grid, [&](int i, int j) {
-    sea.initial_eta[grid.index(i, j)] -= sea.set_down;
-    sea.initial_phi[grid.index(i, j)] += current.dot(node_at(grid, i, j) - node_at(grid, 0, 0));
-  });
+  sea.initial_trains = [trains = sea.waves, set_down = sea.set_down, current,
+                        corner = node_at(grid, 0, 0)](Point at) {
+    SurfaceValue sum{-set_down, current.dot(at - corner)};
+    for (const WaveTrain& train : trains) {
+      const SurfaceValue own = train.surface(at.x, at.y, 0);
+      sum = {sum.eta + own.eta, sum.phi + own.phi};
+    }
+    return sum;
+  };
 }
 
 void set_initial_state(Spec& spec, const Site& site, SeaState& sea) {

@@ -23,8 +23,13 @@ bool is_rough(const Site& site) {
     near.add(depth(0));
     for (int n = 1; n <= 3 && is_joined(n); ++n) near.add(depth(n));
     for (int n = 0; n > -3 && is_joined(n); --n) near.add(depth(n - 1));
-    const double bend = is_joined(0) && is_joined(1) ? depth(-1) - 2 * depth(0) + depth(1) : 0;
-    const double spacing = axis == 0 ? grid.x.spacing(i) : grid.y.spacing(j);
+    // A slope that only meets its mirror image in a side keeps the energy positive.
+    const Axis& along = axis == 0 ? grid.x : grid.y;
+    const int place = axis == 0 ? i : j;
+    const bool is_inside = along.periodic || (place > 0 && place < along.n - 1);
+    const double bend =
+        is_inside && is_joined(0) && is_joined(1) ? depth(-1) - 2 * depth(0) + depth(1) : 0;
+    const double spacing = along.spacing(place);
     return std::max(near.greatest - 2 * near.least, std::abs(bend) - 0.3 * spacing);
   };
   return highest_node(grid, [&](int i, int j, std::size_t) {

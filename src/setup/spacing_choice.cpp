@@ -83,11 +83,6 @@ double spacing_for_focus(const SeaState& sea) {
 
 }  // namespace
 
-double share_of_highest(const WaveSource& source, double depth, double gravity) {
-  return source.largest_height() * shoaling_to(source.wave, depth, gravity) /
-         highest_height(length_at_depth(source.wave, depth, gravity), depth);
-}
-
 double spacing_for_waves(const Site& site, const SeaState& sea, double least) {
   constexpr std::array<double, 4> finer_by_order = {3, 1.4, 1, 1};
   const double finer = finer_by_order[site.grid.order / 2 - 1];

@@ -8,9 +8,6 @@ namespace undula::input {
 /// A regular wave's harmonics count down to this share of its height.
 inline constexpr double notable_harmonic = 1e-3;
 
-/// The height of a source's largest wave at a depth, as a share of the highest possible there.
-double share_of_highest(const WaveSource& source, double depth, double gravity);
-
 /// The spacing for waves that have met no water under `least` metres deep. With -HUGE_VAL it is
 /// that for the whole site.
 double spacing_for_waves(const Site& site, const SeaState& sea, double least);

@@ -28,7 +28,7 @@ double particle_speed(const SteadyWave& wave, double shallowest, double gravity)
 /// The speed in m/s that is there at the start, or that the greatest elevation a will turn into:
 /// a sqrt(g / h) for a long wave in the depth h, and a sqrt(g k) for a short one of wavenumber k.
 double initial_particle_speed(const Site& site, const SeaState& sea) {
-  if (sea.initial_eta.empty() || sea.starts_with_seas) return 0;
+  if (sea.initial_eta.empty()) return 0;
   double a = 0;
   for (std::size_t column = 0; column < sea.initial_eta.size(); ++column) {
     if (site.is_wet(column)) a = std::max(a, std::abs(sea.initial_eta[column]));

@@ -23,17 +23,37 @@ std::vector<double> own_values(const Grid& grid, const std::vector<double>& all)
   return own;
 }
 
-/// The initial elevation and potential at every column, but for the seas' free waves.
-std::array<std::vector<double>, 2> with_bound_waves(const Model& model) {
+/// The seas' bound waves at t = 0 at every column, or nothing if they have none.
+std::array<std::vector<double>, 2> bound_surface(const Model& model) {
   const Site& site = *model.site;
-  std::array surface{model.sea.initial_eta, model.sea.initial_phi};
-  if (!model.sea.starts_with_seas) return surface;
+  std::array<std::vector<double>, 2> surface;
   const DepthSummary bed = depth_overall(site);
   for (const Sea& sea : IrregularWaves{model.sea.seas}.carried_by(site.grid).seas) {
     // A sea that lasts is only a first guess over an uneven bed, which its bound waves do not mend.
     const bool is_guess = sea.bound.lasts && bed.greatest - bed.least > 0.5 * sea.depth;
-    if (sea.has_bound_waves() && !is_guess)
-      add_bound_surface(sea, site.grid, surface[0], surface[1]);
+    if (!sea.has_bound_waves() || is_guess) continue;
+    for (std::vector<double>& map : surface) map.resize(site.grid.columns());
+    add_bound_surface(sea, site.grid, surface[0], surface[1]);
+  }
+  return surface;
+}
+
+/// The initial elevation and potential at this rank's columns, but for the seas' free waves.
+std::array<std::vector<double>, 2> own_surface(const Model& model) {
+  const Grid& grid = model.site->grid;
+  const SeaState& sea = model.sea;
+  if (!sea.starts_with_seas)
+    return {own_values(grid, sea.initial_eta), own_values(grid, sea.initial_phi)};
+  std::array surface = bound_surface(model);
+  for (std::vector<double>& values : surface) values = own_values(grid, values);
+  const Region part{layout_of(grid)};
+  std::size_t own = 0;
+  for (int j = part.j0; j < part.j1 && sea.initial_trains; ++j) {
+    for (int i = part.i0; i < part.i1; ++i, ++own) {
+      const SurfaceValue trains = sea.initial_trains(node_at(grid, i, j));
+      surface[0][own] += trains.eta;
+      surface[1][own] += trains.phi;
+    }
   }
   return surface;
 }
@@ -65,8 +85,7 @@ std::vector<double> reach_of_waves(const Model& model) {
 
 void set_initial_surface(Executor& executor, const Model& model, Field<double>& eta_field,
                          Field<double>& phi_field) {
-  auto [eta, phi] = with_bound_waves(model);
-  for (std::vector<double>* values : {&eta, &phi}) *values = own_values(model.site->grid, *values);
+  auto [eta, phi] = own_surface(model);
   const IrregularWaves waves{model.sea.seas, model.sea.plane_waves};
   if (model.sea.starts_with_seas && !waves.empty()) {
     add_initial_waves(executor, model.site->grid, waves.carried_by(model.site->grid), eta, phi);

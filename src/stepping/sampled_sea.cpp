@@ -72,8 +72,7 @@ std::size_t SampledSea::bytes(const Grid& grid, const IrregularWaves& waves, con
     components += sea.components.size();
     if (sea.has_bound_waves()) bound += LongWaves::bytes(grid, sea, own);
   }
-  const std::size_t of_each =
-      sizeof(Phasor) * (round_up(nx, max_lanes) + ny + 1) + sizeof(PairFactors) + sizeof(Turning);
+  const std::size_t of_each = SeaSum::bytes_of_component(grid, waves, own);
   return Field<float>::bytes({{nx}, {ny}}, 2 * samples_kept) + components * of_each + bound;
 }
 

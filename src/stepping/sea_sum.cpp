@@ -97,6 +97,20 @@ std::vector<float> table_along_x(const Axis& x, const Region& part, const Irregu
   return table;
 }
 
+constexpr int band_bits = 5;
+
+RowBands bands_of(const Axis& y, const Region& part, const IrregularWaves& waves) {
+  const bool repeats = y.is_even() && (waves.bed == nullptr || waves.bed->axis() != 1);
+  if (!repeats || y.n <= 1 << band_bits) return {};
+  return {band_bits, part.j0 % (1 << band_bits), part.j0 >> band_bits};
+}
+
+/// Returns the rows whose phases are tabulated.
+Region tabulated(Region part, RowBands bands) {
+  if (bands.bits == band_bits) std::tie(part.j0, part.j1) = std::pair(0, 1 << band_bits);
+  return part;
+}
+
 std::vector<Phasor> table_along_y(const Axis& y, const Region& part, const IrregularWaves& waves,
                                   std::size_t count) {
   const int nodes = part.j1 - part.j0;
@@ -120,9 +134,10 @@ std::vector<PairFactors> pair_factors(const std::vector<Sea>& seas, double inter
   });
 }
 
-std::vector<Turning> turnings_of(const std::vector<Sea>& seas) {
-  return for_components(seas, [](const Sea& sea, const Component& wave) {
-    return Turning{wave.phase / two_pi, sea.local_omega(wave) / two_pi, wave.amplitude};
+std::vector<Turning> turnings_of(const std::vector<Sea>& seas, double band_width) {
+  return for_components(seas, [&](const Sea& sea, const Component& wave) {
+    return Turning{wave.phase / two_pi, sea.local_omega(wave) / two_pi, wave.amplitude,
+                   wave.ky * band_width / two_pi};
   });
 }
 
@@ -161,11 +176,14 @@ SeaSum::SeaSum(Executor& executor, const Grid& grid, IrregularWaves waves, const
       waves_(std::move(waves)),
       layout_({part.i1 - part.i0}, {part.j1 - part.j0}),
       interval_(interval),
+      bands_(bands_of(grid.y, part, waves_)),
       factors_(executor, pair_factors(waves_.seas, interval)),
-      turnings_(executor, turnings_of(waves_.seas)),
-      at_middle_(executor, factors_.size()),
+      turnings_(
+          executor,
+          turnings_of(waves_.seas, grid.is_flume() ? 0 : (1 << band_bits) * grid.y.mean_spacing())),
+      at_middle_(executor, factors_.size() * (bands_.band(layout_.y.n - 1) + 1)),
       along_x_(executor, table_along_x(grid.x, part, waves_, factors_.size())),
-      along_y_(executor, table_along_y(grid.y, part, waves_, factors_.size())) {
+      along_y_(executor, table_along_y(grid.y, tabulated(part, bands_), waves_, factors_.size())) {
   for (const auto& wave : waves_.plane_waves) lines_.push_back(line_of(*wave, grid, part, whole));
 }
 
@@ -175,10 +193,19 @@ SeaSum::SeaSum(Executor& executor, PairSignal signal, double interval)
       layout_({signal.places}, {}),
       interval_(interval),
       factors_(executor, pair_factors(waves_.seas, interval)),
-      turnings_(executor, turnings_of(waves_.seas)),
+      turnings_(executor, turnings_of(waves_.seas, 0)),
       at_middle_(executor, factors_.size()),
       along_x_(std::move(signal.table)),
       along_y_(executor, std::vector(factors_.size(), Phasor{1, 0})) {}
+
+std::size_t SeaSum::bytes_of_component(const Grid& grid, const IrregularWaves& waves,
+                                       const Region& part) {
+  const RowBands bands = bands_of(grid.y, part, waves);
+  const Region rows = tabulated(part, bands);
+  const std::size_t phasors = round_up(part.i1 - part.i0, max_lanes) + rows.j1 - rows.j0 +
+                              bands.band(part.j1 - part.j0 - 1) + 1;
+  return phasors * sizeof(Phasor) + sizeof(PairFactors) + sizeof(Turning);
+}
 
 SeaSum::Line SeaSum::line_of(const PlaneWave& wave, const Grid& grid, const Region& part,
                              const Region& whole) {
@@ -215,12 +242,15 @@ SeaSum::Line SeaSum::line_of(const PlaneWave& wave, const Grid& grid, const Regi
 void SeaSum::evaluate(std::int64_t first, float* samples) {
   const EvenPoints times{static_cast<double>(first) * interval_, interval_, samples_in_batch};
   const double middle = (times[0] + times[samples_in_batch - 1]) / 2;
-  executor_.for_each_index(static_cast<int>(turnings_.size()),
-                           TurnComponents{turnings_.data(), middle, at_middle_.data()});
-  SumComponents sum{.count = static_cast<int>(factors_.size()),
+  const auto count = static_cast<int>(factors_.size());
+  executor_.for_each_index(
+      static_cast<int>(at_middle_.size()),
+      TurnComponents{turnings_.data(), count, bands_.first_band, middle, at_middle_.data()});
+  SumComponents sum{.count = count,
                     .along_x = along_x_.data(),
                     .along_y = along_y_.data(),
                     .at_middle = at_middle_.data(),
+                    .bands = bands_,
                     .factors = factors_.data(),
                     .plane = layout_.plane};
   sum.samples = samples;

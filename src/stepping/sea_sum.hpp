@@ -32,6 +32,10 @@ class SeaSum {
   SeaSum(Executor& executor, const Grid& grid, IrregularWaves waves, const Region& part,
          const Region& whole, double interval);
 
+  /// The bytes that each of its components takes on the device.
+  static std::size_t bytes_of_component(const Grid& grid, const IrregularWaves& waves,
+                                        const Region& part);
+
   /// The layout of the part alone.
   [[nodiscard]] const Layout& layout() const { return layout_; }
 
@@ -52,6 +56,7 @@ class SeaSum {
   IrregularWaves waves_;
   Layout layout_;
   double interval_;
+  RowBands bands_;
   Buffer<PairFactors> factors_;
   Buffer<Turning> turnings_;
   Buffer<Phasor> at_middle_;

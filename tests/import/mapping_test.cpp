@@ -95,7 +95,7 @@ TEST_F(Import, SendsObliqueWavesThroughAllFourSides) {
                     "4 16 0 3 -9 3 Y 1 Y 20\n0 20 7 10 9 3 Y 1 X -20"}});
   for (const Side side : all_sides) EXPECT_EQ(model.site->zone(side).type, Type::generation);
   EXPECT_NEAR(model.sea.waves.at(0).direction, -pi / 9, 1e-14);
-  EXPECT_NEAR(at(model.sea.initial_eta, model, 0), 0.01, 0.001);
+  EXPECT_NEAR(model.sea.initial_trains({0, 0}).eta, 0.01, 0.001);
 }
 
 TEST_F(Import, LaysAFlumeAlongYAlongX) {
@@ -228,7 +228,7 @@ TEST_F(Import, PressesOnTheSurface) {
   const char* harbour = "2000 200 30 201 41 9 0 0 1 1 1 1";
   EXPECT_NEAR(head(4, harbour, 1175 + 135 + 99.75, 5, 25 * pi + 10), 3.4, 1e-9);
   const Model model = import_with({{2, "0"}, {10, "1 1"}, {13, no_zones}});
-  EXPECT_NEAR(model.sea.initial_eta.at(50), -0.01, 1e-14);
+  EXPECT_NEAR(model.sea.initial_trains({model.site->grid.x.node(50), 0}).eta, -0.01, 1e-14);
 }
 
 TEST_F(Import, PutsWavesOnTheCurrent) {

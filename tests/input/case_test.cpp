@@ -109,7 +109,7 @@ waves:
   - {type: linear, height: 0.04, length: 25, direction: 180, position: 1})");
   const double expected =
       0.01 * std::cos(2 * pi * (7 - 3) / 20 + pi / 2) + 0.02 * std::cos(2 * pi * (1 - 5) / 25);
-  EXPECT_NEAR(model.sea.initial_eta[model.site->grid.index(5, 7)], expected, 1e-15);
+  EXPECT_NEAR(model.sea.initial_trains({5, 7}).eta, expected, 1e-15);
   EXPECT_EQ(model.sea.waves[0].ramp, 0);
 }
 

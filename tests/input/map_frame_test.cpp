@@ -44,10 +44,11 @@ output:
 
 TEST(TurnedGrid, SendsWavesAlongItsAxisFromItsOriginByDefault) {
   const Model setup = parse(basin + low_wave + "initial: waves\n", turned);
-  const std::vector<double> plain = parse(basin + low_wave + "initial: waves\n").sea.initial_eta;
-  for (std::size_t n = 0; n < plain.size(); ++n) {
-    ASSERT_NEAR(setup.sea.initial_eta[n], plain[n], 1e-14);
-  }
+  const Model plain = parse(basin + low_wave + "initial: waves\n");
+  for_each_node(plain.site->grid, [&](int i, int j) {
+    ASSERT_NEAR(setup.sea.initial_trains(node_at(setup.site->grid, i, j)).eta,
+                plain.sea.initial_trains(node_at(plain.site->grid, i, j)).eta, 1e-14);
+  });
 }
 
 TEST(TurnedGrid, RefusesPlacesThatAreNotOnIt) {

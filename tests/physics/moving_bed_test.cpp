@@ -87,7 +87,10 @@ initial: waves
 time: {end: 5, step: 0.025}
 )",
                            "test.yaml");
-  for (int i = 0; i < 64; ++i) setup.sea.initial_phi[i] += 0.1 * setup.sea.initial_eta[i];
+  setup.sea.initial_trains = [at_rest = setup.sea.initial_trains](Point at) {
+    const SurfaceValue wave = at_rest(at);
+    return SurfaceValue{wave.eta, wave.phi + 0.1 * wave.eta};
+  };
   Basin basin(device(), std::move(setup));
   std::vector<double> exact(64);
   for (int i = 0; i < 64; ++i) exact[i] = 0.5 + basin.setup.sea.waves[0].surface(i / 8.0, 0, 5).eta;

@@ -60,8 +60,7 @@ time: {end: 4, step: 0.04}
   Model sampled = trains;
   Model& model = sampled;
   model.sea.waves.clear();
-  model.sea.initial_eta.clear();
-  model.sea.initial_phi.clear();
+  model.sea.initial_trains = nullptr;
   model.sea.starts_with_seas = true;
   constexpr double degree = pi / 180;
   // The last is too short for the grid, and must be left out.

@@ -1,6 +1,7 @@
 // The members of a study run together, and each is the run of its own case.
 #include <gmock/gmock.h>
 
+#include "base/words.hpp"
 #include "simulation/study_job.hpp"
 #include "tests/output/scratch.hpp"
 #include "tests/support/backends.hpp"
@@ -55,11 +56,11 @@ solver: {tolerance: 1e-4}
 output: {precision: double, gauges: {points: [4]}, kinematics: {points: [[5, -0.2]], every: 3}}
 study:
   vary:
-    boundaries.west: [paddle, generation]
+    boundaries.west: [paddle, {type: generation, width: 8}]
     waves:
     - {type: stream_function, height: 0.04, period: 1.2}
-    - {type: solitary, height: 0.03, position: -14}
-    - {type: jonswap, hs: 0.02, tp: 2, corrections: 0}
+    - {type: solitary, height: 0.06, position: -10}
+    - {type: jonswap, hs: 0.02, tp: 2, repeat: 60, corrections: 0}
 )";
   const std::vector<MemberEnd> ends = run(yaml, "all");
   EXPECT_THAT(ends[1].fault.message, ::testing::HasSubstr("a paddle cannot make solitary waves"));

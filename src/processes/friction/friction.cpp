@@ -26,7 +26,9 @@ class Friction final : public Process {
     stokes_layer_ =
         static_cast<Real>(std::sqrt(Rub<Real>::viscosity * leading_frequency(context.model) / 2));
     roughness_ = {executor_, layout_};
-    roughness_.upload(std::vector<Real>(site_.roughness.begin(), site_.roughness.end()));
+    roughness_.fill(0, max_halo, [&](int i, int j) {
+      return static_cast<Real>(site_.roughness[column_at(site_.grid, i, j)]);
+    });
   }
 
   /// The filter has measured the surface.

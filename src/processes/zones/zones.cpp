@@ -255,7 +255,9 @@ void add_zones(Registry& registry) {
     }
     for (const Sea& sea : SecondOrderSources::seas_for(registry.model(), side))
       registry.reserve({pair_signal_bytes(sea, axis_along(site.grid, side).n)});
-    const IrregularWaves waves = irregular_waves(registry.model(), side);
+    IrregularWaves waves = irregular_waves(registry.model(), side);
+    const auto bed = IncidentAlong::of(registry.model(), side);
+    waves.bed = bed ? &*bed : nullptr;
     if (holds_incident(registry.model(), side) && !waves.empty())
       registry.reserve({SampledSea::bytes(site.grid, waves, strip)});
   }

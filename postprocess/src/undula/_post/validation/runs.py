@@ -41,8 +41,15 @@ def refined(case: Case, coarse: Path) -> Case:
             # A periodic axis has no node at its upper end.
             end = int(not side or stored["boundaries"][side]["type"] != "periodic")
             grid[count] = round((grid[count] - end) * REFINEMENT) + end
+    grid |= _finer_spacings(grid)
+    if "refine" in grid:
+        grid["refine"] = [stretch | _finer_spacings(stretch) for stretch in grid["refine"]]
     step = float(stored["time"]["step"]) / REFINEMENT
     return case | {"grid": grid, "time": case["time"] | {"step": step}}
+
+
+def _finer_spacings(section: Case) -> Case:
+    return {key: float(section[key]) / REFINEMENT for key in ("dx", "dy") if key in section}
 
 
 def _entries_with_files(case: Case) -> list[Case]:
