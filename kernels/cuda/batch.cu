@@ -134,6 +134,7 @@ class MemberQueue final : public CudaQueue {
     // A member that frees memory in the middle of a step is being destroyed.
     if (replayed != nullptr) {
       after.clear();
+      ahead.clear();
       begin_again();
     }
     try {
@@ -191,13 +192,14 @@ class MemberQueue final : public CudaQueue {
     Tape* const was = std::exchange(tape_, &ahead);
     work();
     tape_ = was;
-    return [this] { catch_up(); };
+    return [this, round = rounds_] { round == rounds_ ? catch_up() : await_ahead(); };
   }
 
   /// The batch has launched its tapes.
   void begin_again() {
     replayed = nullptr;
     tape_ = &before;
+    ++rounds_;
   }
 
   // These are what it holds back, in their order. `ahead` may run beside any number of steps.
@@ -208,9 +210,13 @@ class MemberQueue final : public CudaQueue {
   Event ahead_done;  ///< It follows the last `ahead` that the batch launched.
 
  private:
-  void catch_up() {
+  void await_ahead() {
     if (ahead_done) check(cudaEventSynchronize(ahead_done.get()), "running a kernel");
     ahead_done = nullptr;
+  }
+
+  void catch_up() {
+    await_ahead();
     (replayed != nullptr ? after : before).take_from(ahead);
   }
 
@@ -221,6 +227,7 @@ class MemberQueue final : public CudaQueue {
 
   MemberQueue*& place_;
   Room room_{*this};
+  std::int64_t rounds_ = 0;  ///< How often the batch has launched its tapes.
 };
 
 class CudaBatch final : public Batch {

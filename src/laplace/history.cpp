@@ -1,5 +1,6 @@
 #include "laplace/history.hpp"
 
+#include <Eigen/Core>
 #include <algorithm>
 #include <cmath>
 #include <numeric>
@@ -43,7 +44,9 @@ std::vector<Node> sample_nodes(const Grid& grid, std::span<const double> depth,
   const auto spread = [](int n, double stride, const Axis& axis) {
     return static_cast<int>(std::fmod(0.5 + n * stride, 1) * axis.n);
   };
-  const int count = static_cast<int>(std::min<std::size_t>(grid.points(), 512));
+  // In a batch of small grids, more would make the fits take longer than the steps.
+  const auto count = static_cast<int>(
+      std::min(grid.points(), std::clamp<std::size_t>(grid.columns() / 8, 128, 512)));
   std::vector<Node> nodes;
   for (int n = 0; std::ssize(nodes) < count; ++n) {
     Node node{spread(n, 1 / plastic_number, grid.x),
@@ -60,14 +63,8 @@ std::vector<Node> sample_nodes(const Grid& grid, std::span<const double> depth,
 }
 
 double dot(const std::vector<double>& a, const std::vector<double>& b) {
-  // Separate sums do not wait for each other.
-  std::array<double, 8> sums{};
-  std::size_t n = 0;
-  for (; n + sums.size() <= a.size(); n += sums.size()) {
-    for (std::size_t lane = 0; lane < sums.size(); ++lane) sums[lane] += a[n + lane] * b[n + lane];
-  }
-  for (; n < a.size(); ++n) sums[0] += a[n] * b[n];
-  return std::accumulate(sums.begin(), sums.end(), 0.0);
+  using Values = Eigen::Map<const Eigen::VectorXd>;
+  return Values(a.data(), std::ssize(a)).dot(Values(b.data(), std::ssize(b)));
 }
 
 }  // namespace
@@ -187,10 +184,11 @@ void History<Real>::gather(std::int64_t latest) {
 /// Returns the samples of every solution that is kept, the latest first.
 template <class Real>
 auto History<Real>::samples() const -> std::vector<Samples> {
-  const auto count = static_cast<int>(nodes_.size());
   std::vector<double> of_all_ranks(length() * inverse_depths_.size());
-  for (int n = 0; n < count * length(); ++n) {
-    of_all_ranks[n / count * inverse_depths_.size() + own_samples_[n % count]] = values_.data()[n];
+  const Real* gathered = values_.data();
+  for (int solve = 0; solve < length(); ++solve) {
+    double* row = &of_all_ranks[solve * inverse_depths_.size()];
+    for (const std::size_t sample : own_samples_) row[sample] = *gathered++;
   }
   executor_.ranks().merge(of_all_ranks);
 
@@ -206,18 +204,18 @@ template <class Real>
 void History<Real>::learn(std::int64_t step) {
   if (!needs_samples(step)) return;
   const std::int64_t steps = step - first_step_;
-  const std::vector<Samples> now = samples();
+  std::vector<Samples> now = samples();
   // Until the history is full, some of its solutions are the zeros of the restart.
   const bool is_full = stages * steps >= length() + stages - 1;
   if (is_fitted_after(steps) && is_full) {
     std::vector<Samples> solves(now.begin(), now.begin() + stages);
-    solves.insert(solves.end(), step_before_.begin(), step_before_.end());
+    std::ranges::move(step_before_, std::back_inserter(solves));
     for (int back = 0; back < stages; ++back) {
       refit(stages - 1 - back, std::span(solves).subspan(back));
     }
     store_weights();
   }
-  step_before_ = now;
+  step_before_ = std::move(now);
 }
 
 /// Refits the weights of stage `turn`. `solves` holds that stage's samples, and then earlier ones.

@@ -21,8 +21,8 @@ constexpr double most_seats = 512;
 constexpr double most_bytes_a_point = 400;
 /// The host's work in a step of so many members is worth a thread.
 constexpr int members_for_a_thread = 16;
-/// A GPU takes work from no more streams at once.
-constexpr int most_squads = 8;
+/// More would wait for a GPU to start their launches.
+constexpr int most_squads = 4;
 
 /// Raises the limit on open files as far as is allowed, and returns how many runs it then admits.
 double runs_within_file_limit() {
@@ -69,8 +69,8 @@ struct Squad {
 void run_batch(std::size_t first, int count, int threads, const Device& device,
                const MakeRunner& make) {
   // Half of the cores are left to the threads that write results.
-  int teams = std::clamp(count / members_for_a_thread, 1, std::clamp(threads / 2, 1, most_squads));
-  if (getenv("SQUADS")) teams = atoi(getenv("SQUADS"));
+  const int teams =
+      std::clamp(count / members_for_a_thread, 1, std::clamp(threads / 2, 1, most_squads));
   const int seats = (count - 1) / teams + 1;
   std::vector<Squad> squads(teams);
   for (Squad& squad : squads) {
