@@ -30,6 +30,8 @@
 #define UNDULA_BASIN_KERNELS(X, Count) \
   X(ForBasin<Defect<float, Modes<Count>>, true>) \
   X(ForBasin<Defect<float, Modes<Count>>, false>) \
+  X(ForBasin<Defect<float, Modes<Count>>, true, 2>) \
+  X(ForBasin<FindRates<float, Modes<Count>>, true, 2>) \
   X(ForBasin<FindRates<float, Modes<Count>>, true>) \
   X(ForBasin<FindRates<float, Modes<Count>>, false>)
 

@@ -133,10 +133,11 @@ struct Neighbour {
   }
 };
 
-/// A cursor that promises a basin at order 6, so that kernels need not ask. Its pairs have the
-/// weights of open water, or else stored ones.
-template <class At, bool IsOpen>
+/// A cursor that promises a basin at the order 2 `Radius`, so that kernels need not ask. Its pairs
+/// have the weights of open water, or else stored ones.
+template <class At, bool IsOpen, int Radius>
 struct InBasin : At {
+  static constexpr int radius = Radius;
   static constexpr bool is_open = IsOpen;
 };
 
@@ -146,13 +147,13 @@ concept IsInBasin = requires {
 };
 
 /// Runs a kernel that sums over pairs with such cursors. That saves a fifth of its time on a GPU.
-template <class Kernel, bool IsOpen>
+template <class Kernel, bool IsOpen, int Radius = 3>
 struct ForBasin : Kernel {
   static constexpr int gpu_blocks = 4;
 
   template <class At>
   UNDULA_INLINE void operator()(const At& at) const {
-    Kernel::operator()(InBasin<At, IsOpen>{at});
+    Kernel::operator()(InBasin<At, IsOpen, Radius>{at});
   }
 };
 
@@ -175,11 +176,10 @@ struct Pairs {
     return weights + (axis * radius + apart - 1) * plane;
   }
 
-  [[nodiscard]] bool suits_in_basin() const { return row != 0 && radius == 3; }
-
   template <class At>
   [[nodiscard]] UNDULA_INLINE int radius_for() const {
-    return IsInBasin<At> ? 3 : radius;
+    if constexpr (IsInBasin<At>) return At::radius;
+    return radius;
   }
 
   /// Tells whether a cursor must read a field that open water lacks.
@@ -200,7 +200,7 @@ struct Pairs {
   UNDULA_INLINE void prefetch(const At& at) const {
     if constexpr (IsInBasin<At>) {
       UNDULA_UNROLL
-      for (int n = 0; n < (At::is_open ? 0 : 6); ++n) at.prefetch(weights, n * plane);
+      for (int n = 0; n < (At::is_open ? 0 : 2 * At::radius); ++n) at.prefetch(weights, n * plane);
     }
   }
 

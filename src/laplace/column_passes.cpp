@@ -140,16 +140,13 @@ class CompiledPasses final : public ColumnPasses<Real> {
   void sum_over_pairs(int halo, const Kernel& kernel) {
     const auto on_nodes = [&](const auto& form) { executor_.for_each_node({layout_, halo}, form); };
     if constexpr (std::is_same_v<Real, float> && ColumnModes::capacity <= 6) {
-      if (!kernel.pairs.suits_in_basin()) {
-        on_nodes(kernel);
-      } else if (kernel.pairs.weights == nullptr) {
-        on_nodes(ForBasin<Kernel, true>{kernel});
-      } else {
-        on_nodes(ForBasin<Kernel, false>{kernel});
-      }
-    } else {
-      on_nodes(kernel);
+      const int radius = kernel.pairs.row != 0 ? kernel.pairs.radius : 0;
+      const bool is_open = kernel.pairs.weights == nullptr;
+      if (radius == 3 && is_open) return on_nodes(ForBasin<Kernel, true>{kernel});
+      if (radius == 3) return on_nodes(ForBasin<Kernel, false>{kernel});
+      if (radius == 2 && is_open) return on_nodes(ForBasin<Kernel, true, 2>{kernel});
     }
+    on_nodes(kernel);
   }
 
   template <class KernelTable>

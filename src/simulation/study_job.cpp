@@ -3,10 +3,9 @@
 #include <fmt/format.h>
 
 #include <condition_variable>
-#include <fstream>
 #include <thread>
 
-#include "setup/common_choices.hpp"
+#include "store/checkpoint_file.hpp"
 
 namespace undula {
 
@@ -145,10 +144,8 @@ void StudyJob::claim_folder() const {
     throw InputError(
         fmt::format("{} is the study's own table. Name another folder with -o", list.string()));
   }
-  std::string first_word;
-  std::getline(std::ifstream(list), first_word, ',');
-  const bool is_ours = request_.resume || !is_whole_;
-  if (is_taken(list) && !request_.overwrite && !(is_ours && first_word.ends_with("member"))) {
+  const bool goes_on = (request_.resume || !is_whole_) && MemberList::members_in(folder_);
+  if (is_taken(list) && !request_.overwrite && !goes_on) {
     throw InputError(fmt::format(
         "{} exists. Add --resume to go on with that study or --overwrite to replace it, or name "
         "another folder with -o",
@@ -160,6 +157,17 @@ void StudyJob::claim_folder() const {
   }
   fs::create_directories(folder_, error);
   if (error) throw Destination{folder_}.cannot_write(error.message());
+  if (is_whole_ && request_.overwrite) remove_old_members();
+}
+
+/// They would pass for results of this study until their turn came, or for good.
+void StudyJob::remove_old_members() const {
+  const std::size_t listed = MemberList::members_in(folder_).value_or(0);
+  for (std::size_t member = 0; member < listed; ++member) {
+    const Destination old = Destination{result_of(member), true}.locked();
+    old.try_to_write([&] { fs::remove(old.path); });
+    remove_checkpoint(old);
+  }
 }
 
 void StudyJob::note(std::size_t member, Status status, const std::string& message) {

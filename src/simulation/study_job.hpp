@@ -40,7 +40,8 @@ class StudyJob {
   [[nodiscard]] fs::path result_of(std::size_t member) const;
   [[nodiscard]] CaseSource source_of(std::size_t member) const;
 
-  /// Makes the folder. Throws InputError if a study is in the way, and EnvironmentError.
+  /// Makes the folder, or empties it of a study that is to be overwritten. Throws InputError if a
+  /// study is in the way, and EnvironmentError.
   void claim_folder() const;
   /// A member that fails does not stop the others. Throws EnvironmentError if the device fails, or
   /// the list of members cannot be written.
@@ -50,6 +51,7 @@ class StudyJob {
   class MemberRunner;
 
   void choose_in_common();
+  void remove_old_members() const;
   void note(std::size_t member, Status status, const std::string& message = {});
 
   JobRequest request_;

@@ -54,6 +54,16 @@ MemberList::MemberList(const fs::path& folder, const std::vector<std::string>& h
   }
 }
 
+std::optional<std::size_t> MemberList::members_in(const fs::path& folder) {
+  std::ifstream list(folder / file_name);
+  std::string line;
+  if (!std::getline(list, line) || !holds(line, "member,") || !holds(line, ",status,message"))
+    return {};
+  std::size_t rows = 0;
+  while (std::getline(list, line)) ++rows;
+  return rows;
+}
+
 std::string MemberList::number_of(std::size_t member) {
   return fmt::format("{:04}", member + 1);
 }

@@ -16,6 +16,10 @@ class MemberList {
   MemberList(const fs::path& folder, const std::vector<std::string>& headings,
              const std::vector<std::vector<std::string>>& values);
 
+  /// Counts the rows of a folder's list. Returns nothing if it has none, or another file by the
+  /// name.
+  static std::optional<std::size_t> members_in(const fs::path& folder);
+
   /// Gives "0001" for member 0.
   static std::string number_of(std::size_t member);
 

@@ -103,7 +103,8 @@ void ResultWriter::write_warnings(const std::vector<std::string>& warnings) {
 }
 
 void ResultWriter::flush_every(Clock::duration interval) {
-  if (Clock::now() - last_flush_ < interval) return;
+  // The many results of a study may take a disk longer than the interval.
+  if (Clock::now() - last_flush_ < interval || queue_.is_busy_with(flushed_)) return;
   queue_.wait(flushed_);
   send_all();
   flushed_ = post([this] { file_->flush(); });

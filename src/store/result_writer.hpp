@@ -48,7 +48,8 @@ class ResultWriter {
   /// Replaces the header's warnings.
   void write_warnings(const std::vector<std::string>& warnings);
 
-  /// Sends all rows so far on their way to readers, unless that was done within `interval`.
+  /// Sends all rows so far on their way to readers, unless that was done within `interval`, or the
+  /// last are still on their way.
   void flush_every(Clock::duration interval);
   /// Returns when the disk has all rows so far, with the position to resume from.
   ResultPosition sync();

@@ -28,6 +28,11 @@ void WorkQueue::wait(Ticket ticket) {
   if (failure_) std::rethrow_exception(failure_);
 }
 
+bool WorkQueue::is_busy_with(Ticket ticket) {
+  const std::lock_guard lock(mutex_);
+  return done_ < ticket && !failure_;
+}
+
 void WorkQueue::work(const std::stop_token& stop) {
   std::unique_lock lock(mutex_);
   while (!failure_ && changed_.wait(lock, stop, [&] { return !jobs_.empty(); })) {

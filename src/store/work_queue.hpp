@@ -24,6 +24,8 @@ class WorkQueue {
   Ticket post(std::function<void()> job);
   /// Returns when that job is done: at once for ticket 0, which only asks after a failure.
   void wait(Ticket ticket);
+  /// Whether `wait` would have to.
+  bool is_busy_with(Ticket ticket);
 
  private:
   void work(const std::stop_token& stop);

@@ -29,6 +29,9 @@ TEST_F(StudyCommand, WritesAResultForEachMemberAndTheirList) {
   const auto written = last_write_time(folder / "flume/0002.h5");
   EXPECT_EQ(run_flume({"--set", three_depths, "--resume"}).status, 0);
   EXPECT_EQ(last_write_time(folder / "flume/0002.h5"), written);
+
+  EXPECT_EQ(run_flume({"--set", "study={vary: {gravity: [9, 10]}}", "--overwrite"}).status, 0);
+  EXPECT_FALSE(exists(folder / "flume/0003.h5") || exists(folder / "flume/0003.h5.checkpoint"));
 }
 
 TEST_F(StudyCommand, RunsOneMemberAtATimeIntoOneFolder) {
