@@ -36,10 +36,14 @@ inline Leeway leeway_of(const Model& model, const std::int64_t* steps_done) {
           .steps_done = steps_done};
 }
 
-/// Returns the `per_surf` of `weight_in_tests`, in 1/m.
+/// Returns the `per_surf` of `weight_in_tests`, in 1/m. The surf of a single event is its result.
 inline double per_surf_depth(const Model& model) {
   const Site& site = *model.site;
-  if (!site.has_shallows() || !has_leeway(model)) return 0;
+  const auto lasts = [](const WaveSource& source) {
+    return source.kind == WaveSource::Kind::regular || source.kind == WaveSource::Kind::random;
+  };
+  if (!site.has_shallows() || !has_leeway(model) || std::ranges::none_of(model.sea.sources, lasts))
+    return 0;
   const double depth =
       std::min(5 * height_of_motion(site, model.sea), std::ranges::max(site.depth));
   return depth > 0 ? 1 / depth : 0;

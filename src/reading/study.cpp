@@ -44,6 +44,12 @@ Value value_in(const Table& table, const Table::Column& column, std::size_t row)
     throw InputError(
         located(place, column.name, "has no value. Give one, or null for the key's default."));
   }
+  if (cell.starts_with('(') && cell.ends_with(')') &&
+      cell.find_first_not_of("()., 0123456789") == std::string::npos) {
+    throw InputError(located(place, column.name,
+                             in_quotes(cell) + " may be a spreadsheet's negative number. Write it "
+                                               "with a minus sign, or without the brackets."));
+  }
   if (cell == "null" || cell.starts_with('[') || cell.starts_with('{'))
     return parse_document(cell, {.name = place, .path = column.name});
   // Digits alone may be a name, such as 007.
@@ -168,7 +174,8 @@ std::vector<std::string> Study::headings() const {
 std::vector<std::string> Study::values(std::size_t member) const {
   const Member own = this->member(member);
   std::vector<std::string> cells;
-  for (const input::Setting& setting : own.settings) cells.push_back(input::on_one_line(setting.value));
+  for (const input::Setting& setting : own.settings)
+    cells.push_back(input::on_one_line(setting.value));
   if (seeds_ > 0) cells.push_back(std::to_string(own.seed));
   return cells;
 }

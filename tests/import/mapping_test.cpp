@@ -228,7 +228,7 @@ TEST_F(Import, PressesOnTheSurface) {
   const char* harbour = "2000 200 30 201 41 9 0 0 1 1 1 1";
   EXPECT_NEAR(head(4, harbour, 1175 + 135 + 99.75, 5, 25 * pi + 10), 3.4, 1e-9);
   const Model model = import_with({{2, "0"}, {10, "1 1"}, {13, no_zones}});
-  EXPECT_NEAR(model.sea.initial_trains({model.site->grid.x.node(50), 0}).eta, -0.01, 1e-14);
+  EXPECT_NEAR(model.sea.initial_eta.at(50), -0.01, 1e-14);
 }
 
 TEST_F(Import, PutsWavesOnTheCurrent) {

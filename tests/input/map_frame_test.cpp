@@ -36,10 +36,9 @@ output:
     EXPECT_NEAR(place.y, 10, 1e-9);
   }
   // The waves go north, so their phase follows the map's y alone.
-  const Model& model = setup;
-  EXPECT_NEAR(model.sea.initial_eta[model.site->grid.index(50, 10)],
-              0.01 * std::cos(2 * std::numbers::pi * (38 - 6) / 20), 1e-11);
-  EXPECT_EQ(parse(setup.resolved_yaml).sea.initial_eta, model.sea.initial_eta);
+  const double eta = setup.sea.initial_trains({50, 10}).eta;
+  EXPECT_NEAR(eta, 0.01 * std::cos(2 * std::numbers::pi * (38 - 6) / 20), 1e-11);
+  EXPECT_EQ(parse(setup.resolved_yaml).sea.initial_trains({50, 10}).eta, eta);
 }
 
 TEST(TurnedGrid, SendsWavesAlongItsAxisFromItsOriginByDefault) {

@@ -99,6 +99,7 @@ TEST(Study, NamesTheLineOfAFaultInItsTable) {
   EXPECT_TRUE(
       says(fault("waves.hs,waves.tp\n0.1,4\n0.2,\n"), {"seas.csv:3", "waves.tp", "no value"}));
   EXPECT_TRUE(says(fault("waves.hs\n0.1\n-1\n"), {"seas.csv:3", "waves.hs", "above zero"}));
+  EXPECT_TRUE(says(fault("bathymetry.water_level\n0.1\n(0.2)\n"), {"seas.csv:3", "negative"}));
   EXPECT_TRUE(says(fault("waves.hs,chance\n0.1,0.5\n"), {"case.yaml:7", "'chance'"}));
   EXPECT_TRUE(says(fault("waves.hs (ft)\n0.1\n"), {"case.yaml:7", "unit"}));
   EXPECT_TRUE(says(fault("hs,tp\n0.1,4\n"), {"seas.csv", "headings"}));
