@@ -108,11 +108,15 @@ _STATS = (
 _REPORT = (_row(_OUTPUT, "an .html file, or a folder (RESULT.html)"), _GAUGE)
 _EXPORT = (
     _row("--format", "may be left out if -o names a file", choices=FORMATS),
-    _row(_OUTPUT, "a .csv, .tif or .xdmf file, or a folder (RESULT_export)"),
+    _row(_OUTPUT, "a .csv, .tif, .xdmf or .swd file, or a folder (RESULT_export)"),
     _row("--only", "such as gauges, hm0 or fort; may be repeated (all)", "NAME", action="append"),
     _row("--time", "of the maps eta, uplift and other fields (the last)", "S", type=_number()),
     _row("--records", "a time level in OceanWave3D's kinematics (16)", type=int, choices=LAYOUTS),
     _row("--y", "of a flume in OceanWave3D's files: its Ly", "M", type=_number()),
+    _row(
+        "--at", "x and y of OpenFAST's origin (the volume's middle)", "M", type=_number(), nargs="+"
+    ),
+    _row("--cell", "height of OpenFOAM's cells (a 12th of the waves')", "M", type=_number(1e-6)),
 )
 _CONVERT = (
     _row("spectra", "a file, or several of one buoy", "SPECTRUM", type=Path, nargs="+"),

@@ -42,6 +42,8 @@ class Options(Layout):
     map: str | None = None
     reflection: bool | None = None
     records: int | None = None
+    at: list[float] | None = None
+    cell: float | None = None
     overwrite: bool | None = None
 
     @property

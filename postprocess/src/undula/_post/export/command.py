@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from undula._errors import InputError
-from undula._post.export import csv_tables, geotiff, oceanwave3d, xdmf
+from undula._post.export import csv_tables, geotiff, oceanwave3d, openfast, openfoam, swd, xdmf
 from undula._post.files import refuse_inputs, suffix_of_file
 from undula._post.products import Product, Products, check_target, first_taker, make_products
 from undula._post.request import Request
@@ -24,6 +24,9 @@ FORMATS = {
     "geotiff": Format((".tif", ".tiff"), geotiff.products, ". For more, ask for output.statistics"),
     "xdmf": Format((".xdmf", ".xmf"), lambda _: {"waves": Product(xdmf.prepare)}),
     "oceanwave3d": Format((), oceanwave3d.products),
+    "openfast": Format((), openfast.products),
+    "openfoam": Format((), openfoam.products),
+    "swd": Format((".swd",), swd.products),
 }
 
 

@@ -54,12 +54,11 @@ def _position(value: float) -> str:
     return f"{value:.14g}"
 
 
-def _write(headings: Sequence[str], rows: Rows, target: Path) -> None:
+def _write(headings: Sequence[str], rows: Rows, target: Path, names: Iterable[str] = ()) -> None:
+    """Write a table. `names` are the texts that its rows hold."""
     headings = list(map(_text, headings))
     # Excel takes a file for UTF-8 only by its mark; plain ASCII needs none.
-    # Rows that hold names come as a list, and those of numbers alone as they are read.
-    text = chain(headings, *rows) if isinstance(rows, list) else headings
-    encoding = "utf-8" if all(cell.isascii() for cell in text) else "utf-8-sig"
+    encoding = "utf-8" if all(cell.isascii() for cell in chain(headings, names)) else "utf-8-sig"
     with replacing(target) as path, path.open("w", encoding=encoding, newline="") as file:
         csv.writer(file, lineterminator="\n").writerows(chain([headings], rows))
 
@@ -97,6 +96,26 @@ def _group(name: str, key: str = "") -> Product[Writer]:
     return Product(lambda request: _series(request, request.run.group(name, key)), needs=name)
 
 
+def _columns(request: Request) -> Writer:
+    """A row for each time, column and level, from the bed up."""
+    group = request.within(request.run.group("columns", "kinematics.columns"))
+    series = [
+        group[name] for name in dict.fromkeys(("z", *variables_along(group, "time", "level")))
+    ]
+    names = [_text(str(name)) for name in group["column"].values]
+
+    def rows() -> Iterator[list[str]]:
+        time = times(group["time"])
+        for block in time_blocks(series[0]):
+            values = np.stack([one[block].transpose("time", "column", ...) for one in series], -1)
+            for moment, column, level in np.ndindex(values.shape[:3]):
+                cells = map(_number, values[moment, column, level])
+                yield [_position(float(time[block][moment])), names[column], str(level), *cells]
+
+    headings = ["time (s)", "column", "level", *(heading(str(s.name), units(s)) for s in series)]
+    return partial(_write, headings, rows(), names=names)
+
+
 def _gauge_statistics(request: Request) -> Writer:
     figures = gauge_figures(request)
     window, gauges = figures["window"], figures["gauges"]
@@ -110,7 +129,7 @@ def _gauge_statistics(request: Request) -> Writer:
         values = (*(gauge[name] for name in _GAUGE_UNITS), *gauge["amplitudes"], *gauge["phases"])
         where = map(_position, (*place, window["start"], window["end"]))
         rows.append([_text(gauge["name"]), *where, *map(_number, values)])
-    return partial(_write, headings, rows)
+    return partial(_write, headings, rows, names=[row[0] for row in rows])
 
 
 def _statistics(request: Request) -> Writer:
@@ -137,6 +156,7 @@ def products(run: Run) -> Products:
         "gauge_statistics": Product(_gauge_statistics, ("gauge", "period", "harmonics"), "gauges"),
         "statistics": Product(_statistics, needs="statistics"),
         "kinematics": _group("kinematics", "kinematics.points"),
+        "columns": Product(_columns, needs="columns"),
         "diagnostics": _group("diagnostics"),
         "runup": _group("runup"),
         "discharge": _group("discharge"),
