@@ -49,7 +49,7 @@ if(UNDULA_MPI)
   endif()
 endif()
 
-foreach(suite kernels grid waves laplace physics input fuzz output cli import)
+foreach(suite kernels grid waves laplace physics structures input fuzz output cli import)
   add_subdirectory(${suite})
 endforeach()
 

@@ -5,6 +5,7 @@
 #include "kernels/flow/discharge.hpp"
 #include "kernels/flow/elevation.hpp"
 #include "kernels/flow/kinematics.hpp"
+#include "kernels/flow/loads.hpp"
 #include "kernels/flow/statistics.hpp"
 
 // clang-format off
@@ -32,6 +33,10 @@
   X(CrossPieces<double>) \
   X(ReadKinematics<float>) \
   X(ReadKinematics<double>) \
+  X(ReadLoadJets<float>) \
+  X(ReadLoadJets<double>) \
+  X(IntegrateLoads<float>) \
+  X(IntegrateLoads<double>) \
   X(ReadLevel<float>) \
   X(ReadLevel<double>)
 

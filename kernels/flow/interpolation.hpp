@@ -42,6 +42,7 @@ struct NodeWeights {
 struct FitTerm {
   std::ptrdiff_t offset;
   Jet weights;
+  double smooth = 0;  ///< Its weight in a value that does not follow the nodes' own ripples.
 };
 
 /// Beside a paddle the velocity at the nodes is spoilt, so the potential is read, and the velocity
@@ -51,7 +52,8 @@ struct PaddleFaces {
   std::ptrdiff_t offset = 0;
 };
 
-/// One node's weights in the value and, in 1/m, the slopes at a node beside a wall or a paddle.
+/// One node's weights in the smooth value and, in 1/m, the slopes at a node beside a wall or a
+/// paddle.
 struct SlopeTerm {
   std::ptrdiff_t offset;
   double value;
@@ -74,6 +76,15 @@ struct SiteWeights {
   int term_count = 0;  ///< If there are terms, they take the place of `x` and `y`.
   const FitTerm* terms = nullptr;
   PaddleFaces faces;
+
+  /// The modes magnify the shortest waves, which walls stir up, so their values are smoothed there.
+  template <class T>
+  [[nodiscard]] UNDULA_INLINE Jet jet_of_mode(const T* field) const {
+    Jet sum = jet(field);
+    if (term_count > 0) sum.value = 0;
+    for (int n = 0; n < term_count; ++n) sum.value += terms[n].smooth * field[terms[n].offset];
+    return sum;
+  }
 
   template <class T>
   [[nodiscard]] UNDULA_INLINE Jet jet(const T* field) const {
@@ -112,12 +123,17 @@ struct NodeSite {
   std::array<double, 2> fineness{1, 1};  ///< The mean spacings over the node's own.
 
   template <class T>
-  [[nodiscard]] UNDULA_INLINE Jet jet(const T* field) const {
+  [[nodiscard]] UNDULA_INLINE Jet jet_of_mode(const T* field) const {
+    return jet(field, true);
+  }
+
+  template <class T>
+  [[nodiscard]] UNDULA_INLINE Jet jet(const T* field, bool is_smoothed = false) const {
     const T* here = field + offset;
     Jet sum{.value = *here};
     for (int n = 0; n < term_count; ++n) {
       const double change = field[terms[n].offset] - static_cast<double>(*here);
-      if (faces.are_read) sum.value += terms[n].value * change;
+      if (faces.are_read || is_smoothed) sum.value += terms[n].value * change;
       sum.x += terms[n].x * change;
       sum.y += terms[n].y * change;
     }

@@ -42,6 +42,12 @@ struct LocalPotential {
   Jet s;            ///< The derivative of `f` in sigma.
   double spin = 0;  ///< Half the vorticity, in 1/s, of a flow that is not quite a gradient.
 
+  /// Puts a velocity in the place of the gradient of `f`.
+  UNDULA_INLINE void take_velocity(const Jet& u, const Jet& v) {
+    f = {f.value, u.value, v.value, u.x, (u.y + v.x) / 2, v.y};
+    spin = (v.x - u.y) / 2;
+  }
+
   [[nodiscard]] UNDULA_INLINE Vector3 gradient(const SigmaMap& map) const {
     return {f.x + map.x * s.value, f.y + map.y * s.value, s.value / map.d.value};
   }
@@ -88,19 +94,27 @@ struct Potential {
     if (site.faces.are_read) {
       if (vortical[0] != nullptr) local.f.x += vortical[0][site.faces.offset];
       if (vortical[1] != nullptr) local.f.y += vortical[1][site.faces.offset];
-    } else if (velocity[0] != nullptr) {
-      const Jet u = site.jet(velocity[0]);
-      const Jet v = site.jet(velocity[1]);
-      local.f = {local.f.value, u.value, v.value, u.x, (u.y + v.x) / 2, v.y};
-      local.spin = (v.x - u.y) / 2;
+    } else if (velocity[0] != nullptr && !is_gradient(site)) {
+      local.take_velocity(site.jet(velocity[0]), site.jet(velocity[1]));
     }
     for (int m = 0; m < series.modes; ++m) {
-      const Jet amplitude = site.jet(psi + m * plane);
+      const Jet amplitude = site.jet_of_mode(psi + m * plane);
       const Tangent shape = shapes != nullptr ? shapes[m] : series.mode(m, xi);
       local.f.add(shape.value, amplitude);
       local.s.add(shape.slope, amplitude);
     }
     return local;
+  }
+
+  /// Where U is zero all round, the potential's own slopes are the more exact, most of all at
+  /// walls.
+  template <class Position>
+  [[nodiscard]] UNDULA_INLINE bool is_gradient(const Position& site) const {
+    for (int axis = 0; axis < 2 && vortical[axis] != nullptr; ++axis) {
+      const Jet own = site.jet(vortical[axis]);
+      if (own.value != 0 || own.x != 0 || own.y != 0) return false;
+    }
+    return true;
   }
 
   [[nodiscard]] UNDULA_INLINE double value_at(const NodeSite& site, const Tangent* shapes) const {

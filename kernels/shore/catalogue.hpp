@@ -4,6 +4,7 @@
 #include "kernels/shore/filter.hpp"
 #include "kernels/shore/long_pairs.hpp"
 #include "kernels/shore/momentum.hpp"
+#include "kernels/shore/rubble.hpp"
 #include "kernels/shore/switches.hpp"
 
 // clang-format off
@@ -17,13 +18,21 @@
   X(FindFluxes<Real>) \
   X(ShoreRates<Real>) \
   X(SettleFaces<Real>) \
+  X(Seep<Real>) \
+  X(Soak<Real>) \
   X(FadingFilter<Real>)
 
 #define UNDULA_NODE_KERNELS(X) \
+  X(ShowWaterTable) \
   UNDULA_SHORE_KERNELS(X, float) \
   UNDULA_SHORE_KERNELS(X, double)
 
-#define UNDULA_INDEX_KERNELS(X)
+#define UNDULA_INDEX_KERNELS(X) \
+  X(AddRising<float>) \
+  X(AddRising<double>) \
+  X(HoldRising<float>) \
+  X(HoldRising<double>)
+
 #define UNDULA_TEAM_KERNELS(X)
 #define UNDULA_CONDITIONS(X)
 // NOLINTEND(bugprone-macro-parentheses)

@@ -64,8 +64,8 @@ struct Rub : NodeKernel<double> {
   std::array<const Real*, 2> conductance;
   const Real* vorticity;
   const double* stirring;
-  /// Nikuradse's roughness in metres, or minus Manning's n, or NaN for no friction. If it is null,
-  /// the bed has `where_stirred`.
+  /// Nikuradse's roughness in metres, or minus Manning's n, or NaN for no friction. Where it is
+  /// infinite or null, the bed has `where_stirred`.
   const Real* roughness;
   Real where_stirred;
   Real stokes_layer;  ///< The least drag in m/s: sqrt(viscosity omega / 2), for waves of omega.
@@ -90,10 +90,14 @@ struct Rub : NodeKernel<double> {
                                          larger(line(stirring, 0, 1), line(stirring, 1, 1))));
     if (roughness == nullptr && !At::any(larger(stirred, nearby) > Real(0))) return;
     const P none = P{} + std::numeric_limits<Real>::quiet_NaN();
-    const P bed = roughness != nullptr ? rougher(line(roughness, 0), line(roughness, 1))
-                                       : where(stirred > Real(0), P{} + where_stirred, none);
+    const P usual = where(stirred > Real(0), P{} + where_stirred, none);
+    const auto at_node = [&](int node) {
+      const P own = line(roughness, node);
+      return where(own > std::numeric_limits<Real>::max(), usual, own);
+    };
+    const P bed = roughness != nullptr ? rougher(at_node(0), at_node(1)) : usual;
     const P d = Real(0.5) * (line(surface.d, 0) + line(surface.d, 1));
-    P change = where(is_given(bed), bed_friction(line, bed, d), P{});
+    P change = At::any(is_given(bed)) ? where(is_given(bed), bed_friction(line, bed, d), P{}) : P{};
     if (grid.row != 0)
       change += (eddy_stress(line, 0) - eddy_stress(line, -1)) / d *
                 (Real((Axis == 0 ? -1 : 1) * time_step) * grid.per_width(line.turned()));

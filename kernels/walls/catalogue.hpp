@@ -7,6 +7,7 @@
 #include "kernels/walls/links.hpp"
 #include "kernels/walls/multigrid.hpp"
 #include "kernels/walls/outflow.hpp"
+#include "kernels/walls/transmission.hpp"
 
 // clang-format off
 // NOLINTBEGIN(bugprone-macro-parentheses): the arguments are types.
@@ -22,11 +23,13 @@
   X(DescendBesideWalls<Real>) \
   X(AscendBesideWalls<Real>) \
   X(FindOutflow<Real>) \
+  X(ShowHeights<Real>) \
   X(AddOutflow<Real>) \
   X(SettleOutflow<Real>)
 
 #define UNDULA_INDEX_KERNELS(X) \
   UNDULA_IN_EVERY_FORM(X) \
+  X(PassWaves) \
   X(FindLag)
 
 #define UNDULA_NODE_KERNELS(X)

@@ -34,14 +34,20 @@ struct FindOutflow {
   const double* lag;  ///< With no `eta`, the values of `FindLag`.
   double* heights;  ///< Gets the elevation at the wall over the level behind it, unless it is null.
 
-  UNDULA_INLINE void operator()(int index) const {
-    const Layout& layout = outlets.list.layout;
-    if (eta == nullptr) follow_previous_kernel();
-    const NodeCursor at(layout, outlets.list.nodes[index]);
+  /// Returns the elevation at the wall over the level behind it, or its rate.
+  [[nodiscard]] UNDULA_INLINE double height_at(int index) const {
+    const NodeCursor at(outlets.list.layout, outlets.list.nodes[index]);
     double height = eta != nullptr ? -outlets.level[index] : flow.forced_rates(at).eta - lag[index];
     outlets.at_wall.for_each(index, [&](Weight<double> term) {
       height += term.value * (eta != nullptr ? eta[term.offset] : flow.found.rise[term.offset]);
     });
+    return height;
+  }
+
+  UNDULA_INLINE void operator()(int index) const {
+    if (eta == nullptr) follow_previous_kernel();
+    const NodeCursor at(outlets.list.layout, outlets.list.nodes[index]);
+    double height = height_at(index);
     // In shallow water this holds the incoming Riemann invariant, so bores leave too.
     const double h = fmax(at.load(depth), 1e-9);
     const double behind = fmax(1 + outlets.level[index] / h, 0.1);

@@ -100,7 +100,8 @@ void warn_of_early_focus(Review& review, const WaveSource& source, const Sea& se
   const auto time = [&](const auto& wave) {
     return travel_time(wave, sea, review.site).value_or(0);
   };
-  const double earliest = sea.ramp + quantile_of(sea, ShareBy::amplitude, 1 - notable / 2, time);
+  const double earliest = review.model.numerics.start_time + sea.ramp +
+                          quantile_of(sea, ShareBy::amplitude, 1 - notable / 2, time);
   if (*source.focus_time >= earliest) return;
   review.warn(review.key_of(source) + ".time",
               "the group's short waves cannot reach the focus by {:g} s, so its crest will be too "

@@ -303,6 +303,14 @@ class List : public Key {
   std::deque<Item> items_;
 };
 
+/// Sections by name in a map, of which none stands alone.
+template <class Item>
+class NamedList : public List<Item> {
+ public:
+  using List<Item>::List;
+  [[nodiscard]] bool holds_sections() const override { return false; }
+};
+
 /// The one of two keys that has a value, or else the first. Both together are refused.
 template <class Either>
 Either& either(Either& first, Either& second) {

@@ -86,6 +86,26 @@ struct DischargeSpec : Section {
   Window window{this, Window::samples};
 };
 
+struct PileSpec : Section {
+  using Section::Section;
+  Numbers at{this, "at", "its place, as [x, y]"};
+  Number diameter{this, "diameter", "its diameter in metres", positive_number};
+  Number cm{this, "cm", "Morison's coefficient of inertia", {.usual = "2", .range = {0, 100}}};
+  Number cd{this, "cd", "Morison's coefficient of drag", {.usual = "1", .range = {0, 100}}};
+  Number curling{this, "curling", "the share of a breaker's crest that slams it",
+      {.usual = "0.4", .range = {0, 1}}};
+  Word acceleration{this, "acceleration", "the acceleration that its inertia takes",
+      {.usual = "material", .words = "material local"}};
+};
+
+struct LoadsSpec : Section {
+  using Section::Section;
+  List<Text> bodies{this, "bodies", "a list of names of structures or sides", list_of_places};
+  NamedList<PileSpec> piles{this, "piles", "a map from names to {at: [x, y], diameter, cm, cd}",
+      list_of_places};
+  Window window{this, Window::samples};
+};
+
 struct StrokesSpec : Section {
   using Section::Section;
   Window window{this, Window::samples};
@@ -120,6 +140,7 @@ struct OutputSpec : Section {
   StatisticsSpec statistics{this, "statistics", "maps of wave height, period and extremes"};
   RunupSpec runup{this, "runup", "time series of the water's edge on the shore"};
   DischargeSpec discharge{this, "discharge", "time series of the water that crosses lines"};
+  LoadsSpec loads{this, "loads", "time series of forces and moments"};
   StrokesSpec paddles{this, "paddles", "time series of the paddles' strokes, for a real tank"};
   ExportSpec oceanwave3d{this, "oceanwave3d", "what is exported in OceanWave3D's formats"};
   CheckpointSpec checkpoint{this, "checkpoint", "whether and when the run is saved for --resume",

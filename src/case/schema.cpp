@@ -41,6 +41,12 @@ Json shape_of(const Key& key) {
     const Json item = shape_of_section(*key.pattern());
     return {{"anyOf", Json::array({item, {{"type", "array"}, {"items", item}}})}};
   }
+  if (key.pattern() != nullptr && key.pattern()->is<Section>()) {
+    const Json item = shape_of_section(*key.pattern());
+    return {{"type", Json::array({"array", "object"})},
+            {"items", item},
+            {"additionalProperties", item}};
+  }
   if (key.pattern() && form.most > 0) return {{"type", "array"}, {"items", {{"type", "array"}}}};
   if (key.pattern()) return {{"type", Json::array({"array", "object"})}};
   if (key.is<VariedKeys>()) return {{"type", "object"}};

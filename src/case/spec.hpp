@@ -138,6 +138,8 @@ struct CircleSpec : Section {
 
 struct StructureSpec : TableSection {
   using TableSection::TableSection;
+  Text name{this, "name", "the name by which output.loads knows it"};
+  Numbers x{this, "x", "its ends along a flume in metres, as [lower, upper]", ends};
   List<Numbers> polygon{this, "polygon", "the corners, as [[x, y], ...]"};
   CircleSpec circle{this, "circle", "a cylinder, as {center: [x, y], radius}"};
   List<Numbers> wall{this, "wall", "the line of a thin wall, as [[x, y], ...]"};
@@ -148,6 +150,14 @@ struct StructureSpec : TableSection {
       {.usual = "1", .range = share_of_height}};
   Number long_wave_reflection{this, "long_wave_reflection", long_waves_meaning,
       {.usual = "1", .range = share_of_height, .is_implied = true}};
+  Number transmission{this, "transmission", "the share of a wave's height that it lets through",
+      {.usual = "0", .range = {0, 0.8, "a share of the wave's height"}, .is_implied = true}};
+  Number crest{this, "crest", "the height of a mound's crest over the bed's datum, in metres"};
+  Number slope{this, "slope", "the run of a mound's faces over their rise",
+      {.usual = "0", .range = {0, 1000}}};
+  Number porosity{this, "porosity", "the share of a mound that is pores",
+      {.usual = "0", .range = {0, 0.9}}};
+  Number stone{this, "stone", "the stones' size Dn50 in metres", {.range = {1e-4, 10, "a size in metres"}}};
 };
 
 /// In these rows, `regular` stands for linear and stream-function waves, and `random` for the three
@@ -268,6 +278,8 @@ struct InitialSpec : TableSection {
 
 struct TimeSpec : Section {
   using Section::Section;
+  Number start{this, "start", "the sea's time in seconds at which the run begins",
+      {.usual = "0", .range = at_least_zero, .is_implied = true}};
   Number end{this, "end", "the time to simulate in seconds", positive_number};
   Number step{this, "step", "the time step in seconds", positive_number};
 };

@@ -212,7 +212,7 @@ std::string describe_time(const Model& model, const Resolution& resolution) {
       "Courant number {:.2f}; the step is {:.0f}% of the longest stable one",
       counted(model.numerics.steps, "step"), step,
       model.notes.step_was_chosen ? "chosen" : "as given",
-      step * static_cast<double>(model.numerics.steps), resolution.courant,
+      model.numerics.time_of(model.numerics.steps), resolution.courant,
       100 * resolution.stability_share);
 }
 
@@ -232,6 +232,10 @@ std::string describe_output(const Model& model, const DiskForecast& disk) {
   if (plan.volume_times.count() > 0) {
     text += fmt::format("\n{} of {} x {} columns", counted(plan.volume_times.count(), "volume"),
                         plan.volume.nx, plan.volume.ny);
+  }
+  if (plan.load_times.count() > 0) {
+    text += fmt::format("\n{} of loads on {} and {}", counted(plan.load_times.count(), "sample"),
+                        counted(plan.bodies.size(), "wall"), counted(plan.piles.size(), "pile"));
   }
   if (plan.statistics.count() > 0) {
     text += fmt::format("\nstatistics over {}", counted(plan.statistics.count(), "state"));
@@ -325,6 +329,12 @@ std::string describe_case(const Model& solved, const Device& device, const Memor
                 describe_train(model.sea.sources[i], model, resolution.trains[i]));
   }
   text += row("time", describe_time(model, resolution));
+  if (const double start = model.numerics.start_time; start > 0) {
+    text += row("replay",
+                fmt::format("the sea is started at t = {:g} s, and takes time to fill the domain\n"
+                            "`undula-post compare` tells how far it then is from the whole run",
+                            start));
+  }
   text += row("memory", memory.describe());
   const DiskForecast disk = disk_forecast(solved);
   return text + row("output", describe_output(model, disk)) +

@@ -28,8 +28,8 @@ NodePeak steepest_node(const Site& site, const std::vector<double>& field, int r
       site, [&](std::size_t column) { return field[column]; }, reach);
 }
 
-double steepest_bed(const Site& site) {
-  const auto under_water = [&](std::size_t column) { return std::max(site.depth[column], 0.0); };
+double steepest_bed(const Site& site, double level) {
+  const auto under_water = [&](std::size_t column) { return std::max(site.depth[column], -level); };
   return steepest_of(site, under_water, 1).value;
 }
 

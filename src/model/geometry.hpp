@@ -36,8 +36,8 @@ NodePeak highest_node(const Grid& grid, Measure measure) {
 
 /// Slopes are taken from the nodes `reach` behind along each axis, and never through a wall.
 NodePeak steepest_node(const Site& site, const std::vector<double>& field, int reach = 1);
-/// The greatest slope of the bed under still water.
-double steepest_bed(const Site& site);
+/// The greatest slope of the bed under a `level`, in metres above still water.
+double steepest_bed(const Site& site, double level = 0);
 
 inline Point node_at(const Grid& grid, int i, int j) {
   return {grid.x.node(i), grid.y.node(j)};

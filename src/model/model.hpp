@@ -87,6 +87,13 @@ struct WaveSource {
   }
 };
 
+/// The porous stones under a node's bed.
+struct Rubble {
+  double thickness = 0;  ///< In metres.
+  double porosity = 1;
+  double size = 1;  ///< Dn50 in metres.
+};
+
 /// The place in which the waves run: its grid, bed, walls and sides.
 struct Site {
   Grid grid;
@@ -109,10 +116,11 @@ struct Site {
   /// Water no deeper than this, in metres, does not flow. It is 0 unless the case has shallows.
   double dry_depth = 0;
   /// At every column, Nikuradse's roughness in metres, or minus Manning's n, or NaN for no
-  /// friction. If it is empty, the bed has `surf_roughness` in surf and swash, and no friction
-  /// elsewhere.
+  /// friction. Where it is infinite, or if it is empty, the bed has `surf_roughness` in surf and
+  /// swash, and no friction elsewhere.
   std::vector<double> roughness;
   double surf_roughness = 5e-4;        ///< That of concrete, or of fine sand.
+  std::vector<Rubble> rubble;          ///< At every column, or empty if no mound is porous.
   std::shared_ptr<const Walls> walls;  ///< Null if the domain's sides, which reflect, are all.
   std::array<Boundary, 4> sides;       ///< Indexed by `Side`. Opposite zones do not overlap.
 
@@ -157,9 +165,9 @@ struct Site {
     return is_wet(column) && depth[column] > 0;
   }
   [[nodiscard]] double water_area() const { return walls ? walls->water_area() : grid.area(); }
-  /// Whether water may flow through a wall.
+  /// Whether water may flow through a wall, or into stones.
   [[nodiscard]] bool has_open_walls() const {
-    return has_side<Paddle>() || (walls && !walls->absorbing().empty());
+    return has_side<Paddle>() || !rubble.empty() || (walls && !walls->absorbing().empty());
   }
 };
 
@@ -248,6 +256,24 @@ struct NamedLine {
   std::vector<Point> points;
 };
 
+/// A side, or the structures of one name, on which loads are found.
+struct LoadedBody {
+  std::string name;
+  std::optional<Side> side;
+  std::vector<Structure> parts;
+};
+
+/// A slender, upright cylinder that the waves do not feel.
+struct Pile {
+  std::string name;
+  Point at;
+  double diameter = 0;  ///< In metres.
+  double cm = 0;
+  double cd = 0;
+  double curling = 0;        ///< The share of a breaker's crest that slams it.
+  bool is_convected = true;  ///< Its inertia takes the water's acceleration, and not the local one.
+};
+
 /// Besides these checkpoints, one is taken when the run ends, whatever ends it.
 struct CheckpointPlan {
   bool enabled = false;
@@ -273,15 +299,26 @@ struct OutputPlan {
   Schedule discharge_times;
   std::vector<NamedLine> lines;
   Schedule paddle_times;
+  Schedule load_times;
+  std::vector<LoadedBody> bodies;
+  std::vector<Pile> piles;
   CheckpointPlan checkpoints;
 };
 
 struct Numerics {
   double time_step = 0;  ///< In seconds.
   std::int64_t steps = 0;
+  /// The case's time in seconds at step 0. The model counts from there, and only what users see
+  /// has this added.
+  double start_time = 0;
   SolverOptions solver;
   double filter_strength = 1;  ///< Scales the filter's damping; 0 turns it off.
   bool breaking = true;
+
+  /// The case's time in seconds at a step.
+  [[nodiscard]] double time_of(std::int64_t step) const {
+    return start_time + static_cast<double>(step) * time_step;
+  }
 };
 
 /// What the summary tells of the land.
@@ -326,8 +363,8 @@ struct SetupNotes {
   bool step_was_chosen = false;  ///< The case left out `time.step`.
   bool grid_was_chosen = false;  ///< It left out the sizes of the grid.
   bool initial_is_file = false;  ///< It gave `initial.file`.
-  double end_time = 0;           ///< Its `time.end` in seconds, which the last step may pass.
-  std::string bed_key;           ///< The path of the key that gives its bed.
+  double end_time = 0;  ///< The seconds from `time.start` to `time.end`. The last step may pass it.
+  std::string bed_key;  ///< The path of the key that gives its bed.
   /// The item of `structures`, from 0, that each of the obstacles' structures comes from.
   std::vector<std::size_t> structure_items;
   std::vector<Passage> long_passages;  ///< Those that are too long to become one link.

@@ -10,14 +10,6 @@
 namespace undula {
 namespace {
 
-/// The length of each node's cell that lies in the domain, along the axis that starts at a side.
-Buffer<double> cell_widths(Executor& executor, const Site& site, Side lower) {
-  std::vector<double> widths(axis_across(site.grid, lower).n);
-  const Axis& axis = axis_across(site.domain().grid, lower);
-  for (int i = 0; i < axis.n; ++i) widths[site.layers.at(lower) + i] = axis.cell_width(i);
-  return axis_table(executor, widths);
-}
-
 template <class Real>
 class Integrals final : public Process {
  public:
@@ -62,8 +54,12 @@ class Integrals final : public Process {
     const double energy = kinetic + potential;
     if (!is_possible(kinetic, potential, is_given ? energy : given_energy_)) return false;
     if (is_given) given_energy_ = energy;
-    latest_ = {solver.iterations, solver.residual,   energy,
-               sums[of_eta],      of_bed[of_uplift], latest_.breaking};
+    latest_ = {solver.iterations,
+               solver.residual,
+               energy,
+               sums[of_eta] + context_.shared<WaterTable>().volume,
+               of_bed[of_uplift],
+               latest_.breaking};
     surf_.has_steep_waves = sums[of_steep] > 0;
     return true;
   }
@@ -113,8 +109,8 @@ class Integrals final : public Process {
   Diagnostics& latest_ = context_.shared<Diagnostics>();
   SurfState& surf_ = context_.shared<SurfState>();
   const BedState& bed_ = context_.shared<BedState>();
-  Buffer<double> cell_x_ = cell_widths(context_.executor, site_, west);
-  Buffer<double> cell_y_ = cell_widths(context_.executor, site_, south);
+  Buffer<double> cell_x_ = cells_inside(context_.executor, site_, west);
+  Buffer<double> cell_y_ = cells_inside(context_.executor, site_, south);
   Buffer<Sums> sums_{context_.executor, 1, Memory::shared};
 };
 

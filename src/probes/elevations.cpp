@@ -42,7 +42,8 @@ Elevations::Elevations(Context& context, const WetTest& wet, const std::vector<P
                    grid.is_flume() ? 0 : grid.y.place_of(point.y) - middle.j};
     if (!is_read_here(site, context.layout, point, middle)) continue;
     Probe fit{.first_term = static_cast<int>(terms.size())};
-    for (const auto& [offset, w] : terms_at(site, point)) terms.push_back({offset, w.value});
+    for (const auto& [offset, w, smooth] : terms_at(site, point))
+      terms.push_back({offset, w.value});
     fit.end_term = static_cast<int>(terms.size());
     probes.push_back(fit.end_term > fit.first_term ? fit : open);
     own_.push_back(n);

@@ -1,7 +1,7 @@
 // Gauges, which read the elevation after every step.
 #include "probes/elevations.hpp"
 #include "probes/probes.hpp"
-#include "stepping/registry.hpp"
+#include "processes/processes.hpp"
 
 namespace undula {
 namespace {
@@ -17,9 +17,13 @@ class Gauges final : public Process {
  public:
   explicit Gauges(Context& context)
       : context_(context),
-        elevations_(context, context.wet_test<Real>(), points_of(context.model.output.gauges)) {}
+        elevations_(context, wet_test(), points_of(context.model.output.gauges)) {}
 
-  void measure(const Stage& state) override { elevations_.launch(state); }
+  void measure(const Stage& state) override {
+    Stage shown = state;
+    if (table_.level != nullptr) shown.surface.eta = table_.level;
+    elevations_.launch(shown);
+  }
 
   bool collect(const SolverStatus& /*solver*/, bool /*is_given*/) override {
     std::vector<double>& eta = context_.shared<GaugeReadings>().eta;
@@ -36,7 +40,14 @@ class Gauges final : public Process {
   }
 
  private:
+  [[nodiscard]] WetTest wet_test() const {
+    WetTest wet = context_.wet_test<Real>();
+    if (table_.depth != nullptr) wet.depth = table_.depth;
+    return wet;
+  }
+
   Context& context_;
+  const WaterTable& table_ = context_.shared<WaterTable>();
   Elevations elevations_;
 };
 

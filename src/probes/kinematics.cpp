@@ -6,6 +6,7 @@
 #include "grid/discretisation.hpp"
 #include "grid/saved_field.hpp"
 #include "kernels/flow/kinematics.hpp"
+#include "probes/node_velocity.hpp"
 #include "probes/probes.hpp"
 #include "probes/sites.hpp"
 #include "stepping/stepper.hpp"
@@ -37,16 +38,6 @@ SolverOptions patient(SolverOptions options) {
   if (options.has_leeway) options.tolerance *= 10;
   options.max_iterations = std::max(options.max_iterations, SolverOptions{}.max_iterations);
   return options;
-}
-
-std::vector<Tangent> shapes_on_levels(const Grid& grid, const std::vector<double>& rows) {
-  const ColumnSeries series{rows.data(), grid.nz - 1};
-  std::vector<Tangent> shapes;
-  for (const double sigma : water_levels(grid)) {
-    const Tangent xi = series.coordinate(sigma);
-    for (int mode = 0; mode < series.modes; ++mode) shapes.push_back(series.mode(mode, xi));
-  }
-  return shapes;
 }
 
 /// Turns vectors from the grid's axes to the map's. `x_parts` says where in the row each begins.
@@ -101,7 +92,7 @@ class KinematicsIn final : public Kinematics {
           "at t = {:g} s the solve for accelerations and pressure did not converge. Raise "
           "solver.max_iterations or solver.tolerance, or remove output.kinematics and "
           "output.volume.",
-          static_cast<double>(state.step) * context_.model.numerics.time_step));
+          context_.model.numerics.time_of(state.step)));
     }
     has_guess_ = true;
     solved_step_ = state.step;
@@ -181,29 +172,16 @@ class KinematicsIn final : public Kinematics {
 
   void find_velocity() {
     if (velocity_.data() == nullptr) velocity_ = {executor_, layout_, 2};
-    const Region nodes{layout_, site_.walls ? layout_.margin() : halo_of(grid_)};
-    executor_.for_each_node(
-        nodes, VelocityAtNodes<Real>{.flow = context_.flow<Real>(),
-                                     .velocity = {velocity_.data(0), velocity_.data(1)}});
-    executor_.exchange<double>(nodes, {velocity_.data(), 2});
+    find_node_velocity<Real>(context_, velocity_);
     water_.potential.velocity = {velocity_.data(0), velocity_.data(1)};
-    const int beside = grid_.is_flume() ? 0 : nodes.halo;
-    for (const int axis : {0, 1}) {
-      const Extent& along = axis == 0 ? layout_.x : layout_.y;
-      if (along.periodic || along.n == 1 || nodes.is_empty()) continue;
-      const int lines = (axis == 0 ? layout_.y : layout_.x).count() + 2 * beside;
-      const std::ptrdiff_t line_stride = axis == 0 ? layout_.row : 1;
-      executor_.for_each_index(
-          lines * 2 * nodes.halo,
-          ReverseBeyondWalls{along, nodes.halo, axis == 0 ? 1 : layout_.row, line_stride,
-                             velocity_.data(axis) - beside * line_stride});
-    }
   }
 
   /// Fits beside walls and paddles reach further than the solver's stencils.
   void widen_halos(const Stage& state) {
     const Region nodes{layout_, max_reach};
     executor_.exchange<double>(nodes, {state.surface.eta});
+    if (site_.has_shallows())
+      executor_.exchange<double>(nodes, {state.vortical[0]}, {state.vortical[1]});
     executor_.exchange<double>(nodes, {state.surface.phi}, {rate_on_surface_.data()});
     executor_.exchange<Real>(nodes, {context_.psi<Real>(state.step), grid_.nz - 1},
                              {rate_below_.data(), grid_.nz - 1});
@@ -243,7 +221,7 @@ class KinematicsIn final : public Kinematics {
   Field<double> velocity_;
   Buffer<double> sigma_{executor_, water_levels(grid_)};
   Buffer<double> series_{executor_, solver_.basis().series};
-  Buffer<Tangent> shapes_{executor_, shapes_on_levels(grid_, solver_.basis().series)};
+  Buffer<Tangent> shapes_{executor_, shapes_on_levels(water_levels(grid_), solver_.basis())};
   Differences<double> differences_ = differences_of<double>(grid_);
   SiteList points_;
   SiteList columns_;

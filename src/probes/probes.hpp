@@ -15,6 +15,7 @@ void add_runup(Registry& registry);
 void add_discharge(Registry& registry);
 void add_statistics(Registry& registry);
 void add_kinematics(Registry& registry);
+void add_loads(Registry& registry);
 
 /// The health of one state and of the step that led to it. `Context::shared` finds the latest. In a
 /// flume, energies and volumes are per metre of width.

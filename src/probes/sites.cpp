@@ -70,7 +70,8 @@ std::vector<FitTerm> terms_beside_paddle(const Site& site, Point point) {
       terms.push_back({layout.offset(x.first + a, y.first + b),
                        {x.value.at(a) * y.value.at(b), x.slope.at(a) * y.value.at(b),
                         x.value.at(a) * y.slope.at(b), x.curvature.at(a) * y.value.at(b),
-                        x.slope.at(a) * y.slope.at(b), x.value.at(a) * y.curvature.at(b)}});
+                        x.slope.at(a) * y.slope.at(b), x.value.at(a) * y.curvature.at(b)},
+                       x.value.at(a) * y.value.at(b)});
     }
   }
   return terms;
@@ -111,9 +112,19 @@ std::vector<FitTerm> terms_at(const Site& site, Point point) {
   const Places places(*site.walls, site.grid, max_reach);
   std::vector<FitTerm> terms;
   for (const auto& [id, w] : fit_beside_walls(*site.walls, point).terms) {
-    terms.push_back({places.of(id).offset, {w[0], w[1], w[2], w[3], w[4], w[5]}});
+    terms.push_back({places.of(id).offset, {w[0], w[1], w[2], w[3], w[4], w[5]}, w[6]});
   }
   return terms;
+}
+
+std::vector<Tangent> shapes_on_levels(const std::vector<double>& sigmas, const ColumnBasis& basis) {
+  const ColumnSeries series{basis.series.data(), basis.modes()};
+  std::vector<Tangent> shapes;
+  for (const double sigma : sigmas) {
+    const Tangent xi = series.coordinate(sigma);
+    for (int mode = 0; mode < series.modes; ++mode) shapes.push_back(series.mode(mode, xi));
+  }
+  return shapes;
 }
 
 SiteList::SiteList(Executor& executor, const Site& site, const std::vector<Gauge>& places)
@@ -156,7 +167,7 @@ PatchSlopes::PatchSlopes(Executor& executor, const Site& site, const Region& pat
       if (site.is_wet(site.grid.index(i, j)) &&
           (is_near_paddle(site, node) || (site.walls && needs_fit(*site.walls, i, j)))) {
         for (const FitTerm& term : terms_at(site, node)) {
-          slopes.push_back({term.offset, term.weights.value, term.weights.x, term.weights.y});
+          slopes.push_back({term.offset, term.smooth, term.weights.x, term.weights.y});
         }
       }
       starts.push_back(static_cast<int>(slopes.size()));

@@ -3,7 +3,9 @@
 
 #include <vector>
 
+#include "grid/column_basis.hpp"
 #include "kernels/buffer.hpp"
+#include "kernels/column_series.hpp"
 #include "kernels/flow/interpolation.hpp"
 #include "model/model.hpp"
 
@@ -19,6 +21,9 @@ bool is_read_here(const Site& site, const Layout& layout, Point point, Graph::Ce
 /// The terms of such a fit. There are none in open water, and out of the water they give
 /// NaN.
 std::vector<FitTerm> terms_at(const Site& site, Point point);
+
+/// Each mode's shape on each of the levels in turn.
+std::vector<Tangent> shapes_on_levels(const std::vector<double>& sigmas, const ColumnBasis& basis);
 
 /// Only this rank's sites are on the device.
 struct SiteList {

@@ -144,7 +144,9 @@ class Statistics final : public Process {
       const auto step = static_cast<double>(schedule.first + sample * schedule.every);
       return samples_ > 0 ? step * context_.model.numerics.time_step : undefined;
     };
-    std::vector<Attribute> all{{"start", time_of(0)}, {"end", time_of(samples_ - 1)}};
+    const double start = context_.model.numerics.start_time;
+    std::vector<Attribute> all{{"start", start + time_of(0)},
+                               {"end", start + time_of(samples_ - 1)}};
     const double incident = incident_hm0(context_.model, time_of(0), time_of(samples_ - 1));
     if (incident >= 0) all.push_back({"incident_hm0", incident});
     return all;

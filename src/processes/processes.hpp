@@ -4,6 +4,7 @@
 
 #include "grid/split.hpp"
 #include "kernels/shore/pair_flows.hpp"
+#include "model/geometry.hpp"
 #include "stepping/registry.hpp"
 
 namespace undula {
@@ -15,6 +16,7 @@ void add_paddles(Registry& registry);
 /// Declares an output, and so comes among the probes.
 void add_paddle_strokes(Registry& registry);
 void add_absorbing_walls(Registry& registry);
+void add_rubble(Registry& registry);
 void add_filter(Registry& registry);
 void add_friction(Registry& registry);
 void add_shore(Registry& registry);
@@ -35,6 +37,14 @@ struct ShoreState {
   std::array<Real*, 2> conductance{};  ///< It is zero where no water can pass.
   Real* vorticity = nullptr;           ///< In 1/s, at the corners.
   Real* thin = nullptr;                ///< It is over zero where water runs thin or dry.
+};
+
+/// The water in porous mounds. The maps are null if there are none.
+struct WaterTable {
+  double* level =
+      nullptr;  ///< The surface in metres or, where that is dry, the water in the stones.
+  const double* depth = nullptr;  ///< The depth in metres of the bed under the stones.
+  double volume = 0;              ///< What the stones hold above still water, in m³.
 };
 
 struct SurfState {
@@ -66,6 +76,20 @@ Buffer<T> inner_nodes(Executor& executor, const Axis& axis) {
   std::vector<T> is_inner(axis.n, 1);
   if (!axis.periodic) is_inner.front() = is_inner.back() = 0;
   return axis_table(executor, is_inner);
+}
+
+/// The length of a node's cell that lies in the domain, along the axis that starts at a side.
+inline double cell_inside(const Site& site, Side lower, int node) {
+  const Axis& axis = axis_across(site.domain().grid, lower);
+  const int own = node - site.layers.at(lower);
+  return own >= 0 && own < axis.n ? axis.cell_width(own) : 0;
+}
+
+inline Buffer<double> cells_inside(Executor& executor, const Site& site, Side lower) {
+  std::vector<double> widths(axis_across(site.grid, lower).n);
+  for (int node = 0; node < std::ssize(widths); ++node)
+    widths[node] = cell_inside(site, lower, node);
+  return axis_table(executor, widths);
 }
 
 template <class Real>

@@ -79,12 +79,18 @@ std::string with_ending(const std::string& path, std::string_view from, std::str
   return path.substr(0, path.size() - from.size()).append(to);
 }
 
+/// The steps from the start of a run to a time.
+double steps_to(const Settings& settings, double time) {
+  const double start = settings.contains("time.start") ? number_at(settings, "time.start") : 0;
+  return (time - start) / number_at(settings, "time.step");
+}
+
 /// Whether `path` is the start or the end of an output's window, and was yet to come after `steps`.
 bool is_yet_to_come(const Settings& settings, const std::string& path, double steps) {
   // A deeper path is that of a gauge, which may have either name.
   if (!path.starts_with("output.") || std::ranges::count(path, '.') != 2) return false;
   const double time = number_at(settings, path);
-  const double step = time / number_at(settings, "time.step");
+  const double step = steps_to(settings, time);
   if (path.ends_with(".start")) return step - step_slack > steps;
   return path.ends_with(".end") &&
          (time >= number_at(settings, "time.end") || step + step_slack >= steps);
@@ -184,7 +190,7 @@ void require_same_run(const Value& tree, const ResumedRun& run, Model& result) {
                      "Only time.end, solver and output.checkpoint may change. Restore the rest, "
                      "name another file with -o, or start again with --overwrite.");
   }
-  const double time = steps * result.numerics.time_step;
+  const double time = result.numerics.time_of(run.steps_done);
   if (result.numerics.steps < run.steps_done) {
     const Value& end = now.at("time.end");
     throw InputError(located(end.place, "time.end",
@@ -202,8 +208,7 @@ void require_same_run(const Value& tree, const ResumedRun& run, Model& result) {
 
 std::int64_t steps_of_stored_case(const ResumedRun& run) {
   const Settings settings = settings_of(parse_stored_case(run));
-  const double steps =
-      std::ceil(number_at(settings, "time.end") / number_at(settings, "time.step") - step_slack);
+  const double steps = std::ceil(steps_to(settings, number_at(settings, "time.end")) - step_slack);
   if (steps >= 1 && steps < 1e18) return static_cast<std::int64_t>(steps);
   throw InputError(
       fmt::format("cannot resume {}: its case has no time.end and time.step", run.name));

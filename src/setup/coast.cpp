@@ -202,15 +202,14 @@ void link_gaps(Site& site, SetupNotes& notes) {
   } while (std::erase_if(obstacles.gaps, is_closed) > 0);
 }
 
-/// The shore moves wherever walls leave ground above the water.
+}  // namespace
+
 void find_moving_shore(Site& site) {
   for (std::size_t column = 0; column < site.depth.size(); ++column) {
     site.has_moving_shore =
         site.has_moving_shore || (site.is_wet(column) && site.depth[column] <= 0);
   }
 }
-
-}  // namespace
 
 void build_walls(Spec& spec, const Sources& sources, const SeaState& sea, Site& site,
                  SetupNotes& notes) {
@@ -241,6 +240,7 @@ void outline_land(Spec& spec, const Sources& sources, const SeaState& sea, Site&
   if (sources.survey)
     smooth_survey(spec.bathymetry.smoothing, site.grid, traced.coast.min_depth, site.depth);
   if (!traced.obstacles.shore.empty()) cut_walls(spec, traced.obstacles, site);
+  raise_mounds(spec, site);
   find_moving_shore(site);
   require_water_where_waves_are_made(spec, site);
   fill_dry_depths(site);

@@ -52,10 +52,14 @@ bool lay_roughness(RoughnessKeys& keys, const Area& holds, Site& site) {
 }  // namespace
 
 void set_roughness(FrictionSpec& keys, Site& site) {
+  const std::vector<double> of_mounds = site.roughness;
   site.roughness.assign(site.grid.columns(), site.surf_roughness);
   if (keys.bed.roughness.given() || keys.bed.manning.given() || keys.regions.items().empty()) {
     lay_roughness(
         keys.bed, [](Point) { return true; }, site);
+  }
+  for (std::size_t column = 0; column < of_mounds.size(); ++column) {
+    if (std::isfinite(of_mounds[column])) site.roughness[column] = of_mounds[column];
   }
   for (FrictionRegionSpec& region : keys.regions.items()) {
     if (lay_roughness(region.bed, area_within(areas_of(region, site.grid)), site)) continue;

@@ -36,10 +36,11 @@ double default_margin(const Model& model, Side side, double length) {
 }
 
 /// Gives each node of a layer the value of the domain's nearest. No values stay none.
-void run_on(std::vector<double>& values, const Site& site) {
+template <class Value>
+void run_on(std::vector<Value>& values, const Site& site) {
   if (values.empty()) return;
   const Grid& given = site.domain().grid;
-  std::vector<double> all;
+  std::vector<Value> all;
   all.reserve(site.grid.columns());
   for_each_node(site.grid, [&](int i, int j) {
     all.push_back(values[given.index(std::clamp(i - site.layers[west], 0, given.x.n - 1),
@@ -130,6 +131,7 @@ void add_layers(Model& model) {
   site.grid.y = site.grid.y.widened(layers[south], layers[north]);
   run_on(site.depth, site);
   run_on(site.roughness, site);
+  run_on(site.rubble, site);
   if (given->walls) {
     Obstacles obstacles = given->walls->obstacles();
     obstacles.shore = run_on(obstacles.shore, true, site);

@@ -20,9 +20,10 @@ struct Clock {
   double step;
   double steps;
   double end;  ///< The case's `time.end`, which the last step may pass.
+  double start;
 
   [[nodiscard]] double last_step(double time) const {
-    return time >= end ? steps : std::floor(time / step + step_slack);
+    return time >= end ? steps : std::floor((time - start) / step + step_slack);
   }
   /// The upper bound keeps the count within an integer, and leaves the first step alone as it must.
   [[nodiscard]] std::int64_t stride(double every) const {
@@ -39,13 +40,15 @@ double end_of(Window& keys, const Clock& clock) {
 /// than one in `longest_stride` steps.
 Schedule schedule_of(Window& keys, const Clock& clock, double samples = 1,
                      double longest_stride = 1) {
-  const double first = std::ceil(keys.start() / clock.step - step_slack);
+  const double first =
+      std::max(0.0, std::ceil((keys.start() - clock.start) / clock.step - step_slack));
   const double last = clock.last_step(end_of(keys, clock));
   if (first > last) {
     keys.start.refuse(
-        "no step lies between {} s and {} s, in a run of {} s with steps of {} s. Widen the "
+        "no step lies between {} s and {} s, in a run {} {} s with steps of {} s. Widen the "
         "window.",
-        keys.start(), keys.end(), clock.end, clock.step);
+        keys.start(), keys.end(), clock.start > 0 ? fmt::format("from {} to", clock.start) : "of",
+        clock.end, clock.step);
   }
   const double stride = std::clamp(std::round((last - first) / samples), 1.0, longest_stride);
   return {.first = static_cast<std::int64_t>(first),
@@ -69,21 +72,22 @@ Schedule snapshots_of(Window& keys, const Clock& clock, const SeaState& sea) {
     stride = std::clamp(std::floor(steps + step_slack), 1.0, stride);
   }
   const double first = clock.last_step(end_of(keys, clock)) - default_snapshots * stride;
-  if (first > 0 && !keys.every.has_value()) keys.start.or_choose(first * clock.step);
+  if (first > 0 && !keys.every.has_value()) keys.start.or_choose(clock.start + first * clock.step);
   return schedule_of(keys, clock, default_snapshots, stride);
 }
 
 /// Statistics wait until a lasting sea has filled the domain, and then cover whole periods of a
 /// regular one. A run that is too short for that gives them its last quarter.
 Schedule statistics_of(Window& keys, const Clock& clock, const Model& model) {
-  const double filled = filling_time(model);
-  if (filled == 0) return schedule_of(keys, clock);
+  const double filled = clock.start + filling_time(model);
+  if (filled == clock.start) return schedule_of(keys, clock);
   const double end = std::min(end_of(keys, clock), clock.end);
   const WaveSource& waves = *model.sea.highest();
   const double period = waves.local_period();
-  double span = std::max(end - filled, std::min(end / 4, 10 * period));
+  double span = std::max(end - filled, std::min((end - clock.start) / 4, 10 * period));
   if (!waves.sea && span >= period) span = period * std::floor(span / period);
   const double start = keys.start.or_choose(
+      clock.start +
       clock.step * std::min(std::floor(clock.last_step(end) - span / clock.step + 1 + step_slack),
                             clock.last_step(end)));
   if (!keys.start.given() && start < filled - period) {
@@ -102,30 +106,6 @@ CheckpointPlan checkpoints_of(CheckpointSpec& keys, const Clock& clock) {
   const std::int64_t stride = clock.stride(keys.every());
   plan.steps = {stride, static_cast<std::int64_t>(clock.steps), stride};
   return plan;
-}
-
-/// Moves a place that is outside the domain only by rounding onto its edge. Of any other it returns
-/// what is wrong, and of one inside nothing.
-std::optional<std::string> bring_inside(Gauge& place, const Grid& grid, std::string_view noun) {
-  for (const int n : {0, 1}) {
-    const Axis& axis = n == 0 ? grid.x : grid.y;
-    double& value = n == 0 ? place.x : place.y;
-    // A place on the edge of a turned grid can only be typed to so many digits.
-    const double rounding = (grid.frame.is_turned() ? 1e-5 : 1e-9) * axis.length();
-    if (value >= axis.lower - rounding && value <= axis.upper + rounding) {
-      value = std::clamp(value, axis.lower, axis.upper);
-    } else if (grid.frame.is_turned()) {
-      return fmt::format(
-          "lies outside the domain, at {} = {:.9g} along the turned grid, which runs from {} to "
-          "{}. Give the {}'s place on the map.",
-          "xy"[n], value, axis.lower, axis.upper, noun);
-    } else {
-      const double shift = grid.frame.origin()[n];
-      return fmt::format("{} = {} lies outside the domain. Move the {} to between {} and {}.",
-                         "xy"[n], value + shift, noun, axis.lower + shift, axis.upper + shift);
-    }
-  }
-  return {};
 }
 
 /// Places in a list, or in a map from their names. Messages call one a `noun`. `locate` gives an
@@ -298,10 +278,32 @@ bool says_nothing(const OutputSpec& keys) {
 
 }  // namespace
 
+std::optional<std::string> bring_inside(Gauge& place, const Grid& grid, std::string_view noun) {
+  for (const int n : {0, 1}) {
+    const Axis& axis = n == 0 ? grid.x : grid.y;
+    double& value = n == 0 ? place.x : place.y;
+    // A place on the edge of a turned grid can only be typed to so many digits.
+    const double rounding = (grid.frame.is_turned() ? 1e-5 : 1e-9) * axis.length();
+    if (value >= axis.lower - rounding && value <= axis.upper + rounding) {
+      value = std::clamp(value, axis.lower, axis.upper);
+    } else if (grid.frame.is_turned()) {
+      return fmt::format(
+          "lies outside the domain, at {} = {:.9g} along the turned grid, which runs from {} to "
+          "{}. Give the {}'s place on the map.",
+          "xy"[n], value, axis.lower, axis.upper, noun);
+    } else {
+      const double shift = grid.frame.origin()[n];
+      return fmt::format("{} = {} lies outside the domain. Move the {} to between {} and {}.",
+                         "xy"[n], value + shift, noun, axis.lower + shift, axis.upper + shift);
+    }
+  }
+  return {};
+}
+
 OutputPlan plan_output(OutputSpec& keys, const Model& model) {
   const Grid& grid = model.site->grid;
   const Clock clock{model.numerics.time_step, static_cast<double>(model.numerics.steps),
-                    model.notes.end_time};
+                    keys.root().time.end(), model.numerics.start_time};
   OutputPlan plan{.double_precision = keys.precision() == "double"};
   if (keys.surface.given() || says_nothing(keys)) {
     plan.surface = snapshots_of(kept(keys.surface.window), clock, model.sea);
@@ -335,6 +337,10 @@ OutputPlan plan_output(OutputSpec& keys, const Model& model) {
     plan.lines = grid.is_flume() ? lines_of(keys.discharge.lines, grid, "line", 1, 1)
                                  : lines_of(keys.discharge.lines, grid, "line", 2, limits::places);
     plan.discharge_times = schedule_of(keys.discharge.window, clock);
+  }
+  if (keys.loads.given()) {
+    plan_loads(keys.loads, model, plan);
+    plan.load_times = schedule_of(keys.loads.window, clock);
   }
   if (keys.paddles.given()) plan.paddle_times = strokes_of(keys.paddles, clock, *model.site);
   if (keys.oceanwave3d.kinematics.given()) check_exported_ranges(keys.oceanwave3d.kinematics, plan);

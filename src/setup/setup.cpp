@@ -91,6 +91,7 @@ void build_site(Spec& spec, const Sources& sources, const SeaState& sea, Site& s
     if (min_depth == 0 && spec.bathymetry.gaps.given() && spec.bathymetry.gaps() == "land")
       raise_unknown_land(*sources.survey, site.grid, site.depth);
   }
+  raise_mounds(spec, site);
 }
 
 /// Builds the sea state, and what follows from it at the site: paddles, zones and the bed under

@@ -57,12 +57,15 @@ bool feels_the_bed(const Site& site, const SeaState& sea) {
 void set_shallows(Spec& spec, const SeaState& sea, Site& site) {
   FrictionSpec& friction = spec.friction;
   if (friction.is_map()) set_roughness(friction, site);
-  if (!friction.is_map() && !site.has_shore() && !feels_the_bed(site, sea) && !is_rough(site))
-    return;
+  const bool has_friction = !site.roughness.empty();
+  if (!has_friction && !site.has_shore() && !feels_the_bed(site, sea) && !is_rough(site)) return;
   // A run that was stored without the key had no friction.
   if (!friction.has_value() && spec.stored() != nullptr && friction.stored() == nullptr)
     friction.set_text("false");
-  if (friction.word() == "false") site.surf_roughness = NAN;
+  if (friction.word() == "false") {
+    site.surf_roughness = NAN;
+    site.roughness.clear();
+  }
   const double height = height_of_motion(site, sea);
   site.dry_depth = dry_share * (height > 0 ? height : std::ranges::max(site.depth) / 10);
 }

@@ -107,7 +107,13 @@ void build_walls(Spec& spec, const Sources& sources, const SeaState& sea, Site& 
 /// Builds the walls of the land alone, on a provisional grid, and gives dry nodes the greatest
 /// depth.
 void outline_land(Spec& spec, const Sources& sources, const SeaState& sea, Site& site);
-/// Adds the case's structures, and for each the index of the item that it comes from.
+/// The shore moves wherever walls leave ground above the water.
+void find_moving_shore(Site& site);
+/// The outlines of an item of `structures`, on the grid.
+std::vector<Structure> shapes_of(StructureSpec& item, const Grid& grid);
+/// Raises the bed to the structures that have a crest, and lays their stones.
+void raise_mounds(Spec& spec, Site& site);
+/// Adds the case's other structures, and for each the index of the item that it comes from.
 void add_structures(Spec& spec, const Grid& grid, Obstacles& obstacles,
                     std::vector<std::size_t>& items);
 /// The polygons of a region, on the grid.
@@ -154,6 +160,10 @@ ForcingFigures sample_forcing(const Formula& formula, const Site& site, double s
 /// Samples both for the notes, and refuses one that cannot be.
 void check_forcing(Spec& spec, Model& model);
 
+/// Moves a place that is outside the domain only by rounding onto its edge. Of any other it returns
+/// what is wrong, and of one inside nothing.
+std::optional<std::string> bring_inside(Gauge& place, const Grid& grid, std::string_view noun);
+void plan_loads(LoadsSpec& keys, const Model& model, OutputPlan& plan);
 OutputPlan plan_output(OutputSpec& keys, const Model& model);
 
 }  // namespace undula::input

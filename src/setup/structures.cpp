@@ -165,20 +165,33 @@ std::vector<Structure> read_outline_file(OutlineFile& file, Word* shape, const G
   return structures;
 }
 
-std::vector<Structure> shapes_of(StructureSpec& item, const Grid& grid) {
-  std::vector<const Key*> given{&item.polygon, &item.circle, &item.wall, &item.file};
-  std::erase_if(given, [](const Key* key) { return !key->given(); });
-  if (given.empty()) item.refuse("has no shape. Give it one of polygon, circle, wall or file.");
-  if (given.size() > 1) {
-    given[1]->refuse("conflicts with its {}. Begin each structure with a dash of its own.",
-                     given[0]->name());
+/// A band with a `transmission`, or with no width, is a thin wall along its middle.
+Structure band_or_wall(StructureSpec& item, const Grid& grid) {
+  const Outline ring = band_of(item.x, grid);
+  if (item.transmission() == 0 && item.x()[0] != item.x()[1]) return {.outlines = {ring}};
+  return {.outlines = {{0.5 * (ring[0] + ring[1]), 0.5 * (ring[2] + ring[3])}}, .is_thin = true};
+}
+
+Reflection reflection_of(StructureSpec& item, const Structure& drawn) {
+  refuse_keys(item, "slope porosity stone", "belongs to a mound. Give the structure a `crest`");
+  const double passed = item.transmission();
+  if (passed == 0) return {item.reflection(), item.long_wave_reflection()};
+  if (!drawn.is_thin) {
+    item.transmission.refuse(
+        "is for a thin wall. Draw the mound's middle line as a `wall`, or give it a `crest`, a "
+        "`porosity` and a `stone` to have its flow computed.");
   }
-  if (item.file.given()) return read_outline_file(item.file, &item.shape, grid);
-  if (item.circle.given()) return {{.outlines = {circle_of(item.circle, grid)}}};
-  if (item.polygon.given()) return {{.outlines = {polygon_of(item.polygon, grid)}}};
-  const Outline line = line_of(item.wall, grid);
-  if (line.size() < 2) item.wall.refuse("has no length. Give at least two different points.");
-  return {{.outlines = {line}, .is_thin = true}};
+  refuse_keys(item, "long_wave_reflection",
+              "conflicts with `transmission`, with which all periods fare alike");
+  if (!item.reflection.given())
+    item.reflection.refuse("is missing. Give {}, beside `transmission`.",
+                           item.reflection.meaning());
+  if (item.reflection() + passed > 1 + 1e-9) {
+    item.transmission.refuse(
+        "and `reflection` add up to {:g}, and a wall can give no more than 1. Lower one of them.",
+        item.reflection() + passed);
+  }
+  return {item.reflection(), item.reflection(), passed};
 }
 
 /// What a stretch of thin wall becomes if it is drawn along a side of the domain: a solid whose
@@ -211,7 +224,7 @@ std::optional<Structure> along_a_side(const Segment& segment, const Grid& grid) 
 
 /// Parts a thin wall, which is drawn as one line, into its stretches along the sides, and the rest.
 std::vector<Structure> fitted_to_sides(const Structure& structure, const Grid& grid) {
-  if (!structure.is_thin) return {structure};
+  if (!structure.is_thin || grid.is_flume()) return {structure};
   std::vector<Structure> parts;
   Structure rest{.is_thin = true};
   const Outline& line = structure.outlines.front();
@@ -228,6 +241,28 @@ std::vector<Structure> fitted_to_sides(const Structure& structure, const Grid& g
 }
 
 }  // namespace
+
+std::vector<Structure> shapes_of(StructureSpec& item, const Grid& grid) {
+  std::vector<const Key*> given{&item.x, &item.polygon, &item.circle, &item.wall, &item.file};
+  std::erase_if(given, [](const Key* key) { return !key->given(); });
+  if (given.empty())
+    item.refuse("has no shape. Give it one of polygon, circle, wall or file, or in a flume x.");
+  if (given.size() > 1) {
+    given[1]->refuse("conflicts with its {}. Begin each structure with a dash of its own.",
+                     given[0]->name());
+  }
+  if (item.x.given()) return {band_or_wall(item, grid)};
+  if (grid.is_flume()) {
+    given[0]->refuse(
+        "a flume has no room for it. Give `x: [lower, upper]`, or domain.y to make a basin.");
+  }
+  if (item.file.given()) return read_outline_file(item.file, &item.shape, grid);
+  if (item.circle.given()) return {{.outlines = {circle_of(item.circle, grid)}}};
+  if (item.polygon.given()) return {{.outlines = {polygon_of(item.polygon, grid)}}};
+  const Outline line = line_of(item.wall, grid);
+  if (line.size() < 2) item.wall.refuse("has no length. Give at least two different points.");
+  return {{.outlines = {line}, .is_thin = true}};
+}
 
 std::vector<Structure> areas_of(AreaSpec& keys, const Grid& grid) {
   List<Numbers>& polygon = keys.polygon;
@@ -257,11 +292,7 @@ void add_structures(Spec& spec, const Grid& grid, Obstacles& obstacles,
   std::size_t corners = 0;
   for (std::size_t n = 0; n < spec.structures.items().size(); ++n) {
     StructureSpec& item = spec.structures.items()[n];
-    if (grid.is_flume()) {
-      item.refuse(
-          "a structure would close a flume. Give domain.y to make a basin, or end the flume with "
-          "{{type: wall, reflection}}.");
-    }
+    if (item.crest.given()) continue;
     for (const Structure& drawn : shapes_of(item, grid)) {
       for (const Outline& outline : drawn.outlines) {
         check_reach(item, outline, grid);
@@ -272,7 +303,7 @@ void add_structures(Spec& spec, const Grid& grid, Obstacles& obstacles,
                     limits::corners);
       }
       for (Structure& structure : fitted_to_sides(drawn, grid)) {
-        structure.reflection = {item.reflection(), item.long_wave_reflection()};
+        structure.reflection = reflection_of(item, drawn);
         obstacles.structures.push_back(std::move(structure));
       }
     }

@@ -54,6 +54,22 @@ double round_down(double step) {
   return rounded;
 }
 
+/// The less a wall holds back, the faster the levels on its two sides even out.
+double step_for_transmission(const Site& site) {
+  double step = HUGE_VAL;
+  if (!site.walls) return step;
+  for (const AbsorbingNode& node : site.walls->absorbing()) {
+    double share = 0;
+    for (const auto& [other, part] : node.across) share += part;
+    if (share == 0 || site.depth[node.id] <= 0) continue;
+    const double odd = node.reflection - share * (1 - node.reflection);
+    const auto [i, j] = site.walls->graph().cell(node.id);
+    step = std::min(step, 0.5 * (1 + odd) / (1 - odd) * site.grid.least_spacing(i, j) /
+                              std::sqrt(site.gravity * site.depth[node.id]));
+  }
+  return step;
+}
+
 double choose_step(const Model& model) {
   const Site& site = *model.site;
   double speed = initial_particle_speed(site, model.sea);
@@ -77,7 +93,8 @@ double choose_step(const Model& model) {
   const double fastest = highest_frequency(model) + speed * highest_wavenumber(site.grid);
   // With no period to go by, the step must be accurate for whatever the grid can carry.
   const double stable = (model.sea.sources.empty() ? 1 : 2) / fastest;
-  return round_down(std::min({stable, period / steps_per_period, step_for_surf(model)}));
+  return round_down(std::min(
+      {stable, period / steps_per_period, step_for_surf(model), step_for_transmission(site)}));
 }
 
 /// Gives `step`, or a part of it that follows the pressure and the uplift.
@@ -97,10 +114,31 @@ double step_for_forcing(const Model& model, double step) {
   return step;  // It has a jump, which no step follows.
 }
 
+/// Only a sum of sines is the same sea whenever it begins.
+void check_late_start(Spec& spec, const Model& model) {
+  const auto refuse = [&](std::string_view what) {
+    spec.time.start.refuse(
+        "cannot skip the beginning of {}. Leave it out, and narrow the outputs' `start` and `end` "
+        "instead.",
+        what);
+  };
+  for (const WaveSource& source : model.sea.sources) {
+    if (is_among(source.type, "record paddle solitary"))
+      refuse("a record, a paddle's motion or a solitary wave");
+  }
+  if (model.sea.pressure || model.site->uplift || model.sea.tide)
+    refuse("a pressure, an uplift or a tide");
+}
+
 }  // namespace
 
 std::int64_t count_steps(TimeSpec& keys) {
-  const double steps = std::ceil(keys.end() / keys.step() - step_slack);
+  if (keys.start() >= keys.end()) {
+    keys.end.refuse(
+        "is {} s, which is not after time.start. Give the sea's time at which the run ends.",
+        keys.end());
+  }
+  const double steps = std::ceil((keys.end() - keys.start()) / keys.step() - step_slack);
   if (steps >= 1 && steps <= limits::steps) return static_cast<std::int64_t>(steps);
   keys.end.refuse(
       "{} s takes {:g} steps of {} s, where 1 to {:g} are possible. Change it or time.step.",
@@ -109,7 +147,9 @@ std::int64_t count_steps(TimeSpec& keys) {
 
 void set_time(Spec& spec, Model& model) {
   Number& step = spec.time.step;
-  model.notes.end_time = spec.time.end();
+  model.numerics.start_time = spec.time.start();
+  model.notes.end_time = spec.time.end() - spec.time.start();
+  if (spec.time.start() > 0) check_late_start(spec, model);
   model.notes.step_was_chosen = !step.given();
   // A resumed run keeps its step, since the choice depends on `time.end` and on the release.
   step.keep_stored();

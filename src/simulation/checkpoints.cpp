@@ -125,12 +125,12 @@ EarlierRun find_earlier_run(const Destination& destination) {
 void spare_overrun(const EarlierRun& earlier, const Model& model) {
   if (!earlier.run || !earlier.stored.time_reached) return;
   const double reached = *earlier.stored.time_reached;
-  const ResumedRun run{earlier.run->name, earlier.stored.case_yaml,
-                       std::llround(reached / model.numerics.time_step)};
+  const ResumedRun run{
+      earlier.run->name, earlier.stored.case_yaml,
+      std::llround((reached - model.numerics.start_time) / model.numerics.time_step)};
   if (run.steps_done <= earlier.run->steps_done) return;
   Model timing;
-  timing.numerics.steps = model.numerics.steps;
-  timing.numerics.time_step = model.numerics.time_step;
+  timing.numerics = model.numerics;
   try {
     input::require_same_run(input::parse_stored_case({run.name, model.resolved_yaml}), run, timing);
   } catch (const InputError&) {

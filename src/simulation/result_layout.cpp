@@ -168,7 +168,7 @@ Group structures_group(const Grid& grid, const std::vector<Structure>& structure
   return group;
 }
 
-Group seas_group(const Grid& grid, const SeaState& state) {
+Group seas_group(const Grid& grid, const SeaState& state, double start) {
   std::vector<double> trains(state.seas.size());
   for (std::size_t n = 0; n < state.sources.size(); ++n) {
     if (const auto sea = state.sources[n].sea) trains.at(*sea) = static_cast<double>(n);
@@ -181,11 +181,12 @@ Group seas_group(const Grid& grid, const SeaState& state) {
   for (const Sea& sea : state.seas) {
     origins.push_back({sea.x0, sea.y0});
     counts.push_back(static_cast<double>(sea.components.size()));
-    ends.push_back(sea.end);
+    ends.push_back(start + sea.end);
     for (const Component& wave : sea.components) {
       frequencies.push_back(sea.local_omega(wave) / two_pi);
       amplitudes.push_back(wave.amplitude);
-      phases.push_back(wave.phase / degree);
+      const double at_zero = std::remainder(wave.phase + sea.local_omega(wave) * start, two_pi);
+      phases.push_back((start > 0 ? at_zero : wave.phase) / degree);
       directions.push_back(grid.frame.direction_to_map(std::atan2(wave.ky, wave.kx)) / degree);
     }
   }
@@ -239,7 +240,8 @@ std::vector<Group> result_groups(const Registry& registry) {
   if (site.walls && !site.walls->obstacles().structures.empty()) {
     groups.push_back(structures_group(site.grid, site.walls->obstacles().structures));
   }
-  if (!model.sea.seas.empty()) groups.push_back(seas_group(site.grid, model.sea));
+  if (!model.sea.seas.empty())
+    groups.push_back(seas_group(site.grid, model.sea, model.numerics.start_time));
   return groups;
 }
 

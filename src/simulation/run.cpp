@@ -57,7 +57,7 @@ class Recorder {
       if (!is_due(output)) continue;
       if (output.gather) output.gather();
       needs_solve = needs_solve || output.solve;
-      if (!output.solve && !output.group.series.empty()) append(output.group);
+      if (!output.solve && !output.group.series.empty()) append(output, output.lag);
     }
     owes_rows = needs_solve;
     catch_up();
@@ -72,21 +72,28 @@ class Recorder {
     }
     owes_rows = false;
     for (const Output& output : outputs_) {
-      if (output.solve && is_due(output)) append(output.group);
+      if (output.solve && is_due(output)) append(output);
     }
   }
 
   /// Writes what belongs to the end of a run, and is not kept if the run is extended.
   void record_end() {
     for (const Output& output : outputs_) {
-      if (output.includes_ends && !is_due(output)) append(output.group);
+      if (output.includes_ends && !is_due(output)) append(output);
+      for (int ago = output.lag - 1; ago >= 0; --ago) {
+        if (output.when.includes(simulation_.steps_done() - ago)) append(output, ago);
+      }
       if (output.group.is_final) add_final(output.group);
     }
   }
 
   /// Writes a row, whether it is due or not.
-  void append(const Group& group) {
-    if (writer) return writer->append(group.name, simulation_.time());
+  void append(const Output& output, int steps_ago = 0) {
+    const Group& group = output.group;
+    if (output.steps_ago) *output.steps_ago = steps_ago;
+    const Numerics& numerics = simulation_.registry().model().numerics;
+    if (writer)
+      return writer->append(group.name, numerics.time_of(simulation_.steps_done() - steps_ago));
     const std::vector<std::span<double>> no_room(group.series.size());
     for (int level = 0; level < group.levels; ++level) group.read_level(level, no_room);
   }
@@ -102,7 +109,7 @@ class Recorder {
  private:
   [[nodiscard]] bool is_due(const Output& output) const {
     const std::int64_t step = simulation_.steps_done();
-    return output.when.includes(step) || (output.includes_ends && step == 0);
+    return output.when.includes(step - output.lag) || (output.includes_ends && step == 0);
   }
 
   void add_final(const Group& group) const {
@@ -310,7 +317,7 @@ std::unique_ptr<Run> Run::begin(const Model& model, const Device& device,
     // The result then holds just the surface that could not be solved for.
     record_failure(failure, *device.ranks, [&] {
       Recorder recorder(*simulation, device, held, nullptr);
-      recorder.append(simulation->registry().outputs().front().group);
+      recorder.append(simulation->registry().outputs().front());
       recorder.finish(Status::failed, failure.what());
     });
     throw;

@@ -30,7 +30,7 @@ std::int64_t Simulation::steps_done() const {
 }
 
 double Simulation::time() const {
-  return static_cast<double>(steps_done()) * registry_->model().numerics.time_step;
+  return registry_->model().numerics.time_of(steps_done());
 }
 
 const Diagnostics& Simulation::diagnostics() const {

@@ -5,6 +5,7 @@
 #include "grid/saved_field.hpp"
 #include "grid/split.hpp"
 #include "model/geometry.hpp"
+#include "model/resolution.hpp"
 #include "stepping/initial_fields.hpp"
 #include "stepping/stepper.hpp"
 
@@ -13,9 +14,13 @@ namespace undula {
 namespace {
 
 /// The depth in metres that sets how much a solve's rounding shows. A step in the bed magnifies it.
-double rounded_depth(const Site& site) {
+double rounded_depth(const Model& model) {
+  const Site& site = *model.site;
   const double deepest = std::ranges::max(site.depth);
-  return site.has_shallows() ? deepest * std::max(1.0, steepest_bed(site) / 5) : deepest;
+  if (!site.has_shallows()) return deepest;
+  // Water that is let go from behind a dam stands far above its level at rest.
+  const double raised = model.sea.initial_eta.empty() ? 0 : height_of_motion(site, model.sea);
+  return (deepest + raised) * std::max(1.0, steepest_bed(site, raised) / 5);
 }
 
 }  // namespace
@@ -23,7 +28,7 @@ double rounded_depth(const Site& site) {
 Registry::Registry(const Model& model)
     : model_(model),
       layout_(layout_of(model.site->grid)),
-      is_single_precision_(single_precision_suffices(model.site->grid, rounded_depth(*model.site),
+      is_single_precision_(single_precision_suffices(model.site->grid, rounded_depth(model),
                                                      model.numerics.solver)) {
   evolving_field({"state/eta"});
   evolving_field({"state/phi"});
@@ -67,14 +72,11 @@ void Registry::reserve(const Cost& cost) {
 }
 
 /// Between steps, eta's copy for the stages is free.
-const double* Registry::blanked(const double* values) const {
-  const WetTest wet = wet_test();
+const double* Registry::blanked(const double* values, const WetTest& wet, const double* eta) const {
   if (wet.depth == nullptr) return values;
   double* spare = evolving_.front().copies.back().data();
-  context_->executor.for_each_node(
-      {layout_},
-      BlankDry{
-          .wet = wet, .eta = context_->stepper.present().surface.eta, .from = values, .to = spare});
+  context_->executor.for_each_node({layout_},
+                                   BlankDry{.wet = wet, .eta = eta, .from = values, .to = spare});
   return spare;
 }
 
@@ -82,9 +84,11 @@ Variable Registry::variable_of(const Map& map, const Patch& patch) const {
   const auto read = [this, map, patch](std::span<double> room) {
     const Region region = region_of(layout_, patch);
     const Region own = region.own();
-    const double* values = map.values(context_->stepper.present());
+    const Stage state = context_->stepper.present();
+    const double* values = map.values(state);
     const double* first =
-        (map.is_of_water ? blanked(values) : values) + layout_.offset(own.i0, own.j0);
+        (map.is_of_water ? blanked(values, wet_test(), state.surface.eta) : values) +
+        layout_.offset(own.i0, own.j0);
     const std::size_t pitch = std::max(layout_.row, layout_.x.count());
     gather(context_->executor, region, {first, pitch, sizeof(double)}, room.data());
   };

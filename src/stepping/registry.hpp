@@ -48,6 +48,9 @@ struct Output {
   Work gather;
   /// Comes before each row, and may throw NumericalError. A resumed run then writes that row first.
   Work solve;
+  /// A row can be read only so many steps after its state, or when the run ends.
+  int lag = 0;
+  std::shared_ptr<int> steps_ago;  ///< With a lag, it tells the group's reader which row is wanted.
 };
 
 /// What a run takes, in bytes.
@@ -125,6 +128,10 @@ class Registry {
     return in_precision([&]<class Real>(Real) { return context_->wet_test<Real>(); });
   }
 
+  /// Returns a map with NaN where `eta` is dry. It lasts until the next such call or step.
+  [[nodiscard]] const double* blanked(const double* values, const WetTest& wet,
+                                      const double* eta) const;
+
   // These are for the stepper.
   /// Returns the wetness, which it has filled.
   Openings allocate(Executor& executor);
@@ -138,7 +145,6 @@ class Registry {
     std::span<Field<double>> copies;  ///< One for each slot of a stage, or one for all.
   };
 
-  [[nodiscard]] const double* blanked(const double* values) const;
   void add_field(const FieldRecord& record, std::span<Field<double>> copies);
 
   const Model& model_;

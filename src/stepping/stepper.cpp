@@ -42,8 +42,12 @@ Rates rates_for(const Site& site) {
 
 TileMap water_of(Executor& executor, const Site& site, const Layout& layout) {
   if (!site.has_fixed_ground()) return {};
-  return {executor, layout,
-          [&](int i, int j) { return site.is_under_still_water(site.grid.index(i, j)); }};
+  // Stones soak up the last of a puddle, which would otherwise keep its tile marked.
+  return {executor, layout, [&](int i, int j) {
+            const std::size_t column = site.grid.index(i, j);
+            return site.is_under_still_water(column) ||
+                   (!site.rubble.empty() && site.rubble[column].thickness > 0);
+          }};
 }
 
 template <class Real>
@@ -132,7 +136,7 @@ class RungeKutta final : public Stepper {
 
   void save(StateWriter& writer) const override {
     writer.write_number("state/step", steps_done_);
-    writer.write_number("state/time", static_cast<double>(steps_done_) * time_step_);
+    writer.write_number("state/time", context_.model.numerics.time_of(steps_done_));
     registry_.save(writer, present());
     writer.write_number("guesses/accelerated", is_primed_ ? is_accelerated() : was_accelerated_);
     if (!is_primed_) return;
@@ -332,7 +336,7 @@ class RungeKutta final : public Stepper {
 
   [[noreturn]] void fail(const Stage& stage, const SolverStatus& status) const {
     const Breakdown breakdown{
-        (static_cast<double>(stage.step) + 0.5 * stage.half_steps) * time_step_, status,
+        context_.model.numerics.time_of(stage.step) + 0.5 * stage.half_steps * time_step_, status,
         solver_.depth().download(), eta_.copies.at(stage.slot).download(),
         phi_.copies.at(stage.slot).download()};
     throw NumericalError(executor_.ranks().is_first() ? explain_(breakdown) : "");

@@ -15,6 +15,8 @@ struct Reflection {
   double of_sea = 1;
   double of_long_waves = 1;  ///< It holds beyond twice the longest train's period.
 
+  double transmission = 0;  ///< The share that a thin wall lets through.
+
   [[nodiscard]] bool is_full() const { return of_sea == 1 && of_long_waves == 1; }
 };
 

@@ -30,9 +30,24 @@ std::vector<Anchor> nodes_near(const Graph& graph, Anchor anchor) {
 /// How a fit weighs nodes by distance. With `steep`, a point on a node has that node's value.
 enum class Weighting { steep, even };
 
+/// The walls within three cells of the point, with their vectors from it, all in cells.
+std::vector<Mirror> mirrors_near(const Walls& walls, const std::vector<Anchor>& nodes, Point cell) {
+  std::vector<Mirror> near;
+  for (const Anchor& node : nodes) {
+    for (const auto& [way, normal] : walls.mirrors_at(node.id)) {
+      const Point at{(node.way.x + way.x) / cell.x, (node.way.y + way.y) / cell.y};
+      if (at.length() < 3) near.push_back({at, {normal.x / cell.x, normal.y / cell.y}});
+    }
+  }
+  return near;
+}
+
 /// Returns weights with a row for each term of the cubic, in cells, and a column for each node.
-Eigen::MatrixXd fit(Point cell, const std::vector<Anchor>& nodes, Weighting weighting) {
+/// The cubic is also to have no slope across the `mirrors`.
+Eigen::MatrixXd fit(Point cell, const std::vector<Anchor>& nodes, Weighting weighting,
+                    const std::vector<Mirror>& mirrors = {}) {
   constexpr int terms = 10;
+  constexpr double weight_of_mirror = 20;  // For each cell of its length, against 1 for a node.
   // The ridge holds to zero the terms that the nodes cannot tell, as across a narrow channel.
   constexpr std::array<double, terms> ridge{0,    1e-8, 1e-8, 1e-6, 1e-6,
                                             1e-6, 1e-4, 1e-4, 1e-4, 1e-4};
@@ -46,6 +61,14 @@ Eigen::MatrixXd fit(Point cell, const std::vector<Anchor>& nodes, Weighting weig
     const double doubt = weighting == Weighting::steep ? 1e-6 + std::pow(x * x + y * y, 2) : 1;
     weighted.col(n) = powers / doubt;
     normal += weighted.col(n).lazyProduct(powers.transpose());
+  }
+  for (const auto& [at, across] : mirrors) {
+    const auto [x, y] = at;
+    const auto [a, b] = across;
+    Eigen::VectorXd slopes(terms);
+    slopes << 0, a, b, a * x, a * y + b * x, b * y, 3 * a * x * x, (2 * a * y + b * x) * x,
+        (a * y + 2 * b * x) * y, 3 * b * y * y;
+    normal += weight_of_mirror / across.length() * slopes.lazyProduct(slopes.transpose());
   }
   return normal.ldlt().solve(weighted);
 }
@@ -65,7 +88,7 @@ bool needs_fit(const Walls& walls, int i, int j) {
   return !walls.graph().is_open_around(i, j, walls.grid().order / 2, Graph::Shape::cross);
 }
 
-Stencil<6> fit_beside_walls(const Walls& walls, Point point) {
+Stencil<7> fit_beside_walls(const Walls& walls, Point point) {
   const Anchor anchor = walls.anchor(point).value();
   const auto [i, j] = walls.graph().cell(anchor.id);
   const double dx = walls.grid().x.spacing(i);
@@ -74,13 +97,21 @@ Stencil<6> fit_beside_walls(const Walls& walls, Point point) {
   // At a wall the fit extrapolates, and a steep one would magnify the nearest nodes' errors.
   const bool is_at_wall = walls.graph().kind(anchor.id) == Graph::Kind::cut;
   const bool is_by_node = std::hypot(anchor.way.x / dx, anchor.way.y / dy) < 0.25;
-  Eigen::MatrixXd weights = fit({dx, dy}, nodes, is_at_wall ? Weighting::even : Weighting::steep);
-  if (is_at_wall && is_by_node) weights.row(0) = fit({dx, dy}, nodes, Weighting::steep).row(0);
+  const Eigen::MatrixXd steep = fit({dx, dy}, nodes, Weighting::steep);
+  const Eigen::MatrixXd even = fit({dx, dy}, nodes, Weighting::even);
+  // The nodes' errors would show in the slopes, unless the fit knows that no water passes the wall.
+  // Values do without that, since the depth does slope there.
+  const std::vector<Mirror> mirrors = mirrors_near(walls, nodes, {dx, dy});
+  const Eigen::MatrixXd& plain = is_at_wall ? even : steep;
+  Eigen::MatrixXd weights =
+      mirrors.empty() ? plain : fit({dx, dy}, nodes, Weighting::even, mirrors);
+  weights.row(0) = is_by_node ? steep.row(0) : plain.row(0);
+  weights.row(6) = mirrors.empty() ? weights.row(0).eval() : even.row(0).eval();
 
-  const std::array<double, 6> units{1, dx, dy, dx * dx, dx * dy, dy * dy};
-  Stencil<6> stencil{anchor.id};
+  const std::array<double, 7> units{1, dx, dy, dx * dx, dx * dy, dy * dy, 1};
+  Stencil<7> stencil{anchor.id};
   for (Eigen::Index n = 0; n < weights.cols(); ++n) {
-    for (int d = 0; d < 6; ++d) stencil.add(nodes[n].id, weights(d, n) / units.at(d), d);
+    for (int d = 0; d < 7; ++d) stencil.add(nodes[n].id, weights(d, n) / units.at(d), d);
   }
   return stencil;
 }

@@ -20,9 +20,9 @@ Footing footing_of(const Walls* walls, Point point);
 bool needs_fit(const Walls& walls, int i, int j);
 
 /// The weights of nodes in the value at a point in the water, and in its derivatives along x, y,
-/// xx, xy and yy. They are those of a polynomial fitted by least squares, cubic where there is
-/// room.
-Stencil<6> fit_beside_walls(const Walls& walls, Point point);
+/// xx, xy and yy, and last in a smoother value. They are those of a polynomial fitted by least
+/// squares, cubic where there is room.
+Stencil<7> fit_beside_walls(const Walls& walls, Point point);
 
 /// Interpolates a field that has a value for every column. Returns NaN out of the water.
 double value_at(const Grid& grid, const Walls* walls, std::span<const double> field, Point point);

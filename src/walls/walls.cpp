@@ -11,6 +11,8 @@
 namespace undula {
 namespace {
 
+constexpr double off_the_face = 6;  // This is in lattice units, less than a thin wall is thick.
+
 IntPoint moved(IntPoint point, Point way) {
   return {point.X + std::llround(way.x), point.Y + std::llround(way.y)};
 }
@@ -24,6 +26,7 @@ struct WallBit {
   IntPoint place;
   double length;
   Reflection reflection;
+  IntPoint behind;  ///< The place across it, if it is a thin wall.
 };
 
 /// Turns a reflection into the flow that it lets through, or that flow back into the reflection.
@@ -35,7 +38,7 @@ double admittance_of(double reflection) {
 void add_absorbing_bits(const Grid& grid, const Solids& solids, IntPoint from, IntPoint to,
                         std::vector<WallBit>& found) {
   constexpr double bits_in_a_cell = 8;
-  constexpr double off_the_face = 6;  // This is in lattice units, less than a thin wall is thick.
+  constexpr double through_the_wall = 0.005 * lattice_cell;
   const Point edge{static_cast<double>(to.X - from.X), static_cast<double>(to.Y - from.Y)};
   const Point start{static_cast<double>(from.X), static_cast<double>(from.Y)};
   const Point into_water = off_the_face / edge.length() * Point{-edge.y, edge.x};
@@ -49,8 +52,38 @@ void add_absorbing_bits(const Grid& grid, const Solids& solids, IntPoint from, I
     const Point middle = 1.0 / lattice_cell * (start + along);
     const Point half = 0.5 / lattice_cell / static_cast<double>(bits) * edge;
     const Point way = in_metres(grid, middle + half) - in_metres(grid, middle - half);
-    found.push_back({moved(from, along + into_water), way.length(), reflection});
+    found.push_back({moved(from, along + into_water), way.length(), reflection,
+                     moved(from, along - through_the_wall / off_the_face * into_water)});
   }
+}
+
+/// Gives an edge of the water, in bits, to the nodes beside it.
+void add_mirrors(const CutCells& cells, const Graph& graph, IntPoint from, IntPoint to,
+                 std::map<Graph::Id, std::vector<Mirror>>& mirrors) {
+  const Grid& grid = cells.grid();
+  const LatticeBox box = box_of(grid, 0, 0, grid.x.n, grid.y.n);
+  if ((from.X == to.X && (to.X == box.lower.X || to.X == box.upper.X)) ||
+      (from.Y == to.Y && (to.Y == box.lower.Y || to.Y == box.upper.Y)))
+    return;
+  const Point edge{static_cast<double>(to.X - from.X), static_cast<double>(to.Y - from.Y)};
+  const double bits = std::ceil(2 * edge.length() / lattice_cell);
+  for (int bit = 0; bit < bits; ++bit) {
+    const IntPoint place = moved(
+        from, (bit + 0.5) / bits * edge + off_the_face / edge.length() * Point{-edge.y, edge.x});
+    const auto piece = cells.piece_at(place);
+    const std::vector<Owner> owners = piece ? owners_of(cells, *piece) : std::vector<Owner>{};
+    if (owners.empty()) continue;
+    const Owner& main = *std::ranges::max_element(owners, {}, &Owner::weight);
+    const Point along = lattice_way(grid, place, moved(place, 1 / bits * edge));
+    mirrors[graph.id(main.i, main.j)].push_back(
+        {lattice_way(grid, node_of(main), place), {-along.y, along.x}});
+  }
+}
+
+/// Returns the nodes across a bit of a wall that passes waves.
+std::vector<Owner> owners_across(const WallBit& bit, const CutCells& cells) {
+  const auto piece = bit.reflection.transmission > 0 ? cells.piece_at(bit.behind) : std::nullopt;
+  return piece ? owners_of(cells, *piece) : std::vector<Owner>{};
 }
 
 /// Shares out the walls that absorb among the nodes beside them.
@@ -59,7 +92,8 @@ std::vector<AbsorbingNode> absorbing_nodes(const std::vector<WallBit>& bits, con
   std::map<Graph::Id, AbsorbingNode> sums;
   std::optional<CutCells::Piece> last_piece;
   std::vector<Owner> owners;
-  for (const auto& [place, length, reflection] : bits) {
+  for (const WallBit& bit : bits) {
+    const auto& [place, length, reflection, behind] = bit;
     const auto piece = cells.piece_at(place);
     if (!piece) continue;
     if (piece != last_piece) owners = owners_of(cells, *piece);
@@ -73,14 +107,21 @@ std::vector<AbsorbingNode> absorbing_nodes(const std::vector<WallBit>& bits, con
       sum.reflection += own * admittance_of(reflection.of_sea);
       sum.of_long_waves += own * admittance_of(reflection.of_long_waves);
       sum.to_wall += own * lattice_way(cells.grid(), node_of(owner), place);
+      for (const Owner& other : owners_across(bit, cells)) {
+        sum.across[graph.id(other.i, other.j)] +=
+            own * other.weight * reflection.transmission / (1 + reflection.of_sea);
+      }
     }
   }
   std::vector<AbsorbingNode> list;
   list.reserve(sums.size());
-  for (const auto& [id, sum] : sums) {
-    list.push_back(
-        {id, sum.exposure / graph.node(id).area, admittance_of(sum.reflection / sum.exposure),
-         admittance_of(sum.of_long_waves / sum.exposure), 1 / sum.exposure * sum.to_wall});
+  for (auto& [id, sum] : sums) {
+    std::erase_if(sum.across, [&](const auto& other) { return !sums.contains(other.first); });
+    for (auto& [other, part] : sum.across) part /= sum.reflection;
+    list.push_back({id, sum.exposure / graph.node(id).area,
+                    admittance_of(sum.reflection / sum.exposure),
+                    admittance_of(sum.of_long_waves / sum.exposure), 1 / sum.exposure * sum.to_wall,
+                    sum.across});
   }
   return list;
 }
@@ -103,12 +144,24 @@ Walls::Walls(const Grid& grid, const Obstacles& obstacles)
   for (const Path& ring : water) {
     for (std::size_t n = 0; n < ring.size(); ++n) {
       add_absorbing_bits(grid, solids, ring[n], ring[(n + 1) % ring.size()], bits);
+      add_mirrors(*cells_, graph_, ring[n], ring[(n + 1) % ring.size()], mirrors_);
     }
   }
   absorbing_ = absorbing_nodes(bits, *cells_, graph_);
   for (const AbsorbingNode& node : absorbing_) {
     if (!paddle_at(node.id)) graph_.set_cut(node.id, graph_.node(node.id));
+    mirrors_.erase(node.id);
   }
+}
+
+std::span<const Mirror> Walls::mirrors_at(Graph::Id id) const {
+  const auto found = mirrors_.find(id);
+  return found != mirrors_.end() ? found->second : std::span<const Mirror>{};
+}
+
+const AbsorbingNode* Walls::absorbing_at(Graph::Id id) const {
+  const auto found = std::ranges::lower_bound(absorbing_, id, {}, &AbsorbingNode::id);
+  return found != absorbing_.end() && found->id == id ? &*found : nullptr;
 }
 
 bool Walls::is_water(Point point) const {

@@ -22,6 +22,15 @@ struct AbsorbingNode {
   double reflection;  ///< That of one wall that would let as much through as they do together.
   double of_long_waves;
   Point to_wall;
+  /// The nodes on the other side of its walls, each with its part in their `transmission` over one
+  /// less their reflection.
+  std::map<Graph::Id, double> across;
+};
+
+/// A short length of a structure or a coast that lets no water through.
+struct Mirror {
+  Point way;     ///< The vector in metres to it from its node.
+  Point normal;  ///< Its length in metres, times its normal.
 };
 
 /// A node near a point in the water, with no wall between, and the vector in metres to that node.
@@ -39,6 +48,9 @@ class Walls {
   [[nodiscard]] bool has_land() const { return !obstacles_.shore.empty(); }
   [[nodiscard]] const Graph& graph() const { return graph_; }
   [[nodiscard]] const std::vector<AbsorbingNode>& absorbing() const { return absorbing_; }
+  /// Null if no water leaves through the node's walls.
+  [[nodiscard]] const AbsorbingNode* absorbing_at(Graph::Id id) const;
+  [[nodiscard]] std::span<const Mirror> mirrors_at(Graph::Id id) const;
   [[nodiscard]] double water_area() const;
 
   [[nodiscard]] bool is_wet(std::size_t column) const {
@@ -74,6 +86,7 @@ class Walls {
   std::shared_ptr<const CutCells> cells_;
   Graph graph_;
   std::vector<AbsorbingNode> absorbing_;
+  std::map<Graph::Id, std::vector<Mirror>> mirrors_;
 };
 
 /// Returns the contour of `least_depth` metres, as rings with the land on their left. It crosses

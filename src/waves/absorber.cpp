@@ -247,6 +247,10 @@ Absorber design_absorber(const ColumnBasis& basis, WaterAtWall water,
     make_passive(best.impedance, points.top);
   }
   const std::vector<double> forcing = response.forcing(best.profile);
+  if (!request.peaks.empty()) {
+    best.sent = response.elevation(forcing, std::ranges::min(request.peaks)).sent;
+    best.reading = response.reading(std::ranges::min(request.peaks));
+  }
   best.drain = std::reduce(forcing.begin(), forcing.end()) / static_cast<double>(forcing.size());
   return best;
 }

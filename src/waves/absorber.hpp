@@ -41,6 +41,8 @@ struct Absorber {
   /// The flux in m^2/s, for each metre of J, by which the wall's own node is drained at once.
   double drain = 0;
   Impedance impedance;
+  double sent = 1;     ///< The wave that goes out at the lowest peak frequency, over J,
+  double reading = 1;  ///< and its `WallResponse::reading`.
 };
 
 Absorber design_absorber(const ColumnBasis& basis, WaterAtWall water,

@@ -29,6 +29,10 @@ WallResponse::WallResponse(const ColumnBasis& basis, WaterAtWall water)
     }
     squares_.push_back(square);
     dampings_.push_back(water.damping * std::pow(std::sin(pi * (n + 0.5) / slices / 2), 12));
+    const double half_turn = pi * (n + 0.5) / slices / 2;
+    const double s = water.offset;
+    at_node_.push_back(1 / std::hypot(1, 2 * s * std::tan(half_turn)));
+    readings_.push_back(at_node_.back() * (1 + s * (2 + 4 * s) * std::pow(std::sin(half_turn), 2)));
     omegas_.push_back(std::sqrt(water.gravity * rise));
   }
 }
@@ -50,6 +54,7 @@ std::vector<double> WallResponse::forcing(const std::function<double(double)>& p
 
 WallElevation WallResponse::elevation(const std::vector<double>& forcing, double omega) const {
   const double slice = pi / slices / water_.spacing;
+  const auto forced = [&](std::ptrdiff_t n) { return forcing[n] * at_node_[n] * readings_[n]; };
   // Midway between two slices, their large terms cancel as those of a principal value do.
   const auto midway = [&](std::ptrdiff_t above) {
     const double own = (omegas_[above - 1] + omegas_[above]) / 2;
@@ -59,11 +64,11 @@ WallElevation WallResponse::elevation(const std::vector<double>& forcing, double
     for (int n = 0; n < slices; ++n) {
       const std::complex rate(std::max(dampings_[n] - spared, 0.0), own);
       const std::complex stiffness = rate * rate + omegas_[n] * omegas_[n];
-      sum += forcing[n] / std::norm(stiffness) * rate * std::conj(stiffness);
+      sum += forced(n) / std::norm(stiffness) * rate * std::conj(stiffness);
     }
     const double speed = (omegas_[above] - omegas_[above - 1]) / slice;
     const double gain = 1 + water_.excess * std::pow(pi * static_cast<double>(above) / slices, 2);
-    return std::pair(own, WallElevation{gain * (forcing[above - 1] + forcing[above]) / (2 * speed),
+    return std::pair(own, WallElevation{gain * (forced(above - 1) + forced(above)) / (2 * speed),
                                         2 / pi * slice * sum});
   };
   const auto above = std::clamp<std::ptrdiff_t>(
@@ -72,6 +77,11 @@ WallElevation WallResponse::elevation(const std::vector<double>& forcing, double
   const auto [high, at_high] = midway(above + 1);
   const double share = std::min((omega - low) / (high - low), 1.0);
   return (1 - share) * at_low + share * at_high;
+}
+
+double WallResponse::reading(double omega) const {
+  const auto slice = std::ranges::lower_bound(omegas_, omega) - omegas_.begin();
+  return readings_[std::min<std::ptrdiff_t>(slice, slices / 2)];
 }
 
 double WallResponse::omega_at(double nodes) const {

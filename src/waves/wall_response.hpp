@@ -20,6 +20,7 @@ struct WaterAtWall {
   /// A wall that is no mirror acts on a wave of wavenumber k as if this times (k spacing)^2 of it
   /// more went out.
   double excess = 0;
+  double offset = 0;  ///< The cells by which the wall lies behind its node.
 };
 
 /// Elevations in metres at a wall, for an inflow that varies as exp(i omega t).
@@ -46,6 +47,9 @@ class WallResponse {
 
   [[nodiscard]] WallElevation elevation(const std::vector<double>& forcing, double omega) const;
 
+  /// The elevation that is extrapolated to the wall, over the amplitude of a standing wave.
+  [[nodiscard]] double reading(double omega) const;
+
   /// The frequency in rad/s of the wave that has so many nodes to its length.
   [[nodiscard]] double omega_at(double nodes) const;
 
@@ -55,6 +59,8 @@ class WallResponse {
   std::vector<double> squares_;  ///< The squared wavenumbers, as the differences see them.
   std::vector<double> omegas_;
   std::vector<double> dampings_;  ///< In 1/s.
+  std::vector<double> at_node_;   ///< A standing wave's elevation there, over its amplitude,
+  std::vector<double> readings_;  ///< and as it is extrapolated to the wall.
 };
 
 }  // namespace undula

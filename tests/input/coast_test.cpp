@@ -165,7 +165,7 @@ TEST(Coast, FaultsAreRefusedWithARemedy) {
   for (const auto& [change, message] : faults)
     EXPECT_TRUE(says(refusal(basin, {change}), {message}));
   EXPECT_TRUE(says(refusal(flume + "structures: [{wall: [[1, 1], [2, 2]]}]\n"),
-                   {"case.yaml:5", "Give domain.y"}));
+                   {"case.yaml:5", "`x: [lower, upper]`, or domain.y"}));
   EXPECT_TRUE(says(refusal(beach, {"boundaries={east: generation}"}), {"wholly on land"}));
 }
 

@@ -11,8 +11,8 @@ namespace undula::input {
 namespace {
 
 constexpr const char* reference_pages[] = {
-    "case-file.md", "waves.md",       "bathymetry.md", "coasts.md",
-    "forcing.md",   "input-files.md", "spectra.md",    "studies.md",
+    "case-file.md",   "waves.md",   "bathymetry.md", "coasts.md", "forcing.md",
+    "input-files.md", "spectra.md", "studies.md",    "loads.md",  "mounds.md",
 };
 
 std::string manual() {

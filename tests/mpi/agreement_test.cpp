@@ -87,6 +87,10 @@ TEST_P(Agreement, SwashWithFrictionAndATide) {
   expect_agreement(swash_case, {3, 4});
 }
 
+TEST_P(Agreement, MoundsAndLoads) {
+  expect_agreement(breakwater_case, {2, 4});
+}
+
 TEST_P(Agreement, AGradedGridWithIdleTiles) {
   expect_agreement(wide_case, {2, 4});
   expect_agreement(scene(Scene::structures, {.is_graded = true}), {4});

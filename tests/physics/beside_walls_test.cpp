@@ -112,18 +112,30 @@ double error_at_gauges(const StoredRun& run, std::size_t count) {
   return largest_size(errors);
 }
 
-TEST_P(BesideWalls, GaugesAndKinematicsFollowTheStandingWave) {
+void expect_standing_wave(const Device& device, const Words& overrides) {
   const std::string flat = places(0) + ", " + places(0.4) + ", " + places(2.2);
   const StoredRun run(
-      device(), basin_of(solid_walls(),
-                         fmt::format("gauges: {{points: [{0}]}}, volume: {{every: 0.7}}, "
-                                     "kinematics: {{every: 0.7, columns: [{0}], points: [{1}]}}",
-                                     flat, places(0, ", -2"))));
+      device,
+      basin_of(solid_walls(),
+               fmt::format("gauges: {{points: [{0}]}}, volume: {{every: 0.7}}, "
+                           "kinematics: {{every: 0.7, columns: [{0}], points: [{1}]}}",
+                           flat, places(0, ", -2"))),
+      overrides);
   EXPECT_EQ(run.setup.warnings, Words{});
   EXPECT_LT(measured("gauges", error_at_gauges(run, 54)), 0.01);
-  EXPECT_LT(errors_in(run, "/kinematics/", standing_wave).worst("points"), 0.05);
-  EXPECT_LT(errors_in(run, "/columns/", standing_wave).worst("columns"), 0.05);
-  EXPECT_LT(errors_in_volume(run, standing_wave).worst("volume"), 0.05);
+  EXPECT_LT(errors_in(run, "/kinematics/", standing_wave).worst("points"), 0.01);
+  const Errors in_columns = errors_in(run, "/columns/", standing_wave);
+  EXPECT_LT(in_columns.worst("columns"), 0.05);
+  EXPECT_LT(in_columns.of_velocity(), 0.01);
+  EXPECT_LT(errors_in_volume(run, standing_wave).worst("volume"), 0.01);
+}
+
+TEST_P(BesideWalls, GaugesAndKinematicsFollowTheStandingWave) {
+  expect_standing_wave(device(), {});
+}
+
+TEST_P(BesideWalls, SoTheyDoInACaseWithShallows) {
+  expect_standing_wave(device(), {"friction.manning=0"});
 }
 
 TEST_P(BesideWalls, WaterJustBehindAThinWallIsStill) {

@@ -39,6 +39,8 @@ class Errors {
     return shares.empty() ? INFINITY : largest_size(shares);
   }
 
+  [[nodiscard]] double of_velocity() const { return errors_[0] / sizes_[0]; }
+
  private:
   std::array<double, 4> errors_{};
   std::array<double, 4> sizes_{};

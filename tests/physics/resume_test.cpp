@@ -84,6 +84,10 @@ TEST_P(Resume, SwashWithFrictionAndATideHasTheSameBits) {
   EXPECT_GT(expect_same_bits(device(), swash_case, {}).breaking_steps, 50);
 }
 
+TEST_P(Resume, MoundsAndLoadsHaveTheSameBits) {
+  expect_same_bits(device(), breakwater_case, {});
+}
+
 TEST_P(Resume, AGradedGridWithIdleTilesHasTheSameBits) {
   EXPECT_GT(expect_same_bits(device(), wide_case, {}).breaking_steps, 10);
 }

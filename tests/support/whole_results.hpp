@@ -62,6 +62,30 @@ output:
   statistics: {start: 1}
 )yaml";
 
+/// A late start, with mounds, a wall that passes waves, and loads, some across periodic sides.
+inline const std::string breakwater_case = R"yaml(
+domain: {x: [0, 60], y: [0, 24]}
+grid: {nx: 61, ny: 24}
+bathymetry: {depth: 3}
+waves: {type: jonswap, hs: 1.3, tp: 5, spread: 15, repeat: 200, ramp: 0}
+initial: waves
+boundaries: {west: {type: generation, width: 18}, south: periodic, north: periodic}
+structures:
+  - {wall: [[42, -4], [44, 9]], crest: 0.2, slope: 2, porosity: 0.4, stone: 0.4}
+  - {polygon: [[52, 14], [61, 14], [61, 20], [52, 20]], crest: 0.4, porosity: 0.4, stone: 0.1}
+  - {name: screen, wall: [[29, 9], [31.5, 26]], reflection: 0.5, transmission: 0.3}
+  - {name: leg, circle: {center: [24, 12], radius: 2}}
+time: {start: 30, end: 42, step: 0.05}
+output:
+  precision: double
+  surface: {every: 0.35}
+  gauges: {points: [[25, 3], [43, 3], [55, 17]]}
+  kinematics: {points: [[26.1, 12, -1]], every: 0.6}
+  loads:
+    bodies: [screen, leg, east]
+    piles: {a: {at: [39, 3], diameter: 0.5}, b: {at: [30, 5], diameter: 0.5}}
+)yaml";
+
 /// Calm water and land are wide enough for whole tiles to be idle, until the surf reaches some.
 inline const std::string wide_case = R"yaml(
 domain: {x: [0, 480], y: [0, 110]}
@@ -104,9 +128,9 @@ using Variables = std::map<std::string, std::vector<double>>;
 
 /// By their paths. Names are left out.
 inline Variables variables_of(const std::filesystem::path& result) {
-  const std::vector<std::string> groups{"gauges", "diagnostics", "kinematics", "columns",
-                                        "volume", "statistics",  "shore",      "structures",
-                                        "seas",   "runup",       "discharge",  "paddles"};
+  const std::vector<std::string> groups{
+      "gauges",     "diagnostics", "kinematics", "columns",   "volume",  "statistics", "shore",
+      "structures", "seas",        "runup",      "discharge", "paddles", "loads"};
   const Reader file(result);
   Variables variables;
   for (const std::string& name : file.members("/")) {

@@ -53,6 +53,9 @@ class GuardedFilter final : public Process {
     }
     if (!site.walls) return;
     const auto share = [&](Graph::Id id) {
+      // The slope with which a wave passes a wall is no roughness.
+      const AbsorbingNode* outlet = site.walls->absorbing_at(id);
+      if (outlet != nullptr && !outlet->across.empty()) return 0.0;
       const double depth = std::max(site.depth[id], 0.0);
       const auto [i, j] = site.walls->graph().cell(id);
       return std::min(0.5, share_of_sawtooth(context.model, grid.least_spacing(i, j), depth));

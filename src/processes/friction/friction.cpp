@@ -23,8 +23,10 @@ class Friction final : public Process {
   Friction(Context& context, Field<double>* stirring)
       : context_(context), stirring_(stirring->data()) {
     if (site_.roughness.empty()) return;
-    stokes_layer_ =
-        static_cast<Real>(std::sqrt(Rub<Real>::viscosity * leading_frequency(context.model) / 2));
+    if (std::ranges::count(site_.roughness, HUGE_VAL) == 0) {
+      stokes_layer_ =
+          static_cast<Real>(std::sqrt(Rub<Real>::viscosity * leading_frequency(context.model) / 2));
+    }
     roughness_ = {executor_, layout_};
     roughness_.fill(0, max_halo, [&](int i, int j) {
       return static_cast<Real>(site_.roughness[column_at(site_.grid, i, j)]);

@@ -2,7 +2,7 @@
 #include <map>
 
 #include "grid/saved_field.hpp"
-#include "kernels/walls/outflow.hpp"
+#include "kernels/walls/transmission.hpp"
 #include "model/geometry.hpp"
 #include "model/resolution.hpp"
 #include "processes/processes.hpp"
@@ -62,11 +62,32 @@ Stencil<1> filtered_at(const Model& model, const std::array<std::vector<double>,
 }
 
 /// Swash meets a plain wall.
-std::vector<AbsorbingNode> absorbing_nodes(const Site& site) {
-  const double swash = site.has_moving_shore ? films_of_swash * site.film_depth() : 0;
-  std::vector<AbsorbingNode> nodes = site.walls->absorbing();
-  std::erase_if(nodes, [&](const AbsorbingNode& node) { return site.depth[node.id] <= swash; });
-  return nodes;
+bool is_in_swash(const Site& site, Graph::Id id) {
+  return site.depth[id] <= (site.has_moving_shore ? films_of_swash * site.film_depth() : 0);
+}
+
+/// The weights (W8) of the heights on both sides of a wall in the elevation that it makes at a
+/// node.
+template <class Real>
+Stencil<1> passed_to(const AbsorbingNode& node, const Site& site, WallFilters<Real>& filters) {
+  const PeakResponse here = filters.response(node, site.depth[node.id]);
+  Stencil<1> across{node.id};
+  double share = 0;
+  double echo = 0;
+  for (const auto& [id, part] : node.across) {
+    if (is_in_swash(site, id)) continue;
+    const AbsorbingNode& other = *site.walls->absorbing_at(id);
+    const PeakResponse there = filters.response(other, site.depth[id]);
+    const double ratio = 2 * there.sent / (1 - other.reflection);
+    across.add(id, part * ratio * here.reading / there.reading);
+    share += part;
+    echo += part * (ratio - 1);
+  }
+  const double own = 2 * here.sent / (1 - node.reflection);
+  across.add(node.id, -echo * share * own);
+  Stencil<1> stencil{node.id};
+  stencil.add(across, 1 / (1 - echo * share * (own - 1)));
+  return stencil;
 }
 
 /// The elevation that paddles mean to make at some nodes, which they do not absorb.
@@ -91,12 +112,16 @@ class AbsorbingWalls final : public Process {
                             filter_shares(context.model, site.grid.y)};
     std::vector<Stencil<1>> at_wall;
     std::vector<Stencil<1>> filtered;
+    std::vector<Stencil<1>> passed;
     std::vector<std::array<int, 2>> cells;
-    for (const AbsorbingNode& node : absorbing_nodes(site)) {
+    for (const AbsorbingNode& node : site.walls->absorbing()) {
+      if (is_in_swash(site, node.id)) continue;
       columns_.push_back(node.id);
+      if (!node.across.empty() && shown_.data() == nullptr) shown_ = {executor_, context.layout};
       if (!places.owns(node.id)) continue;
       own_.push_back(columns_.size() - 1);
       filters.add(node, site.depth[node.id]);
+      passed.push_back(passed_to(node, site, filters));
       at_wall.push_back(value_at_wall(site, node));
       filtered.push_back(filtered_at(context.model, shares, node.id));
       const auto [i, j] = site.walls->graph().cell(node.id);
@@ -128,6 +153,10 @@ class AbsorbingWalls final : public Process {
         .filter_of = settle_.filter_of,
         .lag = lists_.store(std::vector<double>(own_.size()))};
     find_.lag = lag_.lag;
+    if (shown_.data() == nullptr) return;
+    pass_ = {.across = lists_.weights<double>(Places(*site.walls, context.grid, max_halo), passed),
+             .heights = shown_.data(),
+             .expected = lists_.store(std::vector<double>(own_.size()))};
   }
 
   void prepare(std::int64_t step) override { expected_->prepare(step); }
@@ -205,11 +234,19 @@ class AbsorbingWalls final : public Process {
     find_.eta = eta;
     find_.flow = context_.flow<Real>();
     find_.heights = eta != nullptr ? heights_ : nullptr;
+    if (shown_.data() != nullptr) pass_waves();
     for_each_listed(executor_, add_.list, find_);
     return [this, &solver](Into into) {
       add_.inlet = solver.inlet(into);
       for_each_listed(executor_, add_.list, add_, add_.inlet.parts);
     };
+  }
+
+  void pass_waves() {
+    for_each_listed(executor_, add_.list, ShowHeights<Real>{find_, shown_.data()});
+    executor_.exchange<double>({add_.list.layout, max_halo}, {shown_.data()});
+    pass_.of_paddles = std::exchange(find_.expected, pass_.expected);
+    for_each_listed(executor_, add_.list, pass_);
   }
 
   Context& context_;
@@ -226,6 +263,8 @@ class AbsorbingWalls final : public Process {
   AddOutflow<Real> add_{};
   SettleOutflow<Real> settle_{};
   FindLag lag_{};
+  Field<double> shown_;  ///< The heights at the walls, if any of them passes waves.
+  PassWaves pass_{};
 };
 
 }  // namespace
@@ -236,6 +275,9 @@ void add_absorbing_walls(Registry& registry) {
   const std::size_t of_node = (WallFilter::numbers + 1) * sizeof(double);
   const std::size_t bytes = of_node * walls->absorbing().size();
   registry.reserve({OwnState::copies * bytes, sizeof(double) + bytes / walls->grid().columns()});
+  const auto passes = [](const AbsorbingNode& node) { return !node.across.empty(); };
+  if (std::ranges::any_of(walls->absorbing(), passes))
+    registry.reserve({Field<double>::bytes(registry.layout(), 1)});
   registry.in_precision([&]<class Real>(Real) { registry.process<AbsorbingWalls<Real>>(); });
 }
 

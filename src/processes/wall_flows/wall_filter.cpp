@@ -12,6 +12,8 @@ namespace {
 constexpr double depth_step = 0.02;
 constexpr double spacing_step = 0.1;
 constexpr double reflection_step = 0.005;
+/// So do walls that lie within this many cells of the same distance behind their nodes.
+constexpr double offset_step = 0.2;
 
 /// A wall is fitted to the band of all the trains. With none, its level follows only a tide.
 AbsorberRequest request_for(const Model& model) {
@@ -59,7 +61,7 @@ WallFilters<Real>::WallFilters(const Model& model, const ColumnBasis& basis)
       deepest_(std::ranges::max(model.site->depth)) {}
 
 template <class Real>
-void WallFilters<Real>::add(const AbsorbingNode& node, double depth) {
+int WallFilters<Real>::design_for(const AbsorbingNode& node, double depth) {
   // Differences fall from the grid's order to the second beside a wall, and act as the fourth.
   constexpr int order = 4;
   // They and the filter there take a little of short waves. This is fitted to seas in four depths.
@@ -72,32 +74,53 @@ void WallFilters<Real>::add(const AbsorbingNode& node, double depth) {
   const double spacing = finest * std::exp(static_cast<double>(coarseness) * spacing_step);
   const std::optional<int> side = site.walls->paddle_at(node.id);
   const long paddle = side.value_or(-1);
+  // The filter spares a wall that passes waves, since an error there would be met twice.
+  const bool is_spared = !node.across.empty();
+  const long offset =
+      is_spared ? std::lround(std::min(node.to_wall.length() / spacing, 1.0) / offset_step) : -1;
   const std::array key{std::lround(std::log(depth / deepest_) / depth_step),
                        std::lround(node.reflection / reflection_step),
-                       std::lround(node.of_long_waves / reflection_step), paddle, coarseness};
+                       std::lround(node.of_long_waves / reflection_step),
+                       paddle,
+                       coarseness,
+                       offset};
   const auto [entry, is_new] = known_.try_emplace(key, static_cast<int>(designs_.size()));
   if (is_new) {
     request_.reflection = static_cast<double>(key[1]) * reflection_step;
     request_.of_long_waves = static_cast<double>(key[2]) * reflection_step;
     const double own = deepest_ * std::exp(static_cast<double>(key[0]) * depth_step);
-    const Absorber absorber =
-        design_absorber(basis_,
-                        !side ? WaterAtWall{own, spacing, site.gravity, order, 0, excess}
-                              : water_at_paddle(model_, static_cast<Side>(*side), own),
-                        request_);
+    const Absorber absorber = design_absorber(
+        basis_,
+        !side ? WaterAtWall{own, spacing, site.gravity, order, 0, is_spared ? 0 : excess,
+                            is_spared ? static_cast<double>(offset) * offset_step : 0}
+              : water_at_paddle(model_, static_cast<Side>(*side), own),
+        request_);
     designs_.push_back(
         {own,
          absorber.drain,
+         {absorber.sent / absorber.impedance.direct, absorber.reading},
          {basis_.project(absorber.profile), basis_.project_lifted(absorber.profile)}});
     filters_.push_back(filter_of_impedance(absorber.impedance));
   }
-  filter_of_.push_back(entry->second);
+  return entry->second;
+}
+
+template <class Real>
+PeakResponse WallFilters<Real>::response(const AbsorbingNode& node, double depth) {
+  const int design = design_for(node, depth);
+  return designs_[design].response;
+}
+
+template <class Real>
+void WallFilters<Real>::add(const AbsorbingNode& node, double depth) {
+  const int number = filter_of_.emplace_back(design_for(node, depth));
+  const auto [i, j] = model_.site->walls->graph().cell(node.id);
+  const double spacing = model_.site->grid.least_spacing(i, j);
   // The outflow is held to what RK4 can follow, which a node with walls on several sides may
   // exceed.
-  const Design& design = designs_[entry->second];
+  const Design& design = designs_[number];
   const double fastest = 2 / model_.numerics.time_step / (1 + node.to_wall.length() / spacing);
-  const double gain =
-      node.exposure * filters_[entry->second].admittance * std::sqrt(design.depth / depth);
+  const double gain = node.exposure * filters_[number].admittance * std::sqrt(design.depth / depth);
   gains_.push_back(std::min(gain, fastest / design.drain));
 }
 

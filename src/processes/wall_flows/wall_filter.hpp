@@ -12,6 +12,12 @@ namespace undula {
 /// A paddle's wall is a mirror, at the grid's own order.
 WaterAtWall water_at_paddle(const Model& model, Side side, double depth);
 
+/// How a node acts on the waves of the peak period.
+struct PeakResponse {
+  double sent;     ///< The wave that goes out, for each metre of the elevation over its level.
+  double reading;  ///< The elevation that it reads at the wall, over the true one.
+};
+
 template <class Real>
 class WallFilters {
  public:
@@ -19,6 +25,8 @@ class WallFilters {
 
   /// Adds a node. Like nodes share one design.
   void add(const AbsorbingNode& node, double depth);
+  /// The node need not have been added.
+  PeakResponse response(const AbsorbingNode& node, double depth);
 
   [[nodiscard]] const std::vector<double>& gains() const { return gains_; }
   [[nodiscard]] const std::vector<WallFilter>& filters() const { return filters_; }
@@ -30,14 +38,17 @@ class WallFilters {
   struct Design {
     double depth;
     double drain;
+    PeakResponse response;
     std::array<std::vector<double>, 2> parts;
   };
+
+  int design_for(const AbsorbingNode& node, double depth);
 
   const Model& model_;
   const ColumnBasis& basis_;
   AbsorberRequest request_;
   double deepest_;
-  std::map<std::array<long, 5>, int> known_;
+  std::map<std::array<long, 6>, int> known_;
   std::vector<Design> designs_;
   std::vector<WallFilter> filters_;
   std::vector<int> filter_of_;

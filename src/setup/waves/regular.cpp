@@ -195,7 +195,8 @@ WaveSource add_regular_wave(const Train& train) {
   train.state.waves.push_back(
       {.wave = in_place(wave, train.drift),
        .direction = train.direction,
-       .phase = std::remainder(train.keys.phase(), 360) * degree,
+       .phase = std::remainder(train.keys.phase(), 360) * degree -
+                train.turned_by_start(in_place(wave, train.drift).omega),
        .x0 = train.position.x,
        .y0 = train.position.y,
        .ramp = train.ramp(std::max(std::min(source.local_period(), 10 * wave.period()),

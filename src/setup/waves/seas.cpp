@@ -171,6 +171,8 @@ WaveSource add_sea(const Train& train, Sea sea, double peak_period,
   sea.x0 = train.position.x;
   sea.y0 = train.position.y;
   sea.ramp = train.ramp(peak_period);
+  for (Component& wave : sea.components) wave.phase -= train.turned_by_start(sea.local_omega(wave));
+  sea.end -= train.keys.root().time.start();
   if (!theory || theory->lasts) add_means(train, flux_of(sea), set_down_of(sea));
   // A sea that was stored without the key was of first order.
   const bool is_second = train.keys.order.or_choose(train.keys.stored() != nullptr ? 1 : 2) == 2;

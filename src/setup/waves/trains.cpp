@@ -112,6 +112,10 @@ Point Train::reach() const {
   return {along(grid.x, position.x), along(grid.y, position.y)};
 }
 
+double Train::turned_by_start(double omega) const {
+  return std::remainder(omega * keys.root().time.start(), two_pi);
+}
+
 WaveMakers open_waves(Spec& spec, const Grid& grid) {
   WaveMakers makers;
   for (const Side side : all_sides) makers.motions[side] = open_paddle(spec, side);

@@ -30,6 +30,8 @@ struct Train {
   [[nodiscard]] double hindrance() const { return drift < 0 ? 4 : 1; }
   /// The most metres from `position` to a side, along x and along y.
   [[nodiscard]] Point reach() const;
+  /// The radians by which a wave of `omega` rad/s has turned at `time.start`.
+  [[nodiscard]] double turned_by_start(double omega) const;
   [[nodiscard]] double wavenumber(double omega) const {
     return wavenumber_of(omega, depth, gravity);
   }

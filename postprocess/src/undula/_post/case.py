@@ -70,7 +70,9 @@ class Case:
         )
         lines = (keys["output"].get("discharge") or {}).get("lines", [])
         self.line_lengths = list(map(_length, lines.values() if isinstance(lines, dict) else lines))
-        self.statistics_start = _number(keys["output"].get("statistics"), "start")
+        self.start = _number(keys["time"], "start") or 0.0
+        start = _number(keys["output"].get("statistics"), "start")
+        self.statistics_start = None if start and start <= self.start else start
         self.surface_every = _number(keys["output"].get("surface"), "every")
         self.oceanwave3d: Keys = keys["output"].get("oceanwave3d") or {}
 

@@ -24,6 +24,7 @@ from undula._post.export.oceanwave3d.kinematics import LAYOUTS
 from undula._post.measurements import SEPARATORS
 from undula._post.plot import KINDS, plot
 from undula._post.program import checked, is_case_file
+from undula._post.replay import compare, replay
 from undula._post.report.command import report
 from undula._post.request import Options, Request
 from undula._post.run import Run
@@ -124,6 +125,18 @@ _CONVERT = (
     _row("--format", "(found from the content)", choices=SPECTRUM_FORMATS),
     _row("--declination", "of magnetic north, east of true", "DEGREES", type=_number(-180, 180)),
 )
+_ORIGINAL = _row("original", "the result of the whole run", "ORIGINAL.h5", type=Path)
+_REPLAY = (
+    _ORIGINAL,
+    _row(_OUTPUT, "(ORIGINAL_replay.h5)", "FILE", type=Path),
+    _row(
+        "--time", "of the event (the greatest moment, or the highest crest)", "S", type=_number(0)
+    ),
+    _row("--span", "the seconds round it (12 periods)", "S", type=_number(1e-6)),
+    _row("--set", "passed to the program; may be repeated", "KEY=VALUE", action="append"),
+    _row("--program", _PROGRAM),
+)
+_COMPARE = (_row("replay", "a run with a later time.start", "REPLAY.h5", type=Path), _ORIGINAL)
 _VALIDATE = (
     _row("data", "holds a folder for each data set", "DATA_FOLDER", type=Path),
     _row(_OUTPUT, "for the page (docs)", "FOLDER", type=Path, default="docs"),
@@ -139,6 +152,8 @@ _COMMANDS: dict[str, tuple[Any, ...]] = {
     "stats": ("print statistics of the run, gauges and shore", *_STATS, *_RESULT, *_ANALYSIS),
     "report": ("write one HTML page about the run", *_REPORT, *_RESULT, _OVERWRITE),
     "export": ("write files for other programs", *_EXPORT, *_RESULT, *_ANALYSIS, _OVERWRITE),
+    "replay": ("run the minutes round the worst wave again", *_REPLAY, _OVERWRITE),
+    "compare": ("print how far a replay differs from the original", *_COMPARE),
     "convert": (
         "write a buoy's or a model's spectra as NetCDF for waves.file",
         *_CONVERT,
@@ -202,7 +217,8 @@ def _fail(message: str, status: int) -> int:
 @house_style()
 def _execute(given: argparse.Namespace) -> None:
     if "result" not in given:
-        return convert(given) if given.command == "convert" else validate(given)
+        others = {"convert": convert, "validate": validate, "replay": replay, "compare": compare}
+        return others[given.command](given)
     options = Options(**{f.name: getattr(given, f.name, None) for f in fields(Options)})
     if options.start is not None and options.end is not None and options.start >= options.end:
         raise InputError(f"--start {options.start:g} must come before --end {options.end:g}")

@@ -4,7 +4,7 @@ from functools import partial
 from pathlib import Path
 
 from undula._errors import InputError
-from undula._post import field_plots, flow_plots, series_plots, shore_plots
+from undula._post import field_plots, flow_plots, loads, series_plots, shore_plots
 from undula._post.files import refuse_inputs, refuse_unless_drawn, replacing, suffix_of_file
 from undula._post.products import Product, first_taker, make_products
 from undula._post.request import Request
@@ -29,6 +29,8 @@ KINDS = {
     "statistics": Product(field_plots.plot_statistics, ("map", "mirror"), "statistics"),
     "runup": Product(shore_plots.plot_runup, (), "runup"),
     "discharge": Product(shore_plots.plot_discharge, (), "discharge"),
+    "loads": Product(loads.plot_loads, (), "loads"),
+    "exceedance": Product(loads.plot_exceedance, (), "loads"),
     "currents": Product(shore_plots.plot_currents, ("mirror",), "u_mean"),
     "flooding": Product(shore_plots.plot_flooding, ("mirror",), "land"),
     "kinematics": Product(flow_plots.plot_kinematics, (), "kinematics"),

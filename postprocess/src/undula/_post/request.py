@@ -125,6 +125,10 @@ class Request:
         return self._window(self.run.group("discharge")["volume"])
 
     @cached_property
+    def loads_window(self) -> Window:
+        return self._window(self.run.group("loads")["fx"])
+
+    @cached_property
     def wet_shares(self) -> xr.DataArray:
         """The share of the times analysed for which each gauge has a value."""
         eta = self.gauge_window.series

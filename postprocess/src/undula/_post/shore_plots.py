@@ -37,7 +37,7 @@ def _first(tables: dict[str, xr.Dataset], most: int) -> tuple[dict[str, xr.Datas
     return dict(list(tables.items())[:most]), remark
 
 
-def _draw_series(axes: Axes, series: xr.DataArray, window: Window, label: str = "") -> None:
+def draw_series(axes: Axes, series: xr.DataArray, window: Window, label: str = "") -> None:
     """A record, with the times before those analysed shaded, and room above it for a label."""
     axes.plot(series["time"], series, color=SEA, linewidth=1.0)
     axes.axvspan(float(series["time"][0]), window.start, color=GREY, alpha=0.1, linewidth=0)
@@ -62,7 +62,7 @@ def plot_runup(request: Request) -> Page:
                 (key[word],) = axes.plot(ends, (value, value), style, color=INK, linewidth=0.9)
                 figures.append(f"{word} {value:.3g} m")
         label = f"{shorten(name, 30)}: {', '.join(figures)}"
-        _draw_series(axes, level.sel(transect=name).compute(), window, label)
+        draw_series(axes, level.sel(transect=name).compute(), window, label)
     legend_above(page.panels[0], [(artist, word) for word, artist in key.items()])
     return page
 
@@ -77,9 +77,9 @@ def plot_discharge(request: Request) -> Page:
         line, rate = group.sel(line=name).compute(), float(table["rate"])
         label = f"{shorten(name, 30)}: mean {rate:.3g} {pretty_units(table['rate'].attrs['units'])}"
         label += f", or {1000 * rate / (table.attrs['length'] or 1):.3g} l/s/m"
-        _draw_series(next(panels), line["rate"], window, label)
+        draw_series(next(panels), line["rate"], window, label)
         events = "" if table.attrs["cautions"] else f"events: {table.sizes['event']}"
-        _draw_series(next(panels), line["volume"], window, events)
+        draw_series(next(panels), line["volume"], window, events)
     return page
 
 

@@ -9,6 +9,7 @@ import xarray as xr
 
 from undula._errors import UnsuitableError
 from undula._heights import moments, wave_heights, zero_crossing
+from undula._post.loads import load_figures, load_summary
 from undula._post.request import Request
 from undula._post.run import Run
 from undula._post.sea_analyses import crests_at, separated
@@ -60,8 +61,9 @@ def stats(request: Request, as_json: bool | None) -> None:
     try:
         figures |= gauge_figures(request)
     except UnsuitableError as error:
-        # --start and --end have served if they have chosen the times of a run-up or a discharge.
-        served = {"start", "end"} if shore["runup"] or shore["discharge"] else set()
+        # --start and --end have served if they have chosen the times of another series.
+        has_series = shore["runup"] or shore["discharge"] or shore["loads"]
+        served = {"start", "end"} if has_series else set()
         if set(request.options.given()) - served:
             raise
         note(f"no statistics of gauges: {error}")
@@ -73,6 +75,7 @@ def _shore_figures(request: Request) -> Figures:
     for key, part, find in (
         ("runup", "runup", runup_figures),
         ("discharge", "discharge", discharge_figures),
+        ("loads", "loads", load_figures),
         ("flooding", "land", flooding_figures),
     ):
         try:
@@ -218,7 +221,8 @@ def _as_text(run: Run, figures: Figures) -> str:
         sections += _gauge_tables(run, figures)
     if figures["reflection"]:
         sections.append(_reflection_section(figures["reflection"]))
-    for key, summarise in (("runup", runup_summary), ("discharge", discharge_summary)):
+    summaries = {"runup": runup_summary, "discharge": discharge_summary, "loads": load_summary}
+    for key, summarise in summaries.items():
         if figures[key]:
             title, columns, cautions = summarise(figures[key])
             sections.append([*table_lines(title, columns), *(f"  {text}" for text in cautions)])

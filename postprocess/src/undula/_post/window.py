@@ -83,6 +83,7 @@ def _after_start_up(run: Run, series: xr.DataArray, interval: float) -> Window:
     """Whole periods from the end of the start-up, or the record's end if too little is left."""
     first, last = times(series)[[0, -1]]
     settled = start_up_time(run)
+    lasts = settled - run.case.start
     shortest = max(2 * max(run.nominal_periods, default=0), 8 * interval)
     is_settled = settled == 0 or settled <= last - shortest
     begin = max(first, settled if is_settled else last - max((last - first) / 4, shortest))
@@ -93,9 +94,9 @@ def _after_start_up(run: Run, series: xr.DataArray, interval: float) -> Window:
     elif is_settled and run.case.statistics_start:
         reason = "after the start-up, which output.statistics.start gives"
     elif is_settled:
-        reason = f"after the start-up, which lasts about {settled:.0f} s"
+        reason = f"after the start-up, which lasts about {lasts:.0f} s"
     else:
-        reason = f"the end of the record; the start-up, about {settled:.0f} s, may not be over"
+        reason = f"the end of the record; the start-up, about {lasts:.0f} s, may not be over"
     return Window(between(series, begin - interval / 2, None), interval, reason, is_settled)
 
 
@@ -108,14 +109,14 @@ def _period_at_gauges(run: Run) -> float:
     return float(heights["mean_period"][int(heights["hm0"].fillna(0).values.argmax())])
 
 
-def start_up_time(run: Run) -> float:
+def start_up_time(run: Run, by_statistics: bool = True) -> float:
     """The time in seconds by which the generated waves fill the domain; 0 if there are none."""
-    if run.case.statistics_start:
+    if by_statistics and run.case.statistics_start:
         return run.case.statistics_start
     sides = run.case.generating_sides
     # A group or a record may be over by the time that a sea would have settled.
     lasting = (train for train in run.case.trains if sides and not train.is_transient)
-    ends = (t.ramp + _SETTLING * _crossing_time(run, t, sides) for t in lasting)
+    ends = (run.case.start + t.ramp + _SETTLING * _crossing_time(run, t, sides) for t in lasting)
     return max(ends, default=0.0)
 
 

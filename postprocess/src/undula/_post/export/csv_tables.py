@@ -160,6 +160,7 @@ def products(run: Run) -> Products:
         "diagnostics": _group("diagnostics"),
         "runup": _group("runup"),
         "discharge": _group("discharge"),
+        "loads": _group("loads"),
         "paddles": _group("paddles"),
     }
     # Any other group is a table too, unless it has maps or profiles.

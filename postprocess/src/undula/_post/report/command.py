@@ -17,6 +17,7 @@ from undula._post.field_plots import (
     plot_uplift,
 )
 from undula._post.files import file_for, refuse_unless_drawn, replacing
+from undula._post.loads import load_figures, load_summary, plot_exceedance, plot_loads
 from undula._post.report.facts import Table, gauge_table, set_up, some
 from undula._post.report.pictures import Picture, film, still
 from undula._post.request import Request
@@ -153,7 +154,7 @@ def _spectra(request: Request) -> Section:
 
 
 def _shore(request: Request) -> Iterator[Section]:
-    """The sections that only a run with a shore, lines of discharge or breakers has."""
+    """The sections that only a run with a shore, lines of discharge, loads or breakers has."""
     run = request.run
     if run.holds("runup"):
         section = Section("Run-up").draw(request, plot_runup)
@@ -161,6 +162,9 @@ def _shore(request: Request) -> Iterator[Section]:
     if run.holds("discharge"):
         section = Section("Discharge").draw(request, plot_discharge)
         yield _with_table(section, lambda: discharge_summary(discharge_figures(request)))
+    if run.holds("loads"):
+        section = Section("Loads").draw(request, plot_loads).draw(request, plot_exceedance)
+        yield _with_table(section, lambda: load_summary(load_figures(request)))
     if run.has_land or (run.holds("u_mean") and run.group("statistics")["breaking"].max() > 0):
         yield Section("Mean currents").draw(request, plot_currents)
     if run.has_land:

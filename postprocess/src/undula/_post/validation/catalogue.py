@@ -3,6 +3,7 @@
 from undula._post.validation import comparisons
 from undula._post.validation.experiment import Experiment
 from undula._post.validation.shore_catalogue import SHORE_EXPERIMENTS
+from undula._post.validation.structures import STRUCTURE_EXPERIMENTS
 
 _WHALIN = """Regular waves of amplitude a0 = {a0} mm, the nominal one, focus over a semicircular
 shoal. Harmonics on the centre line are fitted to the run's last four periods and compared at the
@@ -105,5 +106,6 @@ _WHALINS = (
 )
 _OTHERS = (_DINGEMANS, _BERKHOFF, _FOCUSED_GROUP, _BENJAMIN_FEIR, _SOLITARY_COLLISION)
 EXPERIMENTS = {
-    experiment.name: experiment for experiment in (*_WHALINS, *_OTHERS, *SHORE_EXPERIMENTS)
+    experiment.name: experiment
+    for experiment in (*_WHALINS, *_OTHERS, *SHORE_EXPERIMENTS, *STRUCTURE_EXPERIMENTS)
 }
