@@ -14,12 +14,15 @@ using Load = std::array<double, 4>;
 /// A piece of a wall, or a pile. The factors of the kind that it is not are zero.
 struct LoadSite {
   std::array<double, 2>
-      facing;              ///< The wall's length in metres, times its normal out of the water.
-  double inertia;          ///< Morison's factor on the acceleration, in kg/m,
-  double drag;             ///< and on the velocity times the speed, in kg/m^2.
-  bool is_convected;       ///< The acceleration is that of the water, and not the local one.
-  double datum;            ///< The z about which moments are taken.
-  double still;            ///< The depth of still water in metres, which is 0 on land.
+      facing;         ///< The wall's length in metres, times its normal out of the water.
+  double inertia;     ///< Morison's factor on the acceleration, in kg/m,
+  double drag;        ///< and on the velocity times the speed, in kg/m^2.
+  bool is_convected;  ///< The acceleration is that of the water, and not the local one.
+  double datum;       ///< The z about which moments are taken.
+  double still;       ///< The depth of still water in metres, which is 0 on land.
+  /// The z at which a wall ends. One that has an end is a cliff of the bed, and is read at the node
+  /// before it, whose slopes along the grid mean nothing.
+  double top = HUGE_VAL;
   std::ptrdiff_t nearest;  ///< The offset of the nearest node.
 };
 
@@ -134,25 +137,35 @@ struct IntegrateLoads {
     const auto [x, y] = site.facing;
     ColumnLoad load{};
     const auto add_resting = [&](double sign, double d, double bed) {
+      const double over = fmax(bed + d - site.top, 0.0);
       add(load.direct, sign * density * gravity * d * d / 2, x, y, bed + d / 3 - site.datum);
+      if (over > 0)
+        add(load.direct, -sign * density * gravity * over * over / 2, x, y,
+            site.top + over / 3 - site.datum);
     };
     add_resting(-1, site.still, -site.still);
     if (!is_wet) return load;
     const SigmaMap top = map_at(index, modes);
     const double d = top.d.value;
     add_resting(1, d, -top.h.value);
+    const auto moving = [&](const LocalPotential& flow, const SigmaMap& map) {
+      return site.top < HUGE_VAL ? Vector3{0, 0, flow.s.value / d} : velocity(flow, map);
+    };
     // This is the potential's rate on the surface, less that of gravity, as the current sees it.
-    const Vector3 u = velocity(flow_at(index, modes, d), top);
+    const Vector3 u = moving(flow_at(index, modes, d), top);
     const Jet& eta = jet(eta_map, index);
     const double on_top = u.dot(u) / 2 + u.z * (u.x * eta.x + u.y * eta.y - u.z) +
                           (head != nullptr ? head[site.nearest] : 0);
+    double bottom = -top.h.value;
     for (int level = 0; level < modes; ++level) {
       const SigmaMap map = map_at(index, level);
       const LocalPotential flow = flow_at(index, level, d);
-      const Vector3 own = velocity(flow, map);
-      const double mass = density * d * weights[level];
-      add(load.direct, mass * (on_top - own.dot(own) / 2), x, y, map.z() - site.datum);
-      add(load.impulse, -mass * flow.f.value, x, y, map.z() - site.datum);
+      const Vector3 own = moving(flow, map);
+      const double height = fmin(fmax(site.top - bottom, 0.0), d * weights[level]);
+      const double arm = map.z() - (d * weights[level] - height) / 2 - site.datum;
+      add(load.direct, density * height * (on_top - own.dot(own) / 2), x, y, arm);
+      add(load.impulse, -density * height * flow.f.value, x, y, arm);
+      bottom += d * weights[level];
     }
     return load;
   }

@@ -95,6 +95,24 @@ std::vector<Face> faces_of_side(Side side, const Site& site) {
   return faces;
 }
 
+/// Moves each face out to the first node at the foot of its cliff, and drops those that have none.
+std::vector<Face> before_cliff(const std::vector<Face>& faces, double crest, const Site& site) {
+  const Grid& grid = site.grid;
+  std::vector<Face> moved;
+  for (const auto& [at, facing] : faces) {
+    for (const double cells : {0.0, 0.5, 1.0, 1.5}) {
+      const Point place = at - cells * cell_near(grid, at) / facing.length() * facing;
+      const auto [i, j] = nearest_node(grid, in_domain(grid, place).value_or(at));
+      const std::size_t column = column_at(grid, i, j);
+      if (!site.is_wet(column) || site.depth[column] + crest < 1e-6 * grid.least_spacing())
+        continue;
+      moved.push_back({node_at(grid, i, j), facing});
+      break;
+    }
+  }
+  return moved;
+}
+
 }  // namespace
 
 std::vector<Face> faces_of(const LoadedBody& body, const Site& site) {
@@ -108,7 +126,7 @@ std::vector<Face> faces_of(const LoadedBody& body, const Site& site) {
       if (part.is_thin) list.add_line(line, false, -1);
     }
   }
-  return std::move(list.faces);
+  return body.crest < HUGE_VAL ? before_cliff(list.faces, body.crest, site) : std::move(list.faces);
 }
 
 }  // namespace undula

@@ -261,6 +261,7 @@ struct LoadedBody {
   std::string name;
   std::optional<Side> side;
   std::vector<Structure> parts;
+  double crest = HUGE_VAL;  ///< The z of its top, if it is a cliff of the bed.
 };
 
 /// A slender, upright cylinder that the waves do not feel.

@@ -8,22 +8,28 @@
 namespace undula::input {
 namespace {
 
-std::vector<Structure> structures_named(Spec& spec, Text& key, const Grid& grid) {
-  std::vector<Structure> parts;
+LoadedBody structures_named(Spec& spec, Text& key, const Grid& grid) {
+  LoadedBody body{key()};
   Words known{"west", "east", "south", "north"};
   for (StructureSpec& item : spec.structures.items()) {
     if (!item.name.given()) continue;
     known.push_back(item.name());
     if (item.name() != key()) continue;
-    if (item.crest.given()) {
+    if (item.crest.given() && (item.slope() > 0 || item.porosity() > 0)) {
       key.refuse(
-          "{} is a mound, and loads are found on walls that stand through the surface. Leave out "
-          "its `crest`, or take pressures from output.kinematics.",
+          "{} is a mound with a slope or pores, and loads are found on solid, upright walls. Take "
+          "its pressures from output.kinematics.",
           in_quotes(key()));
     }
-    std::ranges::copy(shapes_of(item, grid), std::back_inserter(parts));
+    const double crest =
+        item.crest.given() ? item.crest() - spec.bathymetry.water_level() : HUGE_VAL;
+    if (!body.parts.empty() && crest != body.crest)
+      key.refuse("the structures {} differ in their `crest`. Give each its own name.",
+                 in_quotes(key()));
+    body.crest = crest;
+    std::ranges::copy(shapes_of(item, grid), std::back_inserter(body.parts));
   }
-  if (!parts.empty()) return parts;
+  if (!body.parts.empty()) return body;
   key.refuse("{} is no structure or side. Give a structure that `name`, or use one of: {}.",
              in_quotes(key()), fmt::join(known, ", "));
 }
@@ -40,7 +46,7 @@ LoadedBody body_of(Spec& spec, Text& key, const Site& site) {
     if (is_wall && across.n > 1 && !across.periodic) return {key(), side};
     key.refuse("the {} side is no wall or paddle, so it takes no load. Leave it out.", key());
   }
-  return {key(), {}, structures_named(spec, key, site.grid)};
+  return structures_named(spec, key, site.grid);
 }
 
 Pile pile_of(PileSpec& keys, std::string name, const Site& site) {

@@ -40,7 +40,8 @@ TEST(MoundKeys, ThatDoNotGoTogetherAreRefused) {
 TEST(LoadKeys, NameWhatIsWrong) {
   const auto fault = [](const std::string& loads) {
     return refusal(flume + "structures: [{name: quay, x: [90, 110]}, {name: far, x: [120, 130]}, " +
-                   "{name: reef, x: [40, 42], crest: -1}]\noutput: {loads: " + loads + "}");
+                   "{name: reef, x: [40, 42], crest: -1, slope: 2}]\noutput: {loads: " + loads +
+                   "}");
   };
   EXPECT_TRUE(says(fault("{}"), {"case.yaml:6", "`bodies` or `piles`"}));
   EXPECT_TRUE(says(fault("{bodies: [key]}"), {"'key'", "quay"}));

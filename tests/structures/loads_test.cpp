@@ -77,6 +77,24 @@ TEST_P(Loads, AreRightOnAWallFromTheFirstStepToTheLast) {
   }
 }
 
+TEST_P(Loads, EndAtTheCrestOfACaisson) {
+  const std::string yaml = "structures: {name: caisson, x: [20.1, 25], crest: 2}" + standing_flume;
+  const std::vector<std::string> changes{"domain.x=[0, 30]", "grid.dx=0.25",
+                                         "output.loads.bodies=[caisson]"};
+  const auto with = [&](const char* surface) {
+    std::vector<std::string> all = changes;
+    all.insert(all.end(), {surface, "time.step=0.02", "solver.tolerance=1e-6"});
+    return all;
+  };
+  expect_standing_load(StoredRun(device(), yaml, with("initial.eta=1e-3*cos(pi*x/20)*(x < 21)")),
+                       "fx", "my", {-1, -1}, 0, 0.04);
+  // Water that stands 1 m over the crest on one side, at the moment when it is let go.
+  std::vector<std::string> flooded = with("initial.eta=3*(x < 23)");
+  flooded.insert(flooded.end(), {"structures.x=[10.1, 28]", "time.end=0.1"});
+  const double force = sea_density * g * (11 * 11 - 1 - 8 * 8) / 2;
+  EXPECT_NEAR(StoredRun(device(), yaml, flooded)["/loads/fx"].front(), force, 0.01 * force);
+}
+
 TEST_P(Loads, GoAlongTheMapsAxes) {
   const StoredRun run(device(), standing_flume,
                       {"domain={x: [0, 20], y: [0, 3], rotation: 90}", "grid.dy=0.5",

@@ -28,7 +28,8 @@ LoadSites::LoadSites(const Model& model) {
     double section = 0;
     for (const auto& [at, facing] : faces_of(body, site)) {
       const double depth = depth_at(site, at);
-      add(at, {.facing = {facing.x, facing.y}, .still = std::max(depth, 0.0)}, owner);
+      add(at, {.facing = {facing.x, facing.y}, .still = std::max(depth, 0.0), .top = body.crest},
+          owner);
       length += facing.length();
       section += facing.length() * depth;
     }

@@ -4,11 +4,12 @@ import math
 from dataclasses import dataclass
 
 import numpy as np
+from matplotlib.ticker import NullFormatter
 
 from undula._post.request import Request
 from undula._post.shore_figures import Summary
 from undula._post.shore_plots import draw_series
-from undula._post.style import SERIES, Page, legend_above
+from undula._post.style import SERIES, Page, write_in_corner
 from undula._post.tables import Figures, cell, span
 from undula._post.words import shorten
 from undula._series import Floats, times
@@ -123,6 +124,12 @@ def _drawn(request: Request) -> tuple[list[Load], str]:
     return loads[: _MOST_DRAWN * len(_KINDS)], f"{request.loads_window}{remark}"
 
 
+def _in_handy_units(load: Load) -> tuple[float, str]:
+    """The factor of a prefix that suits the load, and the unit with it."""
+    thousands = min(3, int(math.log10(max(load.sizes.max(), 1)) // 3))
+    return 1000.0**thousands, ("", "k", "M", "G")[thousands] + load.units
+
+
 def plot_loads(request: Request) -> Page:
     (loads, when), group = _drawn(request), request.within(request.run.group("loads"))
     caption = f"Force and overturning moment in the direction of the greatest, for {when}"
@@ -132,10 +139,11 @@ def plot_loads(request: Request) -> Page:
         own = group.sel(body=load.name)
         across = math.sin(load.direction) * (1 if load.kind == "force" else -1)
         series = (math.cos(load.direction) * own[first] + across * own[second]).compute()
-        label = f"{shorten(load.name, 30)}: greatest {load.along.max():.4g} {load.units}"
+        scale, units = _in_handy_units(load)
+        label = f"{shorten(load.name, 30)}: greatest {load.along.max() / scale:.4g} {units}"
         label += f", towards {round(math.degrees(load.direction))}°"
-        draw_series(axes, series, request.loads_window, label)
-        axes.set_ylabel(f"{load.kind} ({load.units})")
+        draw_series(axes, series / scale, request.loads_window, label)
+        axes.set_ylabel(f"{load.kind} ({units})")
     return page
 
 
@@ -147,10 +155,13 @@ def plot_exceedance(request: Request) -> Page:
     heights = [max(1.3, 4.4 / len(loads))] * len(loads)
     page = Page(request.run, caption, heights, "share of the peaks that are higher (–)")
     for axes, load in zip(page.panels, loads, strict=True):
-        peaks = load.peaks
+        peaks, (scale, units) = load.peaks, _in_handy_units(load)
         shares = np.arange(1, peaks.size + 1) / (peaks.size + 1)
-        (dots,) = axes.plot(shares, peaks, ".", color=SERIES[0])
-        axes.set(ylabel=f"{load.kind} ({load.units})", xscale="log")
+        axes.plot(shares, peaks / scale, ".", color=SERIES[0])
+        axes.set(ylabel=f"{load.kind} ({units})", xscale="log")
+        axes.xaxis.set(major_formatter="{x:g}", minor_formatter=NullFormatter())
         axes.set_xlim(1, min(0.01, 0.7 / (peaks.size + 1)))
-        legend_above(axes, [(dots, f"{shorten(load.name, 30)}: {peaks.size} peaks")])
+        write_in_corner(
+            axes, 0.008, 0.98, f"{shorten(load.name, 30)}: {peaks.size} peaks", va="top"
+        )
     return page
