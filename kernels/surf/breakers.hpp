@@ -195,12 +195,13 @@ struct MarkBreakers : NodeKernel<Real, Reduction::sum, 1> {
   }
 
   /// Returns the damping of water that is thrown up faster than the `speed` of long waves, as where
-  /// a front meets a wall: (B10). Without it a jet outruns any step on a fine grid.
+  /// a front meets a wall: (B10). Without it a jet outruns any step on a fine grid. A wave that
+  /// plunges on a dike converges as fast, but in a few spacings of water, and must keep its run-up.
   template <class P>
   [[nodiscard]] UNDULA_INLINE P impact(const Front<P>& front, P speed) const {
     const P is_hard = ramp<Real>(front.convergence / speed, breaker::impact, 2 * breaker::impact);
     return Real(breaker::mixing) * front.convergence * is_hard *
-           ramp<Real>(front.d / front.spacing, 2, 4);
+           ramp<Real>(front.d / front.spacing, 6, 12);
   }
 
   /// Returns the damping further up the front, from where a breaker runs down.

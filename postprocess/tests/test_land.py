@@ -106,7 +106,7 @@ time: {end: 0.1}
 
 
 def test_every_picture_is_drawn(harbour, post):
-    lacking = ("reflection", "uplift", "runup", "discharge", "flooding")
+    lacking = ("reflection", "uplift", "runup", "discharge", "flooding", "loads", "exceedance")
     suited = [kind for kind in KINDS if kind not in lacking]
     kinds = [word for kind in suited for word in ("--kind", kind)]
     outcome = post("plot", harbour, *kinds, "--start", 20, "--y", 30, "--period", 4, "-o", "all")

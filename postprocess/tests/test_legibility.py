@@ -18,6 +18,7 @@ from undula._post.run import Run
 
 GAUGES = "--set=output.gauges.points=[70, 75, 83]"
 LONG = ("--set=time.end=250", "--set=output.surface.every=0.6", "--set=output.statistics={}")
+PILE = "--set=output.loads.piles={leg: {at: [80], diameter: 1}}"
 
 
 def pages(path, options):
@@ -35,7 +36,7 @@ def turns_of_lightness(colours):
 
 
 def test_units_and_colours(tmp_path):
-    flume = result_of(tmp_path, "a", FLUME + "{type: jonswap, hs: 0.3, tp: 7}", GAUGES, *LONG)
+    flume = result_of(tmp_path, "a", FLUME + "{type: jonswap, hs: 0.3, tp: 7}", GAUGES, PILE, *LONG)
     basin = result_of(tmp_path, "b", BASIN)
     lifted = write_result(tmp_path / "c.h5", time=[0, 1], gauges=None, uplift=lambda t, x, y: t / 9)
     drawn, others = set(), (basin, lifted, result_of(tmp_path, "d", BEACH))

@@ -110,7 +110,7 @@ def test_the_table_has_the_extremes_and_the_pictures_are_drawn(post, tmp_path):
     body = json.loads(post("stats", result, "--json").out)["loads"]["bodies"][0]
     for kind, parts in (("force", ("fx", "fy")), ("moment", ("mx", "my"))):
         assert body[kind]["greatest"] == pytest.approx(
-            np.hypot(*(loads[p] for p in parts)).max(), rel=0.01
+            np.hypot(*(loads[p].values for p in parts)).max(), rel=0.01
         )
         assert body[kind]["direction"] == pytest.approx(35, abs=0.5)
         assert body[kind]["peaks"] == 2

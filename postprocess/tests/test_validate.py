@@ -1,19 +1,22 @@
 """`undula-post validate` with the real program."""
 
 import math
+import os
 import subprocess
 from pathlib import Path
 
+import pandas as pd
 import pytest
 import yaml
 from PIL import Image
 
-from solver import needs_solver
+import undula
+from solver import ROOT, needs_solver
 from test_end_to_end import PROGRAM, pytestmark  # noqa: F401
 from undula._post.measurements import Layout
 from undula._post.program import find_program
 from undula._post.validation.catalogue import EXPERIMENTS
-from undula._post.validation.readings import stored_case
+from undula._post.validation.readings import series, stored_case
 from undula._post.validation.runs import Runner, load_case, refined
 
 OPTIONS = ("--program", PROGRAM, "--device", "cpu", "--threads", "1")
@@ -29,6 +32,11 @@ DIKES = """depth_toe_m,slope_cot,freeboard_m,hm0_toe_m,tp_s,q_m2_per_s
 0.72,4,0.15,0.1,1.4,2e-4
 0.72,2.5,0.2,0.12,2.8,3e-4
 """
+BREAKWATERS = """breakwater,depth_m,freeboard_m,hm0_m,tp_s,kt
+1,0.7,0.05,0.15,1.5,0.3
+4,0.6,0.1,0.12,2,0.2
+"""
+LABORATORY = Path(os.environ.get("UNDULA_DATA", ROOT / "../shared/data")) / "laboratory"
 
 
 def checked(case, result):
@@ -45,7 +53,8 @@ def checked(case, result):
 @needs_solver
 @pytest.mark.parametrize("name", EXPERIMENTS)
 def test_every_case_passes_the_check_on_both_grids(tmp_path, name):
-    tables = {"piston": PISTON, "gauges": TOE, "runup": RUN_UPS, "tests": DIKES}
+    tests = BREAKWATERS if name == "seelig" else DIKES
+    tables = {"piston": PISTON, "gauges": TOE, "runup": RUN_UPS, "tests": tests}
     for stem, text in tables.items():
         (tmp_path / f"{stem}.csv").write_text(text)
     for n, case in enumerate(
@@ -53,6 +62,18 @@ def test_every_case_passes_the_check_on_both_grids(tmp_path, name):
     ):
         coarse = checked(case, tmp_path / f"coarse{n}.h5")
         checked(refined(case, coarse), tmp_path / f"fine{n}.h5")
+
+
+@needs_solver
+@pytest.mark.skipif(not LABORATORY.is_dir(), reason=f"no data in {LABORATORY}")
+def test_waves_that_plunge_on_a_dike_overtop_it_as_measured(tmp_path):
+    """The damping of jets up walls must spare them. The factor of 2.5 is the validation's goal."""
+    folder = LABORATORY / EXPERIMENTS["clash"].folder
+    measured = sorted(q for q in pd.read_csv(folder / "tests.csv")["q_m2_per_s"] if q > 1e-4)[2]
+    case = EXPERIMENTS["clash"].cases(load_case("clash", folder), folder, Layout())[2]
+    undula.run(case, output=tmp_path / "dike.h5").close()
+    time, volume = series(tmp_path / "dike.h5", "discharge", "volume")
+    assert 1 / 2.5 < (volume[-1] - volume[0]) / (time[-1] - time[0]) / measured < 2.5
 
 
 def test_the_fine_grid_divides_the_spacings_that_the_program_chose(tmp_path):
