@@ -41,7 +41,7 @@ Row = tuple[str, dict[str, Any]]
 """An option's flags, parted by spaces, and the rest of what `add_argument` takes."""
 
 
-def _row(flags: str, help: str | None, metavar: str | None = None, **more: Any) -> Row:
+def _row(flags: str, help: str | None, metavar: Any = None, **more: Any) -> Row:
     return flags, {"help": help, "metavar": metavar, **more}
 
 
@@ -74,10 +74,15 @@ _RESULT = (
     _row("--start", "first time (for analyses, after the start-up)", "S", type=_number()),
     _row("--end", "last time (the end of the run)", "S", type=_number()),
 )
+_VIEW = (
+    _row("--limits", "of a map's colours (chosen)", ("LOW", "HIGH"), type=_number(), nargs=2),
+    _row("--extent", "of a map (the domain)", ("X0", "X1", "Y0", "Y1"), type=_number(), nargs=4),
+)
 _PLACE = (
     _row("--y", "use the line along x at this y", "M", type=_number()),
     _row("--x", "use the line along y at this x", "M", type=_number()),
     _row("--mirror", "add the map's mirror image in this wall", choices=SIDES),
+    *_VIEW,
 )
 _ANALYSIS = (
     _GAUGE,
@@ -106,7 +111,7 @@ _STATS = (
     _switch("--json", "print JSON instead of tables"),
     _switch("--reflection", "separate incident and reflected waves at the gauges"),
 )
-_REPORT = (_row(_OUTPUT, "an .html file, or a folder (RESULT.html)"), _GAUGE)
+_REPORT = (_row(_OUTPUT, "an .html file, or a folder (RESULT.html)"), _GAUGE, *_VIEW)
 _EXPORT = (
     _row("--format", "may be left out if -o names a file", choices=FORMATS),
     _row(_OUTPUT, "a .csv, .tif, .xdmf or .swd file, or a folder (RESULT_export)"),

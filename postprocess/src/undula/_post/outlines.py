@@ -1,4 +1,4 @@
-"""The shore and the structures, from a result's groups of those names."""
+"""The shore, the structures and the berths, from a result's groups of those names."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -20,7 +20,15 @@ class Stretch(NamedTuple):
 class Outlines:
     """Lines of corners along the result's axes. Rings have what is solid on their left."""
 
-    def __init__(self, shore: xr.Dataset | None, structures: xr.Dataset | None) -> None:
+    def __init__(
+        self,
+        shore: xr.Dataset | None,
+        structures: xr.Dataset | None,
+        berths: xr.Dataset | None = None,
+    ) -> None:
+        self.berths: dict[str, Floats] = {}
+        if berths is not None:
+            self.berths = dict(zip(berths["name"].values.tolist(), _lines_of(berths), strict=True))
         self.shore = [] if shore is None else _lines_of(shore)
         self.thin_walls: list[Floats] = []
         bodies: dict[int, list[Floats]] = {}

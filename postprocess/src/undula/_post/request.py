@@ -35,6 +35,8 @@ class Options(Layout):
     x: float | None = None
     y: float | None = None
     mirror: str | None = None
+    limits: list[float] | None = None
+    extent: list[float] | None = None
     gauge: list[str] | None = None
     period: float | None = None
     harmonics: int | None = None

@@ -69,7 +69,7 @@ class Run:
         self.is_closed = not (self.zones or self.case.open_sides or self.case.has_absorbing_walls)
         self.gauges = self.groups.get("gauges")
         self.tide = self.groups.get("diagnostics", xr.Dataset()).get("tide")
-        self.outlines = Outlines(self.groups.get("shore"), self.groups.get("structures"))
+        self.outlines = Outlines(*map(self.groups.get, ("shore", "structures", "berths")))
         self._depth_ranges: dict[tuple[float | None, ...], tuple[xr.DataArray, ...]] = {}
 
     def _turn_places(self) -> None:
