@@ -1,4 +1,9 @@
-// Several simulations on one GPU, whose steps are launched as one. See docs/architecture.md.
+// Several simulations on one GPU, whose steps are launched as one.
+//
+// Members are ordinary simulations with their own memory, so no kernel or process knows of batches.
+// A launch has a row of blocks for each member. One that reads from the device has its tape played
+// alone, which is slow, so a probe starts its sums in `measure_if_due` and reads them after the
+// step.
 #pragma once
 
 #include <memory>

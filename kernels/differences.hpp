@@ -1,4 +1,8 @@
-// Centred horizontal differences: (D1) in docs/method.md.
+// Centred horizontal differences.
+//
+// With the standard weights b_s of the second difference, for s from 1 to half the order:
+//   (D1)  f_x = sum s b_s (f[i+s] - f[i-s]) / (2 dx)
+//         f_xx = sum b_s (f[i+s] - 2 f[i] + f[i-s]) / dx^2
 #pragma once
 
 #include <array>

@@ -1,4 +1,10 @@
-// What a kernel is. Each cites its equations by a label, such as (S1); see docs/method.md.
+// What a kernel is.
+//
+// Comments cite equations by labels, such as (S1). Each is stated once, beside its code, on a line
+// that starts with the label. The symbols are those of docs/method.md: h is the still depth,
+// d = h + eta, Phi the potential, phi its value at the surface, psi = Phi - phi, and w the vertical
+// velocity at the surface. <f> is a mean over the column, dt the step, dx a spacing, and
+// ramp(x; a, b) goes linearly from 0 at a to 1 at b.
 //
 // A node kernel is a struct whose call operator does the arithmetic of one column, through a
 // cursor `at`. A cursor stands on a run of nodes along x and deals in packs of their values: vector

@@ -1,5 +1,9 @@
 // The distances between nodes, as kernels read them. A face lies between a node and the next one
 // along an axis, and is stored at the first.
+//
+// On a graded grid, with J the spacing across a pair of nodes and A0 the mean area of a cell, the
+// weight b_s / dx^2 of (L1) becomes
+//   (G3)  W = b_s s J / ((x[i+s] - x[i]) A0)
 #pragma once
 
 #include <array>

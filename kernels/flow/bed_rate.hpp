@@ -1,7 +1,7 @@
-// The bed condition for Phi_t over a bed that rises at the speed r: (F3) in docs/method.md.
+// The bed condition for Phi_t over a bed that rises at the speed r.
 //
-// Its right side is r_t + div(r u), where u = grad P + w grad h is the horizontal velocity on the
-// bed. P is the potential on the bed, w the upward velocity there, and h the depth.
+// With P the potential on the bed, and u and w the velocity there, r in (L2) gives way to
+//   (F3)  r_t + div(r u)    u = grad P + w grad h    w = (r - grad h . grad P) / (1 + |grad h|^2)
 #pragma once
 
 #include "kernels/laplace/pairs.hpp"

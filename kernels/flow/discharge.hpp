@@ -1,4 +1,7 @@
-// The water that crosses a line: (V9) in docs/flow.md.
+// The water that crosses a line.
+//
+// For pieces that run (dx, dy), with the flux Q at their middles, the discharge to the right is
+//   (V9)  sum (Q_x dy - Q_y dx)
 #pragma once
 
 #include "kernels/shore/pair_flows.hpp"

@@ -1,4 +1,11 @@
 // Velocity, acceleration and pressure, from the potential Phi and its rate Phi_t. See docs/flow.md.
+//
+//   (V1)  Phi_t = phi_t - w eta_t,  on the surface
+//   (V2)  velocity u = grad Phi + U_c,  with the uniform current U_c
+//   (V3)  local acceleration = grad Phi_t
+//   (V4)  material acceleration = grad Phi_t + (u . grad) u
+//   (V5)  pressure = -rho (Phi_t + U_c . grad Phi + |grad Phi|^2 / 2 + g z)
+// In the shallows grad Phi stands for K + grad psi.
 #pragma once
 
 #include <array>

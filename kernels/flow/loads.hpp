@@ -1,4 +1,11 @@
-// The load of a column of water on a wall or a pile: (V12) to (V14) in docs/loads.md.
+// The load of a column of water on a wall or a pile.
+//
+// With the velocity u, its value u_s at the surface, and any pressure p_s there,
+//   (V12)  p = p_s + rho (g (eta - z) + |u_s|^2 / 2 - w eta_t - |u|^2 / 2 - psi_t)
+//   (V13)  integral of psi_t dz = d/dt integral of psi dz
+// psi is zero at the surface, so (V13) holds and loads need no second solve. A pile of diameter D
+// in the horizontal velocity v has, for each metre of its height,
+//   (V14)  rho C_m (pi D^2 / 4) Dv/Dt + rho C_d D |v| v / 2
 #pragma once
 
 #include <array>

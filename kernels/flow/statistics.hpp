@@ -1,4 +1,9 @@
 // Moments of the elevation at every node, updated one state at a time. See docs/flow.md.
+//
+// State n changes the mean m, and the sums of the cubed and squared departures, in this order:
+//   (V6)  e = (eta - m) / n    m += e    S3 += n (n-1) (n-2) e^3 - 3 e S2    S2 += n (n-1) e^2
+//   (V7)  one count rises where there is a breaker, and another where the node is dry
+//   (V8)  mean current = sum Q / sum d,  with Q averaged over a node's two faces
 #pragma once
 
 #include <array>

@@ -1,4 +1,7 @@
-// What keeps the volume although a solve stops at its tolerance: (L5) in docs/method.md.
+// What keeps the volume although a solve stops at its tolerance.
+//
+// Each stage takes the surplus out where the surface moves most. With sums over all nodes,
+//   (L5)  eta_t -= |eta_t| sum A (eta_t - r - <q>) / sum A |eta_t|
 #pragma once
 
 #include <array>

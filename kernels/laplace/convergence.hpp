@@ -1,4 +1,11 @@
 // The one test that ends a solve. It runs on the device, so that a step needs no host.
+//
+// With dw an iteration's change in w, a solve ends once either test holds:
+//   (M2)  caution max |dw| <= tolerance max |w| + floor
+//   (M9)  sum |dw| <= (budget / cells) sum |w|  and  max |dw| <= 20 (budget / cells) max |w|
+// (M2) lets the worst node decide for all. What shows in the waves, though, is the mean error
+// summed over the cells that they travel. The constants of (M9) were calibrated on flumes and
+// basins against a tolerance of 1e-6.
 #pragma once
 
 #include <array>
@@ -42,8 +49,7 @@ struct Leeway {
   }
 };
 
-/// Applies the stopping tests (M2) and (M9) of docs/method.md, and returns whether to iterate
-/// again.
+/// Applies the stopping tests (M2) and (M9), and returns whether to iterate again.
 struct KeepIterating {
   static constexpr const char* name = "convergence test";
   SolverStatus* status;

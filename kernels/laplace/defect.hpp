@@ -1,7 +1,12 @@
-// The defect of the equations that make the kinetic energy least: (L2) in docs/method.md.
+// The defect of the equations that make the kinetic energy least.
 //
 // The unknown is psi = Phi - phi, the potential less its value at the surface. It is as small as
 // the vertical motion, in shallow water too, so rounding it costs the velocity few digits.
+//
+// With the bed's upward velocity r, and the inflow q(sigma) through walls for each square metre of
+// the cell, mode m has the defect
+//   (L2)  R_m = -(dE/da_m) / A - r f_m(0) - <q f_m>
+// It includes the bed condition, so a vertical step needs no special treatment.
 #pragma once
 
 #include "kernels/laplace/column.hpp"

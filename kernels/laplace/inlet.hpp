@@ -1,4 +1,6 @@
-// How water that comes through a wall enters a solve: q of (L2) and (L3) in docs/method.md.
+// How water that comes through a wall enters a solve: q of (L2) and (L3).
+//
+//   (P2)  B -= <q sigma psi_sigma> / d,  wherever there is an inflow
 #pragma once
 
 #include "kernels/laplace/multigrid.hpp"

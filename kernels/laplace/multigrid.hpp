@@ -1,10 +1,17 @@
-// A V(1,1) cycle for each vertical mode: (M3) to (M6) in docs/method.md.
+// A V(1,1) cycle for each vertical mode.
 //
-// A mode's correction e to its defect r obeys M e = r, with M = stiffness / d^2 - Laplacian and d
-// the water depth. With c the sum of a cell's couplings to its neighbours, a smoothing sweep is
-//   e += (r - M e) / (stiffness / d^2 + alpha c),
-// which damps best the waves whose Laplacian is near alpha c. From e = 0 the first sweep needs no
+// The preconditioner M keeps the vertical term of (L1), drops the terms that mix modes, and has the
+// five-point Laplacian. A tilted column is stiffer, which the screening S allows for. With c the
+// sum of a cell's couplings to its neighbours, a mode's correction e obeys, and is smoothed by,
+//   (M3)  M e = (mu S - Laplacian) e = r = R / d
+//         S = (per_inertia + 0.7 max(|grad h|^2, |grad eta|^2)) / d^2
+//   (M4)  e += (r - M e) / (mu S + alpha c)
+//   (M5)  down: the coarser r is the mean of r - M u over a cell's children
+//   (M6)  up: e = u + the coarser e, interpolated linearly, and then (M4) again
+// A sweep damps best the waves whose Laplacian is near alpha c. From e = 0 the first sweep needs no
 // neighbours, so whoever computes r stores that sweep's result u instead: one pass down, one up.
+// Unlike red-black sweeps, these have no trouble with an odd periodic axis. Dry ground needs no
+// mask, because its tiny d screens it.
 #pragma once
 
 #include <array>

@@ -1,4 +1,10 @@
-// The pairs of nodes over which the kinetic energy is summed: (L1) in docs/method.md.
+// The pairs of nodes over which the kinetic energy is summed.
+//
+// Nodes that lie s spacings apart along an axis have the weight W = b_s / dx^2. Along a pair, [f]
+// is the change in f, {f} its mean, and T = (1 - sigma) [h] - sigma [eta] the drop of a level. A
+// whole cell has the area A0, and a node's water the area A. Over the density, with alpha of (H1),
+//   (L1)  E = sum_pairs A0 W / 2 <{d} [Phi]^2 + 2 T [Phi] {psi_sigma} + T^2 {psi_sigma^2 / d}>
+//             + sum_nodes A <psi_sigma^2> / (2 alpha d)
 #pragma once
 
 #include <array>

@@ -1,5 +1,11 @@
 // The kinetic energy's derivatives by the surface's potential and by its elevation, which are the
-// surface's rates: (L3) and (L4) in docs/method.md.
+// surface's rates.
+//
+//   (L3)  eta_t = (dE/dphi - sum <f_m> dE/da_m) / A + r X(0)    X = 1 - sum <f_m> f_m(sigma)
+//   (L4)  B = (dE/deta) / A
+// Where (L2) holds, (L3) is (dE/dphi) / A + r + <q>, which only moves water or lets it in. (L4) is
+// the exact derivative of the sum (L1). With the B of (S2) in its place, steep waves blow up after
+// some hundreds of periods.
 #pragma once
 
 #include "kernels/laplace/defect.hpp"

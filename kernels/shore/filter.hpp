@@ -1,4 +1,10 @@
 // The filter where it must fade out, and where the velocity is more than the potential's gradient.
+//
+// In the notation of (W2), with lambda the size of L on the shortest wave, and W that wave's share
+// in the local depth,
+//   (W3)  eta -= sum over the axes of share D_6' M D_6 eta / (4^6 m) + L W L eta / lambda^2
+// The first term fades towards a wall, where cut cells make the most short waves. Within three
+// cells the second takes over, and further out W is zero.
 #pragma once
 
 #include "kernels/laplace/pairs.hpp"
@@ -8,8 +14,8 @@
 
 namespace undula {
 
-/// Takes the shortest waves out of eta and K, as the first term of (W3) in docs/walls.md does. The
-/// change in K is a gradient, so it goes into phi.
+/// Takes the shortest waves out of eta and K, as the first term of (W3) does. The change in K is a
+/// gradient, so it goes into phi.
 template <class Real>
 struct FadingFilter : NodeKernel<double> {
   static constexpr const char* name = "filter at a shore";

@@ -1,4 +1,11 @@
 // The depth of water on each face, and the volume that flows through it. See docs/shore.md.
+//
+// The upwind node has the depth d_u, and its surface reaches the face at eta_u. The depth over the
+// sill and the conductance, which takes the place of the opening in the face's own pair, are
+//   (H2)  d_s = min(max(eta_u - sill, 0), 2 d_u)    C = opening (1 + thin (d_s / mean d - 1))
+// A thin node takes eta_t = -div Q + r + <q> in place of (L3). It begins a step with the depth d0,
+// and the flux out through each face is held so that the depth is never negative:
+//   (H4)  Q <= 0.999 d0 (dx / dt) c / sum c    c = max(K_out, 0) dt / dx + 1/16
 #pragma once
 
 #include "kernels/shore/pair_flows.hpp"

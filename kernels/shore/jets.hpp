@@ -1,4 +1,8 @@
-// What holds the jet that a wave throws up a wall: (B11) in docs/breaking.md.
+// What holds the jet that a wave throws up a wall.
+//
+// With [ ] the change across a face and S the water's own slope there, a step moves through it
+//   (B11)  -0.1 max(1 - 2.5 / S, 0) [eta] + 0.03 ramp(S; 1, 1.5) [[[eta]]]
+// and phi likewise. Both terms keep the volume.
 #pragma once
 
 #include "kernels/shore/faces.hpp"

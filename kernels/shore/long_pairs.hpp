@@ -1,4 +1,9 @@
-// The weights of the pairs where the high order must give way: (W2) in docs/walls.md.
+// The weights of the pairs where the high order must give way.
+//
+// With D_n the n-th difference, M the least clearance within it, and m the node's share of water,
+//   (W2)  Laplacian = L - sum over the axes of
+//                     (D_2' M D_2 / 12 + D_3' M D_3 / 90 + D_4' M D_4 / 560) / (m dx^2)
+// up to half the order, with L of (W1). Its weights, times m, are those of the pairs in (L1).
 #pragma once
 
 #include "kernels/differences.hpp"

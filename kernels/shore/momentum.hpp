@@ -1,5 +1,11 @@
-// The rate of U, the part of the velocity K = grad phi + U that has no potential: (H5) in
-// docs/shore.md.
+// The rate of U, the part of the velocity K = grad phi + U that has no potential.
+//
+// With the curl zeta of K, the upward unit vector z and a uniform current U_c,
+//   (H5)  U_t = -zeta z x (U_c + (1 - theta) Q / d)
+//               + theta (grad K^2 / 2 - (K . grad) K) + g G / dx
+// The second term swaps the potential's own advection for an upwind form that conserves momentum,
+// so bores have the right speed. G is the part of the change in eta that a face does not feel. On a
+// closed face it is all of it, so a lake at rest stays exactly still.
 #pragma once
 
 #include "kernels/shore/fluxes.hpp"

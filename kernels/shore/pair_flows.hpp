@@ -1,4 +1,7 @@
-// The volume flux through a face: (H3) in docs/shore.md.
+// The volume flux through a face.
+//
+// In the notation of (L1), with psi_b on the bed, and summed over the pairs that cross the face,
+//   (H3)  Q = dx sum W ({d} [phi] + [d <psi>] - {psi_b} [h])
 #pragma once
 
 #include "kernels/laplace/rates.hpp"

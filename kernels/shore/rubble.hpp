@@ -1,4 +1,15 @@
-// The water in the stones of a porous mound. See docs/mounds.md.
+// The water in the stones of a porous mound.
+//
+// Under the bed lie b metres of stones, of porosity n and size D, whose pores lack m metres of
+// water. The head in them, and the filter velocity q, which is the same at every height, obey
+//   (H6)  head = eta if m = 0, and otherwise -h - m / n
+//   (H7)  c q_t = -g grad head - (a + a' |q|) q    c = (1 + 0.34 (1 - n) / n) / n
+//         a = 500 nu (1 - n)^2 / (n^3 D^2) + 7.5 a' n D / T    a' = 2 (1 - n) / (n^3 D)
+//   (H8)  m_t = div(s b_wet q) - what sinks in from above
+//   (H9)  s = (tanh k b / k b) 2 k h / sinh 2 k h
+// nu is the viscosity, and T and k are those of the highest train. The form of (H7) is van Gent's
+// (1995), and 500 and 2 are from Jensen, Jacobsen and Christensen (2014). Waves fade with depth,
+// which (H6) leaves out, so s gives the stones the damping of a Darcy bed.
 #pragma once
 
 #include "kernels/laplace/inlet.hpp"

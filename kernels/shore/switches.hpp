@@ -1,4 +1,9 @@
-// Where the scheme gives up its high order, and then its vertical motion: (H1) in docs/shore.md.
+// Where the scheme gives up its high order, and then its vertical motion.
+//
+// The relief is the range of eta over d_min in a node's `Surroundings`, or 3 if any of it is dry:
+//   (H1)  theta = max(ramp(relief; 1, 2), ramp(d_max / d_min; 2, 3), ramp(bend; 0.3, 0.6),
+//                     ramp(K^2 / (g d); 1, 2))
+//         thin = ramp(relief; 2, 3)    alpha = max(1 - thin ramp(d; 2 dx, dx), 1e-6)
 #pragma once
 
 #include "kernels/shore/faces.hpp"

@@ -1,4 +1,21 @@
-// Where waves break, and how hard. See docs/breaking.md, which has the sources of the constants.
+// Where waves break, and how hard. See docs/breaking.md.
+//
+// A crest has the curvature kappa, the speed c and the water's speed u. With the `flattening` F,
+// the `Convergence` s and b = ramp(kappa dx; 0.05, 0.35), a breaker starts where
+//   (B2)  u / c > 0.85 - 0.2 b  and  u^2 kappa > (1.25 - b) g,  within a cell of a crest, or
+//   (B3)  F s > 0.45 sqrt(g d),  or  |grad eta| > 1.2 and eta_t > 0
+// A sudden pressure would send out short waves, so the damping D follows the wanted one slowly:
+//   (B4)  D = max(min(wanted, nearby + 0.05 g dt fed haste), D - 0.1 g dt),  up to `most`
+//         wanted = 2.5 max(s, 0) ramp(F |grad eta|; S0, 2 S0),  with the least slope S0
+// Jets are damped at once. S is the slope by which a node stands out from both its neighbours:
+//   (B9)  D >= most ramp(S; 1, 2) ramp(|eta| / d; 0.2, 0.3)
+//   (B10)  D >= 2.5 s ramp(s / sqrt(g d); 1.2, 2.4) ramp(d / dx; 6, 12)
+//
+// 0.85 is from Barthelemy et al. (J. Fluid Mech. 841, 2018) and, for shoaling waves, Derakhti et
+// al. (2020). It was checked against works that cite them, and not against the papers. The
+// blunting, the bore's onset, the least slopes, the mixing, the growth and the fading were
+// calibrated on the cases that docs/breaking.md lists, and the haste on CLASH's dikes. The rest
+// have no published source.
 #pragma once
 
 #include "kernels/surf/fronts.hpp"

@@ -1,4 +1,10 @@
 // Friction on the bed, and between neighbouring currents. See docs/shore.md.
+//
+// The stirring P follows the breakers' damping D and convergence s. The velocity u on the bed meets
+// the `drag` c, and eddies act on the vorticity zeta:
+//   (R1)  P += (D s^2 - P) dt / (dt + 30 sqrt(d / g))
+//   (R2)  U -= c u dt / (d + c dt)
+//   (R3)  U += dt z x grad(nu d zeta) / d    nu = min(d P^(1/3), 0.2 dx^2 / dt)
 #pragma once
 
 #include "kernels/laplace/pairs.hpp"

@@ -1,5 +1,8 @@
 // The shape and the motion of the fronts of waves, from which breakers are found. See
 // docs/breaking.md.
+//
+// With the `flattening` F, breakers are sought only while one is at work or some node has
+//   (B1)  F |grad eta| > 0.35
 #pragma once
 
 #include "kernels/shore/faces.hpp"

@@ -1,4 +1,10 @@
 // The pressure with which a breaker holds back its front. See docs/breaking.md.
+//
+// With the damping D and the convergence s,
+//   (B5)  p = rho alpha D max(s, min(eta_t, 0))    phi_t -= p / rho
+//   (B6)  U_t -= (p / rho) grad d / d
+// Together they accelerate the water by -grad(p d) / (rho d), so a bore keeps to its jump
+// conditions. The surface itself is not smoothed, so a breaker moves no water down a slope.
 #pragma once
 
 #include "kernels/surf/fronts.hpp"

@@ -1,5 +1,11 @@
 // The rollers that carry a breaker's momentum some way before the water gets it. See
 // docs/breaking.md.
+//
+// The momentum m goes its own way at c = sqrt(g d), and fades in the time tau = c / (2 beta g):
+//   (B7)  m_t + div(c m m / |m|) = -(p / rho) grad eta - m / tau
+//   (B8)  U_t += ((p / rho) grad eta + m / tau) / d
+// beta has its usual value, which was not checked against the paper of 1990. Stive and de Vriend's
+// form has twice the tau, which puts Visser's current too near the shore.
 #pragma once
 
 #include "kernels/laplace/pairs.hpp"

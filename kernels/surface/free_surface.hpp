@@ -1,4 +1,11 @@
 // The free-surface conditions, and their integration in time. See docs/method.md.
+//
+//   (S1)  eta_t = -grad eta . grad phi + w (1 + |grad eta|^2)
+//   (S2)  phi_t = -g eta - B    B = |grad phi|^2 / 2 - w^2 (1 + |grad eta|^2) / 2
+//   (S3)  classical RK4 on y = (eta, phi): y += dt (f_1 + 2 f_2 + 2 f_3 + f_4) / 6
+//   (S4)  y -= (share_x D_x^12 y + share_y D_y^12 y) / 4^6,  with D^12 the twelfth difference
+// A uniform current U_c and a pressure p add
+//   (F1)  eta_t += -U_c . grad eta    phi_t += -U_c . grad phi - p / rho
 #pragma once
 
 #include <array>

@@ -1,6 +1,19 @@
-// The terms that match a zone to waves at every angle: (Z5) and (Z6) in docs/method.md.
+// The terms that match a zone to waves at every angle.
 //
 // A zone is a bundle of lines that run along its side. A line's nodes are counted by their place.
+//
+// (Z1) alone reflects oblique waves. A perfectly matched layer also scales the part of eta_t that
+// comes from flow along the zone, so each line gets such a flow from two memories. With the zone's
+// own terms a_eta and a_phi, and the rate gamma_c and the term c_phi of a zone that crosses it,
+//   (Z5)  Psi_t = g a_eta + gamma c_phi - lambda Psi - nu^2 (3 Theta - 8 Slow / 3)
+//         Theta_t = Psi - a_phi - (gamma_c + lambda) Theta    Slow_t = 3 nu (Theta - Slow)
+// The spring nu gives no energy, and changes Theta by only 3 nu^2 / omega^2, where fading at that
+// rate would turn its phase by 2 nu / omega. Waves slower than about 2 nu meet a plain zone.
+//
+// Theta acts as the surface potential of linear waves on its line. With [ ] the difference along
+// it, { } a face's mean and m a node's share, a mode of stiffness mu has the flow q on the faces:
+//   (Z6)  {r} q - [c [q]] = [Theta]    r = dx^2 / (m h)    c = h / (m mu) - epsilon r
+//         eta_t -= sum over the modes of <f>^2 [q]
 #pragma once
 
 #include <array>

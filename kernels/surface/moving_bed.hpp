@@ -1,4 +1,8 @@
 // A bed that moves: its place, its speed, and what it does to the water. See docs/method.md.
+//
+// An uplift z gives the bed, at whole step n and in the middle of a step, the velocities
+//   (F2)  r(n) = (z(n + 1/2) - z(n - 1/2)) / dt
+//         r(n + 1/2) = 1.5 (z(n + 1) - z(n)) / dt - (r(n) + r(n + 1)) / 4
 #pragma once
 
 #include <array>

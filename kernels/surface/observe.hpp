@@ -1,4 +1,9 @@
 // What is measured on the device after every step. See docs/method.md.
+//
+// With P the potential on the bed, r the bed's velocity and phi0 the mean of phi,
+//   (S5)  volume = integral of eta
+//         energy = rho / 2 integral of ((phi - phi0) eta_t - (P - phi0) r + g eta^2)
+// With shallows the kinetic part is rho / 2 times the integral of Q . K - (P - phi) r.
 #pragma once
 
 #include <array>

@@ -1,5 +1,9 @@
-// A paddle in the solve: (P1) in docs/method.md. A wall is a mirror, so a flow U through it is a
-// sheet of sources of strength 2 U on the wall's nodes.
+// A paddle in the solve. A wall is a mirror, so a flow U through it is a sheet of sources of
+// strength 2 U on the wall's nodes.
+//
+// U is spread over the column as it stands, so the volume that enters is the one that the paddle
+// sweeps. This is exact for linear waves, evanescent ones included:
+//   (P1)  q = (2 / dx) h U(sigma)
 #pragma once
 
 #include "kernels/laplace/inlet.hpp"

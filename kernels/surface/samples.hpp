@@ -2,6 +2,12 @@
 //
 // A sea has thousands of components but a limited band, so it is summed only every few steps, for
 // a batch of times at once. The stages in between interpolate.
+//
+// With the ramp R, and each component's amplitude a, frequency omega and phase theta,
+//   (Z3)  eta = R sum a cos(theta)    phi = R sum (a g / omega) sin(theta)
+// Components with under three nodes to a length are left out, or under two if a table lists them.
+// Interpolation between the points x_p is Lagrange's:
+//   (D3)  f(x) = sum_p f(x_p) product over m != p of (x - x_m) / (x_p - x_m)
 #pragma once
 
 #include <array>

@@ -1,5 +1,8 @@
-// A zone that crosses the surf lets its set-up and its longshore current pass: (Z8) in
-// docs/method.md.
+// A zone that crosses the surf lets its set-up and its longshore current pass.
+//
+// The share S of the surf multiplies the term for phi in (Z1) by 1 - S. With the mean level eta0,
+// depth d0 and current v0 at the inner edge, and the velocity c of the highest train's crests,
+//   (Z8)  eta* += S eta0    U_t += S gamma (c max(1 - d0 / d, -1/2) + v0 - K)
 #pragma once
 
 #include "kernels/shore/faces.hpp"

@@ -1,4 +1,15 @@
-// Relaxation zones, which draw the surface towards a target: (Z1) in docs/method.md.
+// Relaxation zones, which draw the surface towards a target.
+//
+// With the target's eta* and phi*, the shortfall e = eta* - eta, the distance n outwards, and the
+// mean current u0 that the zone asks for,
+//   (Z1)  eta_t += gamma e (1 - (kappa - chi) e) - gamma chi mean(e^2)
+//         phi_t += integral from the inner edge of gamma (1 - e / h) (phi*_n + u0 - phi_n) dn
+// Both factors on gamma stay between 0.5 and 1.5. Relaxing phi itself would reflect long waves. A
+// dying wave has a set-down of kappa e^2, and filling it would drive a current of 3% of the waves'
+// own. chi keeps dying groups from sending their bound long waves back as free ones.
+//
+// A train has the harmonics A_j and B_j, a phase theta, a mean current C and a ramp R:
+//   (Z2)  eta* = sum R^j A_j cos(j theta)    phi* = sum R^j B_j sin(j theta) + R^2 C . x
 #pragma once
 
 #include <array>

@@ -5,8 +5,8 @@
 
 namespace undula {
 
-/// Adds the second term of the filter (W3) in docs/walls.md, which takes over within three cells of
-/// a wall. It is given as links, with the weights of another node's value less this one's.
+/// Adds the second term of the filter (W3), which takes over within three cells of a wall. It is
+/// given as links, with the weights of another node's value less this one's.
 template <class Real>
 struct FilterBesideWalls {
   static constexpr const char* name = "filter, beside walls";

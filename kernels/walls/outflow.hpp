@@ -1,4 +1,11 @@
 // Walls that absorb: water flows out through them as in a wave that went on. See docs/walls.md.
+//
+// A node with the area A and a length l of wall has the outflow -q of (L2). With the elevation e at
+// the wall, the level b behind it, the profile v and the direct impedance Z, which for the
+// reflection R is about (1 + R) / (1 - R),
+//   (W4)  -q = (l / A) h v(sigma) J    J = 2 (d / h) (e - b) / (Z (sqrt(d / h) + sqrt(1 + b / h)))
+//   (W5)  b = z_0 + 2 Re sum residue_j z_j    z_0' = filling J    z_j' = pole_j z_j + (e - b) / Z
+// z_0 rises with what has flowed through, so the wall holds water as a basin does and drains none.
 #pragma once
 
 #include <cmath>

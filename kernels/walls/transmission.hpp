@@ -1,4 +1,9 @@
-// Thin walls that pass a part of each wave: (W8) in docs/walls.md.
+// Thin walls that pass a part of each wave.
+//
+// Each side absorbs, and makes the elevation e that the other lets through, as a paddle does. With
+// H the elevation over the level, and S the wave that a unit flow sends out at the peak period,
+//   (W8)  e_B = T / (1 - R) (rho_A H_A - (rho_A - 1) e_A)    rho = 2 S / (Z (1 - R))
+// and side A likewise. The pair would give energy if R + T were over 1.
 #pragma once
 
 #include "kernels/walls/outflow.hpp"

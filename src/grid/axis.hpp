@@ -1,4 +1,11 @@
 // The nodes along one horizontal axis.
+//
+// Each stretch of a graded axis asks for its spacing dx_r within itself and a margin of 2 s cells,
+// and for more at a distance l beyond. Nodes X are laid at the least such spacing, and smoothed
+// over their numbers, so that differences in those numbers keep their order:
+//   (G1)  spacing = min(dx, dx_r + 0.08 l)
+//   (G2)  x[i] = sum_k X[i+k] exp(-k^2 / 2 s^2) / sum_k exp(-k^2 / 2 s^2)
+// s is a thirteenth of the cells that dx alone would give, from 3 to 12.
 #pragma once
 
 #include <memory>
@@ -86,8 +93,8 @@ struct Axis {
   [[nodiscard]] double graded_place(double offset) const;
 };
 
-/// Makes the nodes of a graded axis: (G1) and (G2) in docs/method.md. A stored run resumes on the
-/// nodes that its case gives, so they may never change.
+/// Makes the nodes of a graded axis: (G1) and (G2). A stored run resumes on the nodes that its case
+/// gives, so they may never change.
 class AxisGrader {
  public:
   /// The spacing grows from each stretch towards `far` metres. The axis's `n` does not count.

@@ -1,4 +1,9 @@
-// The functions of sigma in which the flow under the surface is expanded: (D2) in docs/method.md.
+// The functions of sigma in which the flow under the surface is expanded.
+//
+// psi is a sum of N = nz - 1 modes f_m, of degree N. < > is Gauss's rule of N points:
+//   (D2)  psi = sum a_m f_m(sigma)    <f_m f_n> = [m = n]    <f_m' f_n'> = mu_m [m = n]
+// With a stretch b they are polynomials in xi, with d sigma / d xi proportional to exp(-b xi) at
+// the Gauss points.
 #pragma once
 
 #include <functional>

@@ -1,4 +1,5 @@
-// The levels of the vertical coordinate sigma = (z + h) / (h + eta): (D2) in docs/method.md.
+// The levels of the vertical coordinate sigma = (z + h) / (h + eta), which serve only for output.
+// Level k lies at sin(pi k / (2 (nz - 1))).
 #pragma once
 
 #include <cmath>

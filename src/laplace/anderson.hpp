@@ -1,4 +1,6 @@
 // Anderson acceleration (M8) of the iteration x <- g(x), for beds on which that alone diverges.
+//
+//   (M8)  x = sum c_j g(x_j),  with the c_j of sum 1 that make |sum c_j (g(x_j) - x_j)| least
 #pragma once
 
 #include <array>

@@ -1,4 +1,6 @@
 // The passes over the finest grid that hold a whole column, compiled for the number of its modes.
+//
+// Such a column stays in registers. A basin at order 4 or 6 with up to 6 modes has a faster form.
 #pragma once
 
 #include <memory>

@@ -6,6 +6,8 @@
 //
 // One pass at the start of a step reads all that are kept, and turns the four oldest into their
 // parts of the step's four guesses. Each guess then lacks only the solves made since.
+//
+//   (M7)  psi = sum c_j psi_j,  with sum c_j = 1
 #pragma once
 
 #include <array>

@@ -1,4 +1,11 @@
 // The levels of the multigrid cycle, and its passes over all but the finest.
+//
+// Cells merge in pairs and the last may stay alone, so any size coarsens. The screening of (M3)
+// stops long waves, so a wide domain needs no global coarse solve, and high modes need no coarse
+// level. Ending a level sooner is a little faster, but leaves errors above the tolerance.
+//
+// On the way up, a rank also computes the few cells beyond its own that the finer level needs, and
+// so sends nothing. With walls no level is gathered, and a rank may own none of one.
 #pragma once
 
 #include <cstddef>

@@ -1,4 +1,6 @@
-// Solves Laplace's equation under a given surface, by defect correction: (M1) in docs/method.md.
+// Solves Laplace's equation under a given surface, by defect correction.
+//
+//   (M1)  a += M^-1 R / d,  for the amplitudes a, the defect R of (L2) and M of (M3)
 #pragma once
 
 #include <memory>

@@ -1,5 +1,10 @@
 // The incident sea in a zone that it runs along, as it shoals, turns and breaks over the bed there.
-// See (Z7) in docs/method.md.
+//
+// The contours are taken to cross the side squarely. A component has the wavenumber k along the
+// side, the angle a to it by Snell's law, and the group speed c; 0 marks the depth in which it is
+// made. With the share b that breaking and a zone at the far end leave, its amplitude is multiplied
+// by
+//   (Z7)  b sqrt(c0 / c) min(sqrt(cos a0 / cos a), 1.5) exp(i integral of (k - k0) along the side)
 #pragma once
 
 #include <complex>

@@ -1,4 +1,4 @@
-// What `solver.tolerance: auto` allows a model's solves: (M9) in docs/method.md.
+// What `solver.tolerance: auto` allows a model's solves: (M9).
 #pragma once
 
 #include <algorithm>

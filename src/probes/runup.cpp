@@ -1,4 +1,8 @@
-// The water's edge on transects from sea to land: (V10) in docs/flow.md.
+// The water's edge on transects from sea to land.
+//
+// Sample 0 is the last that is deeper than t. The edge lies the share f of the way to the next:
+//   (V10)  level = t - ((1 - f) h_0 + f h_1)    f = (d_0 - t) / (d_0 - d_1)
+// Puddles beyond it do not count. At a wall or the transect's end it is the last wet sample.
 #include "base/numbers.hpp"
 #include "model/geometry.hpp"
 #include "probes/elevations.hpp"

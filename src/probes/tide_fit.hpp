@@ -1,4 +1,7 @@
-// Takes a tide out of the moments of the elevation: (V11) in docs/flow.md.
+// Takes a tide out of the moments of the elevation.
+//
+// With e and l the departures of the elevation and the tide from their means, the moments are of
+//   (V11)  e - b l    b = sum e l / sum l^2
 #pragma once
 
 #include <array>

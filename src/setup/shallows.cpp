@@ -8,8 +8,8 @@ namespace {
 /// Water this share of the waves' height deep does not flow.
 constexpr double dry_share = 5e-5;
 
-/// Whether the bed at rest would turn the scheme's order down anywhere, as (H1) in docs/shore.md
-/// has it: at a sharp bend, or where the depth doubles within six cells.
+/// Whether the bed at rest would turn the scheme's order down anywhere, as (H1) has it: at a sharp
+/// bend, or where the depth doubles within six cells.
 bool is_rough(const Site& site) {
   const Grid& grid = site.grid;
   const auto excess = [&](int i, int j, int axis) {

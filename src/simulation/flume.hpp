@@ -1,5 +1,5 @@
 // The flume on which a record's wave maker is corrected: a slice of the case through the gauge,
-// with the case's own spacing and levels. See "Records" in docs/method.md.
+// with the case's own spacing and levels.
 #pragma once
 
 #include "model/approach.hpp"

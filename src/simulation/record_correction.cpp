@@ -1,4 +1,11 @@
 // Corrects the wave maker of a record until a gauge on a flume repeats it.
+//
+// Theory gives the first waves. Adding a gauge's miss to their signal does not converge for steep
+// waves, because short ones arrive with their phases turned. But the equations hold backwards in
+// time too, so each correction takes two runs. A piston at the gauge sends an aim, reversed in
+// time, back to the wave maker, which then makes what arrived. The gauge's miss is added to the
+// aim, which at first is the record. The way there and back cancels, so only the piston's own error
+// of about 10% is left, and each correction takes out about two thirds of it.
 #include <fmt/format.h>
 
 #include <numeric>

@@ -1,5 +1,8 @@
 // A steep sea outruns the linear waves that its zone aims at, and comes out low. In shallow water a
-// paddle's comes out high. See "The height of a sea" in docs/method.md.
+// paddle's comes out high. Both depend on the zone, the spectrum and the grid, so a gain is found
+// on a level flume, by the secant method. The trial's sea has groups as high as the real one's, so
+// the gain does not depend on the seed. It acts in zones and at paddles, but not on `initial:
+// waves`.
 #include <fmt/format.h>
 
 #include "base/errors.hpp"

@@ -1,4 +1,4 @@
-// The long waves that are bound to a sea, over a part of the grid: (Z9) in docs/method.md.
+// The long waves that are bound to a sea, over a part of the grid: (Z9).
 #pragma once
 
 #include <deque>

@@ -1,5 +1,7 @@
-// Signals of second order at a list of places, summed over a sea's pairs once: (Z9) in
-// docs/method.md.
+// Signals of second order at a list of places, summed over a sea's pairs once.
+//
+// With the ramp R, and the complex elevations c and c' and the factors T and P of a `BoundWave`,
+//   (Z9)  eta = R^2 Re sum T c c'    phi = R^2 Im sum P c c'
 #pragma once
 
 #include <functional>

@@ -1,4 +1,9 @@
 // Channels and gaps that are narrower than a cell. See docs/walls.md.
+//
+// A gap of the width w becomes one link. A mouth's node lies b in front of it, and n is 2 if one of
+// its edges runs on as a wall, and else 1. The sum is the resistance of the water that spreads out:
+//   (W7)  1 / K = integral of ds / w + sum_mouths (n / pi) ln((0.22 dx + 0.55 b) / (n w / 4))
+// In a longer channel each piece takes the node of its cell, and its links have only the integral.
 #include <algorithm>
 #include <numbers>
 #include <set>

@@ -1,4 +1,7 @@
 // The water as finite volumes that are linked in pairs, on the grid or on a multigrid level.
+//
+// With a node's area A, and the conductance K of its link to each other node,
+//   (W1)  L f = sum K (other f - own f) / A
 #pragma once
 
 #include <cstdint>
@@ -10,8 +13,8 @@
 
 namespace undula {
 
-/// Only the nodes that differ from open water are stored. The Laplacian at a node, (W1) in
-/// docs/walls.md, is the sum over its links of conductance * (other value - own), over its area.
+/// Only the nodes that differ from open water are stored. The Laplacian at a node, (W1), is the sum
+/// over its links of conductance * (other value - own), over its area.
 class Graph {
  public:
   /// A node's number, j * nx + i. The lesser parts of parted coarse cells follow, as extras.

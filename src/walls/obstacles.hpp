@@ -28,7 +28,7 @@ struct Structure {
   Reflection reflection;
 };
 
-/// A short way between two waters, which is closed and replaced by one link: (W7) in docs/walls.md.
+/// A short way between two waters, which is closed and replaced by one link: (W7).
 struct Gap {
   struct Mouth {
     Point at;                     ///< Its middle.

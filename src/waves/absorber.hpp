@@ -1,5 +1,4 @@
-// The design of a wall that reflects as it is asked to at every frequency: (W4) and (W5) in
-// docs/walls.md.
+// The design of a wall that reflects as it is asked to at every frequency: (W4) and (W5).
 #pragma once
 
 #include <array>

@@ -1,5 +1,10 @@
 // What the local waves before a paddle do at second order, for a regular wave that goes straight
-// out: (P4) in docs/method.md.
+// out.
+//
+// Let s(x) = sum c_n exp(i k_n x) be the potential at the surface, and nu = omega^2 / g. The second
+// harmonic is forced by Q at the surface, and the mean level at the paddle rises:
+//   (P4)  Q = i omega (2 s'^2 + 3 nu^2 s^2 + s s'') / 2
+//         level = ((k_0^2 - nu^2) |c_0|^2 - |s'(0)|^2 + nu^2 |s(0)|^2) / (4 g)
 #pragma once
 
 #include <complex>

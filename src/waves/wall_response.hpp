@@ -1,5 +1,8 @@
-// How the surface at a wall answers a flow through that wall, by the scheme's own linear theory:
-// (W6) in docs/walls.md.
+// How the surface at a wall answers a flow through that wall, by the scheme's own linear theory.
+//
+// The profile forces the grid's wave of wavenumber k, frequency omega_k and group speed c_g with
+// the flux F(k). As a principal value, with F / c_g taken where omega_k = omega, the elevation is
+//   (W6)  E = F / c_g + i (2 omega / pi) integral of F(k) / (omega_k^2 - omega^2) dk
 #pragma once
 
 #include <complex>

@@ -1,4 +1,4 @@
-// Forces and moments on structures, sides and piles. See docs/loads.md.
+// Forces and moments on structures, sides and piles.
 //
 // The pressure needs the potential's rate, which would take a second solve. But its integral over a
 // wall is the rate of one number, which is differenced in time instead. A row is therefore written

@@ -1,4 +1,8 @@
-// The slam of a breaker on a pile, by Goda, Haranaka and Kitahata (1966): (V15) in docs/loads.md.
+// The slam of a breaker on a pile, by Goda, Haranaka and Kitahata (1966).
+//
+// With the crest's height H, the curling lambda, and the front's speed C where it rose fastest,
+//   (V15)  F = (pi / 2) rho D C^2 lambda H (1 - 2 C t / D),  for t from 0 to D / (2 C)
+// It acts down the front, at the height (1 - lambda / 2) H.
 #pragma once
 
 #include <algorithm>

@@ -1,5 +1,5 @@
 // Porous mounds. Their top is the bed of the waves, and the water in their stones flows by
-// Forchheimer's law. See docs/mounds.md.
+// Forchheimer's law.
 #include "kernels/shore/rubble.hpp"
 
 #include "grid/saved_field.hpp"

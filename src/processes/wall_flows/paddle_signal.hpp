@@ -1,4 +1,4 @@
-// How a paddle moves, and the elevation that it expects to see at its face: (P3) in docs/method.md.
+// How a paddle moves, and the elevation that it expects to see at its face: (P3).
 #pragma once
 
 #include <list>

@@ -1,5 +1,7 @@
-// The strokes with which the paddles of a real tank would make the case's waves: (P6) in
-// docs/method.md.
+// The strokes with which the paddles of a real tank would make the case's waves.
+//
+// A real paddle moves, and so sweeps the water up to the surface. With the elevation of (P3),
+//   (P6)  position = integral of U / (1 + elevation / swept) dt
 #include <fmt/format.h>
 
 #include "model/geometry.hpp"

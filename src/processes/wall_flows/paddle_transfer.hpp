@@ -1,4 +1,11 @@
-// What a paddle's signal is for each wave that it makes, free or bound: (P3) in docs/method.md.
+// What a paddle's signal is for each wave that it makes, free or bound.
+//
+// A wave has the amplitude a, and the wavenumber k at the angle theta to the normal. The free wave
+// of its frequency has K, and Biesel's ratio T(K) of wave to stroke. No free wave goes out beside a
+// bound one if both flows have the same projection on f_K, where f_k = cosh k (z + h) / cosh k h:
+//   (P3)  U = a omega cos(theta) / T(K) (<f_k f_K> / tanh k h) / (<f_K^2> / tanh K h)
+//         elevation = a + i U E min(k^2 / K^2, 1),  with the local waves' E of (W6)
+// Each pair of a sea takes the effect of (P4) from the regular wave of its mean frequency.
 #pragma once
 
 #include <map>

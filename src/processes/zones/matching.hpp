@@ -1,4 +1,4 @@
-// What matches a zone in a basin to waves at every angle: (Z5) and (Z6) in docs/method.md.
+// What matches a zone in a basin to waves at every angle: (Z5) and (Z6).
 #pragma once
 
 #include "kernels/surface/matching.hpp"

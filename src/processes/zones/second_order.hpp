@@ -1,5 +1,12 @@
 // A zone's target has the long bound waves, and lacks the short ones. The zone sends out free waves
-// in their place, which a line of sources at its inner edge cancels: (Z10) in docs/method.md.
+// in their place, which a line of sources at its inner edge cancels.
+//
+// A bound wave (Z9) has the wavenumber K_n into the domain. The free wave of its frequency and its
+// wavenumber along the side has the wavenumber k, the part k_n of it, and the group speed c_g:
+//   (Z10)  eta_t += R^2 G(n) Re sum c_g (T k_n + P K_n omega / g) M(K_n - k_n) c c' / k
+// G is a Gaussian across the zone with an integral of 1. M is the Fourier transform of the slope of
+// the share of a free wave that gets from within the zone to its inner edge. A record, and a sea of
+// too many components, instead have all bound waves in the target, summed on the host.
 #pragma once
 
 #include "kernels/surface/zones.hpp"

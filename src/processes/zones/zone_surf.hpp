@@ -1,4 +1,4 @@
-// The part of a zone that crosses the surf: (Z8) in docs/method.md.
+// The part of a zone that crosses the surf: (Z8).
 #pragma once
 
 #include <fmt/format.h>
