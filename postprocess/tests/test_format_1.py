@@ -27,7 +27,7 @@ def test_the_result_opens_and_agrees_with_its_case():
     assert_allclose(highest, gauges.eta[5:, 0].max(), atol=1e-6)
 
 
-def test_the_checkpoint_is_as_the_manual_describes_it():
+def test_the_checkpoint_has_the_format_that_is_described():
     with h5py.File(CHECKPOINT) as checkpoint:
         assert checkpoint.attrs["format_version"] == 1
         names = []

@@ -1,6 +1,6 @@
 // Named arrays in which a run keeps its state, wherever they are stored.
 //
-// The names and their meanings are those of docs/checkpoints.md. What lies under "guesses/" serves
+// store/checkpoint_file.cpp lists the names and their meanings. What lies under "guesses/" serves
 // only to give the same bits, and whoever reads it must be able to do without.
 #pragma once
 

@@ -1,6 +1,6 @@
 // Every key that a case file may hold, one to a row. A row gives the key's type, name, meaning,
 // default and range. Its reading, its errors, its entry in the JSON Schema and its place in the
-// resolved case all follow, and tests/input/manual_test.cpp holds the manual's tables to it.
+// resolved case all follow, and the manual's reference is made from that schema.
 //
 // Keep the order of the rows, and what they say of quotes and implied defaults: a run is known by a
 // checksum of its resolved case.

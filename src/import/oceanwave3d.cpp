@@ -1,3 +1,19 @@
+// An imported case repeats the old run, but for these faults of OceanWave3D:
+//
+//   in OceanWave3D                                       here
+//   `gridz` 0 is right only if Lz is 1                   the levels span the depth
+//   the bed of case 2 is stored in the wrong order       it follows its formula
+//   a wave given by its period fails if kh is over 9     it is solved at its depth
+//   spectrum 34 takes its heading as radians             degrees; the case notes the old heading
+//   the flux acts only at whole steps                    it acts at every stage
+//   the ship of pressure 4 is overwritten after t = 0    it keeps its shape
+//   a damping zone fails in a basin                      it absorbs
+//   the first stage has no vertical velocity             the flow is solved at t = 0
+//
+// The old zones blend the potential and ours its gradient, so the two differ in their mean level
+// and current, which shifts a sea's phases. Their types, exponents and damping coefficients do not
+// carry over. Within a quarter of a wavelength of a generating wall our waves are too low. The
+// headings of spectrum 34 may differ by one of its bins, 360 / N degrees for N samples.
 #include "import/oceanwave3d.hpp"
 
 #include <cerrno>

@@ -1,5 +1,5 @@
-// Where a chosen grid is fine, and where it may be coarse. See "A chosen grid" in
-// docs/case-file.md.
+// Where a chosen grid is fine, and where it may be coarse. See "The spacing" in
+// docs/choosing.md.
 #pragma once
 
 #include "model/model.hpp"

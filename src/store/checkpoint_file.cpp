@@ -1,5 +1,60 @@
-// HDF5's format of version 1.8 has checksums on all its metadata, but only a Fletcher sum for
-// values, which a block of zeros passes. So each dataset has a CRC-32 of its own.
+// The checkpoint's format. Every later release must resume version 2, and version 1 too.
+//
+// The file is HDF5, with the root attribute `format_version`. HDF5's format of version 1.8 has
+// checksums on all its metadata, but only a Fletcher sum for values, which a block of zeros passes.
+// So each dataset has the attribute `crc32`: zlib's sum of its values, little-endian and in C
+// order. Numbers, counts and flags are doubles, and text is UTF-8 bytes. Maps are (y, x), without
+// halos, in SI units. Waves, paddles, pressure and uplift follow from the time alone.
+//
+//   case, undula_version   the resolved case, and the program that wrote the file
+//   state/
+//     step, time           the steps done, and their time
+//     eta, phi             maps of the surface; 0 behind walls, and on dry ground eta is the bed's
+//     vortical_x, _y       with shallows, maps of the velocity U on the face after each node
+//     stirring             with shallows, a map of the eddies' power
+//     starts_to_break      whether the next step must look for breakers
+//     damping, rollers     with breakers, their damping and two maps of the rollers' momentum, in
+//                          the solver's precision
+//     pore_water           with porous mounds: m, q along x and y, and the rate of rising water
+//     loads/history        each body's integrals in the last eight states
+//     loads/slamming       the front that is passing each pile
+//     discharge/           each line's `rate`, and the `volume` that has crossed it
+//     paddle_travels       with output.paddles, the integral of each blade's velocity
+//     level_behind_walls   a map of the mean level behind absorbing walls
+//     filters_behind_walls those walls' filters: z0, the five states' real and imaginary parts, and
+//                          eta_b, each at every node beside one. If the list is missing or of
+//                          another length, they start at rest on the level above
+//     zone_memories_SIDE   the two memories over that side's matched zone, as (2, y, x)
+//     surf_means_SIDE      the mean level, then the mean current, along a zone through the surf
+//     zone_variance        a map of the mean squared shortfall in zones that absorb a sea
+//     lifted               the volume by which the bed has risen, unless that is zero
+//     iterations, residual, energy, volume   the state's diagnostics
+//   statistics/
+//     samples              the states gathered. The maps are there if it is above 0
+//     mean, max, min, squares, cubes   of eta; the last two sum powers of its departure
+//     rate_mean, rate_squares          the same for eta's rate
+//     breaking, dry                    the numbers of states in a breaker, and dry
+//     flux_x, flux_y, depth            the sums of the volume flux and of the water's depth
+//     eta_tide, eta_tide_tide, eta_eta_tide   with a tide, the sums of those products
+//   result/
+//     run_id, axes, rows/AXIS   the result's identity, its time axes and their lengths, without an
+//                          unscheduled last snapshot
+//     owes_kinematics      this state's solve for kinematics failed, and its rows are still due
+//     highest_elevation    with summary/, the run's summary so far and its warnings
+//   guesses/
+//     scheme               2; another number means guesses of another kind
+//     psi_0, psi_1, ...    the last solutions, latest first, as (mode, y, x) in the solver's
+//                          precision
+//     surplus              the latest one's sums for the balance of volume
+//     weights, gram_0 to gram_3, first_step   how they are combined, the fits behind that, and the
+//                          step since which they are kept
+//     accelerated          whether the solver has turned to Anderson acceleration
+//     kinematics/          `modes_rate` and `accelerated`, for the solver of accelerations
+//
+// The maps of the shallows and of zones count as 0 if they are missing. A case with porous mounds
+// or loads needs their arrays. Without guesses, as after a failure, a run differs by the solver's
+// tolerance. Version 1 has state/mixing_length in place of `damping`. That is ignored, so breakers
+// start afresh. It has no sums of the flux, so u_mean and v_mean are NaN if statistics had begun.
 #include "store/checkpoint_file.hpp"
 
 #include <fcntl.h>

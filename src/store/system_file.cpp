@@ -1,3 +1,7 @@
+// A journal is a list of patches, each an address, a size and that many bytes. Its trailer is the
+// file's last 24 bytes: the list's size, its CRC-32 and "UNDULAJ1". Numbers are 64-bit and
+// little-endian. A commit ends by zeroing the trailer. All this relies on a disk that has stored
+// what it reports as synced, and that does not tear a sector of 512 bytes.
 #include "store/system_file.hpp"
 
 #include <fcntl.h>

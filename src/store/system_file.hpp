@@ -55,7 +55,7 @@ void sync_folder_of(const std::filesystem::path& file);
 /// Changes are held in memory until `commit`. That copies them to a journal at the very end of the
 /// file, then makes them, then strikes out the journal. A disk keeps no order among writes, so it
 /// is synced before each of the three. So the file is either as a commit left it, or ends in a
-/// journal that completes one. docs/result-file.md gives the journal's format, which the Python
+/// journal that completes one. system_file.cpp gives the journal's format, which the Python
 /// package reads too. Every call throws std::system_error if it fails.
 class JournaledFile {
  public:

@@ -2,7 +2,7 @@
 
 Nothing is locked, so a reader never holds up a run. It finds out afterwards whether a flush came
 in between: one that is under way shows as a journal, and one that is over has moved the end of
-the contents, which the superblock holds. docs/result-file.md gives the journal's format.
+the contents, which the superblock holds. src/store/system_file.cpp gives the journal's format.
 """
 
 import fcntl
