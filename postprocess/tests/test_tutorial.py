@@ -6,6 +6,8 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
+
 import undula
 from test_end_to_end import PROGRAM, ROOT, pytestmark  # noqa: F401
 
@@ -45,3 +47,14 @@ def test_it_ends_with_the_sea_asked_for_and_shelter_behind_the_breakwater(tmp_pa
         assert result.time[-1] == 220
     for name in ["setup.png", "beach.html", "hm0.tif", "gauges.csv", "beach.xdmf"]:
         assert (tmp_path / name).stat().st_size > 500
+
+
+def test_the_python_guide_runs(tmp_path):
+    page = (ROOT / "docs/python.md").read_text(encoding="utf-8")
+    printed = follow("```sh\nundula init shoaling_flume\n```\n" + page, tmp_path)
+    assert "warning" not in printed.lower(), printed
+    with undula.open(tmp_path / "shoaling_flume.h5", group="gauges") as gauges:
+        heights = undula.wave_heights(gauges.eta.sel(time=slice(30, None))).mean_height
+        assert heights.sel(gauge="deep") == pytest.approx(0.03, rel=0.03)
+    with undula.open(tmp_path / "hump.h5") as result:
+        assert result.depth.min() == pytest.approx(0.5)
