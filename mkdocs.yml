@@ -2,7 +2,7 @@ site_name: Undula
 site_dir: build/site
 
 nav:
-  - index.md
+  - Overview: index.md
   - Getting started: [install.md, tutorial.md, limits.md, oceanwave3d.md]
   - Worked studies: [worked-harbour.md, worked-monopile.md, worked-dike.md, worked-flume.md]
   - Setting up:
