@@ -113,7 +113,8 @@ def test_a_family_has_a_run_for_each_row_of_its_table(post):
     assert done.status == 0, done.err
     assert done.err.count(": running") == 6
     assert "synolakis: missed 1 of 2" in done.err
-    assert "- fine: 3 runs, the first with" in Path("docs/validation.md").read_text("utf-8")
+    runs = pd.read_csv("docs/validation/figures.csv", index_col="figure").loc["runs"]
+    assert runs["fine"].startswith("3 runs, the first with")
 
 
 def test_an_experiment_is_run_drawn_and_then_reused(post):
@@ -122,11 +123,12 @@ def test_an_experiment_is_run_drawn_and_then_reused(post):
     assert first.status == 0, first.err
     assert first.err.count(": running") == 2
     assert "solitary-collision: met" in first.err
-    picture, page = map(Path, first.out.splitlines())
+    picture, figures, page = map(Path, first.out.splitlines())
     with Image.open(picture) as image:
         assert image.width == 1000
     text = page.read_text(encoding="utf-8")
-    assert f"({picture.relative_to('docs')})" in text
+    for linked in (picture, figures):
+        assert f"({linked.relative_to('docs')})" in text
     assert "**Skipped:** the data folder lacks berkhoff_1982_shoal/sections.csv" in text
     assert "**Skipped:** not chosen" in text
 

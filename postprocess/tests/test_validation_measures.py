@@ -11,7 +11,7 @@ from undula._post.measurements import Layout, read_records
 from undula._post.validation import comparisons, long_waves, measures, readings
 from undula._post.validation.catalogue import EXPERIMENTS
 from undula._post.validation.experiment import Score
-from undula._post.validation.page import Outcome, format_page
+from undula._post.validation.page import Outcome, format_figures, format_page
 from undula._post.validation.runs import load_case
 from undula._post.validation.tables import LaboratoryTable
 
@@ -145,8 +145,23 @@ def test_the_growth_rate_is_an_eigenvalue_of_dysthes_equation(ka, kh, offset):
 )
 def test_a_goal_is_met_only_on_both_grids(coarse, fine, met):
     scores = [(Score("error", coarse, 0.2), Score("error", fine, 0.2))]
-    page = format_page([Outcome(EXPERIMENTS["dingemans"], "Bar", scores=scores, grids="ab")])
-    assert (page.count("| met |"), page.count("**missed")) == ((2, 0) if met else (0, 2))
+    outcomes = [Outcome(EXPERIMENTS["dingemans"], "Bar", scores=scores, grids="ab")]
+    page = format_page(outcomes)
+    assert (page.count("| met |"), page.count("**missed")) == ((1, 0) if met else (0, 2))
+    assert format_figures(outcomes).splitlines()[1].endswith(",met" if met else ",missed")
+
+
+def test_the_page_shows_every_miss_and_the_table_every_figure():
+    errors = {"small": 0.1, "large": 0.3, "larger": -0.4}
+    scores = [(Score(label, error, 0.2),) * 2 for label, error in errors.items()]
+    outcomes = [Outcome(EXPERIMENTS["dingemans"], "Bar", scores=scores, grids="ab")]
+    assert [f"| {label} |" in format_page(outcomes) for label in errors] == [False, True, True]
+    assert format_figures(outcomes).splitlines()[1:] == [
+        "dingemans,small,0.2,0.100,0.100,met",
+        "dingemans,large,0.2,0.300,0.300,missed",
+        "dingemans,larger,0.2,-0.400,-0.400,missed",
+        "dingemans,runs,,a,b,",
+    ]
 
 
 def test_a_run_shorter_than_the_record_has_no_misfit():

@@ -9,7 +9,14 @@ from undula._post.measurements import Layout, require_reader
 from undula._post.program import find_program
 from undula._post.validation.catalogue import EXPERIMENTS
 from undula._post.validation.experiment import Case, Experiment
-from undula._post.validation.page import PICTURES, Outcome, draw_picture, format_page
+from undula._post.validation.page import (
+    FIGURES,
+    PICTURES,
+    Outcome,
+    draw_picture,
+    format_figures,
+    format_page,
+)
 from undula._post.validation.readings import stored_case
 from undula._post.validation.runs import Runner, load_case, refined
 from undula._post.words import note, say
@@ -30,10 +37,10 @@ def validate(arguments: argparse.Namespace) -> None:
         else:
             title = load_case(name, arguments.data)["title"]
             outcomes.append(Outcome(experiment, title, skipped="not chosen with `--only`"))
-    page = arguments.output / "validation.md"
-    with replacing(page) as partial:
-        partial.write_text(format_page(outcomes), encoding="utf-8")
-    say(str(page))
+    for name, text in {FIGURES: format_figures, "validation.md": format_page}.items():
+        with replacing(arguments.output / name) as partial:
+            partial.write_text(text(outcomes), encoding="utf-8")
+        say(str(arguments.output / name))
 
 
 def _carry_out(experiment: Experiment, runner: Runner, arguments: argparse.Namespace) -> Outcome:

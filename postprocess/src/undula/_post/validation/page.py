@@ -1,10 +1,13 @@
-"""The page validation.md, with its pictures of the model over each reference."""
+"""The page validation.md, its table of figures, and pictures of the model over each reference."""
 
+import csv
+import io
 import math
 import re
 import textwrap
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from importlib.resources import files
 from pathlib import Path
 
 from matplotlib.axes import Axes
@@ -18,14 +21,21 @@ from undula._post.validation.experiment import Comparison, Experiment, Panel, Sc
 from undula._post.validation.runs import GRIDS, REFINEMENT
 
 PICTURES = "validation"
-_SCORE_COLUMNS = ("goal", *GRIDS, "verdict")
+FIGURES = f"{PICTURES}/figures.csv"
+_COLUMNS = ("experiment", "figure", "goal", *GRIDS, "verdict")
 
-_INTRODUCTION = f"""Undula against laboratory measurements and theory.
-[`undula-post validate DATA_FOLDER`](postprocessing.md#validation) writes this page and its
-pictures. Each case runs on two grids: the fine one divides the coarse one's spacings in x, y, z and
-time by {REFINEMENT:g}, so the change in a figure shows how far it has converged. A goal is met only
-if both grids meet it. Where a case gives no grid, the coarse grid and step are those that the
-program chooses. The measurements are not distributed with Undula."""
+_INTRODUCTION = f"""This page compares Undula with laboratory measurements and with theory. The
+command `undula-post validate DATA_FOLDER` writes it. The measurements are not distributed with
+Undula.
+
+Each experiment runs on a coarse grid, and on a fine one with spacings and a time step
+{REFINEMENT:g} times smaller. A goal is the largest error allowed, and both grids must meet it.
+Nothing is adjusted to suit the measurements unless the text says so, but the constants of breaking
+were calibrated on [some of these experiments](breaking.md#where-the-constants-come-from).
+
+The table gives every figure that misses its goal, or else the figure that comes nearest to missing.
+[A CSV file]({FIGURES}) has all the figures, with the grids and the hardware. Hm0 is the
+significant wave height: four times the standard deviation of the surface elevation."""
 
 
 @dataclass(frozen=True)
@@ -37,30 +47,54 @@ class Outcome:
     grids: Sequence[str] = ()
 
     @property
+    def missed(self) -> list[tuple[Score, Score]]:
+        return [pair for pair in self.scores if not all(score.met for score in pair)]
+
+    @property
     def verdict(self) -> str:
         if self.skipped:
             return f"skipped: {self.skipped}"
-        missed = [pair for pair in self.scores if not all(score.met for score in pair)]
         goals = sum(fine.goal is not None for _, fine in self.scores)
-        return f"missed {len(missed)} of {goals}" if missed else "met"
+        return f"missed {len(self.missed)} of {goals}" if self.missed else "met"
+
+    @property
+    def heading(self) -> str:
+        # GitHub and MkDocs make different anchors of a heading with " = " in it.
+        return self.title.replace("T = ", "period ")
 
 
 def format_page(outcomes: Sequence[Outcome]) -> str:
-    header = ["experiment", "figure nearest its goal, or furthest over", *_SCORE_COLUMNS]
-    blocks = ["# Validation", _wrap(_INTRODUCTION), _table(header, map(_summary, outcomes))]
+    blocks = ["# Validation", *map(_wrap, _INTRODUCTION.split("\n\n"))]
+    blocks.append(_table(_COLUMNS, (row for outcome in outcomes for row in _summary(outcome))))
+    blocks.append("## Experiments")
     for outcome in outcomes:
         blocks += _section(outcome)
-    return "\n\n".join(blocks) + "\n"
+    last = files("undula._post.validation") / "last_sections.md"
+    return "\n\n".join([*blocks, last.read_text(encoding="utf-8")])
 
 
-def _summary(outcome: Outcome) -> list[str]:
-    anchor = re.sub(r"[^\w -]", "", outcome.title.lower()).replace(" ", "-")
-    link = f"[{outcome.title}](#{anchor})"
+def format_figures(outcomes: Sequence[Outcome]) -> str:
+    """Every figure as CSV, and after each experiment's a row that describes its runs."""
+    text = io.StringIO()
+    writer = csv.writer(text, lineterminator="\n")
+    writer.writerow(_COLUMNS)
+    for outcome in outcomes:
+        name = outcome.experiment.name
+        rows = ([name, *_row(*pair)] for pair in outcome.scores)
+        writer.writerows([cell.replace("−", "-") for cell in row] for row in rows)
+        if not outcome.skipped:
+            writer.writerow([name, "runs", "", *outcome.grids, ""])
+    return text.getvalue()
+
+
+def _summary(outcome: Outcome) -> list[list[str]]:
+    anchor = re.sub(r"[^\w -]", "", outcome.heading.lower()).replace(" ", "-")
+    link = f"[{outcome.heading}](#{anchor})"
     if outcome.skipped:
-        return [link, "", "", "", "", "**skipped**"]
-    worst = max(outcome.scores, key=lambda pair: max(map(_share_of_goal, pair)))
-    verdict = outcome.verdict
-    return [link, *_row(*worst)[:-1], verdict if verdict == "met" else f"**{verdict}**"]
+        return [[link, "", "", "", "", "**skipped**"]]
+    if outcome.missed:
+        return [[link, *_row(*pair)[:-1], "**missed**"] for pair in outcome.missed]
+    return [[link, *_row(*max(outcome.scores, key=lambda pair: max(map(_share_of_goal, pair))))]]
 
 
 def _share_of_goal(score: Score) -> float:
@@ -69,23 +103,20 @@ def _share_of_goal(score: Score) -> float:
 
 def _section(outcome: Outcome) -> list[str]:
     experiment = outcome.experiment
+    verdict = f" Of its goals here, Undula **{outcome.verdict}**." if outcome.missed else ""
     if outcome.skipped:
-        findings = [f"**Skipped:** {outcome.skipped}."]
+        finding = f"**Skipped:** {outcome.skipped}."
     else:
-        findings = [
-            _table(["figure", *_SCORE_COLUMNS], (_row(*pair) for pair in outcome.scores)),
-            f"![{outcome.title}]({PICTURES}/{experiment.name}.png)",
-            "\n".join(f"- {name}: {text}" for name, text in zip(GRIDS, outcome.grids, strict=True)),
-        ]
-    method = f"{experiment.method} The case is `{experiment.name}.yaml`."
-    return [f"## {outcome.title}", _wrap(method), *findings, _wrap(experiment.source)]
+        finding = f"![{outcome.title}]({PICTURES}/{experiment.name}.png)"
+    blocks = [_wrap(experiment.method + verdict), finding, _wrap(experiment.source)]
+    return [f"### {outcome.heading}", *filter(None, blocks)]
 
 
 def _row(coarse: Score, fine: Score) -> list[str]:
     if fine.goal is None:
         return [fine.label, "", str(coarse), str(fine), ""]
-    verdict = "met" if coarse.met and fine.met else "**missed**"
-    return [fine.label, f"within {fine.goal:g}{fine.unit}", str(coarse), str(fine), verdict]
+    verdict = "met" if coarse.met and fine.met else "missed"
+    return [fine.label, f"{fine.goal:g}{fine.unit}", str(coarse), str(fine), verdict]
 
 
 def _table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:

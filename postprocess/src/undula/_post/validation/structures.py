@@ -142,40 +142,42 @@ def lin(result: Path, case: Case, folder: Path, layout: Layout) -> Comparison:
 
 
 STRUCTURE_EXPERIMENTS = (
+    # Half of the basin is run, and the load is doubled. The data are in
+    # Benchmark/refdata/wave_forces, and their peaks scatter by 2%.
     Experiment(
         "chen",
         chen,
-        """Regular waves of 1.22 s and 70 mm meet a cylinder of 0.25 m in 0.505 m of water, in a
-        basin 3 m wide. Half of it is run, and the [load](loads.md) is doubled. The measurement's
-        clock has no known start, so it is shifted to fit the last periods.""",
-        """Published by L. F. Chen, J. Zang, A. J. Hillis, G. C. J. Morgan and A. R. Plummer, Ocean
-        Eng. 88 (2014), 91-109. The points are digitised, and the peaks scatter by 2%. They are in
-        `Benchmark/refdata/wave_forces` of <https://github.com/REEF3D/REEF3D>.""",
+        """Regular waves of 1.22 s and 70 mm meet a cylinder 0.25 m wide, in 0.505 m of water. The
+        force on it is compared over the last periods. The measurement's clock has no known start,
+        so a time shift is fitted.""",
+        """Published by Chen, Zang, Hillis, Morgan and Plummer, Ocean Eng. 88 (2014), digitised.
+        Data: [REEF3D](https://github.com/REEF3D/REEF3D).""",
         "chen_2014_cylinder_force",
         ("force.csv",),
     ),
+    # Each mound has its front slope on both sides. Hm0 behind is the mean of three gauges, at all
+    # frequencies. The data are that repository's Database.csv.
     Experiment(
         "seelig",
         Family(seelig_members, seelig),
-        """Random seas pass a smooth breakwater and two of rubble, whose crests lie from 0.42 m
-        under water to 0.21 m above. Each [mound](mounds.md) has its front slope of 1:1.5 on both
-        sides, and the rubble has its outer stone throughout, with a porosity of 0.4. The source
-        gives no spectra, so each sea is a JONSWAP spectrum on a level bed. Hm0 behind is the mean
-        of three gauges over 150 peak periods, at all frequencies.""",
-        """Measured by W. N. Seelig, US Army Corps of Engineers (1980). Published in `Database.csv`
-        of <https://github.com/Y-YH1/LightGBM-LCS-Wave-Transmission>, which has no licence file.""",
+        """Random seas pass a smooth breakwater and two of rubble, with crests under and above
+        water. A JONSWAP spectrum, a level bed and uniform stone with a porosity of 0.4 are assumed.
+        The transmission is Hm0 behind the breakwater over the incident Hm0, for 150 peak
+        periods.""",
+        """Measured by W. N. Seelig, US Army Corps of Engineers (1980). Data:
+        [Y-YH1](https://github.com/Y-YH1/LightGBM-LCS-Wave-Transmission) (no licence file).""",
         "seelig_1980_transmission",
         ("tests.csv",),
     ),
+    # The data are in tutorials/CR35_dambreak.
     Experiment(
         "lin",
         lin,
-        """Water 0.35 m deep is let go against a block of crushed rock, 0.29 m wide, with stones of
-        15.9 mm and a porosity of 0.49. The case gives the grid. The level is compared at five
-        times, in the rock too. The constants of the [drag](mounds.md#method) were fitted by their
-        authors to this experiment among others, so it is no independent check of them.""",
-        """Measured by P. Lin (1998); see Liu, Lin, Chang and Sakakiyama (1999). The points are
-        digitised. They are in `tutorials/CR35_dambreak` of <https://github.com/phicau/olaFlow>.""",
+        """Water 0.35 m deep is released against a block of crushed rock. The authors of the drag
+        law fitted it to this experiment among others, so this is no independent check. The level is
+        compared at five times, in the rock too.""",
+        """Measured by P. Lin (1998), digitised; see Liu, Lin, Chang and Sakakiyama (1999). Data:
+        [olaFlow](https://github.com/phicau/olaFlow).""",
         "lin_1998_porous_dam_break",
         ("profiles.csv",),
     ),
