@@ -25,9 +25,9 @@ GUIDE = ["case-file", "bathymetry", "waves", "coasts", "mounds", "loads", "forci
 BASIN = {
     "domain": {"x": [0, 600], "y": [0, 200]},
     "bathymetry": {"profile": [[200, 8], [600, 1.5]]},
-    "waves": {"type": "linear", "height": 0.2, "period": 12},
+    "waves": {"type": "stream_function", "height": 0.2, "period": 12},
     "boundaries": {"west": {"type": "generation", "flatten": True}},
-    "time": {"end": 100},
+    "time": {"end": 900},
 }
 
 
@@ -150,10 +150,8 @@ def test_search_has_the_generated_pages(folder):
 
 
 def test_every_key_has_a_row_or_a_link_to_one(site, schema):
-    shown = set(re.findall(r"\w+(?:\.\w+)*", site["keys"].text))
-
     def check(path, key):
-        assert path in shown
+        assert path in site["keys"].ids
         choices = [word for form in [key, *key.get("anyOf", [])] for word in form.get("enum", [])]
         assert site["keys"].lacks(word for word in choices if isinstance(word, str)) == []
         # Roughness from a file has the same keys wherever it stands, and they are listed once.
@@ -205,7 +203,8 @@ def test_every_picture_export_and_statistic_is_named(site, result, post):
 @pytest.mark.parametrize("name", GUIDE)
 def test_examples_are_read_without_warning(name, tmp_path):
     page = (ROOT / f"docs/{name}.md").read_text(encoding="utf-8")
-    examples = [text for text in re.findall(r"(?s)```yaml\n(.*?)```", page) if "file:" not in text]
+    shown = re.findall(r"(?s)```yaml\n(.*?)```", page)
+    examples = [text for text in shown if not re.search(r"\bfile:", text)]
     assert examples
     for example in map(yaml.safe_load, examples):
         case = example if "time" in example else BASIN | example
