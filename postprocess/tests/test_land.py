@@ -11,9 +11,10 @@ from matplotlib.colors import to_rgb
 from numpy.testing import assert_allclose, assert_array_equal
 
 import undula
-from undula._post.maps import LAND, STRUCTURE, ColourScale, Map, Plan
+from undula._post.maps import ColourScale, Map, Plan
 from undula._post.plot import KINDS
 from undula._post.run import Run
+from undula._post.style import LAND, STRUCTURE
 
 ROOT = Path(__file__).resolve().parents[2]
 PROGRAM = Path(os.environ.get("UNDULA", ROOT / "build/release/undula")).absolute()
@@ -102,7 +103,7 @@ structures: [{wall: [[499995, 6000030.5], [499985, 6000030.5]]}]
 time: {end: 0.1}
 """,
     )
-    assert_allclose(colours_at(result, [(30.5, 10)]), [to_rgb(STRUCTURE)], atol=0.03)
+    assert_allclose(colours_at(result, [(499990, 6000030.5)]), [to_rgb(STRUCTURE)], atol=0.03)
 
 
 def test_every_picture_is_drawn(harbour, post):

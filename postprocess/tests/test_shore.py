@@ -22,9 +22,9 @@ from test_map import result_of
 from test_plot import page_of
 from test_report import SECTIONS, Report
 from test_xdmf import points, read, sizes
-from undula._post.maps import LAND
 from undula._post.report import pictures
-from undula._post.style import SAND, WATER
+from undula._post.style import LAND, SAND, WATER, WET_SAND
+from undula._post.style import SWASH as SWASH_COLOUR
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
 
@@ -167,18 +167,31 @@ def test_a_gauge_that_falls_dry_has_no_height_spectrum_or_reflection(beach, post
 
 
 def test_a_map_shows_the_swash_over_the_land(beach):
-    places, land = [(14, 2.2), (16.2, 2.2), (18.7, 2.2)], to_rgb(LAND)
+    places, land = [(14, 2.2), (15.7, 2.2), (16.8, 2.2), (18.7, 2.2)], to_rgb(LAND)
     high, low = (colours_at(page_of(beach, "surface", time=t), places) for t in (1, 2))
-    assert_allclose(high, [to_rgb("#67001f")] * 2 + [land], atol=0.03)  # the top of the scale
-    assert_allclose(low, [land] * 3, atol=0.03)
+    sea = to_rgb("#67001f")  # the top of the scale, which deep water on the land has too
+    assert_allclose(high, [sea, sea, to_rgb(SWASH_COLOUR), land], atol=0.03)
+    assert_allclose(low, [to_rgb(WET_SAND), land, land, land], atol=0.03)
+
+
+@pytest.mark.parametrize("name", ["hm0", "max", "min", "tm02"])
+def test_no_statistic_of_the_waves_is_drawn_on_the_land(beach, name):
+    found = colours_at(page_of(beach, "statistics", map=name), [(16.2, 2.2), (18.7, 2.2)])
+    assert_allclose(found, [to_rgb(WET_SAND), to_rgb(LAND)], atol=0.03)
+
+
+def test_a_flumes_curves_end_at_the_swash_and_the_land(flume):
+    axes = page_of(flume, "statistics").panels[0]
+    places = {text.get_text(): text.xy[0] for text in axes.texts}
+    assert places == {"swash": SHORE, "land": (17.25 + 20) / 2}
 
 
 def test_an_animation_shows_it_too(beach, post):
     assert post("animate", beach, "--start", 1, "--end", 2, "-o", "a.gif").status == 0
     page, film = page_of(beach, "surface"), Image.open("a.gif")
-    for frame, colour in ((0, "#67001f"), (film.n_frames - 1, LAND)):
+    for frame, colour in ((0, SWASH_COLOUR), (film.n_frames - 1, LAND)):
         film.seek(frame)
-        found = colours_at(page, [(16.2, 2.2), (18.7, 2.2)], film.convert("RGB"))
+        found = colours_at(page, [(16.8, 2.2), (18.7, 2.2)], film.convert("RGB"))
         assert_allclose(found, [to_rgb(colour), to_rgb(LAND)], atol=0.06)
 
 
@@ -195,7 +208,7 @@ def test_arrows_follow_a_turned_grid_and_its_mirror_image(post):
     write_beach("a.h5", domain={"rotation": 90, "origin": [100, 200]}, gauges=None)
     axes = page_of(Path("a.h5"), "currents", mirror="north").panels[0]
     arrows = [(a.U[0], a.V[0]) for a in axes.collections if isinstance(a, Quiver)]
-    assert_allclose(arrows, [(0.4, -0.3), (0.4, 0.3)])
+    assert_allclose(arrows, [(0.3, 0.4), (-0.3, 0.4)])
     assert post("export", "a.h5", "--only", "runup", "-o", "a.csv").status == 0
     assert_allclose(pd.read_csv("a.csv")["'=mid x (m)"], SHORE + level(TIME) / SLOPE)
 

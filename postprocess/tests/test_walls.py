@@ -12,9 +12,9 @@ from numpy.testing import assert_allclose
 from solver import PROGRAM
 from test_end_to_end import pytestmark  # noqa: F401
 from undula._post.field_plots import plot_bed
-from undula._post.maps import LAND
 from undula._post.request import Options, Request
 from undula._post.run import Run
+from undula._post.style import LAND
 
 BASIN = """
 domain: {x: [0, 120], y: [0, 60]}

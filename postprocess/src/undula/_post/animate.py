@@ -65,10 +65,10 @@ def scene_of(request: Request, eta: xr.DataArray) -> Scene:
     """A map or a profile, with one scale that holds all these snapshots."""
     options = request.options
     if not (request.run.is_flume or options.x is not None or options.y is not None):
-        return map_scene(request, *value_range(*extremes(eta)))
+        return map_scene(request, *extremes(eta))
     if options.mirror:
         raise InputError("--mirror applies only to a map, not to a flume or a line")
-    return profile_scene(request, *value_range(*extremes(request.line.of(eta))))
+    return profile_scene(request, *value_range(*extremes(request.line.shown(eta))))
 
 
 def _still_layers(scene: Scene) -> tuple[np.ndarray, Image.Image]:

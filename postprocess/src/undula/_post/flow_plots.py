@@ -5,8 +5,10 @@ import xarray as xr
 
 from undula._errors import UnsuitableError
 from undula._post.case import turned
+from undula._post.plan import box_of, nodes_in, span_in
 from undula._post.request import Request, nearest
 from undula._post.run import OTHER_AXIS, Run, in_water, variables_along
+from undula._post.scales import extension
 from undula._post.style import EARTH, INK, LEFT, SAND, SEA, SERIES, WIDTH, Page, legend_beside
 from undula._post.words import label_of, shorten
 from undula._series import times
@@ -93,6 +95,7 @@ def _page_of_profiles(run: Run, caption: str, count: int) -> Page:
 def plot_volume(request: Request) -> Page:
     run = request.run
     flow, along = _volume_section(request)
+    limits = request.options.limits
     solid, dry, across = flow["depth"].isnull().values, flow["eta"].isnull(), OTHER_AXIS[along]
     # The mesh needs a place for every node.
     depth, eta = _bridged(flow["depth"] - flow.get("uplift", 0)), _bridged(flow["eta"])
@@ -106,7 +109,8 @@ def plot_volume(request: Request) -> Page:
     (axes,) = page.panels
     speed = np.hypot(forward.values, up.values)
     top = float(np.nanmax(speed, initial=0)) or 1e-3
-    mesh = axes.pcolormesh(position, z, speed, shading="gouraud", cmap="Blues", vmin=0, vmax=top)
+    mesh = axes.pcolormesh(position, z, speed, shading="gouraud", cmap="Blues")
+    mesh.set_clim(*limits or (0, top))
     some = {along: slice(None, None, max(1, z.sizes[along] // _ARROWS))}
     arrows = (field.isel(some) for field in (position, z, forward, up))
     axes.quiver(*arrows, color=INK, width=0.0016, scale=top * _ARROWS)
@@ -117,7 +121,12 @@ def plot_volume(request: Request) -> Page:
     axes.set(ylabel="z (m)", ylim=(floor, crest - 0.08 * floor))
     axes.grid(False)
     bar = axes.inset_axes((1.02, 0, 0.015, 1))
-    page.figure.colorbar(mesh, cax=bar, label="speed in the section (m s⁻¹)")
+    page.figure.colorbar(
+        mesh,
+        cax=bar,
+        extend=extension(*mesh.get_clim(), speed),
+        label="speed in the section (m s⁻¹)",
+    )
     return page
 
 
@@ -135,9 +144,18 @@ def _volume_section(request: Request) -> tuple[xr.Dataset, str]:
     """The flow on one line at one time, and the axis along that line."""
     flow, time = request.within(request.run.group("volume")), request.options.time
     index = -1 if time is None else nearest(times(flow["eta"]), time, "--time", "s")
-    wet = np.flatnonzero((flow["depth"] > 0).any("x").values)
+    is_sea, extent = flow["depth"].values > 0, request.options.extent
+    if extent and not request.run.is_flume:
+        is_sea &= nodes_in(request.run, box_of(extent), flow)
+        if not is_sea.any():
+            raise UnsuitableError("the volume has no water within --extent")
+    wet = np.flatnonzero(is_sea.any(axis=1))
     middle = min(wet, key=lambda node: abs(node - flow.sizes["y"] // 2), default=0)
     along, line = request.line_asked_for(flow) or ("x", middle)
+    if extent:
+        low, high = span_in(request.run, extent, along, float(flow[OTHER_AXIS[along]][line]))
+        flow = flow.sel({along: slice(low, high)})
     if flow.sizes[along] < 2:
-        raise UnsuitableError(f"the volume is only one node long in {along}")
+        within = " within --extent" if extent else ""
+        raise UnsuitableError(f"the volume is only one node long in {along}{within}")
     return flow.isel({"time": index, OTHER_AXIS[along]: line}).load(), along

@@ -1,5 +1,6 @@
 """The options of a command, and the choices made where the user left them out."""
 
+from copy import copy
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from pathlib import Path
@@ -10,6 +11,7 @@ import xarray as xr
 from undula._errors import InputError, UnsuitableError
 from undula._heights import envelope, wave_heights
 from undula._post.measurements import Layout
+from undula._post.plan import Plan, box_of, check_view, nodes_in, span_in
 from undula._post.run import OTHER_AXIS, Run, in_water
 from undula._post.window import Timed, Window, between, choose_window, fundamental_period
 from undula._post.words import dry_for, note
@@ -43,6 +45,7 @@ class Options(Layout):
     measurements: Path | None = None
     map: str | None = None
     reflection: bool | None = None
+    split: float | None = None
     records: int | None = None
     at: list[float] | None = None
     cell: float | None = None
@@ -55,11 +58,21 @@ class Options(Layout):
 
 @dataclass(frozen=True)
 class Line:
-    """The grid line that runs `along` one axis, through the node `index` of the other."""
+    """The grid line that runs `along` one axis, through the node `index` of the other.
+
+    A picture shows its `span`, and has its first panel between any `limits`.
+    """
 
     run: Run
     along: str = "x"
     index: int = 0
+    span: tuple[float, float] | None = None
+    limits: list[float] | None = None
+
+    @property
+    def ends(self) -> tuple[float, float]:
+        nodes = self.run.positions(self.along)
+        return self.span or (float(nodes[0]), float(nodes[-1]))
 
     @property
     def position(self) -> float:
@@ -67,6 +80,18 @@ class Line:
 
     def of(self, field: xr.DataArray) -> xr.DataArray:
         return field.isel({OTHER_AXIS[self.along]: self.index}, missing_dims="ignore")
+
+    def shown(self, field: xr.DataArray) -> xr.DataArray:
+        """A field on the part of the line that a picture shows."""
+        return self.of(field).isel({self.along: self.nodes(field[self.along].values)})
+
+    def nodes(self, position: np.ndarray) -> slice:
+        """Those of these nodes that it takes to reach both ends."""
+        first, last = (
+            np.searchsorted(position, self.ends[0], "right"),
+            np.searchsorted(position, self.ends[1]),
+        )
+        return slice(max(int(first) - 1, 0), int(last) + 1)
 
     def __str__(self) -> str:
         """Words to follow the name of what is drawn on the line."""
@@ -81,6 +106,28 @@ class Request:
         self.run, self.options, self._announce = run, options, announce
         self.note_once = cache(note)
         self.cautions: list[str] = []
+        check_view(options.limits, options.extent, run.is_flume)
+        if options.extent:  # One that misses the domain is refused before any work is done.
+            _ = self.line_through() if run.is_flume else self.plan
+
+    def without_limits(self) -> "Request":
+        """For the pictures of other quantities than the one that --limits was meant for."""
+        other = copy(self)
+        other.options = replace(self.options, limits=None)
+        vars(other).pop("line", None)
+        return other
+
+    @cached_property
+    def plan(self) -> Plan:
+        """The area of its maps."""
+        return Plan(self.run, self.options.mirror, self.options.extent)
+
+    def line_through(self, along: str = "x", index: int = 0) -> Line:
+        """A grid line, by default a flume's, with any --extent and --limits."""
+        line, extent = Line(self.run, along, index, None, self.options.limits), self.options.extent
+        return (
+            replace(line, span=span_in(self.run, extent, along, line.position)) if extent else line
+        )
 
     def within(self, data: Timed) -> Timed:
         """The samples of a variable or a group from --start to --end."""
@@ -204,14 +251,20 @@ class Request:
     def line(self) -> Line:
         """The line asked for, or else that on which the waves are highest."""
         if asked := self.line_asked_for(self.run.surface):
-            line, across = Line(self.run, *asked), OTHER_AXIS[asked[0]]
+            line, across = self.line_through(*asked), OTHER_AXIS[asked[0]]
             if line.of(self.run.depth).isnull().all():
                 position = getattr(self.options, across)
                 raise InputError(f"--{across} {position:g} lies wholly on land or in a structure")
             return line
         if self.envelope:
-            return _highest_line(self.run, self.envelope[1] - self.envelope[0])
-        return _highest_line(self.run, abs(self.run.eta[self._snapshot_index(None)]))
+            height = self.envelope[1] - self.envelope[0]
+        else:
+            height = abs(self.run.eta[self._snapshot_index(None)])
+        is_sea = self.run.depth > 0
+        if (extent := self.options.extent) and not self.run.is_flume:
+            inside = nodes_in(self.run, box_of(extent), self.run.surface)
+            is_sea = is_sea & inside if (is_sea & inside).any() else is_sea.copy(data=inside)
+        return self.line_through(*_highest_line(self.run, height, is_sea))
 
     def harmonics(self, series: xr.DataArray, interval: float) -> xr.Dataset:
         """The harmonics asked for; by default three, or as many as the sampling resolves."""
@@ -229,16 +282,16 @@ class Request:
         return spectrum(series, segment=segment if 0 < 2 * segment < duration else None)
 
 
-def _highest_line(run: Run, height: xr.DataArray) -> Line:
-    """The line along the waves' travel on which `height` peaks, outside the zones."""
+def _highest_line(run: Run, height: xr.DataArray, is_sea: xr.DataArray) -> tuple[str, int]:
+    """The line along the waves' travel on which `height` peaks, at sea and outside the zones."""
     along = max(run.axes, key=lambda axis: float(np.ptp(run.surface[axis].values)))
     if run.case.trains:
         along = max(run.axes, key=lambda axis: round(abs(run.case.trains[0].heading(axis)), 6))
-    highest = height.where(run.outside_zones() & np.isfinite(height), 0).max(along)
-    peaks = highest.where((run.depth > 0).any(along), -1).values
+    highest = height.where(run.outside_zones() & is_sea & np.isfinite(height), 0).max(along)
+    peaks = highest.where(is_sea.any(along), -1).values
     # Where lines differ by next to nothing, the middle one is the natural choice.
     middle = len(peaks) // 2
-    return Line(run, along, middle if peaks[middle] >= 0.995 * peaks.max() else int(peaks.argmax()))
+    return along, middle if peaks[middle] >= 0.995 * peaks.max() else int(peaks.argmax())
 
 
 def nearest(values: np.ndarray, wanted: float, option: str, units: str) -> int:

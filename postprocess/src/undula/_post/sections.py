@@ -4,19 +4,39 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
+import scipy
 import xarray as xr
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
+from matplotlib.lines import Line2D
 from matplotlib.patches import Polygon
+from matplotlib.path import Path
+from matplotlib.transforms import ScaledTranslation
 
+from undula._post.ground import wet_share
+from undula._post.mounds import mounds
 from undula._post.request import Line
-from undula._post.style import EARTH, GREY, SAND, SEA, WATER, Page, finite, widened, write_in_corner
+from undula._post.style import (
+    EARTH,
+    GREY,
+    SAND,
+    SEA,
+    STONE,
+    STRUCTURE,
+    WATER,
+    WET_SAND,
+    Page,
+    finite,
+    widened,
+    write_in_corner,
+)
 
 
 def curve_along(line: Line, field: xr.DataArray) -> tuple[np.ndarray, np.ndarray]:
     """Positions and values on the line. A periodic one ends with its first value again."""
     position = line.run.positions(line.along)
-    return position, np.resize(finite(line.of(field).values), position.size)
+    shown = line.nodes(position)
+    return position[shown], np.resize(finite(line.of(field).values), position.size)[shown]
 
 
 def draw_along(axes: Axes, line: Line, field: xr.DataArray, **style: Any) -> Artist:
@@ -33,7 +53,7 @@ class SurfaceSection:
 
     def __init__(self, axes: Axes, line: Line, low: float, high: float) -> None:
         margin = 0.14 * (high - low) or 1e-3
-        self._line, self._floor = line, low - margin
+        self._line, (self._floor, ceiling) = line, line.limits or (low - margin, high + margin)
         self._water = Polygon([(0, 0)], color=WATER, linewidth=0, zorder=1)
         axes.add_artist(self._water)
         (self.curve,) = axes.plot([], [], color=SEA)
@@ -41,9 +61,10 @@ class SurfaceSection:
         self._ground = Polygon([(0, 0)], facecolor=SAND, edgecolor=EARTH, linewidth=0.8, zorder=2.1)
         if line.run.has_land:
             self.moving += (axes.add_artist(self._ground),)
-        axes.set(ylim=(self._floor, high + margin), ylabel="elevation (m)")
+        axes.set(ylim=(self._floor, ceiling), ylabel="elevation (m)")
         axes.axhline(0, color=GREY, linewidth=0.5, zorder=1.5)
         _span_line(axes, line)
+        _mark_ground(axes, line)
 
     def show(self, eta: xr.DataArray) -> None:
         position, values = curve_along(self._line, eta)
@@ -62,7 +83,7 @@ class BedSection:
     def __init__(self, axes: Axes, line: Line, deepest: xr.DataArray) -> None:
         self._line = line
         position, unlifted = curve_along(line, -line.run.depth.fillna(0))
-        self._floor = 1.2 * min(unlifted.min(), -float(line.of(deepest).fillna(0).max())) or -1.0
+        self._floor = 1.2 * min(unlifted.min(), -float(line.shown(deepest).fillna(0).max())) or -1.0
         self._water = axes.fill_between(position, 0, color=WATER, linewidth=0)
         self._sand = axes.fill_between(position, 0, color=SAND, linewidth=0)
         (self._curve,) = axes.plot([], [], color=EARTH, linewidth=1.1)
@@ -76,12 +97,13 @@ class BedSection:
         axes.locator_params(axis="y", nbins=3)
         axes.grid(False)
         _span_line(axes, line)
+        _mark_ground(axes, line)
 
     def _ceiling(self) -> float:
         """The top of the panel: still water, or above any land, of which hills are cut off."""
         if not self._line.run.has_land:
             return 0
-        land = -float(self._line.of(self._line.run.depth_range(None, None)[0]).fillna(0).min())
+        land = -float(self._line.shown(self._line.run.depth_range(None, None)[0]).fillna(0).min())
         return min(max(land, 0), -self._floor) - 0.15 * self._floor
 
     def show(self, eta: xr.DataArray) -> None:
@@ -120,6 +142,9 @@ def page_over_bed(
     for axes, label in zip(page.panels[:-1], labels, strict=True):
         axes.set_ylabel(label)
         _span_line(axes, line)
+        _shade_shore(axes, line, is_named=axes is page.panels[0])
+    if line.limits:
+        page.panels[0].set_ylim(*line.limits)
     draw_bed(page.panels[-1], line, time)
     return page
 
@@ -132,13 +157,81 @@ def _closed_at(edge: float, position: np.ndarray, values: np.ndarray) -> np.ndar
 
 def _span_line(axes: Axes, line: Line) -> None:
     """Fit the axes to the line, and shade the zones that it crosses."""
-    axes.set_xlim(*line.run.positions(line.along)[[0, -1]])
+    axes.set_xlim(*line.ends)
     for zone in (zone for zone in line.run.zones if zone.axis == line.along):
         axes.axvspan(zone.low, zone.high, color=GREY, alpha=0.1, linewidth=0, zorder=1.2)
+    position, depth = curve_along(line, line.run.depth)
+    for low, high in _stretches(position, np.isnan(depth)):
+        colour = STRUCTURE if _is_built(line, (low + high) / 2) else SAND
+        axes.axvspan(low, high, color=colour, linewidth=0, zorder=2.3)
+
+
+def _stretches(position: np.ndarray, marked: np.ndarray) -> np.ndarray:
+    """Both ends of each run of marked nodes, which lie halfway to the next ones."""
+    faces = np.concatenate([position[:1], (position[1:] + position[:-1]) / 2, position[-1:]])
+    return np.asarray(faces[np.flatnonzero(np.diff(marked, prepend=0, append=0))].reshape(-1, 2))
+
+
+def _is_built(line: Line, place: float) -> bool:
+    """Whether a structure stands at a place on the line, and not land behind a wall."""
+    if line.run.is_flume:
+        ends = (keys["x"] for keys in line.run.case.keys.get("structures", []) if "x" in keys)
+        return any(float(low) <= place <= float(high) for low, high in ends)
+    point = (place, line.position) if line.along == "x" else (line.position, place)
+    return any(Path(ring).contains_point(point) for ring in line.run.outlines.solids)
+
+
+def _shore_along(line: Line) -> tuple[np.ndarray, ...]:
+    """The positions, and whether each is in the swash zone and whether it stayed dry."""
+    position, depth = curve_along(line, line.run.depth)
+    if (wet := wet_share(line.run)) is None:
+        return position, np.zeros(position.size, bool), depth <= 0
+    share = curve_along(line, wet)[1]
+    return position, (share > 0) & (share < 1), share == 0
+
+
+def _shade_shore(axes: Axes, line: Line, is_named: bool) -> None:
+    """Show why the curves of a panel end where they do."""
+    if not line.run.has_land:
+        return
+    position, *parts = _shore_along(line)
+    for marked, colour, name in zip(parts, (WET_SAND, SAND), ("swash", "land"), strict=True):
+        for low, high in _stretches(position, marked):
+            axes.axvspan(low, high, color=colour, alpha=0.45, linewidth=0, zorder=1.2)
+            if is_named:
+                _name_stretch(axes, line, name, low, high)
+
+
+def _mark_ground(axes: Axes, line: Line) -> None:
+    """On a bed that stands still, the ground that swash wets and a flume's mounds."""
+    if line.run.uplift is not None:
+        return
+    position, bed = curve_along(line, -line.run.depth)
+    if line.run.has_land and (is_swash := _shore_along(line)[1]).any():
+        wetted = np.where(is_swash, bed, np.nan)
+        under = axes.transData + ScaledTranslation(0, -0.03, axes.figure.dpi_scale_trans)
+        axes.add_artist(
+            Line2D(position, wetted, linewidth=3.5, color=WET_SAND, transform=under, zorder=2.15)
+        )
+    for mound in mounds(line.run) if line.run.is_flume else ():
+        (left, right), top = mound.crest[:, 0], mound.freeboard
+        face = top - np.abs(position - position.clip(left, right)) / max(mound.slope, 1e-9)
+        if (is_mound := np.abs(bed - face) < 0.02 * np.nanmax(np.abs(bed))).any():
+            foot = np.nanmin(bed[scipy.ndimage.binary_dilation(is_mound)])
+            outline = _closed_at(foot, position[is_mound], bed[is_mound])
+            axes.add_artist(Polygon(outline, facecolor=STONE, linewidth=0, zorder=2.2))
 
 
 def name_zones(axes: Axes, line: Line) -> None:
-    style: dict[str, Any] = {"ha": "center", "va": "top", "size": 9, "color": GREY}
     for zone in (zone for zone in line.run.zones if zone.axis == line.along):
-        top = ((zone.low + zone.high) / 2, 1)
-        axes.annotate(zone.type, top, (0, -4), ("data", "axes fraction"), "offset points", **style)
+        _name_stretch(axes, line, zone.type, zone.low, zone.high)
+
+
+def _name_stretch(axes: Axes, line: Line, name: str, low: float, high: float) -> None:
+    """Write at the top of what shows of it: upright if that is narrow, and not on a sliver."""
+    low, high = np.clip([low, high], *line.ends)
+    inches = (high - low) / np.ptp(line.ends) * axes.bbox.width / axes.figure.dpi
+    if inches > 0.14:
+        style: dict[str, Any] = {"ha": "center", "va": "top", "size": 9, "color": GREY}
+        top, style["rotation"] = ((low + high) / 2, 1), 90 * (inches < 0.075 * len(name))
+        axes.annotate(name, top, (0, -4), ("data", "axes fraction"), "offset points", **style)

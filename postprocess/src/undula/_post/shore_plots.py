@@ -1,14 +1,17 @@
 """Pictures of run-up, discharge, mean currents and flooded ground."""
 
+from dataclasses import replace
+
 import numpy as np
 import xarray as xr
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 
 from undula._errors import UnsuitableError
-from undula._post.maps import ColourScale, Map, Plan
+from undula._post.field_plots import mean_current
+from undula._post.maps import Map
 from undula._post.request import Line, Request
-from undula._post.run import Run
+from undula._post.scales import rising_scale
 from undula._post.sections import SurfaceSection, draw_along, name_zones, page_over_bed
 from undula._post.shore import discharges, flooded, runups, statistics_along_grid
 from undula._post.style import (
@@ -16,7 +19,6 @@ from undula._post.style import (
     INK,
     SEA,
     SERIES,
-    WATER,
     Page,
     legend_above,
     value_range,
@@ -27,8 +29,6 @@ from undula._post.window import Window
 from undula._post.words import label_of, pretty_units, shorten
 
 _MOST_TRANSECTS, _MOST_LINES = 6, 4
-_LEAST_WET = 0.5
-"""Where ground is under water for a lesser share of the time, a few swashes make up the mean."""
 
 
 def _first(tables: dict[str, xr.Dataset], most: int) -> tuple[dict[str, xr.Dataset], str]:
@@ -87,49 +87,48 @@ def plot_currents(request: Request) -> Page:
     run, maps = request.run, statistics_along_grid(request.run)
     if "u_mean" not in maps or maps["u_mean"].isnull().all():
         raise UnsuitableError("the statistics have no mean current: run the case with this version")
-    u, v = (maps[name].where(maps["wet"] >= _LEAST_WET) for name in ("u_mean", "v_mean"))
-    caption = f"Mean current, {span(maps.attrs)}"
+    (u, v), times = mean_current(maps), span(maps.attrs)
     if run.is_flume:
-        label = "mean current (m s⁻¹)"
-        page = page_over_bed(Line(run), caption, [label], (2.8, 1.0), maps.attrs["end"])
-        draw_along(page.panels[0], Line(run), u, color=SEA)
-        name_zones(page.panels[0], Line(run))
+        line, caption = request.line_through(), f"Mean current along the flume, {times}"
+        page = page_over_bed(line, caption, ["mean current (m s⁻¹)"], (2.8, 1.0), maps.attrs["end"])
+        draw_along(page.panels[0], line, u, color=SEA)
+        name_zones(page.panels[0], line)
         return page
     speed = (u**2 + v**2) ** 0.5
-    top = value_range(speed)[1] or 1e-3
-    scale = ColourScale("speed (m s⁻¹)", "GnBu", 0, 1.15 * top)
-    view = Map(Plan(run, request.options.mirror), scale, caption)
+    scale = rising_scale(request, "current's speed (m s⁻¹)", speed, "currents")
+    view = Map(request.plan, scale, f"Speed and direction of the mean current, {times}")
     view.show(speed)
-    view.draw_arrows(u, v, top)
+    view.draw_arrows(u, v, abs(scale.high) or 1e-3)
     return view.page
 
 
 def plot_flooding(request: Request) -> Page:
     run, flood = request.run, flooded(request.run)
     water, area = flood["flood_depth"], flood["area"]
-    caption = f"{rounded(float(area))} {pretty_units(area.attrs['units'])} of land are flooded"
-    caption += f", {span(flood.attrs)}"
+    figures = f"{span(flood.attrs)}; {rounded(float(area))} {pretty_units(area.attrs['units'])}"
+    figures += " of land are flooded" + " in all" * bool(request.options.extent)
     if not run.is_flume:
-        scale = ColourScale("greatest depth of water (m)", "viridis", *value_range(water))
-        view = Map(Plan(run, request.options.mirror), scale, caption)
-        view.colour_the_sea(WATER)
-        view.show(water)
+        scale = rising_scale(request, "greatest flood depth (m)", water, "floods")
+        view = Map(request.plan, scale, f"Greatest depth of water on the land, {figures}")
+        view.show_on_land(water)
         return view.page
-    return _flooding_along_flume(run, caption, _around(water[0].notnull().values))
+    line = request.line_through()
+    if not line.span:
+        first, last = water["x"].values[_around(water[0].notnull().values)][[0, -1]]
+        line = replace(line, span=(first, last))
+    return _flooding_along_flume(line, f"Highest surface on the shore, {figures}")
 
 
-def _flooding_along_flume(run: Run, caption: str, shown: slice) -> Page:
-    line, maps = Line(run), run.statistics()
-    page = Page(run, caption, (3.0, 1.2), "x (m)")
+def _flooding_along_flume(line: Line, caption: str) -> Page:
+    maps, page = line.run.statistics(), Page(line.run, caption, (3.0, 1.2), "x (m)")
     top, bottom = page.panels
     highest = maps["max"].assign_coords(time=maps.attrs["end"])
-    high = value_range(highest.isel(x=shown))[1]
+    high = value_range(line.shown(highest))[1]
     section = SurfaceSection(top, line, -0.3 * high, high)
     section.show(highest)
     legend_above(top, [(section.curve, "highest surface")])
     draw_along(bottom, line, maps["wet"], color=SEA)
-    bottom.set(ylabel="share of time\nunder water (–)", ylim=(0, 1.05))
-    bottom.set_xlim(*maps["x"].values[shown][[0, -1]])
+    bottom.set(ylabel="share of time\nunder water (–)", ylim=(0, 1.05), xlim=line.ends)
     return page
 
 

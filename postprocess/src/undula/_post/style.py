@@ -13,6 +13,7 @@ from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
+from matplotlib.textpath import TextToPath
 from matplotlib.ticker import FuncFormatter, NullFormatter
 
 from undula._post.run import Run
@@ -20,6 +21,8 @@ from undula._post.words import SUPERSCRIPTS, shorten
 
 INK, GREY, FAINT = "#1f2933", "#5f6b76", "#e3e7eb"
 SEA, WATER, SAND, EARTH = "#14558f", "#d3e6f5", "#e2d3b1", "#8a7550"
+LAND, UPLAND, SHORELINE, WET_SAND, SWASH = "#e6dcc0", "#b3bb8c", "#6f6448", "#b89a68", "#4fc7b4"
+STRUCTURE, STONE, BERTH = "#3d434a", "#9a9893", "#c8480a"
 # Okabe and Ito's colours, which stay distinct to the colour-blind.
 SERIES = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000", "#999999")
 HALO = [patheffects.withStroke(linewidth=2.2, foreground="white", alpha=0.85)]
@@ -87,15 +90,18 @@ class Page:
         xlabel: str = "",
         width: float = WIDTH,
         right: float = RIGHT,
+        footer: float = 0,
+        left: float = LEFT,
     ) -> None:
-        page_width = max(LEFT + width + right, 7.0)
-        page_height = TOP + sum(heights) + GAP * (len(heights) - 1) + BOTTOM
+        page_width = max(left + width + right, left + _width_of(caption) + 0.2, 7.0)
+        page_height = TOP + sum(heights) + GAP * (len(heights) - 1) + BOTTOM + footer
         self.figure = Figure(figsize=(page_width, page_height), dpi=100)
         self.canvas, self.caption = FigureCanvasAgg(self.figure), caption
+        self.left = left
         self._first_row = page_height - TOP - heights[0], heights[0]
         self.panels, top = list[Axes](), page_height - TOP
         for height in heights:
-            self.panels.append(self._add_axes(LEFT, width, top - height, height))
+            self.panels.append(self._add_axes(left, width, top - height, height))
             top -= height + GAP
         for panel in self.panels[:-1]:
             panel.sharex(self.panels[-1])
@@ -103,10 +109,10 @@ class Page:
         self.panels[-1].set_xlabel(xlabel)
         self.figure.align_ylabels(self.panels)
         mark = "" if run.status == "complete" else f" ({run.status})"
-        title = shorten(run.title, int((page_width - LEFT) * 7.5) - len(mark)) + mark
+        title = shorten(run.title, int((page_width - left) * 7.5) - len(mark)) + mark
         inches = self.figure.dpi_scale_trans
-        self.figure.text(LEFT, page_height - 0.42, title, transform=inches, size=14, weight="bold")
-        self.figure.text(LEFT, page_height - 0.68, caption, transform=inches, color=GREY)
+        self.figure.text(left, page_height - 0.42, title, transform=inches, size=14, weight="bold")
+        self.figure.text(left, page_height - 0.68, caption, transform=inches, color=GREY)
 
     def add_beside(self, left: float, width: float) -> Axes:
         """Add axes that are level with the first panel."""
@@ -115,6 +121,14 @@ class Page:
     def _add_axes(self, left: float, width: float, bottom: float, height: float) -> Axes:
         w, h = self.figure.get_size_inches()
         return self.figure.add_axes((left / w, bottom / h, width / w, height / h))
+
+
+def _width_of(caption: str) -> float:
+    """In inches, at the size of a caption. A letter that the usual font lacks counts as wide."""
+    font = font_manager.get_font(font_manager.findfont("DejaVu Sans"))
+    known = "".join(letter if font.get_char_index(ord(letter)) else "W" for letter in caption)
+    style = font_manager.FontProperties(family=["DejaVu Sans"], size=10)
+    return float(TextToPath().get_text_width_height_descent(known, style, False)[0]) / 72
 
 
 def finite(values: np.ndarray) -> np.ndarray:
