@@ -28,6 +28,7 @@ constexpr int members = 100'000;  ///< Of a study.
 constexpr std::size_t trains = 10'000;
 constexpr double components = 1e6;          ///< The waves of all seas and groups together.
 constexpr std::size_t places = 100'000;     ///< Gauges, points and columns may each be as many.
+constexpr std::size_t berths = 1000;        ///< Each takes 64 points.
 constexpr std::size_t structures = 10'000;  ///< The coast may have as many regions besides.
 constexpr std::size_t corners = 1'000'000;  ///< The corners of all structures together.
 

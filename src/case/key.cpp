@@ -76,6 +76,9 @@ void Key::bind(const Value& value) {
   if (!is<Section>() || !is_map()) return;
   for (const Value& child : value.children) {
     Key* key = member(child.name);
+    const bool may_be_item =
+        child.shape == Shape::none ? key == nullptr : child.shape != Shape::scalar;
+    if (Key* item = may_be_item ? add_item(child.name) : nullptr) key = item;
     if (key == nullptr) {
       throw InputError(located(child.place, join_path(path(), child.name),
                                "unknown key. " + advice_on_unknown(*this, child.name)));

@@ -106,6 +106,24 @@ struct LoadsSpec : Section {
   Window window{this, Window::samples};
 };
 
+/// Its own keys take single values, so whatever else it holds is a berth.
+struct BerthsSpec : TableSection {
+  BerthsSpec(Key* holder, std::string_view name, std::string_view meaning)
+      : TableSection(holder, name, meaning) {
+    last_members_ = 0;
+  }
+
+  OutlineFile file{this, "file", "the path of a GIS file or a table of named polygons"};
+  Window window{this, Window::samples};
+  std::deque<List<Numbers>> areas;
+
+ private:
+  Key* add_item(std::string_view name) override {
+    state_.is_quoted = true;  // The names are the user's words.
+    return &areas.emplace_back(this, name, "a polygon, as [[x, y], [x, y], ...]");
+  }
+};
+
 struct StrokesSpec : Section {
   using Section::Section;
   Window window{this, Window::samples};
@@ -141,6 +159,8 @@ struct OutputSpec : Section {
   RunupSpec runup{this, "runup", "time series of the water's edge on the shore"};
   DischargeSpec discharge{this, "discharge", "time series of the water that crosses lines"};
   LoadsSpec loads{this, "loads", "time series of forces and moments"};
+  BerthsSpec berths{this, "berths",
+      "a map from names to polygons, or to [lower, upper] in a flume; or a `file`"};
   StrokesSpec paddles{this, "paddles", "time series of the paddles' strokes, for a real tank"};
   ExportSpec oceanwave3d{this, "oceanwave3d", "what is exported in OceanWave3D's formats"};
   CheckpointSpec checkpoint{this, "checkpoint", "whether and when the run is saved for --resume",

@@ -29,6 +29,7 @@ Json shape_of_section(const Key& key) {
   Json schema{{"type", Json::array({"object", "null"})}, {"additionalProperties", false}};
   for (const Key* member : key.members()) schema["properties"][member->name()] = schema_of(*member);
   if (key.is<RoughnessSpec>()) schema["type"] = Json::array({"object", "number", "string"});
+  if (key.is<BerthsSpec>()) schema["additionalProperties"] = {{"type", "array"}};
   if (key.rules().words.empty()) return schema;
   return {{"anyOf", Json::array({schema, choices_of(key)})}};
 }

@@ -237,6 +237,10 @@ std::string describe_output(const Model& model, const DiskForecast& disk) {
     text += fmt::format("\n{} of loads on {} and {}", counted(plan.load_times.count(), "sample"),
                         counted(plan.bodies.size(), "wall"), counted(plan.piles.size(), "pile"));
   }
+  if (!plan.berths.empty()) {
+    text += fmt::format("\n{} at {}", counted(plan.berth_times.count(), "sample"),
+                        counted(plan.berths.size(), "berth"));
+  }
   if (plan.statistics.count() > 0) {
     text += fmt::format("\nstatistics over {}", counted(plan.statistics.count(), "state"));
   }

@@ -69,6 +69,8 @@ struct Shapes {
   std::vector<Path> lines;
   Path points;
   std::vector<std::string> names;  ///< The points' names, or none if the file gives none.
+  std::vector<std::string> polygon_names;
+  std::vector<std::string> line_names;
   std::string crs;
   std::string source;  ///< The format and the layers, in words.
 

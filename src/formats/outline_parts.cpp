@@ -84,9 +84,9 @@ void mark_returns(const Table& table, std::size_t index, Marks& marks) {
 
 bool names_parts(const Table::Column& column) {
   if (column.heading.empty()) return column.first_word.line != 0;
-  return is_headed(
-      column,
-      "name id fid objectid shapeid part ring line polyline polygon shape feature group structure");
+  return is_headed(column,
+                   "name id fid objectid shapeid part ring line polyline polygon shape feature "
+                   "group structure berth");
 }
 
 /// A column whose cells change only now and then may name the parts.

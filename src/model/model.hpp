@@ -256,6 +256,13 @@ struct NamedLine {
   std::vector<Point> points;
 };
 
+/// An area whose waves are sampled, along the grid's axes.
+struct Berth {
+  std::string name;
+  std::vector<Point> outline;  ///< In a flume, its two ends.
+  std::vector<Point> samples;
+};
+
 /// A side, or the structures of one name, on which loads are found.
 struct LoadedBody {
   std::string name;
@@ -303,6 +310,8 @@ struct OutputPlan {
   Schedule load_times;
   std::vector<LoadedBody> bodies;
   std::vector<Pile> piles;
+  Schedule berth_times;
+  std::vector<Berth> berths;
   CheckpointPlan checkpoints;
 };
 

@@ -11,6 +11,7 @@ class Registry;
 void add_snapshots(Registry& registry);
 void add_diagnostics(Registry& registry);
 void add_gauges(Registry& registry);
+void add_berths(Registry& registry);
 void add_runup(Registry& registry);
 void add_discharge(Registry& registry);
 void add_statistics(Registry& registry);

@@ -63,14 +63,20 @@ Window& kept(Window& keys) {
   return keys;
 }
 
-/// Snapshots further apart than a tenth of a period could not be analysed, so those of a long run
-/// cover only its end, where the waves have settled.
-Schedule snapshots_of(Window& keys, const Clock& clock, const SeaState& sea) {
+/// The most steps between samples that leave ten to a period.
+double resolving_stride(const Clock& clock, const SeaState& sea) {
   double stride = clock.steps;
   for (const WaveSource& train : sea.sources) {
     const double steps = train.local_period() / snapshots_per_period / clock.step;
     stride = std::clamp(std::floor(steps + step_slack), 1.0, stride);
   }
+  return stride;
+}
+
+/// Snapshots further apart than a tenth of a period could not be analysed, so those of a long run
+/// cover only its end, where the waves have settled.
+Schedule snapshots_of(Window& keys, const Clock& clock, const SeaState& sea) {
+  const double stride = resolving_stride(clock, sea);
   const double first = clock.last_step(end_of(keys, clock)) - default_snapshots * stride;
   if (first > 0 && !keys.every.has_value()) keys.start.or_choose(clock.start + first * clock.step);
   return schedule_of(keys, clock, default_snapshots, stride);
@@ -327,7 +333,13 @@ OutputPlan plan_output(OutputSpec& keys, const Model& model) {
     std::tie(plan.volume.j0, plan.volume.ny) = nodes_within(keys.volume.region.y, grid.y);
     plan.volume_times = schedule_of(kept(keys.volume.window), clock, default_volumes, clock.steps);
   }
-  if (keys.statistics.given())
+  if (keys.berths.given()) {
+    plan.berths = berths_of(keys.berths, *model.site);
+    const double stride = model.sea.sources.empty() ? 1 : resolving_stride(clock, model.sea);
+    plan.berth_times = schedule_of(kept(keys.berths.window), clock, 1, stride);
+  }
+  // A berth's figures go with a map of the heights, and with the height of the incident sea.
+  if (keys.statistics.given() || keys.berths.given())
     plan.statistics = statistics_of(keys.statistics.window, clock, model);
   if (keys.runup.given()) {
     plan_runup(keys.runup, *model.site, plan);

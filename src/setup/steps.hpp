@@ -109,6 +109,10 @@ void build_walls(Spec& spec, const Sources& sources, const SeaState& sea, Site& 
 void outline_land(Spec& spec, const Sources& sources, const SeaState& sea, Site& site);
 /// The shore moves wherever walls leave ground above the water.
 void find_moving_shore(Site& site);
+/// A polygon of a case, or a ring of a file, on the grid. Each is refused if it has no area or
+/// crosses itself.
+Outline polygon_of(List<Numbers>& key, const Grid& grid);
+Outline checked_ring(const File& file, Outline ring, const Grid& grid, std::string_view or_else);
 /// The outlines of an item of `structures`, on the grid.
 std::vector<Structure> shapes_of(StructureSpec& item, const Grid& grid);
 /// Raises the bed to the structures that have a crest, and lays their stones.
@@ -163,6 +167,7 @@ void check_forcing(Spec& spec, Model& model);
 /// Moves a place that is outside the domain only by rounding onto its edge. Of any other it returns
 /// what is wrong, and of one inside nothing.
 std::optional<std::string> bring_inside(Gauge& place, const Grid& grid, std::string_view noun);
+std::vector<Berth> berths_of(BerthsSpec& keys, const Site& site);
 void plan_loads(LoadsSpec& keys, const Model& model, OutputPlan& plan);
 OutputPlan plan_output(OutputSpec& keys, const Model& model);
 

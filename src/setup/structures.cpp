@@ -28,21 +28,6 @@ Outline line_of(List<Numbers>& key, const Grid& grid) {
   return line;
 }
 
-Outline polygon_of(List<Numbers>& key, const Grid& grid) {
-  Outline ring = line_of(key, grid);
-  if (ring.size() > 1 && ring.front() == ring.back()) ring.pop_back();
-  if (ring.size() < 3) {
-    key.refuse("has only {}. Give at least three corners.",
-               counted(ring.size(), "different point"));
-  }
-  if (const std::optional<Point> at = self_crossing(ring)) {
-    key.refuse("crosses itself at {}. List the corners in their order around it.",
-               position_of(grid, *at));
-  }
-  if (!is_flat(ring)) return ring;
-  key.refuse("has no area, as its corners lie on a line. For a thin structure use `wall`.");
-}
-
 /// The band of the map between two values of x, as far as it crosses the domain.
 Outline band_of(Numbers& key, const Grid& grid) {
   const auto [east, north] = grid.on_map(grid.x.n / 2, grid.y.n / 2);
@@ -80,16 +65,6 @@ Outline circle_of(CircleSpec& keys, const Grid& grid) {
 bool is_closed(const Outline& line) {
   return line.size() > 2 &&
          (line.front() - line.back()).length() <= 1e-6 * (line[1] - line[0]).length();
-}
-
-Outline checked_ring(const File& file, Outline ring, const Grid& grid, std::string_view or_else) {
-  if (is_closed(ring)) ring.pop_back();
-  if (const std::optional<Point> at = ring.size() < 3 ? std::nullopt : self_crossing(ring)) {
-    file.refuse("a polygon crosses itself at {}. List the corners in their order around it.",
-                position_of(grid, *at));
-  }
-  if (ring.size() >= 3 && !is_flat(ring)) return ring;
-  file.refuse("a polygon has no area. Give it three corners that are not on a line{}.", or_else);
 }
 
 /// A table or a drawing has no other way to give a polygon than as a line that ends where it
@@ -241,6 +216,31 @@ std::vector<Structure> fitted_to_sides(const Structure& structure, const Grid& g
 }
 
 }  // namespace
+
+Outline polygon_of(List<Numbers>& key, const Grid& grid) {
+  Outline ring = line_of(key, grid);
+  if (ring.size() > 1 && ring.front() == ring.back()) ring.pop_back();
+  if (ring.size() < 3) {
+    key.refuse("has only {}. Give at least three corners.",
+               counted(ring.size(), "different point"));
+  }
+  if (const std::optional<Point> at = self_crossing(ring)) {
+    key.refuse("crosses itself at {}. List the corners in their order around it.",
+               position_of(grid, *at));
+  }
+  if (!is_flat(ring)) return ring;
+  key.refuse("has no area, as its corners lie on a line. For a thin structure use `wall`.");
+}
+
+Outline checked_ring(const File& file, Outline ring, const Grid& grid, std::string_view or_else) {
+  if (is_closed(ring)) ring.pop_back();
+  if (const std::optional<Point> at = ring.size() < 3 ? std::nullopt : self_crossing(ring)) {
+    file.refuse("a polygon crosses itself at {}. List the corners in their order around it.",
+                position_of(grid, *at));
+  }
+  if (ring.size() >= 3 && !is_flat(ring)) return ring;
+  file.refuse("a polygon has no area. Give it three corners that are not on a line{}.", or_else);
+}
 
 std::vector<Structure> shapes_of(StructureSpec& item, const Grid& grid) {
   std::vector<const Key*> given{&item.x, &item.polygon, &item.circle, &item.wall, &item.file};

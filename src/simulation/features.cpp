@@ -12,9 +12,9 @@ constexpr std::array processes{add_moving_bed,      add_zones,  add_pressure, ad
                                add_absorbing_walls, add_rubble, add_filter,   add_breaking,
                                add_friction,        add_shore};
 // The diagnostics may reject a state, so they come before the gauges, which take it up.
-constexpr std::array probes{add_snapshots,  add_diagnostics, add_gauges,
-                            add_runup,      add_discharge,   add_statistics,
-                            add_kinematics, add_loads,       add_paddle_strokes};
+constexpr std::array probes{add_snapshots,      add_diagnostics, add_gauges,     add_runup,
+                            add_discharge,      add_statistics,  add_kinematics, add_loads,
+                            add_paddle_strokes, add_berths};
 
 }  // namespace
 

@@ -57,12 +57,16 @@ std::size_t add_feature(OGRFeatureH feature, const std::string& name, Shapes& sh
   if (!geometry) return 0;
   const Owned straight(GDAL(OGR_G_GetLinearGeometry)(geometry, 4, nullptr),
                        GDAL(OGR_G_DestroyGeometry));
-  const std::size_t before = shapes.points.size();
   const std::size_t corners = add_geometry(straight.get(), shapes);
-  const std::size_t added = shapes.points.size() - before;
-  for (std::size_t n = 1; n <= added; ++n) {
-    shapes.names.push_back(added == 1 || name.empty() ? name : fmt::format("{} {}", name, n));
-  }
+  const auto name_up_to = [&](std::vector<std::string>& names, std::size_t count) {
+    const std::size_t added = count - names.size();
+    for (std::size_t n = 1; n <= added; ++n) {
+      names.push_back(added == 1 || name.empty() ? name : fmt::format("{} {}", name, n));
+    }
+  };
+  name_up_to(shapes.names, shapes.points.size());
+  name_up_to(shapes.polygon_names, shapes.polygons.size());
+  name_up_to(shapes.line_names, shapes.lines.size());
   return corners;
 }
 
@@ -212,6 +216,8 @@ Shapes read_vector_file(const InputFile& file, const VectorRequest& request) {
     } else {
       std::ranges::copy(shapes.polygons, std::back_inserter(all.polygons));
       std::ranges::copy(shapes.lines, std::back_inserter(all.lines));
+      std::ranges::copy(shapes.polygon_names, std::back_inserter(all.polygon_names));
+      std::ranges::copy(shapes.line_names, std::back_inserter(all.line_names));
     }
   }
   if (std::ranges::all_of(all.names, &std::string::empty)) all.names.clear();

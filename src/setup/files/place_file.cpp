@@ -104,7 +104,9 @@ void take_points(const Table& table, const std::vector<std::size_t>& columns, Pl
 
 void take_lines(Word& parts, const Table& table, std::size_t x, std::size_t y, Shapes& shapes) {
   const auto are_several = parts.given() ? std::optional(parts() == "several") : std::nullopt;
+  const std::vector<std::string> names = names_in(table);
   for (const std::vector<std::size_t>& rows : find_parts(table, x, y, are_several)) {
+    if (!names.empty()) shapes.line_names.push_back(rows.empty() ? "" : names[rows.front()]);
     Shapes::Path& line = shapes.lines.emplace_back();
     for (const std::size_t row : rows) {
       line.push_back({table.columns[x].values[row], table.columns[y].values[row]});
