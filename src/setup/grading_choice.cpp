@@ -4,6 +4,7 @@
 #include "model/geometry.hpp"
 #include "model/resolution.hpp"
 #include "setup/spacing_choice.hpp"
+#include "walls/inlets.hpp"
 
 namespace undula::input {
 namespace {
@@ -159,6 +160,27 @@ std::vector<Refinement> stretches_at_piles(std::span<const Structure> structures
   return stretches;
 }
 
+constexpr double cells_across_inlets = 6;
+
+/// The inlets whose period the grid must get right: those that are long enough to ring in this sea,
+/// and no mere detail of the site. The flow spreads from a mouth over its width, and two cells
+/// across it would make the period 2% short.
+std::vector<Inlet> ringing_inlets(const Model& model, std::span<const Structure> structures,
+                                  double fine) {
+  const Site& site = *model.site;
+  Obstacles obstacles{.structures = {structures.begin(), structures.end()}};
+  if (site.walls) obstacles.shore = site.walls->obstacles().shore;
+  if (site.grid.is_flume() || (obstacles.shore.empty() && structures.empty())) return {};
+  const double shortest = std::max(0.1 * model.sea.highest()->wave.length(),
+                                   0.03 * std::max(site.grid.x.length(), site.grid.y.length()));
+  std::vector<Inlet> inlets =
+      narrow_inlets(site.grid, obstacles, cells_across_inlets * fine / least_contrast);
+  std::erase_if(inlets, [&](const Inlet& inlet) {
+    return inlet.length < shortest || inlet.width < fine / 4;
+  });
+  return inlets;
+}
+
 }  // namespace
 
 std::array<AxisChoice, 2> choose_axes(const Model& model, std::span<const Structure> structures) {
@@ -175,10 +197,15 @@ std::array<AxisChoice, 2> choose_axes(const Model& model, std::span<const Struct
     approach.refine_flats(highest, fine, choice);
     approach.refine_wall(highest, fine, choice);
   }
+  const std::vector<Inlet> inlets = ringing_inlets(model, structures, fine);
   for (const bool is_x : {true, false}) {
     const Axis& axis = is_x ? site.grid.x : site.grid.y;
-    std::ranges::copy(stretches_at_piles(structures, is_x, axis, fine),
-                      std::back_inserter(axes[is_x ? 0 : 1].stretches));
+    std::vector<Refinement> stretches = stretches_at_piles(structures, is_x, axis, fine);
+    for (const auto& [lower, upper, width, length] : inlets) {
+      const double spacing = rounded_down(std::max(width / cells_across_inlets, fine / 12));
+      add_joined({is_x ? lower.x : lower.y, is_x ? upper.x : upper.y, spacing}, stretches);
+    }
+    std::ranges::copy(stretches, std::back_inserter(axes[is_x ? 0 : 1].stretches));
   }
   return axes;
 }
