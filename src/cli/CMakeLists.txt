@@ -1,5 +1,5 @@
-add_executable(undula arguments.cpp bench.cpp bench_batch.cpp examples.cpp main.cpp progress.cpp
-  progress_display.cpp report.cpp study.cpp)
+add_executable(undula arguments.cpp bench.cpp bench_batch.cpp converge.cpp examples.cpp main.cpp
+  progress.cpp progress_display.cpp report.cpp study.cpp)
 target_compile_definitions(undula PRIVATE
   UNDULA_BUILD="$<CONFIG>, ${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION}"
   UNDULA_HDF5="${HDF5_VERSION}")
@@ -8,6 +8,12 @@ target_link_libraries(undula PRIVATE
   nlohmann_json::nlohmann_json)
 undula_use_header_set(undula undula_headers)
 undula_optimise_lightly(arguments.cpp bench.cpp)
+
+# `undula converge` looks for undula-post beside itself.
+if(UNDULA_PYTHON)
+  cmake_path(REPLACE_FILENAME UNDULA_PYTHON undula-post OUTPUT_VARIABLE post)
+  file(CREATE_LINK ${post} ${CMAKE_BINARY_DIR}/undula-post SYMBOLIC)
+endif()
 
 # The files that `undula init` writes, as string literals.
 set(literals "")

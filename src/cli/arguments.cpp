@@ -120,6 +120,10 @@ std::optional<Arguments> parse_arguments(int count, const char* const* words, Ra
   add_case(app.add_subcommand("check",
                               "Validate a case and report its resolution, memory and output size"),
            arguments, "Also write the bed and the case, as a result with no time steps");
+  // Its options and its help are those of undula-post.
+  app.add_subcommand("converge", "Run a case on three grids, and find the error of its numbers")
+      ->prefix_command()
+      ->set_help_flag();
   add_bench(app.add_subcommand("bench", "Time the benchmarks"), arguments);
   app.add_subcommand("info", "Show the version, build and devices");
   app.add_subcommand("schema", "Print a JSON Schema of case files, for editors");
@@ -135,11 +139,12 @@ std::optional<Arguments> parse_arguments(int count, const char* const* words, Ra
     mistake = error.what();
   }
   for (const CLI::App* command : app.get_subcommands()) arguments.command = command->get_name();
-  arguments.resume_command = resume_command({words, words + count}, arguments);
+  arguments.words = {words, words + count};
+  arguments.resume_command = resume_command(arguments.words, arguments);
   if (mistake.empty()) return arguments;
   throw InputError(mistake + (arguments.command.empty()
-                                  ? "\nThe commands are init, import, run, check, bench, info and "
-                                    "schema; see undula --help"
+                                  ? "\nThe commands are init, import, run, check, converge, bench, "
+                                    "info and schema; see undula --help"
                                   : "\nSee undula " + arguments.command + " --help"));
 }
 

@@ -11,6 +11,7 @@ namespace undula {
 /// A job's request also serves the commands that run none. For `import`, its source is the other
 /// program's input.
 struct Arguments : JobRequest {
+  std::vector<std::string> words;  ///< The command line, from the program's name on.
   std::string command;
   std::string example;  ///< The example that `init` writes. With none it lists them.
   bool quiet = false;
@@ -37,6 +38,10 @@ std::optional<Arguments> parse_arguments(int count, const char* const* words, Ra
 // bench.cpp
 /// Prints the results on standard output.
 void run_bench(const Arguments& options, const Device& device);
+
+// converge.cpp
+/// Becomes `undula-post converge`, with the same options.
+[[noreturn]] void hand_over_to_converge(const Arguments& arguments);
 
 // examples.cpp
 /// Writes a case, by default as NAME.yaml, and beside it the files that it names. With no `name` it

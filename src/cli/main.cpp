@@ -135,6 +135,10 @@ int execute(const Arguments& arguments, Ranks& ranks) {
     if (command == "check") ranks.on_first([&] { check(arguments, device); });
     if (command == "bench") run_bench(arguments, device);
   }
+  if (command == "converge") {
+    if (!ranks.is_alone()) throw InputError("`converge` does not run under mpirun. Leave that out");
+    hand_over_to_converge(arguments);
+  }
   if (command == "init") ranks.on_first([&] { init_example(arguments.example, arguments.output); });
   if (command == "import") ranks.on_first([&] { import_case(arguments); });
   if (command == "info") std::cout << describe_program();

@@ -2,6 +2,7 @@
 
 from importlib.metadata import version as _version
 
+from undula._answers import agitation, converge, extremes, resonance
 from undula._errors import (
     IncompleteResultWarning,
     InputError,
@@ -11,7 +12,7 @@ from undula._errors import (
     SimulationWarning,
 )
 from undula._heights import crest_exceedance, wave_heights, zero_crossing
-from undula._reflection import reflection
+from undula._reflection import reflection, reflection_by_frequency
 from undula._result import open
 from undula._run import run
 from undula._shore import flooding, overtopping, runup
@@ -30,12 +31,17 @@ __all__ = [
     "Simulation",
     "SimulationWarning",
     "__version__",
+    "agitation",
+    "converge",
     "crest_exceedance",
+    "extremes",
     "flooding",
     "harmonics",
     "open",
     "overtopping",
     "reflection",
+    "reflection_by_frequency",
+    "resonance",
     "run",
     "runup",
     "spectrum",

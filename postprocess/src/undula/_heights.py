@@ -180,7 +180,7 @@ def crest_exceedance(
         crest=(crest, "crest above the mean level", "m"),
         probability=(probability, "probability of exceedance", "1"),
     )
-    for name, (scale, shape) in _distributions(steepness, ursell).items():
+    for name, (scale, shape) in crest_distributions(steepness, ursell).items():
         crests = hm0 * scipy.stats.weibull_min.isf(probability, shape, scale=scale)
         table[name] = (
             "rank",
@@ -202,7 +202,7 @@ def _mean_period(density: xr.DataArray, depth: float, gravity: float, current: f
     return float(2 * np.pi / np.average(omega[free], weights=density.values[free]))
 
 
-def _distributions(s: float, ur: float) -> dict[str, tuple[float, float]]:
+def crest_distributions(s: float, ur: float) -> dict[str, tuple[float, float]]:
     """The Weibull scale and shape of crest / Hm0, by the steepness and the Ursell number.
 
     Far outside the seas that were fitted, a shape is negative and its crests are NaN.

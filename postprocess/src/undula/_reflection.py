@@ -7,9 +7,10 @@ import scipy
 import xarray as xr
 from numpy.typing import NDArray
 
+from undula._confidence import band_variances, of_means, parts_of_a_record
 from undula._dispersion import wavenumber
 from undula._errors import InputError, UnsuitableError
-from undula._series import Floats, evenly_sampled, read_block, times, units_of
+from undula._series import Floats, evenly_sampled, labelled, read_block, times, units_of
 
 Complexes = NDArray[np.complex128]
 
@@ -20,6 +21,9 @@ determinant is sin²θ, so the upper one is Goda and Suzuki's limit of 0.05 to 0
 _ADDED_PERIODS = 30
 _CUT_SHARE, _CUT_PERIODS = 0.2, 10
 _FEWEST_PERIODS = 5
+_MOST_BANDS, _FEWEST_BINS = 12, 8
+_FAINT = 0.005
+"""A band with less than this share of the variance holds mostly bound waves."""
 
 
 def reflection(
@@ -84,6 +88,41 @@ def reflection(
         },
         coords={"time": ("time", times(eta)[cut : count - cut], {"units": "s"})},
     )
+
+
+def reflection_by_frequency(waves: xr.Dataset) -> xr.Dataset:
+    """The reflection `coefficient` in up to twelve bands, from the result of `reflection`.
+
+    `coefficient_low` and `coefficient_high` are its 95% confidence limits. A band's `frequency` is
+    the mean of its incident waves, and `share` is their share of the incident variance. Bands with
+    next to none are left out, as are those that the gauges cannot separate.
+    """
+    incident, interval = evenly_sampled(waves["incident"])
+    values = np.column_stack([incident.values, waves["reflected"].values])
+    frequency, power = scipy.signal.periodogram(values[:, 0], 1 / interval, "hann")
+    below = np.cumsum(power) / power.sum()
+    low, high = frequency[np.searchsorted(below, [_FAINT, 1 - _FAINT])] + frequency[1] * np.array(
+        [-1.5, 1.5]
+    )
+    count = int(np.clip((high - low) / (_FEWEST_BINS * frequency[1]), 1, _MOST_BANDS))
+    edges = np.linspace(low, high, count + 1)
+    # Parts that are shorter than a band's groups of waves would not be independent.
+    parts = parts_of_a_record(
+        1, min(len(values) / _samples_a_period(values), 5 * np.diff(edges)[0] / frequency[1])
+    )
+    variances = band_variances(values, interval, edges.tolist(), parts)
+    figures = of_means(lambda mean: np.sqrt(mean[:, 1] / mean[:, 0]), variances).clip(0)
+    share = variances[..., 0].mean(axis=0) / values[:, 0].var()
+    sums = (np.histogram(frequency, edges, weights=power * frequency**n)[0] for n in (1, 0))
+    table = labelled(
+        "frequency",
+        coefficient=(figures[0], "reflection coefficient", "1"),
+        coefficient_low=(figures[1], "its lower confidence limit", "1"),
+        coefficient_high=(figures[2], "its upper confidence limit", "1"),
+        share=(share, "share of the incident variance", "1"),
+    )
+    table.coords["frequency"] = "frequency", np.divide(*sums), {"units": "Hz"}
+    return table.isel(frequency=share > _FAINT)
 
 
 def _unresolved(power: Floats, kept: Floats, k: Floats) -> float:

@@ -16,6 +16,7 @@ from xarray.backends import CachingFileManager
 from undula._errors import IncompleteResultWarning, ResultError
 from undula._flushes import mend, read_between_flushes
 from undula._store import GroupStore, RememberingFile, read_stores
+from undula._study import complete_members, read_members, stacked
 
 FORMAT_VERSION = 2
 
@@ -30,10 +31,18 @@ def open(path: str | os.PathLike[str], group: str | None = None) -> xr.Dataset:
     A result that is being written shows the times of its last flush; open it again for more. A
     flush that a kill has cut short is completed.
 
+    A study's folder gives all its members along a dimension `member`, with the varied keys as
+    coordinates: `gauges.eta.sel({"waves.hs": 2, "seed": 1})`. Members that are not complete hold
+    NaN. Where their times or nodes differ, each has its own, with NaN after the end.
+
     Raises FileNotFoundError if there is no such file, and ResultError if it is not a result that
     this version can read or has no such group. Warns with IncompleteResultWarning unless the run
     is complete.
     """
+    if (folder := Path(path).expanduser()).is_dir():
+        members = read_members(folder)
+        complete = complete_members(folder, members)
+        return stacked(members, {one.number: open_group(one.path, group) for one in complete})
     dataset = open_group(Path(path).expanduser(), group)
     if dataset.attrs["status"] != "complete":
         warnings.warn(describe_incomplete(path, dataset), IncompleteResultWarning, stacklevel=2)

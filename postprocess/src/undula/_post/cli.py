@@ -16,6 +16,7 @@ from typing import Any
 from undula import __version__
 from undula._errors import InputError, ProgramError, ResourceError, ResultError
 from undula._post.animate import animate
+from undula._post.answers.command import ANSWERS, answer, converge
 from undula._post.case import SIDES
 from undula._post.convert import FORMATS as SPECTRUM_FORMATS
 from undula._post.convert import convert
@@ -26,6 +27,7 @@ from undula._post.plot import KINDS, plot
 from undula._post.program import checked, is_case_file
 from undula._post.replay import compare, replay
 from undula._post.report.command import report
+from undula._post.report.study import study_report
 from undula._post.request import Options, Request
 from undula._post.run import Run
 from undula._post.stats import stats
@@ -34,6 +36,7 @@ from undula._post.validation.catalogue import EXPERIMENTS
 from undula._post.validation.command import validate
 from undula._post.words import note, warn
 from undula._result import describe_incomplete
+from undula._study import LIST_NAME
 
 BAD_INPUT, ENVIRONMENT = 2, 4
 
@@ -68,15 +71,21 @@ def _number(
 _OUTPUT = "-o --output"
 _PROGRAM = "the undula program ($UNDULA, the PATH, build/release/undula)"
 _OVERWRITE = _switch("--overwrite", "replace any file that is in the way")
-_GAUGE = _row("--gauge", "may be repeated (all)", "NAME", action="append")
+_GAUGE = _row("--gauge", "a gauge to use; may be repeated (all)", "NAME", action="append")
 _RESULT = (
     _row("result", None, "RESULT.h5", type=Path),
     _row("--start", "first time (for analyses, after the start-up)", "S", type=_number()),
     _row("--end", "last time (the end of the run)", "S", type=_number()),
 )
 _VIEW = (
-    _row("--limits", "of a map's colours (chosen)", ("LOW", "HIGH"), type=_number(), nargs=2),
-    _row("--extent", "of a map (the domain)", ("X0", "X1", "Y0", "Y1"), type=_number(), nargs=4),
+    _row("--limits", "the range of a map's colours", ("LOW", "HIGH"), type=_number(), nargs=2),
+    _row(
+        "--extent",
+        "the part of the domain that a map shows",
+        ("X0", "X1", "Y0", "Y1"),
+        type=_number(),
+        nargs=4,
+    ),
 )
 _PLACE = (
     _row("--y", "use the line along x at this y", "M", type=_number()),
@@ -86,25 +95,32 @@ _PLACE = (
 )
 _ANALYSIS = (
     _GAUGE,
-    _row("--period", "of the first harmonic (the case's)", "S", type=_number(1e-6)),
-    _row("--harmonics", "how many (3)", "N", type=_number(1, 12, int)),
+    _row("--period", "the first harmonic's period (the case's)", "S", type=_number(1e-6)),
+    _row("--harmonics", "the number of harmonics (3)", "N", type=_number(1, 12, int)),
 )
 _LAYOUT = (
-    _row("--separator", f"in measurements: {' '.join(SEPARATORS)}", "SIGN", choices=SEPARATORS),
-    _row("--decimal", "in measurements: a point or a comma", "SIGN", choices=(".", ",")),
-    _row("--skip-rows", "the lines above their headings", "N", type=_number(0, 10**6, int)),
+    _row(
+        "--separator",
+        f"the measurements' separator: {' '.join(SEPARATORS)}",
+        "SIGN",
+        choices=SEPARATORS,
+    ),
+    _row("--decimal", "their decimal mark: a point or a comma", "SIGN", choices=(".", ",")),
+    _row(
+        "--skip-rows", "the number of lines above their headings", "N", type=_number(0, 10**6, int)
+    ),
 )
 _PLOT = (
     _row(_OUTPUT, "a .png, .pdf, .svg or .jpg file, or a folder (RESULT_plots)"),
     _row("--kind", f"{', '.join(KINDS)} or a field; may be repeated", action="append"),
-    _row("--time", "of the surface, profile, columns, volume or a field", "S", type=_number()),
+    _row("--time", "the time of the snapshot to draw (the last)", "S", type=_number()),
     _row("--program", f"to draw a CASE.yaml in place of a result: {_PROGRAM}"),
     _row("--map", "which of the statistics to draw, such as tm02 or max (hm0)", "NAME"),
-    _row("--measurements", "with the columns harmonic, x_m and amplitude_m", "FILE.csv", type=Path),
+    _row("--measurements", "a table of harmonic, x_m and amplitude_m", "FILE.csv", type=Path),
 )
 _ANIMATE = (
     _row(_OUTPUT, "a .gif or .mp4 file, or a folder (RESULT.gif)"),
-    _row("--frames", "at most (300)", "N", type=_number(2, 2000, int), default=300),
+    _row("--frames", "the most frames to draw (300)", "N", type=_number(2, 2000, int), default=300),
     _row("--fps", "frames a second (20)", "N", type=_number(0.1, 50), default=20.0),
 )
 _STATS = (
@@ -113,12 +129,12 @@ _STATS = (
 )
 _REPORT = (_row(_OUTPUT, "an .html file, or a folder (RESULT.html)"), _GAUGE, *_VIEW)
 _EXPORT = (
-    _row("--format", "may be left out if -o names a file", choices=FORMATS),
+    _row("--format", "what to write, unless -o names a file", choices=FORMATS),
     _row(_OUTPUT, "a .csv, .tif, .xdmf or .swd file, or a folder (RESULT_export)"),
-    _row("--only", "such as gauges, hm0 or fort; may be repeated (all)", "NAME", action="append"),
-    _row("--time", "of the maps eta, uplift and other fields (the last)", "S", type=_number()),
-    _row("--records", "a time level in OceanWave3D's kinematics (16)", type=int, choices=LAYOUTS),
-    _row("--y", "of a flume in OceanWave3D's files: its Ly", "M", type=_number()),
+    _row("--only", "a part, such as hm0; may be repeated (all)", "NAME", action="append"),
+    _row("--time", "the time of the maps to write (the last)", "S", type=_number()),
+    _row("--records", "OceanWave3D's records for each time (16)", type=int, choices=LAYOUTS),
+    _row("--y", "a flume's width Ly in OceanWave3D's files", "M", type=_number()),
     _row(
         "--at", "x and y of OpenFAST's origin (the volume's middle)", "M", type=_number(), nargs="+"
     ),
@@ -127,35 +143,57 @@ _EXPORT = (
 _CONVERT = (
     _row("spectra", "a file, or several of one buoy", "SPECTRUM", type=Path, nargs="+"),
     _row(_OUTPUT, "a .nc file, or a folder (SPECTRUM.nc)"),
-    _row("--format", "(found from the content)", choices=SPECTRUM_FORMATS),
-    _row("--declination", "of magnetic north, east of true", "DEGREES", type=_number(-180, 180)),
+    _row("--format", "the files' format (found from the content)", choices=SPECTRUM_FORMATS),
+    _row("--declination", "magnetic north, east of true north", "DEGREES", type=_number(-180, 180)),
+)
+_SOURCE = (_row("result", "a result, or a study's folder", "RESULT", type=Path), *_RESULT[1:])
+_ANSWER = (
+    _row(_OUTPUT, "a .csv, .json, .png, .pdf or .svg file, or a folder (RESULT_COMMAND)"),
+    _switch("--json", "print JSON instead of tables"),
+    _OVERWRITE,
+)
+_AT_BERTHS = (
+    _row("--gauge", "a gauge to use for a berth; may be repeated", "NAME", action="append"),
+)
+_SPLIT = _row("--split", "the period above which waves are long (2 Tp)", "S", type=_number(1e-6))
+_CONVERGE = (
+    _row("case", None, "CASE.yaml", type=Path),
+    _row("--ratio", "how much finer each grid is than the last (1.5)", "R", type=_number(1)),
+    _row("--work", "the three results' folder (CASE_converge)", "FOLDER", type=Path),
+    _row("--member", "the member of the case's study to use", "N", type=_number(1, kind=int)),
+    _row("--set", "change a key of the case; may be repeated", "KEY=VALUE", action="append"),
+)
+_PASSED = (
+    _row("--program", _PROGRAM),
+    _row("--device", "where to compute", choices=("auto", "cpu", "cuda")),
+    _row("--threads", "the number of threads on the CPU", "N", type=_number(1, 4096, int)),
 )
 _ORIGINAL = _row("original", "the result of the whole run", "ORIGINAL.h5", type=Path)
 _REPLAY = (
     _ORIGINAL,
-    _row(_OUTPUT, "(ORIGINAL_replay.h5)", "FILE", type=Path),
-    _row(
-        "--time", "of the event (the greatest moment, or the highest crest)", "S", type=_number(0)
-    ),
-    _row("--span", "the seconds round it (12 periods)", "S", type=_number(1e-6)),
-    _row("--set", "passed to the program; may be repeated", "KEY=VALUE", action="append"),
+    _row(_OUTPUT, "the new result (ORIGINAL_replay.h5)", "FILE", type=Path),
+    _row("--time", "the event's time (the greatest moment or crest)", "S", type=_number(0)),
+    _row("--span", "the seconds to cover round it (12 periods)", "S", type=_number(1e-6)),
+    _row("--set", "change a key of the case; may be repeated", "KEY=VALUE", action="append"),
     _row("--program", _PROGRAM),
 )
 _COMPARE = (_row("replay", "a run with a later time.start", "REPLAY.h5", type=Path), _ORIGINAL)
 _VALIDATE = (
-    _row("data", "holds a folder for each data set", "DATA_FOLDER", type=Path),
-    _row(_OUTPUT, "for the page (docs)", "FOLDER", type=Path, default="docs"),
-    _row("--only", "may be repeated (all)", action="append", choices=EXPERIMENTS),
-    _row("--work", "for the runs (build/validation)", type=Path, default="build/validation"),
-    _row("--program", _PROGRAM),
-    _row("--device", "passed to the program", choices=("auto", "cpu", "cuda")),
-    _row("--threads", "passed to the program", "N", type=_number(1, 4096, int)),
+    _row("data", "a folder with one for each data set", "DATA_FOLDER", type=Path),
+    _row(_OUTPUT, "the folder for the page (docs)", "FOLDER", type=Path, default="docs"),
+    _row("--only", "an experiment; may be repeated (all)", action="append", choices=EXPERIMENTS),
+    _row("--work", "the runs' folder (build/validation)", type=Path, default="build/validation"),
+    *_PASSED,
 )
 _COMMANDS: dict[str, tuple[Any, ...]] = {
     "plot": ("draw pictures", *_PLOT, *_LAYOUT, *_PLACE, *_RESULT, *_ANALYSIS, _OVERWRITE),
     "animate": ("animate the surface", *_ANIMATE, *_PLACE, *_RESULT, _OVERWRITE),
     "stats": ("print statistics of the run, gauges and shore", *_STATS, *_RESULT, *_ANALYSIS),
-    "report": ("write one HTML page about the run", *_REPORT, *_RESULT, _OVERWRITE),
+    "agitation": ("find wave heights at berths", *_SOURCE, *_ANSWER, *_AT_BERTHS, _SPLIT, *_VIEW),
+    "resonance": ("find a harbour's modes", *_SOURCE, *_ANSWER, *_AT_BERTHS, *_VIEW),
+    "extremes": ("find distributions and the worst events", *_SOURCE, *_ANSWER, _GAUGE),
+    "converge": ("run a case on three grids, and find its errors", *_CONVERGE, *_ANSWER, *_PASSED),
+    "report": ("write one HTML page about a run or a study", *_REPORT, *_SOURCE, _OVERWRITE),
     "export": ("write files for other programs", *_EXPORT, *_RESULT, *_ANALYSIS, _OVERWRITE),
     "replay": ("run the minutes round the worst wave again", *_REPLAY, _OVERWRITE),
     "compare": ("print how far a replay differs from the original", *_COMPARE),
@@ -222,11 +260,17 @@ def _fail(message: str, status: int) -> int:
 @house_style()
 def _execute(given: argparse.Namespace) -> None:
     if "result" not in given:
-        others = {"convert": convert, "validate": validate, "replay": replay, "compare": compare}
+        others = {one.__name__: one for one in (convert, validate, replay, compare, converge)}
         return others[given.command](given)
     options = Options(**{f.name: getattr(given, f.name, None) for f in fields(Options)})
     if options.start is not None and options.end is not None and options.start >= options.end:
         raise InputError(f"--start {options.start:g} must come before --end {options.end:g}")
+    if given.command in ANSWERS:
+        return answer(given, options)
+    if given.result.is_dir() and given.command == "report":
+        return study_report(given.result, options, given.output)
+    if (given.result / LIST_NAME).exists():
+        raise InputError(f"{given.command} takes one result, such as {given.result / '0001.h5'}")
     is_case = given.command == "plot" and is_case_file(given.result)
     source = checked(given.result, given.program) if is_case else nullcontext(given.result)
     with source as path, closing(Run(path, given.result)) as run:

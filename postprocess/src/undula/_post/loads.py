@@ -11,7 +11,7 @@ from undula._post.shore_figures import Summary
 from undula._post.shore_plots import draw_series
 from undula._post.style import SERIES, Page, write_in_corner
 from undula._post.tables import Figures, cell, span
-from undula._post.words import shorten
+from undula._post.words import handy_units, shorten
 from undula._series import Floats, times
 
 _MOST_DRAWN = 3
@@ -124,12 +124,6 @@ def _drawn(request: Request) -> tuple[list[Load], str]:
     return loads[: _MOST_DRAWN * len(_KINDS)], f"{request.loads_window}{remark}"
 
 
-def _in_handy_units(load: Load) -> tuple[float, str]:
-    """The factor of a prefix that suits the load, and the unit with it."""
-    thousands = min(3, int(math.log10(max(load.sizes.max(), 1)) // 3))
-    return 1000.0**thousands, ("", "k", "M", "G")[thousands] + load.units
-
-
 def plot_loads(request: Request) -> Page:
     (loads, when), group = _drawn(request), request.within(request.run.group("loads"))
     caption = f"Force and overturning moment in the direction of the greatest, for {when}"
@@ -139,7 +133,7 @@ def plot_loads(request: Request) -> Page:
         own = group.sel(body=load.name)
         across = math.sin(load.direction) * (1 if load.kind == "force" else -1)
         series = (math.cos(load.direction) * own[first] + across * own[second]).compute()
-        scale, units = _in_handy_units(load)
+        scale, units = handy_units(load.sizes.max(), load.units)
         label = f"{shorten(load.name, 30)}: greatest {load.along.max() / scale:.4g} {units}"
         label += f", towards {round(math.degrees(load.direction))}°"
         draw_series(axes, series / scale, request.loads_window, label)
@@ -155,7 +149,7 @@ def plot_exceedance(request: Request) -> Page:
     heights = [max(1.3, 4.4 / len(loads))] * len(loads)
     page = Page(request.run, caption, heights, "share of the peaks that are higher (–)")
     for axes, load in zip(page.panels, loads, strict=True):
-        peaks, (scale, units) = load.peaks, _in_handy_units(load)
+        peaks, (scale, units) = load.peaks, handy_units(load.sizes.max(), load.units)
         shares = np.arange(1, peaks.size + 1) / (peaks.size + 1)
         axes.plot(shares, peaks / scale, ".", color=SERIES[0])
         axes.set(ylabel=f"{load.kind} ({units})", xscale="log")

@@ -29,6 +29,9 @@ KINDS = {
     "diagnostics": Product(series_plots.plot_diagnostics),
     "crests": Product(series_plots.plot_crests, ("gauge",)),
     "reflection": Product(series_plots.plot_reflection, ("gauge",), is_usual=False),
+    "reflection_by_frequency": Product(
+        series_plots.plot_reflection_by_frequency, ("gauge",), is_usual=False
+    ),
     "statistics": Product(field_plots.plot_statistics, ("map", *_MAP), "statistics"),
     "runup": Product(shore_plots.plot_runup, (), "runup"),
     "discharge": Product(shore_plots.plot_discharge, (), "discharge"),

@@ -31,6 +31,9 @@ def _records(run: Run) -> Iterator[tuple[str, xr.DataArray]]:
         for name in loads["body"].values.tolist():
             for part in ("my", "fx") if run.is_flume else ("my", "mx", "fx", "fy"):
                 yield f"{part} on {name}", loads[part].sel(body=name)
+    for group, dim, series in (("runup", "transect", "level"), ("discharge", "line", "rate")):
+        for name in run.groups[group][dim].values.tolist() if run.holds(group) else []:
+            yield f"{group} at {name}", run.groups[group][series].sel({dim: name})
     for name in run.gauges["gauge"].values.tolist() if run.gauges else []:
         yield f"eta at {name}", run.select_gauges([name]).isel(gauge=0)
 
@@ -41,8 +44,10 @@ def _worst_time(run: Run) -> float:
         sizes = (loads["mx"] ** 2 + loads["my"] ** 2).isel(body=0)
     elif run.gauges:
         sizes = run.gauges["eta"].max("gauge")
+    elif first := next(_records(run), None):
+        sizes = first[1]
     else:
-        raise InputError(f"{run.path} has no loads or gauges, by which a replay could be judged")
+        raise InputError(f"{run.path} has no series, by which a replay could be judged")
     if not np.isfinite(sizes).any():
         raise InputError(f"{run.path} holds no wave to replay")
     return float(sizes.idxmax("time"))
@@ -56,7 +61,9 @@ def _overrides(run: Run, event: float, reach: float) -> list[str]:
     settings = [f"time.start={start:.12g}", f"time.end={end:.12g}"]
     for name, keys in run.case.keys["output"].items():
         if isinstance(keys, dict) and "start" in keys:
-            first = 0 if name in ("gauges", "loads") else max(0, event - reach)
+            first = (
+                0 if name in ("gauges", "loads", "runup", "discharge") else max(0, event - reach)
+            )
             settings += [f"output.{name}.start={first:.12g}", f"output.{name}.end={end:.12g}"]
     return settings
 
@@ -96,7 +103,7 @@ def _report(again: Run, original: Run) -> None:
     ]
     if not rows:
         raise InputError(
-            f"{again.path} and {original.path} share no gauge or load after t = {settled:.6g} s, "
+            f"{again.path} and {original.path} share no series after t = {settled:.6g} s, "
             "when the replay's sea has filled the domain. Give it an earlier time.start, or a "
             "later time.end"
         )
@@ -122,7 +129,7 @@ def _differences(own: xr.DataArray, original: xr.DataArray, settled: float) -> l
     if time.size < 4 or not wanted.any():
         return []
     found = scipy.interpolate.PchipInterpolator(times(own), own.values)(time)
-    at = int((wanted if original.name == "eta" else np.abs(wanted)).argmax())
+    at = int((wanted if original.name in ("eta", "level") else np.abs(wanted)).argmax())
     waves = np.cumsum(np.diff(np.sign(wanted), prepend=np.sign(wanted[0])) != 0)
     sign = np.sign(wanted[at])
     extreme = sign * (sign * found[waves == waves[at]]).max()

@@ -1,10 +1,13 @@
 """Crests and reflection at a run's gauges, with what they need taken from its case."""
 
+from typing import Any
+
 import numpy as np
 import xarray as xr
 
+from undula._dispersion import wavenumber
 from undula._errors import UnsuitableError
-from undula._heights import crest_exceedance
+from undula._heights import crest_distributions, crest_exceedance
 from undula._post.case import SIDES
 from undula._post.request import Request
 from undula._post.run import OTHER_AXIS, Run
@@ -12,6 +15,19 @@ from undula._post.words import warn
 from undula._reflection import reflection
 
 _FEWEST_CRESTS = 20
+_THEORIES = ("rayleigh", "forristall_long", "forristall_short")
+_SURF = 0.35
+"""At this Hm0 over the depth the highest of a thousand waves is 0.65 depths high, and breaks."""
+
+_BREAKING = 0.005
+"""Breakers for this share of the time have cut the highest crests off."""
+
+_STOKES_LIMIT = 2 / 3
+"""At this Hm0 / (k² h³) the second harmonic is a quarter of the first."""
+
+_STANDING_LENGTHS = 2
+"""Within so many wavelengths of a wall, a random sea is in step with its reflection."""
+
 _LEVEL = 0.02
 """The share by which the depth may vary among the gauges of a reflection analysis."""
 
@@ -37,7 +53,60 @@ def crests_at(run: Run, gauge: xr.DataArray) -> xr.Dataset:
     table = crest_exceedance(gauge.compute(), (low + high) / 2, **water)
     if table.sizes["rank"] < _FEWEST_CRESTS:
         raise UnsuitableError(f"a distribution of crests needs {_FEWEST_CRESTS} waves or more")
+    for name, reason in _unsuited_theories(run, place, table.attrs, low).items():
+        table[name] = (np.nan * table[name]).assign_attrs(reason=reason)
     return table
+
+
+def _unsuited_theories(
+    run: Run, place: dict[str, float], sea: dict[Any, float], depth: float
+) -> dict[str, str]:
+    """The theories of crests that do not hold at a gauge, each with the reason."""
+    near = {"y": 0.0} | place
+    breaking = run.groups.get("statistics", xr.Dataset()).get("breaking")
+    share = 0 if breaking is None else float(breaking.sel(near, method="nearest"))
+    if any(train.is_transient or train.is_regular for train in run.case.trains):
+        return dict.fromkeys(_THEORIES, "the waves are no steady random sea")
+    if sea["hm0"] > _SURF * depth or share > _BREAKING:
+        return dict.fromkeys(_THEORIES, "the waves break there")
+    if sea["ursell"] > _STOKES_LIMIT:
+        return dict.fromkeys(_THEORIES, "the water is too shallow for Stokes's theory")
+    length = 2 * np.pi / float(wavenumber(2 * np.pi / sea["tm01"], depth, run.case.gravity))
+    if _distance_to_walls(run, near) < _STANDING_LENGTHS * length:
+        return dict.fromkeys(_THEORIES[1:], "the waves stand before a wall")
+    return {}
+
+
+def _distance_to_walls(run: Run, place: dict[str, float]) -> float:
+    """The metres to the nearest structure or coast's wall, or side that sends the waves back."""
+    x, y = np.meshgrid(run.depth["x"].values - place["x"], run.depth["y"].values - place["y"])
+    distances = [np.hypot(x, y)[np.isnan(run.depth.values)].min(initial=np.inf)]
+    for wall in (line - (place["x"], place["y"]) for line in run.outlines.thin_walls):
+        points = np.linspace(wall[:-1], wall[1:], 50).reshape(-1, 2)
+        distances.append(np.hypot(*points.T).min())
+    for side, edge in run.case.boundaries.items():
+        axis, end = SIDES[side]
+        is_met = any(train.heading(axis) * (1 if end else -1) > 0.1 for train in run.case.trains)
+        if is_met and edge.type == "wall" and edge.reflection > 0:
+            distances.append(abs(float(run.depth[axis][end]) - place[axis]))
+    return float(min(distances))
+
+
+def suited_theories(run: Run, crests: xr.Dataset) -> list[str]:
+    """The theories to draw beside `crests_at`: of Forristall's two, that for the sea's spread."""
+    is_spread = any(np.ptp(sea["direction"].values) > 1e-6 for sea in run.seas.values())
+    names = "rayleigh", "forristall_short" if is_spread else "forristall_long"
+    return [name for name in names if crests[name].notnull().any()]
+
+
+def crest_theories(run: Run, gauge: xr.DataArray) -> dict[str, tuple[float, float]]:
+    """The Weibull scale in metres and shape of each theory that suits a gauge's crests."""
+    try:
+        table = crests_at(run, gauge)
+    except UnsuitableError:
+        return {}
+    each = crest_distributions(table.attrs["steepness"], table.attrs["ursell"])
+    return {n: (table.attrs["hm0"] * each[n][0], each[n][1]) for n in suited_theories(run, table)}
 
 
 def _depth_range(run: Run, series: xr.DataArray) -> tuple[xr.DataArray, ...]:

@@ -11,7 +11,7 @@ from undula._errors import UnsuitableError
 from undula._post import target
 from undula._post.request import Request
 from undula._post.run import Run, variables_along
-from undula._post.sea_analyses import crests_at, separated
+from undula._post.sea_analyses import crests_at, separated, suited_theories
 from undula._post.style import (
     GREY,
     INK,
@@ -19,16 +19,19 @@ from undula._post.style import (
     SERIES,
     Page,
     finite,
+    legend_above,
     legend_beside,
     log_scale,
     value_range,
     write_in_corner,
 )
+from undula._post.tables import LIMITS
 from undula._post.words import dry_for, label_of, note, pretty_units, shorten, units
+from undula._reflection import reflection_by_frequency
 from undula._series import Floats, read_block, times
 
 _MOST_CREST_PANELS = 4
-_THEORIES = {
+THEORIES = {
     "rayleigh": ("Rayleigh", INK, ":"),
     "forristall_long": ("Forristall, long-crested", SERIES[1], "-"),
     "forristall_short": ("Forristall, short-crested", SERIES[2], "--"),
@@ -81,15 +84,21 @@ def plot_crests(request: Request) -> Page:
     for axes, (name, table) in zip(page.panels, tables.items(), strict=True):
         hm0, probability = table.attrs["hm0"], table["probability"]
         axes.plot(table["crest"] / hm0, probability, ".", color=SEA, ms=4, label="simulated")
-        for theory, (label, colour, style) in _THEORIES.items():
+        for theory in suited_theories(request.run, table):
+            label, colour, style = THEORIES[theory]
             axes.plot(table[theory] / hm0, probability, style, color=colour, label=label)
         log_scale(axes)
         floor = 10 ** np.floor(np.log10(float(probability[0])))
         axes.set(ylim=(floor, 1), ylabel="exceedance (–)", xmargin=0.02)
         label = f"{shorten(name, 40)}: {probability.size} waves, Hm0 = {hm0:.3g} m"
+        if reason := table["forristall_long"].attrs.get("reason"):
+            label += (
+                f"\nNo {'Forristall' if table['rayleigh'].notnull().any() else 'theory'}: {reason}"
+            )
         write_in_corner(axes, 0.01, 0.04, label)
     axes.set_xlim(0, None)
-    page.panels[0].legend(loc="lower left", bbox_to_anchor=(0, 1), ncols=4, markerscale=1.5)
+    key = {str(line.get_label()): line for axes in page.panels for line in axes.lines}
+    legend_above(page.panels[0], [(line, label) for label, line in key.items()])
     return page
 
 
@@ -122,6 +131,19 @@ def plot_reflection(request: Request) -> Page:
     for axes, name, colour in zip(page.panels, ("incident", "reflected"), SERIES, strict=False):
         axes.plot(waves["time"], waves[name], color=colour, linewidth=1.1)
         axes.set(ylabel=label_of(waves[name]), ylim=(-reach, reach))
+    return page
+
+
+def plot_reflection_by_frequency(request: Request) -> Page:
+    bands = reflection_by_frequency(separated(request))
+    caption = f"The reflection coefficient in each band, with {LIMITS}"
+    page = Page(request.run, caption, (3.0, 1.2), "frequency (Hz)")
+    value, frequency = bands["coefficient"], bands["frequency"]
+    reach = value - bands["coefficient_low"], bands["coefficient_high"] - value
+    page.panels[0].errorbar(frequency, value, reach, fmt="o-", color=SEA, ms=5)
+    page.panels[0].set(ylabel="reflection (–)", ylim=(0, None), xmargin=0.05)
+    page.panels[1].plot(frequency, 100 * bands["share"], "o-", color=GREY, ms=4)
+    page.panels[1].set(ylabel="share of\nthe sea (%)", ylim=(0, None), xmargin=0.05)
     return page
 
 

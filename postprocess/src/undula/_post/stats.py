@@ -21,8 +21,19 @@ from undula._post.shore_figures import (
     runup_figures,
     runup_summary,
 )
-from undula._post.tables import Columns, Figures, cell, list_lines, number, span, table_lines
+from undula._post.tables import (
+    LIMITS,
+    Columns,
+    Figures,
+    cell,
+    list_lines,
+    number,
+    span,
+    table_lines,
+    with_limits,
+)
 from undula._post.words import dry_for, heading, note, printable, say, units
+from undula._reflection import reflection_by_frequency
 from undula._series import point_batches
 from undula._spectra import peak_period
 
@@ -56,7 +67,7 @@ def stats(request: Request, as_json: bool | None) -> None:
     figures: Figures = {"run": run_figures(request.run), "window": None, "harmonics": None}
     figures |= {"gauges": [], "statistics": _map_figures(request.run)}
     figures["reflection"] = _reflection_figures(request) if request.options.reflection else None
-    shore = _shore_figures(request)
+    shore = shore_figures(request)
     figures |= shore
     try:
         figures |= gauge_figures(request)
@@ -70,7 +81,7 @@ def stats(request: Request, as_json: bool | None) -> None:
     say(json.dumps(figures, indent=2) if as_json else _as_text(request.run, figures))
 
 
-def _shore_figures(request: Request) -> Figures:
+def shore_figures(request: Request) -> Figures:
     figures: Figures = {}
     for key, part, find in (
         ("runup", "runup", runup_figures),
@@ -149,6 +160,7 @@ def _map_figures(run: Run) -> Figures | None:
 
 def _reflection_figures(request: Request) -> Figures:
     waves = separated(request)
+    bands = reflection_by_frequency(waves).to_dataframe().reset_index().to_dict("records")
     return {
         "start": float(waves["time"][0]),
         "end": float(waves["time"][-1]),
@@ -157,6 +169,7 @@ def _reflection_figures(request: Request) -> Figures:
         "hm0_reflected": 4 * float(waves["reflected"].std()),
         "coefficient": number(waves["coefficient"].item()),
         "unresolved": float(waves["unresolved"]),
+        "by_frequency": [{key: number(own) for key, own in band.items()} for band in bands],
     }
 
 
@@ -221,6 +234,7 @@ def _as_text(run: Run, figures: Figures) -> str:
         sections += _gauge_tables(run, figures)
     if figures["reflection"]:
         sections.append(_reflection_section(figures["reflection"]))
+        sections.append(_band_table(figures["reflection"]["by_frequency"]))
     summaries = {"runup": runup_summary, "discharge": discharge_summary, "loads": load_summary}
     for key, summarise in summaries.items():
         if figures[key]:
@@ -309,3 +323,14 @@ def _reflection_section(waves: Figures) -> list[str]:
         "unresolved": f"{waves['unresolved']:.1%} of the variance",
     }
     return list_lines(f"Reflection, {span(waves)}", facts)
+
+
+def _band_table(bands: list[Figures]) -> list[str]:
+    ends = ("coefficient", "coefficient_low", "coefficient_high")
+    table = {
+        "frequency (Hz)": [cell(band["frequency"]) for band in bands],
+        "period (s)": [cell(1 / band["frequency"]) for band in bands],
+        "coefficient": [with_limits(np.array([band[e] for e in ends], float)) for band in bands],
+        "share of the sea (%)": [cell(100 * band["share"], ".1f") for band in bands],
+    }
+    return table_lines(f"Reflection by frequency, with {LIMITS}", table)

@@ -3,6 +3,7 @@
 Results go to standard output, and the rest to standard error.
 """
 
+import math
 import re
 import sys
 
@@ -73,6 +74,13 @@ def dry_for(wet: float) -> str:
 def shorten(text: str, room: int) -> str:
     line = printable(text)
     return line if len(line) <= room else line[: room - 1] + "…"
+
+
+def handy_units(greatest: float, written: str) -> tuple[float, str]:
+    """The factor of a prefix that suits a load of this size, and its units with that prefix."""
+    is_large = written.startswith("N") and greatest > 1
+    thousands = min(3, int(math.log10(greatest) // 3)) if is_large else 0
+    return 1000.0**thousands, ("", "k", "M", "G")[thousands] + written
 
 
 def pretty_units(written: str) -> str:

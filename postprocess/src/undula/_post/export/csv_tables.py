@@ -63,6 +63,12 @@ def _write(headings: Sequence[str], rows: Rows, target: Path, names: Iterable[st
         csv.writer(file, lineterminator="\n").writerows(chain([headings], rows))
 
 
+def write_table(headings: Sequence[str], rows: Sequence[Sequence[Any]], target: Path) -> None:
+    """Write rows of numbers and text."""
+    cells = [[_text(one) if isinstance(one, str) else _number(one) for one in row] for row in rows]
+    _write(headings, cells, target, chain(*cells))
+
+
 def _series(request: Request, group: xr.Dataset) -> Writer:
     """A row for each time, with a column for each variable of a group at each of its places."""
     group = request.within(group)

@@ -2,11 +2,9 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass, field
-
-import jinja2
 
 from undula._errors import UnsuitableError
+from undula._post.answers.seas import Sea
 from undula._post.field_plots import (
     plot_bed,
     plot_harmonics,
@@ -16,10 +14,12 @@ from undula._post.field_plots import (
     plot_surface,
     plot_uplift,
 )
-from undula._post.files import file_for, refuse_unless_drawn, replacing
+from undula._post.files import file_for, refuse_unless_drawn
 from undula._post.loads import load_figures, load_summary, plot_exceedance, plot_loads
-from undula._post.report.facts import Table, gauge_table, set_up, some
-from undula._post.report.pictures import Picture, film, still
+from undula._post.report.answers import answer_sections
+from undula._post.report.facts import gauge_table, set_up, some
+from undula._post.report.pictures import film, still
+from undula._post.report.section import Section, table_of, write_page
 from undula._post.request import Request
 from undula._post.series_plots import plot_diagnostics, plot_gauges, plot_spectra
 from undula._post.shore_figures import (
@@ -33,8 +33,7 @@ from undula._post.shore_figures import (
 )
 from undula._post.shore_plots import plot_currents, plot_discharge, plot_flooding, plot_runup
 from undula._post.stats import run_figures, solver_facts
-from undula._post.style import Page
-from undula._post.words import pretty_units, printable_lines, say
+from undula._post.words import pretty_units
 
 _MOST_ROWS = 40
 _STATES = {
@@ -43,35 +42,6 @@ _STATES = {
     "running": "The run was still going on when this page was made, or had been killed.",
     "checked": "The case has been checked, but not run.",
 }
-_TEMPLATES = jinja2.Environment(
-    loader=jinja2.PackageLoader(__package__, "."),
-    autoescape=True,
-    finalize=printable_lines,
-    trim_blocks=True,
-    lstrip_blocks=True,
-    undefined=jinja2.StrictUndefined,
-)
-
-
-@dataclass
-class Section:
-    title: str
-    facts: dict[str, str] = field(default_factory=dict)
-    table: Table | None = None
-    pictures: list[Picture] = field(default_factory=list)
-    notes: list[str] = field(default_factory=list)
-
-    def draw(self, request: Request, *choices: Callable[[Request], Page]) -> "Section":
-        """Add the first picture that suits the run, or else a note on why none does."""
-        reasons = []
-        for draw in choices:
-            try:
-                self.pictures.append(still(draw(request)))
-                return self
-            except UnsuitableError as error:
-                reasons.append(str(error))
-        self.notes.append(f"Not drawn: {'; and '.join(dict.fromkeys(reasons))}.")
-        return self
 
 
 def report(request: Request, output: str | None) -> None:
@@ -88,17 +58,20 @@ def report(request: Request, output: str | None) -> None:
         sections += [make(request) for make in (_surface, _heights, _gauges, _spectra)]
         sections += [*_shore(request), _health(request)]
         cautions += request.cautions
-    page = _TEMPLATES.get_template("page.html").render(
+    has_answers = run.status in ("complete", "interrupted") and run.holds("berths")
+    write_page(
+        target,
         title=run.title,
         file=run.path.name,
         attrs=run.surface.attrs,
         state=_STATES.get(run.status),
+        answers=list(
+            answer_sections([Sea({}, request.options, {1: run.path})]) if has_answers else []
+        ),
         warnings=cautions,
         sections=sections,
+        case_note="With every default filled in. Saved as a YAML file, it repeats the run.",
     )
-    with replacing(target) as partial:
-        partial.write_text(page, encoding="utf-8")
-    say(str(target))
 
 
 def _surface(request: Request) -> Section:
@@ -135,7 +108,7 @@ def _gauges(request: Request) -> Section:
     if dry := sorted(set(request.gauges["gauge"].values.tolist()) - set(request.wet_gauges)):
         section.notes.append(f"On land or in a structure, so left out: {some(dry)}.")
     try:
-        section.table = gauge_table(request, names)
+        section.tables.append(gauge_table(request, names))
     except UnsuitableError as error:
         section.notes.append(f"No statistics: {error}.")
     return section
@@ -178,11 +151,9 @@ def _shore(request: Request) -> Iterator[Section]:
 
 def _with_table(section: Section, summarise: Callable[[], Summary]) -> Section:
     if section.pictures:
-        title, columns, cautions = summarise()
-        headings = [text.replace("m3", "m³") for text in columns]
-        rows = [list(row) for row in zip(*columns.values(), strict=True)]
-        section.table = Table(title, [headings[0].capitalize(), *headings[1:]], rows)
-        section.notes += cautions
+        summary = summarise()
+        section.tables.append(table_of(summary))
+        section.notes += summary.cautions
     return section
 
 

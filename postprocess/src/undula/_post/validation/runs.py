@@ -12,6 +12,7 @@ import yaml
 from undula._errors import ProgramError, ResultError
 from undula._post.files import replacing
 from undula._post.measurements import UNSTATED, Layout
+from undula._post.refinement import finer_grid
 from undula._post.validation.experiment import Case
 from undula._post.validation.readings import stored_case
 from undula._post.words import note
@@ -35,21 +36,9 @@ def load_case(name: str, folder: Path, layout: Layout = UNSTATED) -> Case:
 def refined(case: Case, coarse: Path) -> Case:
     """A case on the fine grid. Its coarse result says what grid and step the program chose."""
     stored = stored_case(coarse)
-    grid = dict(stored["grid"])
-    for count, side in (("nx", "west"), ("ny", "south"), ("nz", "")):
-        if count in grid:
-            # A periodic axis has no node at its upper end.
-            end = int(not side or stored["boundaries"][side]["type"] != "periodic")
-            grid[count] = round((grid[count] - end) * REFINEMENT) + end
-    grid |= _finer_spacings(grid)
-    if "refine" in grid:
-        grid["refine"] = [stretch | _finer_spacings(stretch) for stretch in grid["refine"]]
+    grid = finer_grid(stored, REFINEMENT)
     step = float(stored["time"]["step"]) / REFINEMENT
     return case | {"grid": grid, "time": case["time"] | {"step": step}}
-
-
-def _finer_spacings(section: Case) -> Case:
-    return {key: float(section[key]) / REFINEMENT for key in ("dx", "dy") if key in section}
 
 
 def _entries_with_files(case: Case) -> list[Case]:

@@ -1,0 +1,53 @@
+"""Confidence limits, from the scatter among seeds or among the parts of a record."""
+
+import math
+from collections.abc import Callable, Sequence
+
+import numpy as np
+import scipy
+
+from undula._series import Floats
+
+LEVEL = 0.95
+_BATCHES = 10
+"""So many batches give limits that are themselves good to about a quarter."""
+
+_PERIODS_IN_A_BATCH = 10
+"""Shorter parts of a record would share their wave groups, and not be independent."""
+
+
+def parts_of_a_record(seeds: int, periods: float) -> int:
+    """The number of batches into which each of so many records is cut."""
+    return max(1, min(math.ceil(_BATCHES / seeds), int(periods / _PERIODS_IN_A_BATCH)))
+
+
+def limits(value: Floats, without_each: Sequence[Floats] | Floats) -> Floats:
+    """A value and its lower and upper limits, along a new first axis, by the jackknife.
+
+    `without_each` has the value again with each batch left out. One batch gives NaN for limits.
+    """
+    count = len(without_each)
+    reach = np.full_like(value, np.nan, np.float64)
+    if count > 1:
+        error = math.sqrt(count - 1) * np.std(without_each, axis=0)
+        reach = scipy.stats.t.ppf((1 + LEVEL) / 2, count - 1) * error
+    return np.array([value, value - reach, value + reach])
+
+
+def of_means(figure: Callable[[Floats], Floats], batches: Floats) -> Floats:
+    """The `limits` of a figure that is a function of the mean over the first axis."""
+    count, total = len(batches), batches.sum(axis=0)
+    others = [figure((total - batch) / (count - 1)) for batch in batches] if count > 1 else []
+    return limits(figure(total / count), others)
+
+
+def band_variances(values: Floats, interval: float, edges: Sequence[float], parts: int) -> Floats:
+    """The variances by part of the record, band between `edges` in Hz, and column of `values`."""
+    # A cosine transform sees no jump between the record's ends, which would leak into long waves.
+    modes = scipy.fft.dct(values - values.mean(axis=0), axis=0, norm="ortho")
+    band = np.searchsorted(edges, np.arange(len(values)) / (2 * len(values) * interval), "right")
+    variances = []
+    for index in range(1, len(edges)):
+        passed = scipy.fft.idct(modes * (band == index)[:, None], axis=0, norm="ortho")
+        variances.append([(part**2).mean(axis=0) for part in np.array_split(passed, parts)])
+    return np.swapaxes(variances, 0, 1)

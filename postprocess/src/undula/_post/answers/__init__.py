@@ -1,0 +1,1 @@
+"""The numbers that an engineer delivers, from one run or from a study."""
