@@ -85,7 +85,7 @@ def test_analyses_are_nan_just_where_there_is_no_water(harbour):
 
 def test_maps_show_land_and_structures_up_to_their_outlines(harbour):
     water = to_rgb("#67000d")  # the top of the scale
-    places = [(105.5, 20), (104.5, 20), (79, 26), (79.9, 25.1), (60.2, 4), (61, 4)]
+    places = [(105.5, 20), (104.5, 20), (77.4, 24.9), (77.9, 23.7), (60.2, 4), (61, 4)]
     expected = [to_rgb(LAND), water, to_rgb(STRUCTURE), water, to_rgb(STRUCTURE), water]
     assert_allclose(colours_at(harbour, places), expected, atol=0.03)
     images = [(x, -y) for x, y in places[:4]]
@@ -108,6 +108,7 @@ time: {end: 0.1}
 
 def test_every_picture_is_drawn(harbour, post):
     lacking = ("reflection", "uplift", "runup", "discharge", "flooding", "loads", "exceedance")
+    lacking += ("reflection_by_frequency",)
     suited = [kind for kind in KINDS if kind not in lacking]
     kinds = [word for kind in suited for word in ("--kind", kind)]
     outcome = post("plot", harbour, *kinds, "--start", 20, "--y", 30, "--period", 4, "-o", "all")

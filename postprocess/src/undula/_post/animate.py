@@ -25,7 +25,7 @@ from undula._post.words import note, say, warn
 from undula._series import even_span, extremes, times
 
 FEWEST_A_PERIOD = 4
-_GIF_COLOURS = 160
+_GIF_COLOURS = 255
 _FRAMES_PER_PERIOD = 8
 """With fewer frames to a wave period the eye loses the crests, and may see them run backwards."""
 
@@ -107,7 +107,7 @@ def render(scene: Scene, eta: xr.DataArray) -> Iterator[Image.Image]:
 
 def _write_gif(first: Image.Image, rest: Iterator[Image.Image], path: Path, fps: float) -> None:
     # With one palette for all frames the colours do not flicker. A colour bar holds them all.
-    palette = first.quantize(_GIF_COLOURS, Image.Quantize.MAXCOVERAGE)
+    palette = first.quantize(_GIF_COLOURS, Image.Quantize.MAXCOVERAGE, kmeans=2000)
     colours = np.array(palette.getpalette(), dtype=np.uint8).reshape(-1, 3)
     colours[colours.min(axis=1) >= 249] = 255  # or the page comes out grey
     palette.putpalette(colours.tobytes())

@@ -21,6 +21,7 @@ from undula._post.scales import (
     height_scale,
     rising_scale,
     signed_scale,
+    surface_scale,
 )
 from undula._post.sections import (
     BedSection,
@@ -72,7 +73,7 @@ class Scene:
 def map_scene(request: Request, *elevations: xr.DataArray) -> Scene:
     """The surface from above, in colours for these maps. A long basin leaves room for a section."""
     plan, at_sea = request.plan, [off_land(request.run, eta) for eta in elevations]
-    scale = signed_scale(request, "elevation (m)", *at_sea)
+    scale = surface_scale(request, "elevation (m)", *at_sea)
     is_own = not plan.mirror or (plan.mirror in ("south", "north") and not request.options.extent)
     is_long = plan.width >= 2.5 * plan.height and is_own and not plan.turn
     if not (is_long and request.line.along == "x"):
@@ -97,7 +98,7 @@ def profile_scene(request: Request, low: float, high: float, *envelope: xr.DataA
     name_zones(top, line)
     if bounds := [draw_along(top, line, e, color=GREY, lw=0.9, dashes=(4, 2)) for e in envelope]:
         label = f"highest crest and lowest trough in the snapshots, {request.surface_window}"
-        legend_above(top, [(section.curve, "surface"), (bounds[0], label)])
+        legend_above(top, [(section.curve, "surface"), (bounds[0], label), *section.key])
     return Scene(page, section, _bed(bottom, request))
 
 
@@ -137,7 +138,11 @@ def plot_heights(request: Request) -> Page:
     # The run's own Hm0 saw every step, over other times and without any tide.
     field, label, title = hm0, "Hm0 of snapshots (m)", "Significant wave height from snapshots"
     if request.run.has_one_period and height.isnull().equals(hm0.isnull()):
-        field, label, title = height, "mean height (m)", "Mean crest-to-trough height"
+        field, label, title = (
+            height,
+            "mean height (m)",
+            "Mean crest-to-trough height from snapshots",
+        )
     field = off_land(request.run, field)
     return map_page(request, f"{title}, {window}", field, height_scale(request, label, field))
 
@@ -307,9 +312,9 @@ def _statistic_scale(request: Request, name: str, *fields: xr.DataArray) -> Colo
         return fitted(request, ColourScale(label, "depths", 0, 1, tenths), field)
     if name == "breaking":
         return rising_scale(request, label, field, "waves")
-    if name in ("tm02", "min"):
+    if name == "tm02":
         return even_scale(request, label, field)
-    if name in ("mean", "skewness", *_CURRENT) or (name != "max" and field.min() < 0):
+    if name in ("mean", "min", "skewness", *_CURRENT) or (name != "max" and field.min() < 0):
         return signed_scale(request, label, *fields)
     return height_scale(request, label, field)
 

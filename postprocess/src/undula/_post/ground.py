@@ -46,7 +46,7 @@ def _hill_shade(plan: Plan, height: Floats) -> Floats:
     if not (is_land := height > 0).any():
         return np.zeros_like(height)
     along_y, along_x = np.gradient(
-        scipy.ndimage.gaussian_filter(height, 0.7, mode="nearest"),
+        scipy.ndimage.gaussian_filter(-plan.depth, 0.7, mode="nearest"),
         plan.position["y"],
         plan.position["x"],
     )

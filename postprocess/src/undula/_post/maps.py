@@ -139,7 +139,7 @@ class Map:
         places = np.column_stack([along.ravel() for along in np.meshgrid(u["x"], u["y"])])
         parts = np.array([u.values.ravel(), v.values.ravel()])
         parts = parts * top / np.maximum(np.hypot(*parts), top)
-        size: dict[str, Any] = {"units": "inches", "scale": top / (1.3 * _ARROW_PITCH)}
+        size: dict[str, Any] = {"units": "inches", "scale": top / (1.7 * _ARROW_PITCH)}
         size |= {"width": 0.011, "pivot": "middle", "minlength": 0}
         for to_axes in (placing + plan.frame for placing in plan.placings):
             is_seen = plan.shows(seats := to_axes.transform(places))
@@ -202,9 +202,7 @@ class Map:
         tip = min(0.16 / self._plan.height, 0.1)
         bar = self.page.figure.colorbar(self._image, axes, extend=scale.extend, extendfrac=tip)
         bar.set_label(scale.label)
-        if scale.levels:
-            stride = int(np.ceil(len(scale.levels) * _TICK_PITCH / self._plan.height))
-            ticks = scale.levels[::stride]
+        if ticks := scale.ticks(max(int(self._plan.height / _TICK_PITCH), 3)):
             bar.set_ticks(ticks, labels=[f"{level:g}".replace("-", "−") for level in ticks])
             bar.minorticks_off()
         # The power of ten of a small scale would reach leftwards, into the time above the map.

@@ -34,7 +34,7 @@ _SOLID: dict[str, Any] = {"facecolor": STRUCTURE, "edgecolor": STRUCTURE, "linew
 _THIN_WALL: dict[str, Any] = {"fill": False, "edgecolor": STRUCTURE, "linewidth": 2.2}
 _WALL_BAND = {"fill": False, "capstyle": "butt", "zorder": _UNDER_OUTLINES}
 _CASING = [patheffects.withStroke(linewidth=3, foreground="white")]
-_GLOW = [patheffects.withStroke(linewidth=1.6, foreground="white", alpha=0.3)]  # on dark water
+_GLOW = [patheffects.withStroke(linewidth=1.3, foreground=(1, 1, 1, 0.22))]  # on dark water
 
 
 class Marks:
@@ -180,14 +180,14 @@ class Marks:
             return
         if not (levels := _depth_levels(seen.min(), seen.max())):
             return
-        lines = self._contour(depth, levels, _GLOW, colors=INK, linewidths=0.5, alpha=0.45)
+        lines = self._contour(depth, levels, _GLOW, colors=[(INK, 0.6)], linewidths=0.45)
         for level, line in zip(levels, lines, strict=True):
             self._labels.at_first_free(f"{level:g}", self._label_places(line), size=7.5)
         label = "depth (m)" if self._run.uplift is None else "depth without uplift (m)"
         self.key[label] = Line2D([], [], color=INK, linewidth=0.5)
 
     def _label_places(self, contour: Path) -> Floats:
-        """Some of a contour's corners that are clear of what is solid, the best first."""
+        """Some of a contour's corners that are clear of land and structures, the best first."""
         plan, outlines = self._plan, self._run.outlines
         places = np.asarray(contour.vertices)
         places = places[plan.shows(places)]
@@ -199,7 +199,10 @@ class Marks:
             on_grid = plan.frame.inverted().transform(places + reach * corner)
             rings = (Path(ring).contains_points(on_grid) for ring in outlines.solids)
             is_off = (on_grid != on_grid.clip(plan.domain.min, plan.domain.max)).any(axis=1)
-            places = places[~np.any([is_off, *rings], axis=0)]
+            i, j = (
+                np.searchsorted(plan.position[a][:-1], on_grid[:, n]) for n, a in enumerate("xy")
+            )
+            places = places[~np.any([is_off, plan.depth[j, i] <= 0, *rings], axis=0)]
         return np.asarray(places)
 
 

@@ -77,7 +77,7 @@ class Plan:
             or not (size_of(cut) > 0).all()
             or not _holds(self.position, self.frame, cut).any()
         ):
-            raise _outside(extent, "the domain", whole)
+            raise _outside(extent, f"the {'turned ' * bool(self.turn)}domain", whole)
         self.window = cut
         for axis, ends in zip("xy", self._on_grid(cut).get_points().T, strict=True):
             first, last = np.searchsorted(self.position[axis], ends)
@@ -204,7 +204,7 @@ def span_in(run: Run, extent: Sequence[float], along: str, across: float) -> tup
 def _outside(extent: Sequence[float], name: str, box: Bbox) -> InputError:
     x, y = (" to ".join(dict.fromkeys(f"{end:.8g}" for end in ends)) for ends in box.get_points().T)
     return InputError(
-        f"--extent {_listed(extent)} holds no node of {name}, which lies at x = {x} m and y = {y} m"
+        f"--extent {_listed(extent)} holds no node of {name}, which spans x = {x} m and y = {y} m"
     )
 
 

@@ -145,7 +145,7 @@ class Request:
     @cached_property
     def surface_window(self) -> Window:
         window = self._window(self.run.eta, "output.surface.every")
-        if self.run.tide is not None:
+        if self.run.tide is not None and _TIDE not in self.cautions:
             self.cautions.append(_TIDE)
             note(f"warning: {_TIDE}")
         return window

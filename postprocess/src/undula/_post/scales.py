@@ -6,8 +6,9 @@ from typing import Literal, NamedTuple
 
 import matplotlib as mpl
 import numpy as np
+import scipy
 import xarray as xr
-from matplotlib.colors import BoundaryNorm, Colormap, LinearSegmentedColormap, Normalize
+from matplotlib.colors import AsinhNorm, BoundaryNorm, Colormap, LinearSegmentedColormap, Normalize
 from matplotlib.path import Path
 from matplotlib.ticker import MaxNLocator
 
@@ -46,6 +47,15 @@ class ColourScale(NamedTuple):
     high: float
     levels: tuple[float, ...] = ()  # the bounds of its classes, if it has any, with both ends
     extend: Extend = "neither"  # the ends beyond which the map has values
+    knee: float = 0  # if not 0, colours change fastest for values under this size
+
+    def ticks(self, most: int) -> list[float]:
+        """The numbers for its bar, or none where even steps will do."""
+        if self.knee:
+            sizes = [size for size in rungs(self.knee / 2, self.high) if size <= self.high]
+            sizes = sizes[::-1][:: math.ceil(2 * len(sizes) / most)]
+            return sorted([0, *sizes, *(-size for size in sizes)])
+        return list(self.levels[:: math.ceil(len(self.levels) / most) or 1])
 
     def colouring(self) -> tuple[Colormap, Normalize]:
         if self.colours in _RAMPS:
@@ -54,6 +64,8 @@ class ColourScale(NamedTuple):
             ramp = mpl.colormaps[self.colours]
         if self.levels:
             return ramp, BoundaryNorm(self.levels, ramp.N, extend=self.extend)
+        if self.knee:
+            return ramp, AsinhNorm(self.knee, self.low, self.high)
         high = self.high if self.high > self.low else self.low + _LEAST
         if self.colours == DIVERGING and self.low != -high:  # White stays at zero.
             shares = np.linspace(self.low, high, ramp.N) / max(-self.low, high)
@@ -72,6 +84,19 @@ def signed_scale(request: Request, label: str, *fields: xr.DataArray) -> ColourS
     size = np.abs(_sample(request.plan, *fields))
     reach = min(size.max(), 1.25 * _top(size, 0.995))
     return fitted(request, about_zero(label, 0, float(reach)), *fields)
+
+
+def surface_scale(request: Request, label: str, *fields: xr.DataArray) -> ColourScale:
+    """A signed scale, on which the low waves behind a coast or a structure show too."""
+    scale, plan, run = signed_scale(request, label, *fields), request.plan, request.run
+    has_shelter = run.has_land or run.outlines.shore or run.case.keys.get("structures")
+    if request.options.limits or not has_shelter:
+        return scale
+    size = np.nan_to_num(np.abs(plan.spread(fields[-1])), nan=-1)
+    crests = scipy.ndimage.maximum_filter(size, max(max(size.shape) // 25, 3))
+    counts = plan.in_view & (size >= 0) & (plan.spread(run.outside_zones()) > 0)
+    calm = float(np.quantile(crests[counts], 0.1)) if counts.any() else math.inf
+    return scale._replace(knee=max(calm / 2, scale.high / 12)) if calm < scale.high / 3 else scale
 
 
 def height_scale(
@@ -104,7 +129,7 @@ def fitted(request: Request, scale: ColourScale, *fields: xr.DataArray) -> Colou
     if request.options.limits:
         low, high = request.options.limits
         levels = (low, *levels_between(low, high, 10, 0.03), high) if scale.levels else ()
-        scale = scale._replace(low=low, high=high, levels=levels)
+        scale = scale._replace(low=low, high=high, levels=levels, knee=0)
     shown = (request.plan.spread(field)[request.plan.in_view] for field in fields)
     return scale._replace(extend=extension(scale.low, scale.high, np.concatenate(list(shown))))
 

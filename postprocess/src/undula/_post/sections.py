@@ -64,13 +64,14 @@ class SurfaceSection:
         axes.set(ylim=(self._floor, ceiling), ylabel="elevation (m)")
         axes.axhline(0, color=GREY, linewidth=0.5, zorder=1.5)
         _span_line(axes, line)
-        _mark_ground(axes, line)
+        _mark_mounds(axes, line)
+        self.key = _mark_swash(axes, line)
 
     def show(self, eta: xr.DataArray) -> None:
         position, values = curve_along(self._line, eta)
         if self._line.run.has_land:
             _, bed = curve_along(self._line, -self._line.run.depth_at(float(eta["time"])))
-            values, under = _water_on(bed, values), 2 * min(self._floor, np.nanmin(bed))
+            values, under = _water_on(bed, values), 2 * np.nanmin(bed, initial=self._floor)
             self._ground.set_xy(_closed_at(under, position, np.fmax(bed, under)))
         self.curve.set_data(position, values)
         wet = np.nan_to_num(values, nan=self._floor)
@@ -97,7 +98,8 @@ class BedSection:
         axes.locator_params(axis="y", nbins=3)
         axes.grid(False)
         _span_line(axes, line)
-        _mark_ground(axes, line)
+        _mark_mounds(axes, line)
+        _mark_swash(axes, line)
 
     def _ceiling(self) -> float:
         """The top of the panel: still water, or above any land, of which hills are cut off."""
@@ -195,28 +197,34 @@ def _shade_shore(axes: Axes, line: Line, is_named: bool) -> None:
     if not line.run.has_land:
         return
     position, *parts = _shore_along(line)
-    for marked, colour, name in zip(parts, (WET_SAND, SAND), ("swash", "land"), strict=True):
+    names = ("swash", "dry" if any(mounds(line.run)) else "land")
+    for marked, colour, name in zip(parts, (WET_SAND, SAND), names, strict=True):
         for low, high in _stretches(position, marked):
             axes.axvspan(low, high, color=colour, alpha=0.45, linewidth=0, zorder=1.2)
             if is_named:
                 _name_stretch(axes, line, name, low, high)
 
 
-def _mark_ground(axes: Axes, line: Line) -> None:
-    """On a bed that stands still, the ground that swash wets and a flume's mounds."""
-    if line.run.uplift is not None:
-        return
+def _mark_swash(axes: Axes, line: Line) -> list[tuple[Artist, str]]:
+    """Darken the ground that swash wets, unless the bed moves. Returns its key."""
+    if line.run.uplift is not None or not line.run.has_land:
+        return []
     position, bed = curve_along(line, -line.run.depth)
-    if line.run.has_land and (is_swash := _shore_along(line)[1]).any():
-        wetted = np.where(is_swash, bed, np.nan)
-        under = axes.transData + ScaledTranslation(0, -0.03, axes.figure.dpi_scale_trans)
-        axes.add_artist(
-            Line2D(position, wetted, linewidth=3.5, color=WET_SAND, transform=under, zorder=2.15)
-        )
-    for mound in mounds(line.run) if line.run.is_flume else ():
+    if not (is_swash := _shore_along(line)[1]).any():
+        return []
+    under = axes.transData + ScaledTranslation(0, -0.03, axes.figure.dpi_scale_trans)
+    band = Line2D(position, np.where(is_swash, bed, np.nan), lw=3.5, color=WET_SAND, zorder=2.15)
+    band.set_transform(under)
+    return [(axes.add_artist(band), "swash zone")]
+
+
+def _mark_mounds(axes: Axes, line: Line) -> None:
+    """The stones of a flume's mounds, which are otherwise a part of the bed."""
+    position, bed = curve_along(line, -line.run.depth)
+    for mound in mounds(line.run) if line.run.is_flume and line.run.uplift is None else ():
         (left, right), top = mound.crest[:, 0], mound.freeboard
         face = top - np.abs(position - position.clip(left, right)) / max(mound.slope, 1e-9)
-        if (is_mound := np.abs(bed - face) < 0.02 * np.nanmax(np.abs(bed))).any():
+        if (is_mound := np.abs(bed - face) < 0.02 * np.nanmax(np.abs(bed), initial=0)).any():
             foot = np.nanmin(bed[scipy.ndimage.binary_dilation(is_mound)])
             outline = _closed_at(foot, position[is_mound], bed[is_mound])
             axes.add_artist(Polygon(outline, facecolor=STONE, linewidth=0, zorder=2.2))

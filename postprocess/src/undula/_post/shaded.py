@@ -81,7 +81,7 @@ def plot_shaded(request: Request) -> Page:
     height = plan.width * len(pixels) / columns
     page = Page(run, caption + plan.remarks(), [height], "", plan.width, left=RIGHT)
     page.panels[0].imshow(pixels, origin="lower", aspect="auto", interpolation="nearest")
-    page.panels[0].set_axis_off()
+    page.panels[0].set(xticks=[], yticks=[], frame_on=False)
     Margin(page, plan, 0.34, math.sin(_ELEVATION)).draw({})
     return page
 

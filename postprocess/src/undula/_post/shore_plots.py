@@ -126,7 +126,7 @@ def _flooding_along_flume(line: Line, caption: str) -> Page:
     high = value_range(line.shown(highest))[1]
     section = SurfaceSection(top, line, -0.3 * high, high)
     section.show(highest)
-    legend_above(top, [(section.curve, "highest surface")])
+    legend_above(top, [(section.curve, "highest surface"), *section.key])
     draw_along(bottom, line, maps["wet"], color=SEA)
     bottom.set(ylabel="share of time\nunder water (–)", ylim=(0, 1.05), xlim=line.ends)
     return page

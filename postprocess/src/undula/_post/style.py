@@ -25,7 +25,7 @@ LAND, UPLAND, SHORELINE, WET_SAND, SWASH = "#e6dcc0", "#b3bb8c", "#6f6448", "#b8
 STRUCTURE, STONE, BERTH = "#3d434a", "#9a9893", "#c8480a"
 # Okabe and Ito's colours, which stay distinct to the colour-blind.
 SERIES = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000", "#999999")
-HALO = [patheffects.withStroke(linewidth=2.2, foreground="white", alpha=0.85)]
+HALO = [patheffects.withStroke(linewidth=2.6, foreground="white", alpha=0.9)]
 
 Key = Sequence[tuple[Artist, str]]
 

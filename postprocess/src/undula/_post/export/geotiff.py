@@ -66,7 +66,9 @@ def _from_snapshots(name: str, request: Request) -> xr.DataArray:
     field, window = request.heights[name], request.surface_window
     if field.isnull().all():
         raise UnsuitableError(f"the snapshots give no {name}, {window}")
-    return field.assign_attrs(start=window.start, end=window.end)
+    # The run's own Hm0 is another quantity, which may be exported under the same file name.
+    title = f"{field.attrs['long_name']} from snapshots"
+    return field.assign_attrs(long_name=title, start=window.start, end=window.end)
 
 
 def _flood(name: str, request: Request) -> xr.DataArray:
