@@ -34,7 +34,8 @@ std::string outputs_at(const std::string& points) {
 std::string scene(Scene which, const View& view = {}) {
   return case_of(which, 3, view) +
          outputs_at(view.swap ? "[[0, 0], [3, 6], [2.9, 5.1], [5.9, 3], [3.1, 9.2], [6, 7]]"
-                              : "[[0, 0], [6, 3], [5.1, 2.9], [3, 5.9], [9.2, 3.1], [7, 6]]");
+                              : "[[0, 0], [6, 3], [5.1, 2.9], [3, 5.9], [9.2, 3.1], [7, 6]]") +
+         "  berths: {all: [[0, 0], [12, 0], [12, 12], [0, 12]]}\n";
 }
 
 TEST_P(Agreement, ARandomSeaThatBreaksPastACylinder) {

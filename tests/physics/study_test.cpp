@@ -53,7 +53,9 @@ waves: {type: stream_function, height: 0.05, period: 1.5}
 boundaries: {west: paddle, east: {type: wall, reflection: 0.4}}
 time: {end: 9}
 solver: {tolerance: 1e-4}
-output: {precision: double, gauges: {points: [4]}, kinematics: {points: [[5, -0.2]], every: 3}}
+output:
+  {precision: double, gauges: {points: [4]}, kinematics: {points: [[5, -0.2]], every: 3},
+   berths: {quay: [3, 6]}, statistics: {start: 0}}
 study:
   vary:
     boundaries.west: [paddle, {type: generation, width: 8}]
@@ -69,7 +71,7 @@ study:
     const Variables found = variables_of(result("all", member));
     const Variables wanted = alone(result("all", member));
     EXPECT_EQ(found.at("x"), variables_of(result("all", 0)).at("x"));
-    for (const char* path : {"eta", "gauges/eta", "kinematics/u"})
+    for (const char* path : {"eta", "gauges/eta", "kinematics/u", "berths/eta"})
       EXPECT_LT(relative_difference(found.at(path), wanted.at(path)), 1e-4) << member << path;
   }
 }

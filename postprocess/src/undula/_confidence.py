@@ -39,15 +39,3 @@ def of_means(figure: Callable[[Floats], Floats], batches: Floats) -> Floats:
     count, total = len(batches), batches.sum(axis=0)
     others = [figure((total - batch) / (count - 1)) for batch in batches] if count > 1 else []
     return limits(figure(total / count), others)
-
-
-def band_variances(values: Floats, interval: float, edges: Sequence[float], parts: int) -> Floats:
-    """The variances by part of the record, band between `edges` in Hz, and column of `values`."""
-    # A cosine transform sees no jump between the record's ends, which would leak into long waves.
-    modes = scipy.fft.dct(values - values.mean(axis=0), axis=0, norm="ortho")
-    band = np.searchsorted(edges, np.arange(len(values)) / (2 * len(values) * interval), "right")
-    variances = []
-    for index in range(1, len(edges)):
-        passed = scipy.fft.idct(modes * (band == index)[:, None], axis=0, norm="ortho")
-        variances.append([(part**2).mean(axis=0) for part in np.array_split(passed, parts)])
-    return np.swapaxes(variances, 0, 1)

@@ -7,7 +7,7 @@ import scipy
 import xarray as xr
 from numpy.typing import NDArray
 
-from undula._confidence import band_variances, of_means, parts_of_a_record
+from undula._confidence import of_means
 from undula._dispersion import wavenumber
 from undula._errors import InputError, UnsuitableError
 from undula._series import Floats, evenly_sampled, labelled, read_block, times, units_of
@@ -21,7 +21,7 @@ determinant is sin²θ, so the upper one is Goda and Suzuki's limit of 0.05 to 0
 _ADDED_PERIODS = 30
 _CUT_SHARE, _CUT_PERIODS = 0.2, 10
 _FEWEST_PERIODS = 5
-_MOST_BANDS, _FEWEST_BINS = 12, 8
+_MOST_BANDS, _FEWEST_BINS = 12, 10
 _FAINT = 0.005
 """A band with less than this share of the variance holds mostly bound waves."""
 
@@ -99,30 +99,25 @@ def reflection_by_frequency(waves: xr.Dataset) -> xr.Dataset:
     """
     incident, interval = evenly_sampled(waves["incident"])
     values = np.column_stack([incident.values, waves["reflected"].values])
-    frequency, power = scipy.signal.periodogram(values[:, 0], 1 / interval, "hann")
-    below = np.cumsum(power) / power.sum()
-    low, high = frequency[np.searchsorted(below, [_FAINT, 1 - _FAINT])] + frequency[1] * np.array(
-        [-1.5, 1.5]
-    )
-    count = int(np.clip((high - low) / (_FEWEST_BINS * frequency[1]), 1, _MOST_BANDS))
-    edges = np.linspace(low, high, count + 1)
-    # Parts that are shorter than a band's groups of waves would not be independent.
-    parts = parts_of_a_record(
-        1, min(len(values) / _samples_a_period(values), 5 * np.diff(edges)[0] / frequency[1])
-    )
-    variances = band_variances(values, interval, edges.tolist(), parts)
-    figures = of_means(lambda mean: np.sqrt(mean[:, 1] / mean[:, 0]), variances).clip(0)
-    share = variances[..., 0].mean(axis=0) / values[:, 0].var()
-    sums = (np.histogram(frequency, edges, weights=power * frequency**n)[0] for n in (1, 0))
-    table = labelled(
+    frequency, power = scipy.signal.periodogram(values, 1 / interval, ("tukey", 0.3), axis=0)
+    total = power[:, 0].sum()
+    low, high = np.searchsorted(np.cumsum(power[:, 0]) / total, [_FAINT, 1 - _FAINT])
+    bins = np.arange(max(low - 1, 1), min(high + 2, frequency.size))
+    bands = np.array_split(bins, np.clip(bins.size // _FEWEST_BINS, 1, _MOST_BANDS))
+    bands = [band for band in bands if power[band, 0].sum() > _FAINT * total]
+    # Parts of the record would not do as batches, since the reflection of each comes in the next.
+    batches = (np.array_split(power[band], np.clip(band.size // 2, 1, 10)) for band in bands)
+    sums = (np.array([part.sum(axis=0) for part in parts]) for parts in batches)
+    figures = np.array([of_means(lambda mean: np.sqrt(mean[1] / mean[0]), own) for own in sums])
+    shares = np.array([power[band, 0].sum() / total for band in bands])
+    middles = [np.average(frequency[band], weights=power[band, 0]) for band in bands]
+    return labelled(
         "frequency",
-        coefficient=(figures[0], "reflection coefficient", "1"),
-        coefficient_low=(figures[1], "its lower confidence limit", "1"),
-        coefficient_high=(figures[2], "its upper confidence limit", "1"),
-        share=(share, "share of the incident variance", "1"),
-    )
-    table.coords["frequency"] = "frequency", np.divide(*sums), {"units": "Hz"}
-    return table.isel(frequency=share > _FAINT)
+        coefficient=(figures[:, 0], "reflection coefficient", "1"),
+        coefficient_low=(figures[:, 1].clip(0), "its lower confidence limit", "1"),
+        coefficient_high=(figures[:, 2], "its upper confidence limit", "1"),
+        share=(shares, "share of the incident variance", "1"),
+    ).assign_coords(frequency=("frequency", middles, {"units": "Hz"}))
 
 
 def _unresolved(power: Floats, kept: Floats, k: Floats) -> float:

@@ -89,13 +89,13 @@ def stacked(members: list[Member], parts: dict[int, xr.Dataset]) -> xr.Dataset:
     for name, like in {k: v for part in parts.values() for k, v in part.variables.items()}.items():
         each = [part.variables.get(name) if part is not None else None for part in own]
         is_shared = name in first.coords and all(
-            like.equals(p.variables.get(name)) for p in parts.values()
+            name in part and np.array_equal(like, part[name]) for part in parts.values()
         )
         variables[name] = like if is_shared else _stack(each, like, sizes)
     coords = {name for part in parts.values() for name in part.coords}
     dataset = xr.Dataset(variables).set_coords(coords)
     for name, value in first.attrs.items():
-        if all(np.array_equal(value, part.attrs.get(name)) for part in rest):
+        if all(np.array_equal(value, part.attrs.get(name, [])) for part in rest):
             dataset.attrs[name] = value
         elif isinstance(value, float):
             values = [np.nan if part is None else part.attrs.get(name, np.nan) for part in own]
@@ -138,5 +138,5 @@ class _Members(BackendArray):
         for row, member in enumerate(members):
             if (own := self._each[member]) is not None:
                 part = own[tuple(slice(p.start, p.stop, p.step) for p in picks)].values
-                values[(row, *map(slice, part.shape))] = part
+                values[row, ...][tuple(slice(size) for size in part.shape)] = part
         return values.squeeze(tuple(n for n, k in enumerate(key) if not isinstance(k, slice)))

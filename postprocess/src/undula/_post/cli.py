@@ -81,10 +81,10 @@ _VIEW = (
     _row("--limits", "the range of a map's colours", ("LOW", "HIGH"), type=_number(), nargs=2),
     _row(
         "--extent",
-        "the part of the domain that a map shows",
-        ("X0", "X1", "Y0", "Y1"),
+        "a map's X0 X1 Y0 Y1, or a flume's X0 X1",
+        "M",
         type=_number(),
-        nargs=4,
+        nargs="+",
     ),
 )
 _PLACE = (

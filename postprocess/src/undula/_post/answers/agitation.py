@@ -1,21 +1,23 @@
 """Wave heights at berths, against the sea that was made."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
+import scipy
 
-from undula._confidence import band_variances, of_means, parts_of_a_record
+from undula._confidence import of_means, parts_of_a_record
 from undula._errors import UnsuitableError
 from undula._post.answers import agitation_plots
-from undula._post.answers.answer import Answer, Row, key_columns, of_sea
+from undula._post.answers.answer import Answer, Cautions, Row, key_columns
 from undula._post.answers.records import Places, incident_records, places_of
 from undula._post.answers.seas import Sea
 from undula._post.request import Request
 from undula._post.run import Run
 from undula._post.shore_figures import Summary
-from undula._post.tables import LIMITS, with_limits
+from undula._post.tables import LIMITS, cell, number, with_limits
 from undula._post.window import Window, choose_window
 from undula._series import Floats, times
 
@@ -36,7 +38,6 @@ _SHOWN = {
     "disturbance": "Kd",
     "hm0_short": "short (m)",
     "hm0_long": "long (m)",
-    "hm0_greatest": "roughest (m)",
 }
 _AMPLE_PERIODS = 100
 
@@ -53,19 +54,20 @@ class _Batches:
 
 
 def agitation(seas: list[Sea]) -> Answer:
-    rows, cautions = [], []
+    rows, cautions = [], Cautions(seas)
     for sea in seas:
         runs = [_batches(request, len(sea.paths)) for request in sea.requests()]
         own, doubts = _rows(runs)
         rows += [sea.keys | row for row in own]
-        cautions += [of_sea(sea, text) for text in doubts]
+        cautions.add(sea, doubts)
     noun = runs[0].places.noun
     columns = key_columns(seas, rows) | {noun: [row["berth"] for row in rows]}
     columns |= {text: [with_limits(row[key]) for row in rows] for key, text in _SHOWN.items()}
+    columns["roughest (m)"] = [cell(number(row["hm0_greatest"][0]), "#.3g") for row in rows]
     columns["incident (m)"] = [f"{row['incident_hm0']:#.3g}" for row in rows]
     columns["long from (s)"] = [f"{row['split']:.3g}" for row in rows]
     title = f"Wave heights and the disturbance coefficient Kd at each {noun}, with {LIMITS}"
-    answer = Answer("agitation", rows, _MEANINGS, [Summary(title, columns, cautions)])
+    answer = Answer("agitation", rows, _MEANINGS, [Summary(title, columns, cautions.sentences())])
     answer.pictures = agitation_plots.pictures(seas, rows)
     return answer
 
@@ -79,8 +81,20 @@ def _batches(request: Request, seeds: int) -> _Batches:
     parts = parts_of_a_record(seeds, (window.end - window.start) / period)
     split = request.options.split or 2 * period
     values = places.values(run, window.series)
-    local = band_variances(values, window.interval, (0, 1 / split, math.inf), parts)
+    local = _band_variances(values, window.interval, (0, 1 / split, math.inf), parts)
     return _Batches(places, local, _incident(run, window, parts), split, window)
+
+
+def _band_variances(values: Floats, interval: float, edges: Sequence[float], parts: int) -> Floats:
+    """The variances by part of the record, band between `edges` in Hz, and column of `values`."""
+    # A cosine transform sees no jump between the record's ends, which would leak into long waves.
+    modes = scipy.fft.dct(values - values.mean(axis=0), axis=0, norm="ortho")
+    band = np.searchsorted(edges, np.arange(len(values)) / (2 * len(values) * interval), "right")
+    variances = []
+    for index in range(1, len(edges)):
+        passed = scipy.fft.idct(modes * (band == index)[:, None], axis=0, norm="ortho")
+        variances.append([(part**2).mean(axis=0) for part in np.array_split(passed, parts)])
+    return np.swapaxes(variances, 0, 1)
 
 
 def _incident(run: Run, window: Window, parts: int) -> Floats:
@@ -139,9 +153,7 @@ def _figures(variances: Floats, points: int) -> Floats:
 def _cautions(run: _Batches, duration: float, batches: int) -> list[str]:
     cautions = [] if run.window.settled else [f"The figures may be low: {run.window.reason}."]
     if batches < 2:
-        cautions.append(f"A record of {duration:.4g} s is too short for confidence limits.")
+        cautions.append("The record is too short for confidence limits.")
     elif duration < _AMPLE_PERIODS * run.split / 2:
-        cautions.append(
-            f"A record of {duration:.4g} s holds few long waves. Run longer, or add seeds."
-        )
+        cautions.append("The records hold few long waves. Run longer, or add seeds.")
     return cautions

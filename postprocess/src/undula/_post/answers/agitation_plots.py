@@ -26,8 +26,9 @@ def pictures(seas: list[Sea], rows: list[Row]) -> dict[str, Callable[[], Page]]:
     """The first is the map if one can show all the answers, and else the chart."""
     chart: dict[str, Callable[[], Page]] = {"berths": partial(plot_berths, seas, rows)}
     with seas[0].first() as request:
-        run, options = request.run, request.options
-        if run.is_flume or not run.holds("statistics") or options.limits_time:
+        run = request.run
+        has_map = run.holds("statistics") and "incident_hm0" in run.groups["statistics"].attrs
+        if run.is_flume or not has_map or request.options.limits_time:
             return chart
     if len(seas) == 1:
         return {"disturbance": partial(plot_disturbance, seas[0]), **chart}
@@ -65,10 +66,10 @@ def plot_berths(seas: list[Sea], rows: list[Row]) -> Page:
 
 def plot_disturbance(sea: Sea) -> Page:
     """Hm0 over the incident one, from the variances of all seeds."""
-    local, incident = 0.0, 0.0
+    local, incident = np.zeros(()), 0.0
     for request in sea.requests():
         maps = request.run.statistics()
-        local += maps["hm0"].values.astype(np.float64) ** 2
+        local = local + maps["hm0"].values.astype(np.float64) ** 2
         incident += maps.attrs["incident_hm0"] ** 2
     field = maps["hm0"].copy(data=np.sqrt(local / incident)).rename("disturbance")
     made = f"an incident Hm0 of {np.sqrt(incident / len(sea.paths)):.3g} m"

@@ -69,7 +69,9 @@ class Answer:
             [*table_lines(title, columns), *(f"  {text}" for text in cautions)]
             for title, columns, cautions in self.tables
         )
-        return "\n\n".join("\n".join(map(printable, lines)) for lines in tables)
+        return "\n\n".join(
+            "\n".join(printable(line).rstrip() for line in lines) for lines in tables
+        )
 
     def json(self) -> str:
         columns = {name: column.values.tolist() for name, column in self.columns().items()}
@@ -125,6 +127,19 @@ def rows_of(sea: Sea, rows: Iterable[Row]) -> list[Row]:
     return [row for row in rows if all(row[key] == value for key, value in sea.keys.items())]
 
 
-def of_sea(sea: Sea, text: str) -> str:
-    """A caution, which names its sea if there are several."""
-    return f"With {sea}: {text}" if sea.keys else text
+class Cautions:
+    """Sentences on what the figures cannot be trusted for, each with the seas it holds for."""
+
+    def __init__(self, seas: list[Sea]) -> None:
+        self._count = len(seas)
+        self._seas: dict[str, dict[Sea, None]] = {}
+
+    def add(self, sea: Sea, texts: Iterable[str]) -> None:
+        for text in texts:
+            self._seas.setdefault(text, {})[sea] = None
+
+    def sentences(self) -> list[str]:
+        return [
+            text if len(seas) == self._count else f"With {'; or '.join(map(str, seas))}: {text}"
+            for text, seas in self._seas.items()
+        ]

@@ -43,8 +43,8 @@ class Distribution:
         levels = self._level(shares)
         count = self.values.size / np.array(list(map(self._grouping, levels)))
         above, tail = shares * (count + 1), (1 - LEVEL) / 2
-        rarer, commoner = scipy.stats.beta.ppf([[tail], [1 - tail]], above, count + 1 - above)
-        bounds = self._level(np.array([commoner, rarer]))
+        ends = scipy.stats.beta.ppf([[1 - tail], [tail]], above, count + 1 - above)
+        bounds = self._level(np.asarray(ends))
         return np.vstack([levels, np.where(np.isnan(bounds).any(axis=0), np.nan, bounds)])
 
     def _level(self, shares: Floats) -> Floats:

@@ -9,10 +9,10 @@ from pathlib import Path
 import numpy as np
 import xarray as xr
 
-from undula._confidence import LEVEL, of_means, parts_of_a_record
+from undula._confidence import of_means, parts_of_a_record
 from undula._errors import UnsuitableError
 from undula._post.answers import extremes_plots
-from undula._post.answers.answer import Answer, Row, key_columns, of_sea
+from undula._post.answers.answer import Answer, Cautions, Row, key_columns
 from undula._post.answers.distribution import Distribution
 from undula._post.answers.peaks import Peaks, peaks_of
 from undula._post.answers.seas import Sea
@@ -57,7 +57,7 @@ class _Event:
 
 
 def extremes(seas: list[Sea]) -> Answer:
-    rows, cautions, distributions, worst = [], [], [], []
+    rows, cautions, distributions, worst = [], Cautions(seas), [], []
     for sea in seas:
         for runs in _series_of(sea):
             first = next(iter(runs.values()))
@@ -68,11 +68,15 @@ def extremes(seas: list[Sea]) -> Answer:
             worst += [(rows[-1], event) for event in events]
             doubts = dict.fromkeys(text for run in runs.values() for text in _cautions(run))
             named = f"{first.quantity.capitalize()} at '{first.place}': "
-            cautions += [of_sea(sea, named + text) for text in doubts]
+            cautions.add(sea, (named + text for text in doubts))
     if not rows:
         raise UnsuitableError("no series holds a whole wave")
     answer = Answer("extremes", rows, _MEANINGS)
-    answer.tables = [_levels(seas, rows, cautions), *_discharges(seas, rows), _worst(seas, worst)]
+    answer.tables = [
+        _levels(seas, rows, cautions.sentences()),
+        *_discharges(seas, rows),
+        _worst(seas, worst),
+    ]
     answer.pictures["extremes"] = partial(extremes_plots.plot_distributions, distributions)
     if len(seas) > 1:
         answer.pictures["seas"] = partial(extremes_plots.plot_seas, seas, rows)
@@ -171,10 +175,8 @@ def _levels(seas: list[Sea], rows: list[Row], cautions: list[str]) -> Summary:
         for row, (scale, _) in zip(rows, subjects, strict=True)
     ]
     if any(np.isnan(row[key]).any() for row in rows for key in _SHARES):
-        rule = f"{-math.log((1 - LEVEL) / 2):.1f}"
         cautions.append(
-            f"A level that a share p of the events exceeds needs 1/p events, and {rule}/p for its "
-            "limits. Run longer, or add seeds."
+            "Levels or limits that are left out need more events. Run longer, or add seeds."
         )
     seeds, duration = rows[0]["seeds"], rows[0]["duration"]
     runs = f"{seeds} runs" if seeds > 1 else "one run"
@@ -206,8 +208,10 @@ def _worst(seas: list[Sea], events: list[tuple[Row, _Event]]) -> Summary:
         "series": [words for _, words in subjects],
         "value": [f"{e.value / s:#.4g}" for (_, e), (s, _) in zip(chosen, subjects, strict=True)],
         **key_columns(seas, (row for row, _ in chosen)),
-        "replay it with": [event.replay for _, event in chosen],
     }
+    commands = ["replay it with", *(event.replay for _, event in chosen)]
+    heading, *cells = (text.ljust(max(map(len, commands))) for text in commands)
+    columns[heading] = cells
     return Summary("The worst events", columns, [])
 
 

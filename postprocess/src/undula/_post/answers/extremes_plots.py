@@ -24,6 +24,11 @@ def _page(sea: Sea, caption: str, count: int, xlabel: str) -> Page:
         return Page(request.run, caption, [max(2.0, 4.4 / shown)] * shown, xlabel, 6.6, 3.6)
 
 
+def _named(quantity: str, place: str) -> str:
+    noun = {"crest": "gauge ", "run-up": "transect ", "overtopping": "line "}.get(quantity, "")
+    return noun + shorten(place, 40)
+
+
 def plot_distributions(distributions: list[Distribution]) -> Page:
     series: dict[tuple[str, str], list[Distribution]] = {}
     for one in distributions:
@@ -38,7 +43,9 @@ def plot_distributions(distributions: list[Distribution]) -> Page:
             key |= _draw(axes, one, scale, SERIES[seas.index(one.sea) % len(SERIES)])
         axes.set(ylabel=f"{quantity} ({units.replace('m3', 'm³')})", xscale="log")
         axes.xaxis.set(major_formatter="{x:g}", minor_formatter=NullFormatter())
-        write_in_corner(axes, 0.01, 0.98, shorten(place, 40) + ": no events" * (not key), va="top")
+        write_in_corner(
+            axes, 0.01, 0.98, _named(quantity, place) + ": no events" * (not key), va="top"
+        )
         legend_beside(axes, [(artist, label) for label, artist in key.items()])
     page.panels[-1].set_xlim(1, 0.7 / max(10, *(one.values.size + 1 for one in distributions)))
     return page
@@ -77,11 +84,12 @@ def plot_seas(seas: list[Sea], rows: list[Row]) -> Page:
                 reach, colour = [[value - low], [high - value]], SERIES[(n - 1) % len(SERIES)]
                 bars = axes.errorbar(n, value, reach, fmt="o", color=colour, ms=5)
                 key.append((bars.lines[0], shorten(f"{n}: {sea.short_name}", 44)))
-        if figure == "discharge" and all(row[figure][0] > 0 for row in own):
+        values = np.array([row[figure][0] for row in own])
+        if figure == "discharge" and 0 < 20 * values.min() < values.max():
             log_scale(axes)
         axes.set(ylabel=label, xlim=(0.5, len(seas) + 0.5))
         axes.locator_params(axis="x", integer=True)
-        write_in_corner(axes, 0.01, 0.98, shorten(place, 40), va="top")
+        write_in_corner(axes, 0.01, 0.98, _named(quantity, place), va="top")
         if axes is page.panels[0]:
             legend_beside(axes, key)
     return page

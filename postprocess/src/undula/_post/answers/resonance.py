@@ -11,7 +11,7 @@ import xarray as xr
 from undula._confidence import limits
 from undula._errors import UnsuitableError
 from undula._post.answers import resonance_plots, response
-from undula._post.answers.answer import Answer, Row, key_columns, of_sea, rows_of
+from undula._post.answers.answer import Answer, Cautions, Row, key_columns, rows_of
 from undula._post.answers.mode_shapes import mode_shape
 from undula._post.answers.records import incident_records, is_long_crested, places_of
 from undula._post.answers.seas import Sea
@@ -57,12 +57,12 @@ class Curves:
 
 
 def resonance(seas: list[Sea]) -> Answer:
-    rows, cautions, curves = [], [], []
+    rows, cautions, curves = list[Row](), Cautions(seas), []
     for sea in seas:
         curves.append(_averaged([_curves(request) for request in sea.requests()]))
         modes = list(_modes(curves[-1]))
         rows += [sea.keys | {"mode": n} | mode for n, mode in enumerate(modes[:_MOST_MODES], 1)]
-        cautions += [of_sea(sea, text) for text in _cautions(curves[-1], len(modes))]
+        cautions.add(sea, _cautions(curves[-1], len(modes)))
     shapes = _shapes(seas, rows, cautions)
     columns = key_columns(seas, rows) | {"mode": [str(row["mode"]) for row in rows]}
     columns["period (s)"] = [with_limits(row["period"]) for row in rows]
@@ -72,7 +72,7 @@ def resonance(seas: list[Sea]) -> Answer:
     title = (
         f"Resonant modes, amplified over the incident waves (2 at a straight wall), with {LIMITS}"
     )
-    answer = Answer("resonance", rows, _MEANINGS, [Summary(title, columns, cautions)])
+    answer = Answer("resonance", rows, _MEANINGS, [Summary(title, columns, cautions.sentences())])
     answer.pictures["resonance"] = partial(resonance_plots.plot_response, seas, curves, rows)
     for index, (sea, shape) in shapes.items():
         name = f"sea{seas.index(sea) + 1}_" * bool(sea.keys) + f"mode{rows[index]['mode']}"
@@ -108,7 +108,7 @@ def _curves(request: Request) -> Curves:
     local = np.fft.rfft(np.nan_to_num(values), axis=0)
     incident = np.fft.rfft(incident_records(run, times(window.series), places.middle), axis=0)
     width = 1 / (len(values) * window.interval)
-    bins = _excited(run, width * np.arange(len(local)))
+    bins = _excited(run, np.arange(len(local), dtype=np.float64) * width)
     estimate = response.coherent if is_coherent else response.smoothed
 
     def greatest(weights: Floats) -> Floats:
@@ -196,20 +196,19 @@ def _cautions(curves: Curves, modes: int) -> list[str]:
 
 
 def _shapes(
-    seas: list[Sea], rows: list[Row], cautions: list[str]
+    seas: list[Sea], rows: list[Row], cautions: Cautions
 ) -> dict[int, tuple[Sea, xr.DataArray]]:
     """The shape of each row's mode that the snapshots show. A caution tells of the others."""
     shapes = {}
     for sea in seas:
         own = [n for n, row in enumerate(rows) if rows_of(sea, [row])]
-        periods, reason = [rows[n]["period"][0] for n in own], None
+        periods = [rows[n]["period"][0] for n in own]
         with sea.first() as request:
             for index, period in zip(own, periods, strict=True):
                 try:
                     shapes[index] = sea, mode_shape(request, period, rows[index]["place"], periods)
                 except UnsuitableError as error:
-                    reason = str(error)
-        cautions += [of_sea(sea, reason)] if reason else []
+                    cautions.add(sea, [str(error)])
     return shapes
 
 

@@ -44,8 +44,9 @@ _STATES = {
 }
 
 
-def report(request: Request, output: str | None) -> None:
-    run = request.run
+def report(asked: Request, output: str | None) -> None:
+    """--limits applies to the map of wave heights alone."""
+    run, request = asked.run, asked.without_limits()
     target = file_for(run.path, output, (".html", ".htm"))
     refuse_unless_drawn(target, request.options.overwrite)
     if request.options.gauge:
@@ -55,7 +56,7 @@ def report(request: Request, output: str | None) -> None:
     if run.status != "checked":
         if run.holds("uplift"):
             sections[0].draw(request, plot_uplift)
-        sections += [make(request) for make in (_surface, _heights, _gauges, _spectra)]
+        sections += [_surface(request), _heights(asked), _gauges(request), _spectra(request)]
         sections += [*_shore(request), _health(request)]
         cautions += request.cautions
     has_answers = run.status in ("complete", "interrupted") and run.holds("berths")

@@ -33,7 +33,8 @@ def study_report(folder: Path, options: Options, output: str | None) -> None:
     answers = list(answer_sections(seas, all_kinds=True))
     first = next(iter(seas[0].paths))
     with seas[0].first() as request:
-        site = Section(f"Set-up of member {first}", set_up(request.run)).draw(request, plot_bed)
+        site = Section(f"Set-up of member {first}", set_up(request.run))
+        site.draw(request.without_limits(), plot_bed)
         title, attrs = request.run.surface.attrs.get("title"), dict(request.run.surface.attrs)
     is_whole = all(member.status == "complete" for member in members)
     write_page(
