@@ -74,11 +74,11 @@ def test_other_folders_are_refused_with_the_cause(study, post, tmp_path):
 
 @pytest.mark.skipif(not shutil.which("chromium"), reason="Chromium is not installed")
 def test_the_report_opens_with_its_answers_in_a_browser(study, post):
-    assert post("report", study, "-o", "page.html").status == 0
+    assert [post("report", study).status for _ in range(2)] == [0, 0]
     probe = """<script>addEventListener("load", () => { document.title = [
       [...document.images].every(image => image.naturalWidth > 500), document.images.length,
       document.documentElement.scrollWidth <= innerWidth].join(); });</script>"""
-    Path("probe.html").write_text(Path("page.html").read_text() + probe)
+    Path("probe.html").write_text(study.with_suffix(".html").read_text() + probe)
     browser = ["chromium", "--headless", "--no-sandbox", "--user-data-dir=profile"]
     browser += ["--window-size=1200,900", "--screenshot=top.png", "--dump-dom", "probe.html"]
     page = subprocess.run(browser, capture_output=True, text=True, check=True, timeout=300).stdout

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 import numpy as np
+import xarray as xr
 from matplotlib.artist import Artist
 
 from undula._post.answers.answer import Row, rows_of
@@ -31,8 +32,11 @@ def pictures(seas: list[Sea], rows: list[Row]) -> dict[str, Callable[[], Page]]:
         if run.is_flume or not has_map or request.options.limits_time:
             return chart
     if len(seas) == 1:
-        return {"disturbance": partial(plot_disturbance, seas[0]), **chart}
-    maps = {f"sea{n}_disturbance": partial(plot_disturbance, sea) for n, sea in enumerate(seas, 1)}
+        return {"disturbance": partial(plot_disturbance, seas[0], seas[0]), **chart}
+    maps = {
+        f"sea{n}_disturbance": partial(plot_disturbance, sea, seas[0])
+        for n, sea in enumerate(seas, 1)
+    }
     return chart | maps
 
 
@@ -64,15 +68,22 @@ def plot_berths(seas: list[Sea], rows: list[Row]) -> Page:
     return page
 
 
-def plot_disturbance(sea: Sea) -> Page:
-    """Hm0 over the incident one, from the variances of all seeds."""
+def plot_disturbance(sea: Sea, first: Sea) -> Page:
+    """The colours are those of the `first` sea, so that a study's maps can be compared."""
+    field, incident = _disturbance(sea)
+    with first.first() as request:
+        scale = height_scale(request, "Kd (–)", field if sea is first else _disturbance(first)[0])
+    caption = f"Disturbance coefficient Kd: Hm0 over an incident Hm0 of {incident:.3g} m"
+    with sea.first() as request:
+        return map_page(request, caption + f"; {sea}" * bool(sea.keys), field, scale)
+
+
+def _disturbance(sea: Sea) -> tuple[xr.DataArray, float]:
+    """Hm0 over the incident one, and that in metres, from the variances of all seeds."""
     local, incident = np.zeros(()), 0.0
     for request in sea.requests():
         maps = request.run.statistics()
         local = local + maps["hm0"].values.astype(np.float64) ** 2
         incident += maps.attrs["incident_hm0"] ** 2
     field = maps["hm0"].copy(data=np.sqrt(local / incident)).rename("disturbance")
-    made = f"an incident Hm0 of {np.sqrt(incident / len(sea.paths)):.3g} m"
-    caption = f"Disturbance coefficient Kd: Hm0 over {made}" + f"; {sea}" * bool(sea.keys)
-    with sea.first() as request:
-        return map_page(request, caption, field, height_scale(request, "Kd (–)", field))
+    return field, float(np.sqrt(incident / len(sea.paths)))

@@ -154,7 +154,7 @@ def _with_table(section: Section, summarise: Callable[[], Summary]) -> Section:
     if section.pictures:
         summary = summarise()
         section.tables.append(table_of(summary))
-        section.notes += summary.cautions
+        section.cautions += summary.cautions
     return section
 
 

@@ -31,6 +31,7 @@ class Section:
     title: str
     facts: dict[str, str] = field(default_factory=dict)
     tables: list[Table] = field(default_factory=list)
+    cautions: list[str] = field(default_factory=list)  # on the tables, and shown right under them
     pictures: list[Picture] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
 
@@ -49,7 +50,8 @@ class Section:
 
 def table_of(summary: Summary) -> Table:
     first, *others = (text.replace("m3", "m³") for text in summary.columns)
-    rows = [list(row) for row in zip(*summary.columns.values(), strict=True)]
+    cells = zip(*summary.columns.values(), strict=True)
+    rows = [[text.replace("(m3/m)", "(m³/m)") for text in row] for row in cells]
     # A study's keys are names, whose case matters.
     return Table(summary.title, [first.capitalize() if first.isalpha() else first, *others], rows)
 

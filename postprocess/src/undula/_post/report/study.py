@@ -19,7 +19,7 @@ _MOST_ROWS = 200
 
 def study_report(folder: Path, options: Options, output: str | None) -> None:
     named = folder.resolve()
-    target = file_for(named.with_name(f"{named.name}.html"), output, (".html", ".htm"))
+    target = file_for(named.with_name(f"{named.name}.study"), output, (".html", ".htm"))
     refuse_unless_drawn(target, options.overwrite)
     members = read_members(folder)
     with warnings.catch_warnings(record=True) as left_out:
