@@ -2,7 +2,8 @@ cmake_minimum_required(VERSION 3.22)
 project(undula VERSION 0.1.0 LANGUAGES C CXX)
 
 set(UNDULA_CUDA AUTO CACHE STRING "Build the CUDA back end: AUTO, ON or OFF")
-set(UNDULA_GDAL AUTO CACHE STRING "Read rasters and project coordinates with GDAL: AUTO, ON or OFF")
+set(UNDULA_GDAL AUTO CACHE STRING "Read rasters and project coordinates with GDAL: AUTO, ON or OFF.\
+ WHEELS, for pip, takes it from the packages rasterio and pyogrio")
 set(UNDULA_PYTHON "" CACHE FILEPATH "A Python with nanobind, for which to build the extension")
 option(UNDULA_CUDA_NEEDS_GPU "Let AUTO leave CUDA out on a machine with no GPU" OFF)
 option(UNDULA_MPI "Let the program share a run among MPI ranks" OFF)

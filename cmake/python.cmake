@@ -10,7 +10,7 @@ if(NOT SKBUILD)
   set(Python_EXECUTABLE ${UNDULA_PYTHON})
 endif()
 
-find_package(Python 3.10 QUIET COMPONENTS Interpreter Development.Module)
+find_package(Python 3.10 QUIET COMPONENTS Interpreter Development.Module ${SKBUILD_SABI_COMPONENT})
 if(NOT Python_FOUND)
   list(APPEND missing python3-dev)
   return()

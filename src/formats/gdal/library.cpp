@@ -9,14 +9,21 @@
 
 #include <atomic>
 #include <cstdlib>
+#include <map>
+#include <mutex>
+#include <utility>
 
 namespace undula::formats {
 namespace gdal {
 namespace {
 
-/// Loads the library, unless that is done. If it gives null, `dlerror` says why.
-void* load() {
-  return dlopen(UNDULA_GDAL_LIBRARY, RTLD_LAZY | RTLD_LOCAL);
+Purpose& chosen_purpose() {
+  thread_local Purpose purpose = Purpose::rasters_and_projections;
+  return purpose;
+}
+
+const Copy& chosen_copy() {
+  return copy_for(chosen_purpose());
 }
 
 /// GeoJSON may give its coordinate system as an address, which GDAL would fetch.
@@ -56,23 +63,37 @@ void register_drivers() {
   }
 }
 
+/// Returns the variable by which the user has named the folder of proj.db, if any.
+const char* proj_variable() {
+  for (const char* variable : {"PROJ_DATA", "PROJ_LIB"}) {
+    if (std::getenv(variable)) return variable;
+  }
+  return nullptr;
+}
+
+/// Does what importing the package would. GDAL looks for its data only once, so it must be first.
+void use_data_of(const std::string& package) {
+  GDAL(CPLSetConfigOption)("GDAL_DATA", (package + "/gdal_data").c_str());
+  const std::string proj_data = package + "/proj_data";
+  const char* const folders[] = {proj_data.c_str(), nullptr};
+  if (!proj_variable()) GDAL(OSRSetPROJSearchPaths)(folders);
+}
+
 /// Returns why PROJ cannot use its database, or nothing if it can.
 std::string configure() {
   GDAL(CPLSetErrorHandler)(GDAL(CPLQuietErrorHandler));
-  GDAL(CPLHTTPSetFetchCallback)(refuse_to_fetch, nullptr);
+  if (const std::string& package = chosen_copy().package; !package.empty()) use_data_of(package);
   GDAL(OSRSetPROJEnableNetwork)(0);
   GDAL(CPLSetConfigOption)("GDAL_PYTHON_DRIVER_PATH", "disable");
   register_drivers();
   const Owned system(GDAL(OSRNewSpatialReference)(nullptr), GDAL(OSRRelease));
   if (GDAL(OSRImportFromEPSG)(system.get(), 4326) == OGRERR_NONE) return {};
   const std::string cause = GDAL(CPLGetLastErrorMsg)();
-  for (const char* variable : {"PROJ_DATA", "PROJ_LIB"}) {
-    const char* folder = std::getenv(variable);
-    if (!folder) continue;
+  if (const char* variable = proj_variable()) {
     return fmt::format(
         "{0} is {1}, where PROJ finds no database of coordinate systems that it can use ({2}). "
         "Unset {0}, or set it to the folder of the proj.db that came with GDAL {3}.",
-        variable, in_quotes(folder), cause, gdal_version());
+        variable, in_quotes(std::getenv(variable)), cause, gdal_version());
   }
   return fmt::format(
       "PROJ finds no database of coordinate systems ({}). Install proj-data, or set PROJ_DATA to "
@@ -88,14 +109,26 @@ void show(const std::string& path, const std::string& bytes) {
 
 }  // namespace
 
+Choice::Choice(Purpose purpose) : outer_(std::exchange(chosen_purpose(), purpose)) {}
+
+Choice::~Choice() {
+  chosen_purpose() = outer_;
+}
+
 void* symbol(const char* name) {
-  static void* const library = load();
+  void* const library = chosen_copy().library;
   if (void* address = library ? dlsym(library, name) : nullptr) return address;
   throw EnvironmentError(fmt::format("{} is missing. GDAL: {}", name, gdal_version()));
 }
 
 void prepare() {
-  static const std::string fault = configure();
+  static std::mutex mutex;
+  static std::map<const Copy*, std::string> faults;
+  const std::lock_guard lock(mutex);
+  const Copy* copy = &chosen_copy();
+  if (!copy->library) throw EnvironmentError("GDAL is " + copy->absence);
+  if (!faults.contains(copy)) faults.emplace(copy, configure());
+  const std::string& fault = faults.at(copy);
   if (!fault.empty()) throw EnvironmentError(fault);
 }
 
@@ -110,8 +143,12 @@ std::string wkt_of(OGRSpatialReferenceH system) {
 }
 
 Dataset::Dataset(const InputFile& file, unsigned kind, GdalFormat format, const char* option)
-    : name_(file.name), format_(std::move(format)) {
+    : choice_(kind == GDAL_OF_VECTOR ? Purpose::vectors : Purpose::rasters_and_projections),
+      name_(file.name),
+      format_(std::move(format)) {
   prepare();
+  GDAL(CPLPushErrorHandler)(GDAL(CPLQuietErrorHandler));  // over any of a Python package's
+  GDAL(CPLHTTPPushFetchCallback)(refuse_to_fetch, nullptr);
   outer_settings_ = GDAL(CPLGetThreadLocalConfigOptions)();
   for (const auto& [key, value] : settings) GDAL(CPLSetThreadLocalConfigOption)(key, value);
   static std::atomic<int> opened = 0;
@@ -131,6 +168,8 @@ Dataset::~Dataset() {
   GDAL(VSIRmdirRecursive)(folder_.c_str());
   GDAL(CPLSetThreadLocalConfigOptions)(outer_settings_);
   GDAL(CSLDestroy)(outer_settings_);
+  GDAL(CPLHTTPPopFetchCallback)();
+  GDAL(CPLPopErrorHandler)();
 }
 
 void Dataset::check() const {
@@ -143,12 +182,12 @@ void Dataset::check() const {
 }  // namespace gdal
 
 bool has_gdal() {
-  return gdal::load() != nullptr;
+  return gdal::chosen_copy().library != nullptr;
 }
 
 std::string gdal_version() {
   if (has_gdal()) return GDAL(GDALVersionInfo)("RELEASE_NAME");
-  return fmt::format("not on this machine ({}). Install libgdal-dev", dlerror());
+  return gdal::chosen_copy().absence;
 }
 
 }  // namespace undula::formats

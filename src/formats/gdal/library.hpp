@@ -6,6 +6,7 @@
 
 #include <memory>
 
+#include "formats/gdal/copies.hpp"
 #include "formats/gis.hpp"
 
 /// Finds the function of that name, with the type that GDAL's headers give it.
@@ -16,6 +17,19 @@ namespace undula::formats::gdal {
 
 /// Holds one of GDAL's handles, with the function that releases it.
 using Owned = std::unique_ptr<void, void (*)(void*)>;
+
+/// While this lives, the thread's calls go to the copy of GDAL for that purpose. A handle must not
+/// pass from one copy to another.
+class Choice {
+ public:
+  explicit Choice(Purpose purpose);
+  Choice(const Choice&) = delete;
+  Choice& operator=(const Choice&) = delete;
+  ~Choice();
+
+ private:
+  Purpose outer_;
+};
 
 /// Returns the address of a function. Throws EnvironmentError.
 void* symbol(const char* name);
@@ -43,6 +57,7 @@ class Dataset {
   void check() const;
 
  private:
+  Choice choice_;
   char** outer_settings_ = nullptr;
   std::string name_;
   GdalFormat format_;  ///< GDAL reads its companions where they lie, for as long as it is open.
