@@ -14,6 +14,7 @@ from numpy.testing import assert_array_equal
 import undula
 from studies import flume, program, run
 from test_end_to_end import pytestmark  # noqa: F401
+from undula._post.answers.agitation import _band_variances
 
 BERTHS = {
     "=Kaj Ø": [[100, 5], [150, 25], [146, 35], [96, 15]],
@@ -120,6 +121,25 @@ def test_the_disturbance_before_a_wall_is_that_of_two_unrelated_seas(tmp_path, r
     assert found["disturbance"] == pytest.approx(exact, rel=0.03)
     assert found["disturbance_low"] < exact < found["disturbance_high"]
     assert found["disturbance_high"] - found["disturbance_low"] < 0.3
+
+
+def test_a_sine_has_no_long_waves():
+    """Abrupt ends of its 30 periods would leak 4% of its height into them."""
+    sines = np.sin(2 * np.pi * np.arange(0, 238, 0.8)[:, None] / 8 + np.arange(9))
+    long, short = _band_variances(sines, 0.8, 16, 2).mean(axis=0)
+    assert np.sqrt(long / short).max() < 0.003
+    assert short == pytest.approx(0.5, rel=0.01)
+
+
+def test_zones_and_the_start_up_are_not_taken_for_shelter(tmp_path):
+    case = flume(output={"berths": {"quay": [300, 600]}})
+    assert undula.agitation(run(case, tmp_path / "a.h5"))["disturbance"].item() == pytest.approx(
+        1, abs=0.03
+    )
+    short = undula.agitation(run(case, tmp_path / "b.h5", "--set=time.end=70"))
+    assert "may be low" in short.attrs["cautions"][0]
+    told = program("check", tmp_path / "a.yaml", "--set=output.berths.quay=[560, 600]", status=2)
+    assert "outside the zones" in told.stderr
 
 
 def test_long_waves_are_parted_from_the_sea(tmp_path):

@@ -40,6 +40,13 @@ def test_values_that_do_not_settle_get_no_error(values, verdict):
     assert math.isnan(found.error) == (verdict == "does not converge")
 
 
+def test_a_sudden_agreement_beside_walls_is_not_trusted():
+    """Forces on a pile of 2.5, 3.7 and 5.5 cells, for which MacCamy and Fuchs give 151.8 kN."""
+    found = estimate(np.array([[100.5], [123.9], [126.4]]), 1.5, 0, is_smooth=False)
+    assert found.verdict == "may converge"
+    assert found.error - found.doubt < 100.5 / 151.8 - 1 < found.error + found.doubt
+
+
 def test_the_error_of_a_standing_waves_period_is_that_against_theory(tmp_path):
     case = {
         "domain": {"x": [0, 10]},

@@ -76,6 +76,15 @@ def test_the_worst_moment_is_the_greatest_of_all_members_and_can_be_replayed(sto
     assert abs(at_event.item()) == pytest.approx(float(moment["greatest"]), rel=0.03)
 
 
+def test_an_event_under_a_tide_is_replayed_from_the_start(tmp_path, post):
+    bed = {"depth": 10, "water_level": "0.2*sin(t/2000)"}
+    result = run(flume(bathymetry=bed, time={"end": 400}), tmp_path / "tide.h5")
+    command = shlex.split(undula.extremes(result, start=250)["replay"].item())
+    outcome = post(*command[1:], "--program", PROGRAM)
+    assert outcome.status == 0, outcome.err
+    assert outcome.out.splitlines()[2].split()[-1] == "0.0"
+
+
 def test_reference_curves_are_drawn_only_where_they_hold(tmp_path, post):
     points = {"sea": [200], "surf": [530], "wall": [595]}
     case = flume(

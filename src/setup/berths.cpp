@@ -81,6 +81,14 @@ std::array<Point, 3> box_about(const Outline& ring) {
           (upper.y - lower.y) * across};
 }
 
+/// The waves in a zone are imposed or damped, and say nothing of the site.
+bool lies_in_a_zone(const Site& site, Point at) {
+  return std::ranges::any_of(all_sides, [&](Side side) {
+    const double width = site.zone(side).width_inside();
+    return width > 0 && distance_from(site.grid, side, at) < width;
+  });
+}
+
 /// Points that cover the berth's water evenly, and are the same on every grid. A lattice could fall
 /// in step with a standing wave, which this sequence of the plastic number never does.
 std::vector<Point> samples_of(const Structure& area, const Site& site) {
@@ -93,7 +101,8 @@ std::vector<Point> samples_of(const Structure& area, const Site& site) {
                      std::fmod(0.5 + 0.5698402909980532 * n, 1) * across;
     Gauge place{.x = at.x, .y = at.y};
     if ((!grid.is_flume() && !is_inside(area, at)) || bring_inside(place, grid, "berth")) continue;
-    if (value_at(grid, site.walls.get(), site.depth, {place.x, place.y}) > 0) samples.push_back(at);
+    const double depth = value_at(grid, site.walls.get(), site.depth, {place.x, place.y});
+    if (depth > 0 && !lies_in_a_zone(site, at)) samples.push_back(at);
   }
   return samples;
 }
@@ -118,9 +127,10 @@ std::vector<Berth> berths_of(BerthsSpec& keys, const Site& site) {
     }
     berths.push_back({name, area.outlines.front(), samples_of(area, site)});
     if (berths.back().samples.size() >= fewest_samples) continue;
-    key->refuse("the berth {}, which has a corner at {}, covers no water in the domain. Move it{}.",
-                in_quotes(name), position_of(site.grid, area.outlines[0][0]),
-                keys.file.given() ? ", or give the file's `crs` or `xy_units`" : "");
+    key->refuse(
+        "the berth {}, which has a corner at {}, covers no water outside the zones. Move it{}.",
+        in_quotes(name), position_of(site.grid, area.outlines[0][0]),
+        keys.file.given() ? ", or give the file's `crs` or `xy_units`" : "");
   }
   return berths;
 }

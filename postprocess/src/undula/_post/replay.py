@@ -53,10 +53,19 @@ def _worst_time(run: Run) -> float:
     return float(sizes.idxmax("time"))
 
 
+def _may_start_late(run: Run) -> bool:
+    """Only a lasting sea can skip its beginning. Any other case is replayed from its start."""
+    case = run.case
+    has_history = case.uplift or case.pressure or run.tide is not None
+    has_history = has_history or any("file" in side for side in case.keys["boundaries"].values())
+    return bool(case.trains) and not (has_history or any(t.is_transient for t in case.trains))
+
+
 def _overrides(run: Run, event: float, reach: float) -> list[str]:
     """They start the sea so that it has filled the domain `reach` seconds before the event."""
     lead = start_up_time(run, by_statistics=False) - run.case.start
     start = run.case.step * max(0, math.floor((event - reach - lead) / run.case.step))
+    start = start if _may_start_late(run) else run.case.start
     end = min(event + reach, float(run.case.keys["time"]["end"]))
     settings = [f"time.start={start:.12g}", f"time.end={end:.12g}"]
     for name, keys in run.case.keys["output"].items():

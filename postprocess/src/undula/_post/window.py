@@ -91,7 +91,7 @@ def _after_start_up(run: Run, series: xr.DataArray, interval: float) -> Window:
         begin = last - period * math.floor((last - begin) / period + 1e-9)
     if settled == 0:
         reason = "no start-up to leave out"
-    elif is_settled and run.case.statistics_start:
+    elif is_settled and _statistics_have_settled(run):
         reason = "after the start-up, which output.statistics.start gives"
     elif is_settled:
         reason = f"after the start-up, which lasts about {lasts:.0f} s"
@@ -109,10 +109,16 @@ def _period_at_gauges(run: Run) -> float:
     return float(heights["mean_period"][int(heights["hm0"].fillna(0).values.argmax())])
 
 
+def _statistics_have_settled(run: Run) -> bool:
+    """A run that is too short for its sea starts them all the same, and warns of it."""
+    is_early = "the waves fill the domain only after" in str(run.surface.attrs.get("warnings"))
+    return bool(run.case.statistics_start) and not is_early
+
+
 def start_up_time(run: Run, by_statistics: bool = True) -> float:
     """The time in seconds by which the generated waves fill the domain; 0 if there are none."""
-    if by_statistics and run.case.statistics_start:
-        return run.case.statistics_start
+    if by_statistics and _statistics_have_settled(run):
+        return run.case.statistics_start or 0
     sides = run.case.generating_sides
     # A group or a record may be over by the time that a sea would have settled.
     lasting = (train for train in run.case.trains if sides and not train.is_transient)

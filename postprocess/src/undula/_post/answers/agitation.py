@@ -1,7 +1,6 @@
 """Wave heights at berths, against the sea that was made."""
 
 import math
-from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
 
@@ -9,7 +8,7 @@ import numpy as np
 import scipy
 
 from undula._confidence import of_means, parts_of_a_record
-from undula._errors import UnsuitableError
+from undula._errors import InputError, UnsuitableError
 from undula._post.answers import agitation_plots
 from undula._post.answers.answer import Answer, Cautions, Row, key_columns
 from undula._post.answers.records import Places, incident_records, places_of
@@ -40,6 +39,7 @@ _SHOWN = {
     "hm0_long": "long (m)",
 }
 _AMPLE_PERIODS = 100
+_TAPERED_PERIODS = 4
 
 
 @dataclass(frozen=True)
@@ -78,23 +78,29 @@ def _batches(request: Request, seeds: int) -> _Batches:
         raise UnsuitableError("agitation is measured against incident waves, and the case has none")
     period, key = max(run.nominal_periods), f"output.{places.noun}s.every"
     window = choose_window(run, request.within(places.eta), request.options.start is None, key)
+    if request.options.split is not None and not request.options.split > 0:
+        raise InputError(f"the split must be a period in seconds, not {request.options.split}")
     parts = parts_of_a_record(seeds, (window.end - window.start) / period)
     split = request.options.split or 2 * period
     values = places.values(run, window.series)
-    local = _band_variances(values, window.interval, (0, 1 / split, math.inf), parts)
+    local = _band_variances(values, window.interval, split, parts)
     return _Batches(places, local, _incident(run, window, parts), split, window)
 
 
-def _band_variances(values: Floats, interval: float, edges: Sequence[float], parts: int) -> Floats:
-    """The variances by part of the record, band between `edges` in Hz, and column of `values`."""
-    # A cosine transform sees no jump between the record's ends, which would leak into long waves.
-    modes = scipy.fft.dct(values - values.mean(axis=0), axis=0, norm="ortho")
-    band = np.searchsorted(edges, np.arange(len(values)) / (2 * len(values) * interval), "right")
-    variances = []
-    for index in range(1, len(edges)):
-        passed = scipy.fft.idct(modes * (band == index)[:, None], axis=0, norm="ortho")
-        variances.append([(part**2).mean(axis=0) for part in np.array_split(passed, parts)])
-    return np.swapaxes(variances, 0, 1)
+def _band_variances(values: Floats, interval: float, split: float, parts: int) -> Floats:
+    """The variances by part of the record, band (long, short) and column of `values`."""
+    # Abrupt ends would leak as much of the short waves into the long band as a harbour has there.
+    share = min(1, 2 * _TAPERED_PERIODS * split / (len(values) * interval))
+    taper = scipy.signal.get_window(("tukey", share), len(values))[:, None]
+    values = values - (taper * values).sum(axis=0) / taper.sum()
+    transform = np.fft.rfft(taper * values, axis=0)
+    transform[np.fft.rfftfreq(len(values), interval) >= 1 / split] = 0
+    whole, passed, weight = (
+        np.array([(part**2).mean(axis=0) for part in np.array_split(series, parts)])
+        for series in (values, np.fft.irfft(transform, len(values), axis=0), taper)
+    )
+    long = np.minimum(passed / weight, whole)
+    return np.stack([long, whole - long], axis=1)
 
 
 def _incident(run: Run, window: Window, parts: int) -> Floats:
@@ -152,6 +158,7 @@ def _figures(variances: Floats, points: int) -> Floats:
 
 def _cautions(run: _Batches, duration: float, batches: int) -> list[str]:
     cautions = [] if run.window.settled else [f"The figures may be low: {run.window.reason}."]
+    cautions += run.places.cautions
     if batches < 2:
         cautions.append("The record is too short for confidence limits.")
     elif duration < _AMPLE_PERIODS * run.split / 2:

@@ -58,7 +58,8 @@ def plot_berths(seas: list[Sea], rows: list[Row]) -> Page:
                 x, value, (value - low, high - value), fmt=marker, color=colour, ms=5
             )
             key.append((bars.lines[0], shorten(sea.short_name, 40)))
-        axes.set(ylabel=label, ylim=(0, None), xlim=(-0.5, len(names) - 0.5))
+        top = 1.1 * max(axes.dataLim.y1, 1e-9)
+        axes.set(ylabel=label, ylim=(0, top), xlim=(-0.5, len(names) - 0.5))
         axes.xaxis.grid(False)
     size = 9 if len(names) <= 8 else 7
     labels = [shorten(name, max(4, 90 // len(names))) for name in names]

@@ -3,7 +3,7 @@
 import json
 import math
 import subprocess
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import closing
 from dataclasses import dataclass
 from functools import partial
@@ -16,7 +16,7 @@ import yaml
 from undula._errors import InputError, ProgramError
 from undula._post.answers.answer import Answer, Row
 from undula._post.answers.numbers import Number, numbers_of
-from undula._post.answers.richardson import estimate
+from undula._post.answers.richardson import Estimate, estimate
 from undula._post.answers.seas import Sea
 from undula._post.refinement import finer_grid
 from undula._post.request import Options
@@ -36,7 +36,8 @@ _MEANINGS = {
     "error": ("error on the case's own grid, positive if too high", "%"),
     "spread": ("greatest difference between the grids", "%"),
     "order": ("order of convergence", "1"),
-    "verdict": ("converges, oscillates, steady or does not converge", ""),
+    "verdict": ("whether and how it converges", ""),
+    "small": ("whether the error is a share of 2% of the waves' size, and not of the value", ""),
 }
 _MORE_LEVELS = 2
 """The error of the levels falls exponentially, so two more serve as well as half as many again."""
@@ -90,9 +91,11 @@ class Series:
         done = subprocess.run(words, capture_output=is_check, errors="replace", check=False)
         if done.returncode:
             told = done.stderr.strip().removeprefix("error: ") if is_check else ""
-            raise ProgramError(
-                told or "a run did not complete, so no error is known", done.returncode
+            ending = "a run did not complete, so no error is known"
+            ending += ". After a change to the case, add --overwrite or name another --work" * (
+                done.returncode == 2
             )
+            raise ProgramError(told or ending, done.returncode)
         return done.stdout or ""
 
 
@@ -100,7 +103,8 @@ def convergence(results: list[Path], ratio: float) -> Answer:
     seas = [Sea({}, Options(), {1: path}) for path in results]
     each = list(map(numbers_of, seas))
     names = [name for name in each[0] if all(name in own for own in each)]
-    rows = [row for name in names if (row := _row(name, [own[name] for own in each], ratio))]
+    judge = partial(estimate, ratio=ratio, is_smooth=_is_smooth(seas[0]))
+    rows = [row for name in names if (row := _row(name, [own[name] for own in each], judge))]
     if not rows:
         raise InputError("the case outputs no numbers to compare. Add gauges or statistics")
     cautions = _cautions(rows)
@@ -114,11 +118,20 @@ def convergence(results: list[Path], ratio: float) -> Answer:
     return answer
 
 
-def _row(name: str, numbers: list[Number], ratio: float) -> Row | None:
+def _is_smooth(sea: Sea) -> bool:
+    with sea.first() as request:
+        run = request.run
+        breaking = run.groups.get("statistics", xr.Dataset()).get("breaking", xr.DataArray(0))
+        return not (
+            run.has_land or run.holds("structures") or run.holds("shore") or breaking.max() > 0
+        )
+
+
+def _row(name: str, numbers: list[Number], judge: Callable[..., Estimate]) -> Row | None:
     values = _comparable([number.value for number in numbers])
     if not values.any():
         return None
-    found = estimate(values, ratio, numbers[2].floor)
+    found = judge(values, floor=numbers[2].floor)
     own, finer, finest, best = (
         float(one[0]) if one.size == 1 else float(np.sqrt(np.mean(one**2)))
         for one in (*values, found.best)
@@ -126,7 +139,11 @@ def _row(name: str, numbers: list[Number], ratio: float) -> Row | None:
     error = 100 * (found.error + found.doubt * np.array([0, -1, 1]))
     row = {"name": name, "units": numbers[0].units, "own": own, "finer": finer, "finest": finest}
     row |= {"best": best, "error": error, "spread": 100 * found.spread}
-    return row | {"order": found.order, "verdict": found.verdict}
+    return row | {
+        "order": found.order,
+        "verdict": found.verdict,
+        "small": bool(abs(finest) < numbers[2].floor),
+    }
 
 
 def _comparable(values: list[float | xr.DataArray]) -> Floats:
@@ -167,7 +184,11 @@ def _columns(rows: list[Row]) -> dict[str, list[str]]:
 
 def _error_text(row: Row) -> str:
     error, _, high = row["error"]
-    return f"{error:+.1f} ± {high - error:.1f}" if math.isfinite(error) else "unknown"
+    return (
+        f"{error:+.1f} ± {high - error:.1f}{'*' * row['small']}"
+        if math.isfinite(error)
+        else "unknown"
+    )
 
 
 def _verdict_text(row: Row) -> str:
@@ -184,6 +205,10 @@ def _cautions(rows: list[Row]) -> list[str]:
     cautions = []
     if any(row["name"].startswith("map of") for row in rows):
         cautions.append("A map's values and its error are root mean squares over its nodes.")
+    if any(row["small"] for row in rows):
+        cautions.append(
+            "* This number is under 2% of its kind's size, and its error is a share of that 2%."
+        )
     if failing := sum(row["verdict"] == _FAILS for row in rows):
         cautions.append(
             f"{failing} of {len(rows)} numbers do not converge, and their errors may be larger "

@@ -50,7 +50,7 @@ class _Event:
     def replay(self) -> str:
         # It has a name of its own, since one member may hold several of the worst events.
         again = f"{self.path.parent.name or 'replay'}_" * self.path.stem.isdecimal()
-        again += f"{self.path.stem}_at_{self.time:.0f}s.h5"
+        again += f"{self.path.stem}_at_{self.time:.2f}s.h5"
         path = f"./{self.path}" if str(self.path).startswith("-") else str(self.path)
         time = f"{self.time:.2f}"
         return shlex.join(["undula-post", "replay", path, "--time", time, f"--output={again}"])
@@ -126,7 +126,7 @@ def _figures(distribution: Distribution, runs: list[Peaks], worst: list[_Event])
         "units": distribution.units,
         "events": distribution.values.size,
         **dict(zip(_SHARES, levels.T, strict=True)),
-        "mean_maximum": of_means(lambda mean: mean, maxima)[:, 0] if event else _UNKNOWN,
+        "mean_maximum": of_means(lambda mean: mean, maxima)[:, 0].clip(0) if event else _UNKNOWN,
         "greatest": event.value if event else math.nan,
         "discharge": _discharge(runs),
         "duration": runs[0].window.end - runs[0].window.start,
@@ -146,6 +146,8 @@ def _discharge(runs: list[Peaks]) -> Floats:
     if not rates:
         return _UNKNOWN
     batches = np.concatenate(rates)
+    if not batches.any():
+        return np.array([0, np.nan, np.nan])
     figure = of_means(lambda mean: mean, batches[:, None])[:, 0]
     return figure.clip(0) if (batches >= 0).all() else figure
 
@@ -178,12 +180,11 @@ def _levels(seas: list[Sea], rows: list[Row], cautions: list[str]) -> Summary:
         cautions.append(
             "Levels or limits that are left out need more events. Run longer, or add seeds."
         )
-    seeds, duration = rows[0]["seeds"], rows[0]["duration"]
-    runs = f"{seeds} runs" if seeds > 1 else "one run"
-    title = (
-        f"Levels that a share of the events exceed, in {runs} of {duration:.6g} s, with {LIMITS}"
-    )
-    return Summary(title, columns, cautions)
+    records = [f"{row['seeds']} × {row['duration']:.0f} s" for row in rows]
+    title = f"Levels that a share of the events exceed, with {LIMITS}"
+    if len(set(records)) == 1:
+        return Summary(f"{title}, from records of {records[0]}", columns, cautions)
+    return Summary(title, columns | {"records": records}, cautions)
 
 
 def _discharges(seas: list[Sea], rows: list[Row]) -> list[Summary]:
@@ -192,8 +193,9 @@ def _discharges(seas: list[Sea], rows: list[Row]) -> list[Summary]:
     columns = key_columns(seas, rows) | {"line": [row["place"] for row in rows]}
     columns["q (l/s/m)"] = [with_limits(row["discharge"]) for row in rows]
     columns["events"] = [str(row["events"]) for row in rows]
-    few = any(0 < row["events"] < 30 for row in rows)
-    cautions = ["A discharge of under 30 events is less certain than its limits say."] * few
+    few = any(row["events"] < 30 for row in rows)
+    caution = "A discharge from under 30 events, or from none, is uncertain beyond any limits."
+    cautions = [caution] * few
     return [Summary(f"Mean overtopping discharge, with {LIMITS}", columns, cautions)]
 
 

@@ -70,7 +70,7 @@ def _draw(axes: Axes, one: Distribution, scale: float, colour: str) -> dict[str,
 
 def plot_seas(seas: list[Sea], rows: list[Row]) -> Page:
     series = list(dict.fromkeys((row["quantity"], row["place"]) for row in rows))
-    caption = f"The 2% level or the mean discharge in each sea, with {LIMITS}"
+    caption = f"Each series in each sea, with {LIMITS}"
     page = _page(seas[0], caption, len(series), "sea, numbered as in the key")
     for axes, (quantity, place) in zip(page.panels, series, strict=False):
         own = [row for row in rows if (row["quantity"], row["place"]) == (quantity, place)]
@@ -78,6 +78,8 @@ def plot_seas(seas: list[Sea], rows: list[Row]) -> Page:
         if quantity != "overtopping":
             scale, units = handy_units(np.nanmax([row["greatest"] for row in own]), own[0]["units"])
             figure, label = "two_percent", f"2% {quantity} ({units})"
+            if np.isnan([row[figure][0] for row in own]).any():
+                figure, label = "mean_maximum", f"a run's greatest\n{quantity} ({units})"
         key: list[tuple[Artist, str]] = []
         for n, sea in enumerate(seas, 1):
             for value, low, high in (row[figure] / scale for row in rows_of(sea, own)):

@@ -9,6 +9,7 @@ import xarray as xr
 
 from undula._errors import UnsuitableError
 from undula._heights import zero_crossing
+from undula._post.answers.records import zone_cautions
 from undula._post.loads import loads_of
 from undula._post.request import Request
 from undula._post.sea_analyses import crest_theories
@@ -71,6 +72,7 @@ def _crests(request: Request) -> Iterator[Peaks]:
         # A tide has been taken out of the waves, which then stand on their mean level.
         crests = waves["crest"].values + (level if request.run.tide is None else 0)
         cautions = [] if request.run.tide is None else ["These are above the tide of their moment."]
+        cautions += zone_cautions(request.run, eta)
         theories = crest_theories(request.run, eta)
         yield Peaks("crest", name, "m", window, crests, time[tops], cautions, theories)
 

@@ -26,6 +26,7 @@ class Places:
     eta: xr.DataArray
     points: dict[str, np.ndarray]
     middle: dict[str, float]  # their mean x and y
+    cautions: list[str]
 
     def values(self, run: Run, series: xr.DataArray) -> Floats:
         """The elevations of a part of `eta`, less the change that a tide makes."""
@@ -42,7 +43,7 @@ def places_of(request: Request) -> Places:
         ends = np.cumsum(berths["points"].values)
         points = np.split(np.arange(ends[-1]), ends[:-1])
         named = dict(zip(berths["name"].values.tolist(), points, strict=True))
-        return Places("berth", berths["eta"], named, _middle(berths))
+        return Places("berth", berths["eta"], named, _middle(berths), [])
     if run.gauges is None:
         raise UnsuitableError(
             f"{run.path} has no berths or gauges. Add them to the case, as in "
@@ -50,7 +51,19 @@ def places_of(request: Request) -> Places:
         )
     names = request.gauges["gauge"].values.tolist()
     named = {name: np.array([n]) for n, name in enumerate(names)}
-    return Places("gauge", request.gauges, named, _middle(request.gauges))
+    return Places(
+        "gauge", request.gauges, named, _middle(request.gauges), zone_cautions(run, request.gauges)
+    )
+
+
+def zone_cautions(run: Run, gauges: xr.DataArray) -> list[str]:
+    """A sentence on each gauge that lies in a zone."""
+    return [
+        f"'{name}' lies in the {zone.type} zone, whose waves are not the sea's own."
+        for zone in run.zones
+        for name, place in zip(np.ravel(gauges["gauge"]), np.ravel(gauges[zone.axis]), strict=True)
+        if zone.low < place < zone.high
+    ]
 
 
 def _middle(places: xr.Dataset | xr.DataArray) -> dict[str, float]:

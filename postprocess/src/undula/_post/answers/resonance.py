@@ -62,7 +62,7 @@ def resonance(seas: list[Sea]) -> Answer:
         curves.append(_averaged([_curves(request) for request in sea.requests()]))
         modes = list(_modes(curves[-1]))
         rows += [sea.keys | {"mode": n} | mode for n, mode in enumerate(modes[:_MOST_MODES], 1)]
-        cautions.add(sea, _cautions(curves[-1], len(modes)))
+        cautions.add(sea, _cautions(curves[-1], modes))
     shapes = _shapes(seas, rows, cautions)
     columns = key_columns(seas, rows) | {"mode": [str(row["mode"]) for row in rows]}
     columns["period (s)"] = [with_limits(row["period"]) for row in rows]
@@ -123,7 +123,7 @@ def _curves(request: Request) -> Curves:
         greatest(np.ones(len(local))),
         np.array([greatest(1.0 * (group != n)) for n in range(_GROUPS)]),
         _STANDING if places.noun == "gauge" and not request.options.gauge else 0,
-        [] if is_coherent else [blur],
+        places.cautions + ([] if is_coherent else [blur]),
     )
 
 
@@ -186,12 +186,16 @@ def _top(frequency: Floats, curve: Floats) -> Floats:
     return np.array([1 / (frequency.mean() + at * offsets[-1]), height])
 
 
-def _cautions(curves: Curves, modes: int) -> list[str]:
+def _cautions(curves: Curves, modes: list[Row]) -> list[str]:
     longest, shortest = 1 / curves.frequency[[0, -1]]
-    found = "No mode stands out in them." if modes == 0 else "Modes beyond them are not seen."
+    found = "No mode stands out in them." if not modes else "Modes beyond them are not seen."
     cautions = [f"The sea excites periods from {shortest:.3g} to {longest:.3g} s. {found}"]
-    if modes > _MOST_MODES:
-        cautions.append(f"Only the longest {_MOST_MODES} of {modes} modes are listed.")
+    if len(modes) > _MOST_MODES:
+        cautions.append(f"Only the longest {_MOST_MODES} of {len(modes)} modes are listed.")
+    if any(mode["amplification"][0] < _STANDING for mode in modes):
+        cautions.append(
+            f"A peak under {_STANDING} may be only a standing wave before a wall, and no resonance."
+        )
     return cautions + curves.cautions
 
 

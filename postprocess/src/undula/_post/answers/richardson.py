@@ -28,10 +28,11 @@ class Estimate(NamedTuple):
     spread: float
 
 
-def estimate(values: Floats, ratio: float, floor: float) -> Estimate:
+def estimate(values: Floats, ratio: float, floor: float, is_smooth: bool = True) -> Estimate:
     """`values` has a row for each grid, which is finer than the last by `ratio`.
 
-    A row of many values is a map, whose sizes are root mean squares.
+    A row of many values is a map, whose sizes are root mean squares. A case `is_smooth` if it has
+    no walls within it, no shore and no breakers.
     """
     first, second = np.diff(values, axis=0)
     size = max(_rms(values[2]), floor) or _rms(values) or 1
@@ -47,6 +48,9 @@ def estimate(values: Floats, ratio: float, floor: float) -> Estimate:
     shrinking = _rms(second) / _rms(first) if first.any() else math.inf
     if shrinking > ratio**-_SLOWEST:
         return verdict("does not converge", math.nan, np.nan * values[2], math.nan)
+    if not is_smooth and shrinking < ratio ** -(_FASTEST + 1):
+        # The last two agree by chance, and a finer grid may move as far again as the first did.
+        return verdict("may converge", math.nan, values[2], _rms(first))
     if first @ second <= 0:
         return verdict(
             "oscillates", math.nan, values[2], max(_SAFETY * _rms(second), _rms(first) / 2)

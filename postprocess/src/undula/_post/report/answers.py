@@ -27,7 +27,6 @@ def answer_sections(seas: list[Sea], all_kinds: bool = False) -> Iterator[Sectio
         try:
             answer = ANSWERS[kind](seas)
             section.tables = list(map(table_of, answer.tables))
-            section.cautions = [text for table in answer.tables for text in table.cautions]
             drawn = islice(answer.pictures.values(), _MOST_PICTURES)
             section.pictures = [still(draw()) for draw in drawn]
             if more := len(answer.pictures) - len(section.pictures):

@@ -152,9 +152,7 @@ def _shore(request: Request) -> Iterator[Section]:
 
 def _with_table(section: Section, summarise: Callable[[], Summary]) -> Section:
     if section.pictures:
-        summary = summarise()
-        section.tables.append(table_of(summary))
-        section.cautions += summary.cautions
+        section.tables.append(table_of(summarise()))
     return section
 
 

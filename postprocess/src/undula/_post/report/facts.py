@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -48,6 +49,7 @@ class Table(NamedTuple):
     caption: str
     headings: list[str]
     rows: list[list[str]]
+    cautions: Sequence[str] = ()
 
 
 def some(items: list[str], joint: str = ", ", most: int = 6) -> str:

@@ -31,7 +31,6 @@ class Section:
     title: str
     facts: dict[str, str] = field(default_factory=dict)
     tables: list[Table] = field(default_factory=list)
-    cautions: list[str] = field(default_factory=list)  # on the tables, and shown right under them
     pictures: list[Picture] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
 
@@ -53,7 +52,12 @@ def table_of(summary: Summary) -> Table:
     cells = zip(*summary.columns.values(), strict=True)
     rows = [[text.replace("(m3/m)", "(m³/m)") for text in row] for row in cells]
     # A study's keys are names, whose case matters.
-    return Table(summary.title, [first.capitalize() if first.isalpha() else first, *others], rows)
+    return Table(
+        summary.title,
+        [first.capitalize() if first.isalpha() else first, *others],
+        rows,
+        summary.cautions,
+    )
 
 
 def write_page(target: Path, **parts: Any) -> None:
