@@ -19,7 +19,7 @@ from synthetic import WAVES, elevation, first_amplitude, write_result
 from test_plot import page_of, panels
 from test_shore import colours_at, level, write_beach
 from undula._errors import UnsuitableError
-from undula._post.maps import height_scale
+from undula._post.mapping.maps import height_scale
 from undula._post.plot import KINDS
 from undula._post.request import Options, Request
 from undula._post.run import Run

@@ -11,7 +11,7 @@ from matplotlib.colors import to_rgb
 from numpy.testing import assert_allclose, assert_array_equal
 
 import undula
-from undula._post.maps import ColourScale, Map, Plan
+from undula._post.mapping.maps import ColourScale, Map, Plan
 from undula._post.plot import KINDS
 from undula._post.run import Run
 from undula._post.style import LAND, STRUCTURE

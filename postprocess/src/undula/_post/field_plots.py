@@ -8,13 +8,10 @@ from matplotlib.lines import Line2D
 
 from undula._errors import UnsuitableError
 from undula._post.case import SIDES, turned
-from undula._post.ground import off_land
-from undula._post.maps import Map, SurfaceMap, map_page
-from undula._post.marks import MOST_NAMED_GAUGES
-from undula._post.measurements import Measurements, read_measurements
-from undula._post.request import Request
-from undula._post.run import Run
-from undula._post.scales import (
+from undula._post.mapping.ground import off_land
+from undula._post.mapping.maps import Map, SurfaceMap, map_page
+from undula._post.mapping.marks import MOST_NAMED_GAUGES
+from undula._post.mapping.scales import (
     ColourScale,
     even_scale,
     fitted,
@@ -23,6 +20,10 @@ from undula._post.scales import (
     signed_scale,
     surface_scale,
 )
+from undula._post.mapping.walls import flume_walls, wall_classes
+from undula._post.measurements import Measurements, read_measurements
+from undula._post.request import Request
+from undula._post.run import Run
 from undula._post.sections import (
     BedSection,
     SurfaceSection,
@@ -32,7 +33,6 @@ from undula._post.sections import (
     page_over_bed,
 )
 from undula._post.style import EARTH, GREY, INK, SEA, Page, legend_above, legend_beside, value_range
-from undula._post.walls import flume_walls, wall_classes
 from undula._post.words import label_of, shorten, title_of, warn
 
 _MARKERS = "os^Dv"

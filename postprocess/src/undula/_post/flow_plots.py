@@ -5,10 +5,10 @@ import xarray as xr
 
 from undula._errors import UnsuitableError
 from undula._post.case import turned
-from undula._post.plan import box_of, nodes_in, span_in
+from undula._post.mapping.plan import box_of, nodes_in, span_in
+from undula._post.mapping.scales import extension
 from undula._post.request import Request, nearest
 from undula._post.run import OTHER_AXIS, Run, in_water, variables_along
-from undula._post.scales import extension
 from undula._post.style import EARTH, INK, LEFT, SAND, SEA, SERIES, WIDTH, Page, legend_beside
 from undula._post.words import label_of, shorten
 from undula._series import times

@@ -10,8 +10,8 @@ import xarray as xr
 
 from undula._errors import InputError, UnsuitableError
 from undula._heights import envelope, wave_heights
+from undula._post.mapping.plan import Plan, box_of, check_view, nodes_in, span_in
 from undula._post.measurements import Layout
-from undula._post.plan import Plan, box_of, check_view, nodes_in, span_in
 from undula._post.run import OTHER_AXIS, Run, in_water
 from undula._post.window import Timed, Window, between, choose_window, fundamental_period
 from undula._post.words import dry_for, note

@@ -13,8 +13,8 @@ from matplotlib.patches import Polygon
 from matplotlib.path import Path
 from matplotlib.transforms import ScaledTranslation
 
-from undula._post.ground import wet_share
-from undula._post.mounds import mounds
+from undula._post.mapping.ground import wet_share
+from undula._post.mapping.mounds import mounds
 from undula._post.request import Line
 from undula._post.style import (
     EARTH,

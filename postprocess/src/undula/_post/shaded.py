@@ -9,12 +9,12 @@ import scipy
 import xarray as xr
 from PIL import Image, ImageDraw
 
-from undula._post import scenery
-from undula._post.ground import carried_on, wet_share
-from undula._post.margin import Margin
-from undula._post.plan import Plan, size_of
+from undula._post.mapping import scenery
+from undula._post.mapping.ground import carried_on, wet_share
+from undula._post.mapping.margin import Margin
+from undula._post.mapping.plan import Plan, size_of
+from undula._post.mapping.scales import rungs
 from undula._post.request import Request
-from undula._post.scales import rungs
 from undula._post.style import RIGHT, Page
 from undula._series import Floats, times
 

@@ -9,9 +9,9 @@ from matplotlib.axes import Axes
 
 from undula._errors import UnsuitableError
 from undula._post.field_plots import mean_current
-from undula._post.maps import Map
+from undula._post.mapping.maps import Map
+from undula._post.mapping.scales import rising_scale
 from undula._post.request import Line, Request
-from undula._post.scales import rising_scale
 from undula._post.sections import SurfaceSection, draw_along, name_zones, page_over_bed
 from undula._post.shore import discharges, flooded, runups, statistics_along_grid
 from undula._post.style import (

@@ -9,8 +9,8 @@ from matplotlib.artist import Artist
 
 from undula._post.answers.answer import Row, rows_of
 from undula._post.answers.seas import Sea
-from undula._post.maps import map_page
-from undula._post.scales import height_scale
+from undula._post.mapping.maps import map_page
+from undula._post.mapping.scales import height_scale
 from undula._post.style import SERIES, Page, legend_beside
 from undula._post.tables import LIMITS
 from undula._post.words import shorten

@@ -10,7 +10,7 @@ from matplotlib.ticker import LogLocator, NullFormatter
 from undula._confidence import limits
 from undula._post.answers.answer import Row, rows_of
 from undula._post.answers.seas import Sea
-from undula._post.maps import ColourScale, map_page
+from undula._post.mapping.maps import ColourScale, map_page
 from undula._post.style import HALO, INK, SEA, SERIES, Page, legend_beside, write_in_corner
 from undula._post.tables import LIMITS
 from undula._post.words import shorten

@@ -12,14 +12,14 @@ from matplotlib.patches import Patch, PathPatch
 from matplotlib.path import Path
 from matplotlib.transforms import Bbox
 
-from undula._post.labels import Labels
-from undula._post.mounds import Mound, mounds
+from undula._post.mapping.labels import Labels
+from undula._post.mapping.mounds import Mound, mounds
+from undula._post.mapping.plan import Plan, size_of
+from undula._post.mapping.scales import levels_between, rungs
+from undula._post.mapping.walls import WallClass
 from undula._post.outlines import closed_ring
-from undula._post.plan import Plan, size_of
 from undula._post.run import Zone
-from undula._post.scales import levels_between, rungs
 from undula._post.style import BERTH, INK, LAND, SHORELINE, STONE, STRUCTURE
-from undula._post.walls import WallClass
 from undula._post.words import shorten
 from undula._series import Floats
 

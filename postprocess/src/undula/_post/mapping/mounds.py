@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from undula._post.case import Keys
+from undula._post.mapping.plan import to_map
 from undula._post.outlines import closed_ring
-from undula._post.plan import to_map
 from undula._post.run import Run
 from undula._series import Floats
 

@@ -12,7 +12,7 @@ from matplotlib.colors import AsinhNorm, BoundaryNorm, Colormap, LinearSegmented
 from matplotlib.path import Path
 from matplotlib.ticker import MaxNLocator
 
-from undula._post.plan import Plan
+from undula._post.mapping.plan import Plan
 from undula._post.request import Request
 from undula._series import Floats
 

@@ -8,7 +8,7 @@ from matplotlib.axes import Axes
 from matplotlib.text import Annotation
 from matplotlib.transforms import Bbox
 
-from undula._post.plan import size_of
+from undula._post.mapping.plan import size_of
 from undula._post.style import HALO
 from undula._series import Floats
 

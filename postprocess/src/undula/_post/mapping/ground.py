@@ -7,7 +7,7 @@ import xarray as xr
 from matplotlib.colors import to_rgb
 from matplotlib.path import Path
 
-from undula._post.plan import Plan
+from undula._post.mapping.plan import Plan
 from undula._post.run import Run
 from undula._post.style import LAND, UPLAND
 from undula._series import Floats

@@ -12,14 +12,14 @@ from matplotlib.patches import Patch, PathPatch
 from matplotlib.path import Path
 
 from undula._grading import even_nodes, evened
-from undula._post.ground import carried_on, land_colours, off_land, region, wet_share
-from undula._post.margin import Margin, footer_height
-from undula._post.marks import Marks
-from undula._post.plan import Plan, size_of
+from undula._post.mapping.ground import carried_on, land_colours, off_land, region, wet_share
+from undula._post.mapping.margin import Margin, footer_height
+from undula._post.mapping.marks import Marks
+from undula._post.mapping.plan import Plan, size_of
+from undula._post.mapping.scales import ColourScale, about_zero, fitted, height_scale, signed_scale
+from undula._post.mapping.walls import WallClass
 from undula._post.request import Request
-from undula._post.scales import ColourScale, about_zero, fitted, height_scale, signed_scale
 from undula._post.style import FAINT, INK, LEFT, SWASH, WATER, WET_SAND, Page
-from undula._post.walls import WallClass
 from undula._series import Floats
 
 __all__ = [

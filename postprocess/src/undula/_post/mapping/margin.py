@@ -9,9 +9,9 @@ from matplotlib.legend import Legend
 from matplotlib.patches import FancyArrow, Polygon, Rectangle
 
 from undula._post.case import Train
-from undula._post.plan import Plan
+from undula._post.mapping.plan import Plan
+from undula._post.mapping.scales import rungs
 from undula._post.run import Run
-from undula._post.scales import rungs
 from undula._post.style import GREY, INK, SEA, WIDTH, Page
 from undula._series import Floats
 
