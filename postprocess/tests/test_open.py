@@ -13,8 +13,9 @@ def path(tmp_path):
 
 def test_public_names_are_these():
     names = "IncompleteResultWarning InputError NumericalError ResourceError ResultError "
-    names += "Simulation SimulationWarning __version__ crest_exceedance flooding harmonics open "
-    names += "overtopping reflection run runup spectrum wave_heights without_tide zero_crossing"
+    names += "Simulation SimulationWarning __version__ agitation converge crest_exceedance "
+    names += "extremes flooding harmonics open overtopping reflection reflection_by_frequency "
+    names += "resonance run runup spectrum wave_heights without_tide zero_crossing"
     assert sorted(undula.__all__) == names.split()
 
 

@@ -55,7 +55,7 @@ time: {end: 9}
 solver: {tolerance: 1e-4}
 output:
   {precision: double, gauges: {points: [4]}, kinematics: {points: [[5, -0.2]], every: 3},
-   berths: {quay: [3, 6]}, statistics: {start: 0}}
+   berths: {quay: [9, 12]}, statistics: {start: 0}}
 study:
   vary:
     boundaries.west: [paddle, {type: generation, width: 8}]

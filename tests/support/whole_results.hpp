@@ -130,7 +130,7 @@ using Variables = std::map<std::string, std::vector<double>>;
 inline Variables variables_of(const std::filesystem::path& result) {
   const std::vector<std::string> groups{
       "gauges",     "diagnostics", "kinematics", "columns",   "volume",  "statistics", "shore",
-      "structures", "seas",        "runup",      "discharge", "paddles", "loads"};
+      "structures", "seas",        "runup",      "discharge", "paddles", "loads",      "berths"};
   const Reader file(result);
   Variables variables;
   for (const std::string& name : file.members("/")) {

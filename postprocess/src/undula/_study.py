@@ -31,7 +31,7 @@ def read_members(folder: Path) -> list[Member]:
     """The rows of a study's list. A column that holds only numbers gives numbers."""
     listing = folder / LIST_NAME
     if not listing.is_file():
-        raise ResultError(f"{folder} is a folder, but no study's: it has no {LIST_NAME}")
+        raise ResultError(f"{folder} is not an Undula result or study: it has no {LIST_NAME}")
     with listing.open(encoding="utf-8-sig", errors="replace", newline="") as file:
         headings, *rows = list(filter(None, csv.reader(file))) or [[]]
     is_whole = all(len(row) == len(headings) and row[0].isdecimal() for row in rows)
