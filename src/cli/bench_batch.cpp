@@ -60,6 +60,7 @@ BatchFigures time_batch(int count, const std::function<Model(int)>& make, int un
                         const Device& device, int threads) {
   const WallClock::time_point start = WallClock::now();
   std::vector<Model> models;
+  models.reserve(count);
   for (int n = 0; n < count; ++n) models.push_back(make(n));
   const Grid& grid = models[0].site->grid;
   const Crew crew = Crew::for_cases(count, static_cast<double>(grid.columns()),

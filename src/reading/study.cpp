@@ -66,7 +66,8 @@ Study::Factor rows_of(File& key) {
   Study::Factor rows(table.lines.size());
   for (const Table::Column& column : table.columns) {
     // pandas and R number their rows in a first column.
-    if (&column == &table.columns[0] && (column.name.empty() || column.name.starts_with("unnamed")))
+    if (&column == table.columns.data() &&
+        (column.name.empty() || column.name.starts_with("unnamed")))
       continue;
     if (!is_key_path(column.heading)) {
       key.refuse(
@@ -174,6 +175,7 @@ std::vector<std::string> Study::headings() const {
 std::vector<std::string> Study::values(std::size_t member) const {
   const Member own = this->member(member);
   std::vector<std::string> cells;
+  cells.reserve(own.settings.size() + 1);
   for (const input::Setting& setting : own.settings)
     cells.push_back(input::on_one_line(setting.value));
   if (seeds_ > 0) cells.push_back(std::to_string(own.seed));

@@ -236,6 +236,14 @@ NamedLine whole_flume(const Site& site) {
   return line;
 }
 
+void plan_kinematics(KinematicsSpec& keys, const Site& site, OutputPlan& plan) {
+  if (keys.points.given()) plan.points = flow_points_of(keys.points, site);
+  if (keys.columns.given()) plan.columns = gauges_of(keys.columns, site.grid, "column");
+  if (plan.points.empty() && plan.columns.empty()) {
+    keys.refuse("names no place. Give points, columns or both.");
+  }
+}
+
 void plan_runup(RunupSpec& keys, const Site& site, OutputPlan& plan) {
   if (!site.has_moving_shore && !site.uplift && least_depth(site) > 0) {
     keys.refuse(
@@ -320,13 +328,9 @@ OutputPlan plan_output(OutputSpec& keys, const Model& model) {
         is_file ? read_gauge_file(gauges.file, grid) : gauges_of(gauges.points, grid, "gauge");
     plan.gauge_times = schedule_of(gauges.window, clock);
   }
-  if (KinematicsSpec& flow = keys.kinematics; flow.given()) {
-    if (flow.points.given()) plan.points = flow_points_of(flow.points, *model.site);
-    if (flow.columns.given()) plan.columns = gauges_of(flow.columns, grid, "column");
-    if (plan.points.empty() && plan.columns.empty()) {
-      flow.refuse("names no place. Give points, columns or both.");
-    }
-    plan.kinematics_times = schedule_of(flow.window, clock);
+  if (keys.kinematics.given()) {
+    plan_kinematics(keys.kinematics, *model.site, plan);
+    plan.kinematics_times = schedule_of(keys.kinematics.window, clock);
   }
   if (keys.volume.given()) {
     std::tie(plan.volume.i0, plan.volume.nx) = nodes_within(keys.volume.region.x, grid.x);

@@ -177,6 +177,7 @@ void StudyJob::note(std::size_t member, Status status, const std::string& messag
 
 void StudyJob::run(const StudyWatch& watch) {
   std::vector<std::vector<std::string>> values;
+  values.reserve(study_.size());
   for (std::size_t member = 0; member < study_.size(); ++member) {
     values.push_back(study_.values(member));
   }

@@ -103,7 +103,7 @@ class Registry {
 
   /// The stepper will make a `Kind(context, arguments...)`. Pass fields by pointer.
   template <class Kind, class... Arguments>
-  Handle<Kind> process(Arguments... arguments) {
+  Handle<Kind> process(const Arguments&... arguments) {
     makers_.emplace_back(
         [=](Context& context) { return std::make_unique<Kind>(context, arguments...); });
     return {&context_, makers_.size() - 1};

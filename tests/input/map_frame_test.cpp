@@ -2,6 +2,7 @@
 #include <cmath>
 #include <numbers>
 
+#include "model/geometry.hpp"
 #include "sample_cases.hpp"
 
 namespace undula {
