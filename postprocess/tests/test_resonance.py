@@ -60,6 +60,12 @@ def test_an_open_flume_has_no_mode_and_passes_each_period_as_it_is(tmp_path, pos
     assert "No mode stands out" in post("resonance", result).out
 
 
+def test_a_sea_that_makes_its_own_harmonics_is_cautioned_against(harbour, tmp_path):
+    high = run(flume(waves={"type": "jonswap", "hs": 1, "tp": 14}), tmp_path / "high.h5")
+    for result, is_high in ((harbour, False), (high, True)):
+        assert ("Harmonics" in " ".join(undula.resonance(result).attrs["cautions"])) == is_high
+
+
 def test_regular_waves_are_refused_with_the_sea_to_use(tmp_path, post):
     case = flume(waves={"type": "linear", "height": 0.1, "period": 8}, time={"end": 20})
     assert "pierson_moskowitz" in post("resonance", run(case, tmp_path / "flume.h5")).err

@@ -9,6 +9,7 @@ import scipy
 import xarray as xr
 
 from undula._confidence import limits
+from undula._dispersion import wavenumber
 from undula._errors import UnsuitableError
 from undula._post.answers import resonance_plots, response
 from undula._post.answers.answer import Answer, Cautions, Row, key_columns, rows_of
@@ -40,6 +41,9 @@ _PROMINENCE = 0.25
 
 _STANDING = 2.2
 """The standing wave before any wall has peaks of 2, which are no resonance."""
+
+_LINEAR = 0.15
+"""At this Hm0 / (k² h³) the second harmonic is 6% of the first."""
 
 _MOST_MODES = 8
 
@@ -123,8 +127,19 @@ def _curves(request: Request) -> Curves:
         greatest(np.ones(len(local))),
         np.array([greatest(1.0 * (group != n)) for n in range(_GROUPS)]),
         _STANDING if places.noun == "gauge" and not request.options.gauge else 0,
-        places.cautions + ([] if is_coherent else [blur]),
+        places.cautions + _too_high(run) + ([] if is_coherent else [blur]),
     )
+
+
+def _too_high(run: Run) -> list[str]:
+    """A caution on a sea whose own harmonics would pass for modes."""
+    for index, sea in run.seas.items():
+        train, hm0 = run.case.trains[index], float(np.sqrt(8 * (sea["amplitude"] ** 2).sum()))
+        depth = float(train.keys["depth"])
+        k = float(wavenumber(2 * np.pi / (train.period or 1), depth, run.case.gravity))
+        if hm0 > (highest := _LINEAR * k**2 * depth**3):
+            return [f"Harmonics of this sea may pass for modes. Lower it to {highest:.1g} m."]
+    return []
 
 
 def _excited(run: Run, frequency: Floats) -> np.ndarray:
