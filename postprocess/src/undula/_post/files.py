@@ -8,6 +8,7 @@ from pathlib import Path
 
 from undula._errors import InputError, ResourceError
 
+PICTURES = (".png", ".pdf", ".svg", ".jpg", ".jpeg")
 _NOT_FOLDERS = {
     *(".png", ".pdf", ".svg", ".jpg", ".jpeg", ".eps", ".bmp", ".gif", ".mp4", ".html"),
     *(".h5", ".nc", ".csv", ".txt", ".xlsx", ".json", ".yaml", ".tif", ".tiff", ".vtk", ".vtu"),

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from matplotlib.ticker import NullFormatter
@@ -12,7 +13,7 @@ from undula._post.shore_plots import draw_series
 from undula._post.style import SERIES, Page, write_in_corner
 from undula._post.tables import Figures, cell, span
 from undula._post.words import handy_units, shorten
-from undula._series import Floats, times
+from undula._series import Floats, Indices, times
 
 _MOST_DRAWN = 3
 _SHARE = 0.02
@@ -37,7 +38,7 @@ class Load:
     time: Floats
     parts: Floats  # by time: the force along x and y, or the moments that overturn that way
 
-    @property
+    @cached_property
     def sizes(self) -> Floats:
         return np.asarray(np.hypot(*self.parts.T))
 
@@ -47,17 +48,21 @@ class Load:
         x, y = self.parts[self.sizes.argmax()]
         return math.atan2(y, x)
 
-    @property
+    @cached_property
     def along(self) -> Floats:
         """The part in that direction."""
         return np.asarray(self.parts @ (math.cos(self.direction), math.sin(self.direction)))
 
     @property
+    def starts(self) -> Indices:
+        """The samples at which waves begin: where that part rises through its mean."""
+        is_above = self.along > self.along.mean()
+        return np.flatnonzero(is_above[1:] & ~is_above[:-1]) + 1
+
+    @property
     def peaks(self) -> Floats:
         """The greatest value between each two up-crossings of the mean, from the highest down."""
-        values = self.along
-        is_above = values > values.mean()
-        starts = np.flatnonzero(is_above[1:] & ~is_above[:-1]) + 1
+        values, starts = self.along, self.starts
         peaks = np.maximum.reduceat(values, starts)[:-1] if starts.size else np.empty(0)
         return np.sort(peaks)[::-1]
 

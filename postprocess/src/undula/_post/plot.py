@@ -6,14 +6,19 @@ from pathlib import Path
 
 from undula._errors import InputError
 from undula._post import field_plots, flow_plots, loads, series_plots, shaded, shore_plots
-from undula._post.files import refuse_inputs, refuse_unless_drawn, replacing, suffix_of_file
+from undula._post.files import (
+    PICTURES,
+    refuse_inputs,
+    refuse_unless_drawn,
+    replacing,
+    suffix_of_file,
+)
 from undula._post.products import Product, first_taker, make_products
 from undula._post.request import Request
 from undula._post.run import Run
 from undula._post.style import Page
 from undula._post.words import note, say
 
-_SUFFIXES = (".png", ".pdf", ".svg", ".jpg", ".jpeg")
 _LAYOUT = ("separator", "decimal", "skip_rows")
 _MAP, _LINE = ("mirror", "limits", "extent"), ("x", "y", "limits", "extent")
 _HEIGHTS = ("heights", "statistics")
@@ -72,7 +77,7 @@ def plot(request: Request, named: list[str], output: str | None) -> None:
     refuse_inputs(target, run.path, options.measurements)
     for name in (name for name in _LAYOUT if name in options.given() and not options.measurements):
         raise InputError(f"--{name.replace('_', '-')} applies only to --measurements")
-    to_file = suffix_of_file(output, _SUFFIXES)
+    to_file = suffix_of_file(output, PICTURES)
     if run.status == "checked" and not named:
         named = ["bed"]
     if to_file and not named:

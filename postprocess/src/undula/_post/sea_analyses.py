@@ -15,7 +15,7 @@ from undula._post.words import warn
 from undula._reflection import reflection
 
 _FEWEST_CRESTS = 20
-_THEORIES = ("rayleigh", "forristall_long", "forristall_short")
+CREST_THEORIES = ("rayleigh", "forristall_long", "forristall_short")
 _SURF = 0.35
 """At this Hm0 over the depth the highest of a thousand waves is 0.65 depths high, and breaks."""
 
@@ -66,14 +66,14 @@ def _unsuited_theories(
     breaking = run.groups.get("statistics", xr.Dataset()).get("breaking")
     share = 0 if breaking is None else float(breaking.sel(near, method="nearest"))
     if any(train.is_transient or train.is_regular for train in run.case.trains):
-        return dict.fromkeys(_THEORIES, "the waves are no steady random sea")
+        return dict.fromkeys(CREST_THEORIES, "the waves are no steady random sea")
     if sea["hm0"] > _SURF * depth or share > _BREAKING:
-        return dict.fromkeys(_THEORIES, "the waves break there")
+        return dict.fromkeys(CREST_THEORIES, "the waves break there")
     if sea["ursell"] > _STOKES_LIMIT:
-        return dict.fromkeys(_THEORIES, "the water is too shallow for Stokes's theory")
+        return dict.fromkeys(CREST_THEORIES, "the water is too shallow for Stokes's theory")
     length = 2 * np.pi / float(wavenumber(2 * np.pi / sea["tm01"], depth, run.case.gravity))
     if _distance_to_walls(run, near) < _STANDING_LENGTHS * length:
-        return dict.fromkeys(_THEORIES[1:], "the waves stand before a wall")
+        return dict.fromkeys(CREST_THEORIES[1:], "the waves stand before a wall")
     return {}
 
 

@@ -12,7 +12,7 @@ from undula._heights import moments, wave_heights, zero_crossing
 from undula._post.loads import load_figures, load_summary
 from undula._post.request import Request
 from undula._post.run import Run
-from undula._post.sea_analyses import crests_at, separated
+from undula._post.sea_analyses import CREST_THEORIES, crests_at, separated
 from undula._post.shore_figures import (
     discharge_figures,
     discharge_summary,
@@ -38,7 +38,6 @@ from undula._series import point_batches
 from undula._spectra import peak_period
 
 _GAUGE_FIGURES = ("mean", "min", "max", "hm0", "mean_height", "mean_period", "peak_period")
-_THEORIES = ("rayleigh", "forristall_long", "forristall_short")
 
 _ROUNDING = 1e-11
 """Waves lower than this share of the depth are rounding errors, and have no period."""
@@ -58,7 +57,7 @@ HEADINGS = {
 }
 """The heading of each figure of a gauge, by its key in JSON."""
 
-_WAVE_FIGURES = ("h_third", "h_max", "mean_period", "crest", *_THEORIES)
+_WAVE_FIGURES = ("h_third", "h_max", "mean_period", "crest", *CREST_THEORIES)
 _HARMONICS = (("amplitudes", "a{} (m)", "#.4g"), ("phases", "phase{} (deg)", ".1f"))
 
 
@@ -216,7 +215,7 @@ def gauge_rows(request: Request, series: xr.DataArray, fit: xr.Dataset | None) -
 
 def _wave_figures(run: Run, gauge: xr.DataArray, has_waves: bool) -> Figures:
     """A gauge's single waves, and what each theory expects of the highest of so many crests."""
-    figures: Figures = {"waves": 0} | dict.fromkeys(("h_third", "h_max", "crest", *_THEORIES))
+    figures: Figures = {"waves": 0} | dict.fromkeys(("h_third", "h_max", "crest", *CREST_THEORIES))
     if not has_waves:
         return figures
     with suppress(UnsuitableError):
@@ -224,7 +223,7 @@ def _wave_figures(run: Run, gauge: xr.DataArray, has_waves: bool) -> Figures:
         figures |= {name: number(waves[name].item()) for name in ("h_third", "h_max")}
         figures |= {"waves": waves.sizes["wave"], "crest": float(waves["crest"].max())}
         highest = crests_at(run, gauge).isel(rank=0)
-        figures |= {name: number(highest[name].item()) for name in _THEORIES}
+        figures |= {name: number(highest[name].item()) for name in CREST_THEORIES}
     return figures
 
 

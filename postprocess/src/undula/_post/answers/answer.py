@@ -13,14 +13,19 @@ import xarray as xr
 from undula._confidence import LEVEL
 from undula._post.answers.seas import Sea
 from undula._post.export.csv_tables import write_table
-from undula._post.files import refuse_existing, refuse_unless_drawn, replacing, suffix_of_file
+from undula._post.files import (
+    PICTURES,
+    refuse_existing,
+    refuse_unless_drawn,
+    replacing,
+    suffix_of_file,
+)
 from undula._post.shore_figures import Summary
 from undula._post.style import Page
 from undula._post.tables import table_lines
 from undula._post.words import heading, printable, units
 from undula._study import with_keys
 
-PICTURES = (".png", ".pdf", ".svg", ".jpg", ".jpeg")
 SUFFIXES = (*PICTURES, ".csv", ".json")
 
 Row = dict[str, Any]
@@ -39,6 +44,10 @@ class Answer:
     pictures: dict[str, Callable[[], Page]] = field(default_factory=dict)
     extras: dict[str, xr.DataArray] = field(default_factory=dict)
 
+    @property
+    def cautions(self) -> list[str]:
+        return [text for table in self.tables for text in table.cautions]
+
     def columns(self) -> dict[str, xr.Variable]:
         """The rows by column, with each figure's limits beside it as NAME_low and NAME_high."""
         columns = {}
@@ -54,8 +63,7 @@ class Answer:
     def dataset(self) -> xr.Dataset:
         labels = [{k: v for k, v in row.items() if k not in self.meanings} for row in self.rows]
         figures = {k: v for k, v in self.columns().items() if not labels or k not in labels[0]}
-        cautions = [text for table in self.tables for text in table.cautions]
-        dataset = xr.Dataset(figures, attrs={"confidence": LEVEL, "cautions": cautions})
+        dataset = xr.Dataset(figures, attrs={"confidence": LEVEL, "cautions": self.cautions})
         dataset = dataset.assign(self.extras)
         if not labels:
             return dataset
@@ -79,8 +87,7 @@ class Answer:
             {name: _known(value) for name, value in zip(columns, row, strict=True)}
             for row in zip(*columns.values(), strict=True)
         ]
-        cautions = [text for table in self.tables for text in table.cautions]
-        return json.dumps({"confidence": LEVEL, "rows": rows, "cautions": cautions}, indent=2)
+        return json.dumps({"confidence": LEVEL, "rows": rows, "cautions": self.cautions}, indent=2)
 
     def save(self, output: str, overwrite: bool | None, with_table: bool = True) -> list[Path]:
         """Write the table or the first picture to a file, or all of them into a folder."""

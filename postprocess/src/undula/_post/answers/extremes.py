@@ -66,7 +66,7 @@ def extremes(seas: list[Sea]) -> Answer:
             events = _worst_events(sea, runs)
             rows.append(labels | _figures(distributions[-1], list(runs.values()), events))
             worst += [(rows[-1], event) for event in events]
-            doubts = dict.fromkeys(text for run in runs.values() for text in _cautions(run))
+            doubts = (text for run in runs.values() for text in _cautions(run))
             named = f"{first.quantity.capitalize()} at '{first.place}': "
             cautions.add(sea, (named + text for text in doubts))
     if not rows:

@@ -80,8 +80,7 @@ def _crests(request: Request) -> Iterator[Peaks]:
 def _loads(request: Request) -> Iterator[Peaks]:
     for load in loads_of(request):
         # Each wave counts with the size of its greatest load, whichever way that acts.
-        is_above = load.along > load.along.mean()
-        starts = np.flatnonzero(is_above[1:] & ~is_above[:-1]) + 1
+        starts = load.starts
         waves = np.split(load.sizes, starts)
         tops = np.array([0, *starts]) + [wave.argmax() for wave in waves]
         window = request.loads_window
